@@ -1,0 +1,111 @@
+// What a reader is given and what it gives back. Ids here are the source's own, any string;
+// the import maps them to entry ids, so the same record always becomes the same entry.
+import type { Body } from '../tree/entries';
+
+export interface Reader {
+  /** Stored with each imported entry, such as `claude-code`. */
+  agent: string;
+  /** Shown to people, such as `Claude Code`. */
+  name: string;
+  recognises(sample: Sample): boolean;
+  /** Each conversation opens with a `conversation` event; the events after it belong to it. */
+  read(file: SourceFile): AsyncIterable<ImportEvent>;
+}
+
+/** A bounded look at a file's start, enough to tell its format. */
+export interface Sample {
+  /** The first few lines that are JSON on their own. */
+  records: unknown[];
+  /** The first JSON value, or as much of it as the start of the file holds. */
+  document: unknown;
+}
+
+/** A file's content, already unpacked and decoded. Reading reports progress and honours Cancel. */
+export interface SourceFile {
+  path: string;
+  /** JSON Lines. Garbled lines are reported and left out; a half-written last line waits. */
+  records(): AsyncIterable<{ value: unknown; line: number }>;
+  /** One JSON document, streamed: the values at JSONPaths such as `$` or `$.*`, in file order. */
+  values(...paths: string[]): AsyncIterable<{ value: unknown; path: (string | number)[] }>;
+  /** Another file that this one points to, such as a subagent's log or a fork's parent. */
+  open(path: string): Promise<SourceFile>;
+}
+
+export type ImportEvent =
+  | ({ type: 'conversation' } & ForeignConversation)
+  | { type: 'entry'; entry: ForeignEntry }
+  | { type: 'title'; title: string }
+  | { type: 'label'; targetId: string; label: string | null }
+  /** Without one, the leaf is the last entry. */
+  | { type: 'leaf'; id: string | null }
+  /** A record that was passed over; equal `what`s are counted together. */
+  | { type: 'skipped'; what: string }
+  | { type: 'warning'; message: string };
+
+export interface ForeignConversation {
+  /** With the agent, this identifies the session across imports. */
+  id: string;
+  time?: number;
+  workspace?: string;
+  /** The same agent's session that this one was forked from. */
+  parentId?: string;
+  /** The Coppice session and entry that were handed back as this session. */
+  origin?: { sessionId: string; entryId: string | null };
+}
+
+export interface ForeignAttachment {
+  name: string;
+  mime: string;
+  bytes: Uint8Array;
+}
+
+interface ForeignBase {
+  /** Unique in the conversation, and the same when the file has grown. Imported entries never change. */
+  id: string;
+  /** An entry given earlier. One that is unknown is bridged to the previous entry, and reported. */
+  parentId: string | null;
+  time?: number;
+  line?: number;
+  /** The source's records for this entry, for agents that can take a branch back. */
+  native?: unknown[];
+  text: string;
+  attachments?: ForeignAttachment[];
+}
+
+export type ForeignEntry = ForeignBase &
+  (
+    | { type: 'prompt' }
+    /** Replies in a row are one message to the model, so a reader need not merge them. */
+    | ({ type: 'reply'; model?: string; status?: 'interrupted' | 'failed'; edited?: string[] } & Pick<
+        Body,
+        'reasoning' | 'toolCalls' | 'error'
+      >)
+    | ({ type: 'tool_result'; callId: string } & Pick<Body, 'isError' | 'subagent'>)
+    /** Seen by the model inside a turn, but not typed as a prompt: a shell command's output, say. */
+    | { type: 'note' }
+    /** With empty text, as when the summary is encrypted, it hides nothing from the model. */
+    | { type: 'compaction'; firstKeptId: string | null }
+    | { type: 'branch_summary'; fromId: string | null }
+  );
+
+/** A session in an agent's own folder, known from a bounded part of its file. */
+export interface FoundSession {
+  agent: string;
+  /** The id that its reader gives it. */
+  id: string;
+  path: string;
+  title: string;
+  updatedAt: number;
+  origin?: ForeignConversation['origin'];
+}
+
+/** Where to look. Tests point all of it at a scratch folder. */
+export interface Surroundings {
+  workspace: string;
+  home: string;
+  env: Record<string, string | undefined>;
+  /** The editor's storage folder for this workspace, which holds `chatSessions`. */
+  editorWorkspaceStorage?: string;
+  /** The editor's `globalStorage` folder, where other extensions keep their tasks. */
+  editorGlobalStorage?: string;
+}

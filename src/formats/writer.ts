@@ -1,0 +1,27 @@
+import type { ConversationEntry } from '../tree/entries';
+import type { Surroundings } from './reader';
+
+/** One path of a session, root first. */
+export interface Branch {
+  sessionId: string;
+  title: string;
+  entries: ConversationEntry[];
+  blob(hash: string): Promise<Uint8Array>;
+}
+
+/** Turns a branch into a new session of another agent. The caller writes the file. */
+export interface Writer {
+  agent: string;
+  name: string;
+  write(branch: Branch, surroundings: Surroundings): Promise<HandBack>;
+}
+
+export interface HandBack {
+  /** Where the agent looks for it. */
+  path: string;
+  records: unknown[];
+  /** The program and its arguments. Only ids and paths: never conversation text. */
+  resume: (path: string) => [program: string, ...args: string[]];
+  /** What could not travel as it was, in sentences for the user. */
+  conversions: string[];
+}

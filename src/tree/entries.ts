@@ -1,0 +1,129 @@
+// The journal's vocabulary. An entry is a small head, which stays in memory, and for conversation
+// entries a body, which is read on demand. docs/journal.md describes each field.
+import * as z from 'zod';
+
+export const FORMAT_VERSION = 1;
+
+/** Starts with a letter, so it is never taken for a turn number. */
+export const entryId = z.string().regex(/^[A-Za-z][\w-]{0,63}$/);
+/** Names a file, so it is lower case and has no separators. */
+export const sessionId = z.string().regex(/^[a-z][a-z0-9-]{0,63}$/);
+export const blobHash = z.string().regex(/^[0-9a-f]{64}$/);
+
+export const header = z.looseObject({
+  format: z.literal('coppice'),
+  version: z.literal(FORMAT_VERSION),
+  id: sessionId,
+  time: z.number(),
+  workspace: z.string().nullable(),
+  spawnDepth: z.int().nonnegative(),
+  forkedFrom: z.object({ sessionId, entryId: entryId.nullable() }).optional(),
+  importedFrom: z.object({ agent: z.string(), id: z.string(), path: z.string() }).optional(),
+});
+
+/** A file's content before and after, as blobs; null means that the file did not exist. */
+const fileChange = z.object({ path: z.string(), before: blobHash.nullable(), after: blobHash.nullable() });
+
+export const link = z.object({ type: z.string(), id: entryId, parentId: entryId.nullable() });
+
+const head = { id: entryId, parentId: entryId.nullable(), time: z.number() };
+const spoken = {
+  ...head,
+  preview: z.string().optional(),
+  /** Joins the tree without becoming the leaf. */
+  aside: z.literal(true).optional(),
+};
+
+const conversationHeads = [
+  z.object({ type: z.literal('prompt'), ...spoken }),
+  z.object({
+    type: z.literal('reply'),
+    ...spoken,
+    model: z.string().optional(),
+    status: z.enum(['interrupted', 'failed']).optional(),
+    tools: z.array(z.string()).optional(),
+    /** Files that another agent's calls edited. Their content is unknown, so they cannot be restored. */
+    edited: z.array(z.string()).optional(),
+  }),
+  z.object({ type: z.literal('tool_result'), ...spoken, changes: z.array(fileChange).optional() }),
+  z.object({ type: z.literal('note'), ...spoken }),
+  z.object({ type: z.literal('compaction'), ...spoken, firstKeptId: entryId.nullable() }),
+  z.object({ type: z.literal('branch_summary'), ...spoken, fromId: entryId.nullable() }),
+] as const;
+
+const bookkeepingHeads = [
+  z.object({
+    type: z.literal('move'),
+    ...head,
+    to: entryId.nullable(),
+    reason: z.string(),
+    /** On a fork's closing move: files that its source changed in the turns left behind. */
+    edited: z.array(z.string()).optional(),
+  }),
+  z.object({ type: z.literal('label'), ...head, targetId: entryId, label: z.string().nullable() }),
+  z.object({ type: z.literal('title'), ...head, title: z.string().nullable() }),
+  z.object({ type: z.literal('pin'), ...head, pinned: z.boolean() }),
+  z.object({ type: z.literal('archive'), ...head, archived: z.boolean() }),
+  z.object({ type: z.literal('restore'), ...head, reason: z.string(), changes: z.array(fileChange) }),
+  z.object({ type: z.literal('checkpoint'), ...spoken, replyId: entryId, model: z.string().optional() }),
+] as const;
+
+export const entryHead = z.discriminatedUnion('type', [...conversationHeads, ...bookkeepingHeads]);
+
+const attachment = z.object({ name: z.string(), mime: z.string(), blob: blobHash });
+const toolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+const subagentStep = z.object({ role: z.enum(['prompt', 'reply', 'tool']), text: z.string() });
+
+/** Where an imported entry came from, with the records that its own agent needs to take it back. */
+const source = z.object({
+  agent: z.string(),
+  id: z.string(),
+  line: z.number().optional(),
+  native: z.array(z.unknown()).optional(),
+});
+
+/** One shape for every type: `text` is the prompt, reply, tool output, note or summary. */
+export const body = z.object({
+  text: z.string(),
+  attachments: z.array(attachment).optional(),
+  /** prompt: what Coppice told the model along with it. */
+  notice: z.string().optional(),
+  /** reply */
+  reasoning: z.string().optional(),
+  toolCalls: z.array(toolCall).optional(),
+  error: z.string().optional(),
+  /** tool_result */
+  callId: z.string().optional(),
+  isError: z.boolean().optional(),
+  subagent: z.array(subagentStep).optional(),
+  source: source.optional(),
+});
+
+export type Header = z.infer<typeof header>;
+export type Link = z.infer<typeof link>;
+export type Head = z.infer<typeof entryHead>;
+export type ConversationHead = z.infer<(typeof conversationHeads)[number]>;
+export type HeadOf<Type extends Head['type']> = Extract<Head, { type: Type }>;
+export type Body = z.infer<typeof body>;
+export type Attachment = z.infer<typeof attachment>;
+export type ToolCall = z.infer<typeof toolCall>;
+export type SubagentStep = z.infer<typeof subagentStep>;
+export type FileChange = z.infer<typeof fileChange>;
+
+/** A whole line of the journal. */
+export type Entry = Head & { body?: Body };
+export type ConversationEntry = ConversationHead & { body: Body };
+
+const typesOf = (heads: readonly { shape: { type: { value: string } } }[]): Set<string> =>
+  new Set(heads.map(({ shape }) => shape.type.value));
+
+const CONVERSATION_TYPES = typesOf(conversationHeads);
+const BOOKKEEPING_TYPES = typesOf(bookkeepingHeads);
+
+export function isConversation(entry: Link): entry is ConversationHead {
+  return CONVERSATION_TYPES.has(entry.type);
+}
+
+export function isKnown(entry: Link): entry is Head {
+  return CONVERSATION_TYPES.has(entry.type) || BOOKKEEPING_TYPES.has(entry.type);
+}
