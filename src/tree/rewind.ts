@@ -1,0 +1,58 @@
+import { CoppiceError } from './errors';
+import { count, previewOf } from './text';
+import type { SessionTree } from './tree';
+import { idBefore, lineage } from './turns';
+
+/** The whole target of a rewind. A confirmation counts only for an equal one. */
+export interface Rewind {
+  sessionId: string;
+  from: string | null;
+  to: string | null;
+  by: number;
+  kept: number;
+  /** The first turn left behind, whose prompt goes back to the input box. */
+  firstLeftId: string;
+}
+
+export function planRewind(sessionId: string, tree: SessionTree, from: string | null, turns: string): Rewind {
+  const length = tree.turn(from)?.number ?? 0;
+  const history = `this branch has ${count(length, 'turn')}`;
+  if (!/^0*[1-9]\d*$/.test(turns)) {
+    throw new CoppiceError(
+      `Rewind takes a number of turns from 1 up, not “${previewOf(turns)}”: ${history}.`,
+    );
+  }
+  const by = Number(turns);
+  const kept = length - by;
+  for (const turn of lineage(tree.turn(from))) {
+    if (turn.prompt && turn.number === kept + 1) {
+      return { sessionId, from, to: idBefore(turn), by, kept, firstLeftId: turn.id };
+    }
+  }
+  throw new CoppiceError(`Cannot rewind ${count(by, 'turn')}: ${history}.`);
+}
+
+export interface ArmedRewind extends Rewind {
+  /** Tells this preview's Confirm button from an earlier one's. */
+  token: string;
+}
+
+/** Holds a previewed rewind until the next command. */
+export class RewindGate {
+  armed: ArmedRewind | undefined;
+
+  arm(rewind: Rewind): ArmedRewind {
+    return (this.armed = { ...rewind, token: crypto.randomUUID() });
+  }
+
+  /** Returns what was armed, for the one command that may confirm it. */
+  disarm(): ArmedRewind | undefined {
+    const { armed } = this;
+    this.armed = undefined;
+    return armed;
+  }
+}
+
+export function confirms(rewind: Rewind, armed: Rewind | undefined): boolean {
+  return armed?.sessionId === rewind.sessionId && armed.from === rewind.from && armed.kept === rewind.kept;
+}

@@ -1,0 +1,46 @@
+import type { ConversationHead } from './entries';
+import { nodesOf, type Turn } from './turns';
+
+/** What can be said of a turn without reading a body. */
+export interface TurnSummary {
+  /** The start of the prompt, or of the summary. */
+  preview: string;
+  /** The start of the reply. */
+  reply: string;
+  model: string | undefined;
+  time: number;
+  /** One name per call. */
+  tools: string[];
+  files: string[];
+  /** A turn whose reply is still streaming also reads as interrupted here. */
+  status: 'interrupted' | 'failed' | undefined;
+}
+
+export function previewOfTurn(turn: Turn): string {
+  return (turn.prompt ?? turn.first).head.preview ?? '';
+}
+
+export function summarise(turn: Turn): TurnSummary {
+  const heads = nodesOf(turn).map((node) => node.head);
+  const replies = heads.filter((head) => head.type === 'reply');
+  return {
+    preview: previewOfTurn(turn),
+    reply: replies.find((reply) => reply.preview)?.preview ?? '',
+    model: replies.findLast((reply) => reply.model)?.model,
+    time: turn.first.head.time,
+    tools: replies.flatMap((reply) => reply.tools ?? []),
+    files: [...new Set(heads.flatMap(filesOf))],
+    status: statusAt(turn.last.head),
+  };
+}
+
+export function filesOf(head: ConversationHead): string[] {
+  if (head.type === 'reply') return head.edited ?? [];
+  return head.type === 'tool_result' ? (head.changes ?? []).map((change) => change.path) : [];
+}
+
+/** How a turn that ends on this entry ended; undefined when it has its answer. */
+export function statusAt(last: ConversationHead): TurnSummary['status'] {
+  if (last.type === 'reply') return last.status ?? (last.tools ? 'interrupted' : undefined);
+  return last.type === 'prompt' || last.type === 'tool_result' ? 'interrupted' : undefined;
+}

@@ -1,0 +1,110 @@
+// Groups entries into turns, the nodes of the graph, one entry at a time.
+import type { ConversationHead } from './entries';
+
+/** A conversation entry in its place in the tree. */
+export interface Node {
+  head: ConversationHead;
+  /** Its position among the journal's entries. */
+  seq: number;
+  readonly parent: Node | undefined;
+  turn: Turn;
+  children: number;
+}
+
+export interface Turn {
+  readonly id: string;
+  readonly parent: Turn | undefined;
+  /** A `retry` parts from a turn after its prompt, and stands beside it. A `preamble` has no prompt above it. */
+  readonly kind: 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'preamble';
+  /** Prompts on the path up to and including this turn. Only a turn with a `prompt` shows it. */
+  readonly number: number;
+  readonly prompt: Node | undefined;
+  readonly first: Node;
+  last: Node;
+}
+
+type Unfinished<T> = { -readonly [Key in keyof T]: T[Key] | undefined };
+
+const isSummary = (turn: Turn): boolean => turn.kind === 'compaction' || turn.kind === 'branch_summary';
+
+/** Makes the node for an entry, and puts it in the turn that it continues or in a new one. */
+export function attach(head: ConversationHead, seq: number, parent: Node | undefined, turns: Turn[]): Node {
+  // A node and its turn refer to each other, so one of them has to start without the other.
+  const unfinished: Unfinished<Node> = { head, seq, parent, turn: undefined, children: 0 };
+  const node = unfinished as Node;
+  if (parent) parent.children++;
+
+  const continued = parent && !opensTurn(head) ? turnToContinue(parent, turns) : undefined;
+  if (continued) continued.last = node;
+  node.turn = continued ?? openTurn(node);
+  if (!continued) turns.push(node.turn);
+  return node;
+}
+
+function opensTurn({ type }: ConversationHead): boolean {
+  return type === 'prompt' || type === 'compaction' || type === 'branch_summary';
+}
+
+function turnToContinue(parent: Node, turns: Turn[]): Turn | undefined {
+  if (parent.children > 1) return undefined;
+  if (!isSummary(parent.turn)) return parent.turn;
+
+  // The answer goes on after a summary, so the summary was inside a turn and not between two.
+  const before = parent.parent;
+  if (before?.children !== 1 || isSummary(before.turn)) return undefined;
+  turns.splice(turns.lastIndexOf(parent.turn), 1);
+  return (parent.turn = before.turn);
+}
+
+function openTurn(node: Node): Turn {
+  const { id, type } = node.head;
+  const above = node.parent?.turn;
+  const number = above?.number ?? 0;
+  const turn = (kind: Turn['kind'], parent: Turn | undefined, number: number, prompt?: Node): Turn => ({
+    id,
+    parent,
+    kind,
+    number,
+    prompt,
+    first: node,
+    last: node,
+  });
+
+  if (type === 'prompt') return turn('prompt', above, number + 1, node);
+  if (type === 'compaction' || type === 'branch_summary') return turn(type, above, number);
+  const retried = promptedTurn(above);
+  return retried ? turn('retry', retried.parent, number, retried.prompt) : turn('preamble', above, number);
+}
+
+/** The turn itself, or the nearest one above it that has a prompt. */
+export function promptedTurn(turn: Turn | undefined): Turn | undefined {
+  while (turn && !turn.prompt) turn = turn.parent;
+  return turn;
+}
+
+/** From a node or a turn up to its root. */
+export function* lineage<T extends { readonly parent: T | undefined }>(start: T | undefined): Generator<T> {
+  for (let step = start; step; step = step.parent) yield step;
+}
+
+/** From the root down to a node or a turn. */
+export function pathTo<T extends { readonly parent: T | undefined }>(end: T | undefined): T[] {
+  const path: T[] = [];
+  for (let step = end; step; step = step.parent) path.push(step);
+  return path.reverse();
+}
+
+/** A turn's entries, prompt first. `last` is where a path leaves it, if that is before its end. */
+export function nodesOf(turn: Turn, last = turn.last): Node[] {
+  const nodes: Node[] = [];
+  for (const node of lineage(last)) {
+    nodes.push(node);
+    if (node === (turn.prompt ?? turn.first)) break;
+  }
+  return nodes.reverse();
+}
+
+/** The entry that a turn grew from: where to stand to ask it again. */
+export function idBefore(turn: Turn): string | null {
+  return (turn.prompt ?? turn.first).parent?.head.id ?? null;
+}
