@@ -1,0 +1,75 @@
+// Builds dist/: the extension, the command line and the graph's page. `--watch` keeps it fresh.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import * as esbuild from 'esbuild';
+import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
+import { writeNotices } from './scripts/build/notices.mjs';
+
+const watch = process.argv.includes('--watch');
+
+const shared = {
+  bundle: true,
+  minifySyntax: !watch,
+  minifyWhitespace: !watch,
+  sourcemap: watch,
+  metafile: true,
+  logLevel: watch ? 'info' : 'warning',
+};
+
+const node = {
+  ...shared,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  plugins: [nativeLock],
+};
+
+// CommonJS, because the editor loads an ES module through a loader thread, several times more slowly.
+// What the source loads by `await import()` is still not run until it is asked for.
+const extension = {
+  ...node,
+  entryPoints: ['src/extension.ts'],
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  external: ['vscode'],
+};
+
+const cli = {
+  ...node,
+  entryPoints: [{ in: 'src/cli/main.ts', out: 'cli' }],
+  outdir: 'dist',
+  format: 'esm',
+  splitting: true,
+  chunkNames: 'cli-[hash]',
+  // Bundled CommonJS libraries call `require`, which an ES module lacks.
+  banner: {
+    js: `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
+  },
+};
+
+const webview = {
+  ...shared,
+  entryPoints: ['webview/main.tsx'],
+  outdir: 'dist/webview',
+  format: 'esm',
+  splitting: true,
+  target: 'es2023',
+  minifyIdentifiers: !watch,
+  loader: { '.ttf': 'file', '.woff2': 'file', '.svg': 'file' },
+  define: { 'process.env.NODE_ENV': JSON.stringify(watch ? 'development' : 'production') },
+};
+
+const builds = [extension, cli, webview].filter(({ entryPoints: [entry] }) => existsSync(entry.in ?? entry));
+
+await rm('dist', { recursive: true, force: true });
+await copyNativeLock('dist');
+if (watch) {
+  for (const options of builds) await (await esbuild.context(options)).watch();
+} else {
+  const results = await Promise.all(builds.map((options) => esbuild.build(options)));
+  await writeNotices(
+    'dist/THIRD-PARTY-NOTICES.txt',
+    results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  );
+}
