@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { originOf } from '../hand-back/origin';
+import { partsOf, type PlainMessage } from '../hand-back/parts';
+import type { Writer } from '../writer';
+import { sessionsFolder } from './folders';
+
+const nativeRecord = z.looseObject({ type: z.string(), id: z.string() });
+
+const FREE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+/** pi's screen crashes on a reply whose usage lacks any of these. */
+const NO_USAGE = { ...FREE, totalTokens: 0, cost: { ...FREE, total: 0 } };
+
+export const piWriter: Writer = {
+  agent: 'pi',
+  name: 'pi',
+  async write(branch, surroundings) {
+    const { parts, conversions } = await partsOf(branch, piWriter);
+    const id = randomUUID();
+    const now = new Date();
+    const timestamp = now.toISOString();
+
+    const entries = parts.flatMap((part) =>
+      part.type === 'native'
+        ? z.array(nativeRecord).parse(part.records)
+        : { type: 'message', id: randomUUID(), timestamp, message: messageOf(part, now) },
+    );
+    // The last line is pi's leaf, so the title is a link in the chain too.
+    const chain = [...entries, { type: 'session_info', id: randomUUID(), timestamp, name: branch.title }];
+
+    return {
+      path: join(sessionsFolder(surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`),
+      records: [
+        {
+          type: 'session',
+          version: 3,
+          id,
+          timestamp,
+          cwd: surroundings.workspace,
+          coppice: originOf(branch),
+        },
+        ...chain.map((entry, index) => ({ ...entry, parentId: chain[index - 1]?.id ?? null })),
+      ],
+      resume: (path) => ['pi', '--session', path],
+      conversions,
+    };
+  },
+};
+
+function messageOf({ type: role, text, images }: PlainMessage, now: Date): object {
+  const content = [
+    ...(text ? [{ type: 'text', text }] : []),
+    ...images.map(({ mime, base64 }) => ({ type: 'image', mimeType: mime, data: base64 })),
+  ];
+  const message = { role, content, timestamp: now.getTime() };
+  // With no provider or model named, pi carries on with the one that the user has configured.
+  return role === 'user' ? message : { ...message, usage: NO_USAGE, stopReason: 'stop' };
+}
