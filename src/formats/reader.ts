@@ -14,7 +14,7 @@ export interface Reader {
 
 /** A bounded look at a file's start, enough to tell its format. */
 export interface Sample {
-  /** The first few lines that are JSON on their own. */
+  /** The lines there that are a JSON object or array on their own. */
   records: unknown[];
   /** The first JSON value, or as much of it as the start of the file holds. */
   document: unknown;
@@ -27,7 +27,9 @@ export interface SourceFile {
   records(): AsyncIterable<{ value: unknown; line: number }>;
   /** One JSON document, streamed: the values at JSONPaths such as `$` or `$.*`, in file order. */
   values(...paths: string[]): AsyncIterable<{ value: unknown; path: (string | number)[] }>;
-  /** Another file that this one points to, such as a subagent's log or a fork's parent. */
+  /** Reads about `bytes` of the start, 256 KB unless told. */
+  sample(bytes?: number): Promise<Sample>;
+  /** A file that this one points to, such as a subagent's log. A relative path starts beside this one. */
   open(path: string): Promise<SourceFile>;
 }
 
@@ -98,6 +100,9 @@ export interface FoundSession {
   updatedAt: number;
   origin?: ForeignConversation['origin'];
 }
+
+/** Lists one agent's sessions of the workspace. It reads a bounded part of each, and writes nothing. */
+export type Finder = (surroundings: Surroundings) => Promise<FoundSession[]>;
 
 /** Where to look. Tests point all of it at a scratch folder. */
 export interface Surroundings {

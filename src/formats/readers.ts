@@ -1,0 +1,49 @@
+import { CoppiceError } from '../tree/errors';
+import type { ImportEvent, Reader, SourceFile } from './reader';
+import { openSource, SAMPLE_BYTES, type SourceOptions } from './source-file';
+import { paced } from './source/pace';
+
+/** The first reader that recognises a file reads it. */
+export const READERS: readonly Reader[] = [];
+
+/** A first record that holds an image can hide its telling fields from the usual sample. */
+const SECOND_LOOK_BYTES = 16 * 1024 * 1024;
+
+export function agentName(agent: string): string {
+  return READERS.find((reader) => reader.agent === agent)?.name ?? agent;
+}
+
+/** Tells a file's format by its content. Nothing more is read until the events are asked for. */
+export async function openForeign(
+  path: string,
+  options: Omit<SourceOptions, 'onWarning'> = {},
+): Promise<{ reader: Reader; events: AsyncIterable<ImportEvent> }> {
+  const warnings = new Set<string>();
+  const file = await openSource(path, { ...options, onWarning: (message) => warnings.add(message) });
+  const reader = await readerFor(file);
+
+  async function* events(): AsyncGenerator<ImportEvent> {
+    let conversations = 0;
+    for await (const event of paced(reader.read(file), options.signal)) {
+      if (event.type === 'conversation') conversations++;
+      yield event;
+    }
+    if (conversations === 0) {
+      throw new CoppiceError(`${path} looks like a file of ${reader.name}, but holds no conversation.`);
+    }
+    for (const message of warnings) yield { type: 'warning', message };
+  }
+  return { reader, events: events() };
+}
+
+async function readerFor(file: SourceFile): Promise<Reader> {
+  for (const bytes of [SAMPLE_BYTES, SECOND_LOOK_BYTES]) {
+    const sample = await file.sample(bytes);
+    const reader = READERS.find((candidate) => candidate.recognises(sample));
+    if (reader) return reader;
+  }
+  const names = [...new Set(READERS.map(({ name }) => name))].join(', ');
+  throw new CoppiceError(
+    `${file.path} is not a session. Coppice reads its own exports and those of ${names}.`,
+  );
+}

@@ -1,0 +1,83 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { causeOf, CoppiceError } from '../tree/errors';
+import type { Sample, SourceFile } from './reader';
+import { startOfDocument, valuesAt } from './source/json-document';
+import { recordsIn } from './source/json-lines';
+import { paced } from './source/pace';
+import { contentOf, type Chunks, type Content } from './source/unpack';
+
+export interface SourceOptions {
+  signal?: AbortSignal;
+  onProgress?(this: void, fraction: number): void;
+  onWarning?(this: void, message: string): void;
+}
+
+export const SAMPLE_BYTES = 256 * 1024;
+
+/** Holds nothing open: each reading opens the file, and closes it when its loop ends. */
+export async function openSource(path: string, options: SourceOptions = {}): Promise<SourceFile> {
+  const { signal, onProgress, onWarning } = options;
+  const content = await contentOf(path).catch(refuse(path));
+
+  async function* read<Item>(parse: (chunks: Chunks) => AsyncIterable<Item>): AsyncGenerator<Item> {
+    try {
+      for await (const part of content(onProgress)) yield* parse(paced(part, signal));
+    } catch (error) {
+      signal?.throwIfAborted();
+      refuse(path)(error);
+    }
+  }
+
+  return {
+    path,
+    records: () => read((chunks) => recordsIn(chunks, options)),
+    values: (...paths) => read((chunks) => valuesAt(chunks, paths)),
+    sample: (bytes = SAMPLE_BYTES) => sampleContent(content, bytes).catch(refuse(path)),
+    open: (other) =>
+      openSource(resolve(dirname(path), other), {
+        signal,
+        onWarning: (message) => onWarning?.(`${basename(other)}: ${message}`),
+      }),
+  };
+}
+
+/** The records in about the first `bytes` of a file, unpacked, and the start of its first value. */
+export async function sampleOf(path: string, bytes?: number): Promise<Sample> {
+  return (await openSource(path)).sample(bytes);
+}
+
+/** The whole records in the last `bytes` of a plain JSON Lines file, where agents put the latest title. */
+export async function lastRecords(path: string, bytes = 64 * 1024): Promise<unknown[]> {
+  const { size } = await stat(path);
+  return objectsIn(createReadStream(path, { start: Math.max(0, size - bytes) }));
+}
+
+async function sampleContent(content: Content, bytes: number): Promise<Sample> {
+  const start: Buffer[] = [];
+  for await (const part of content()) {
+    for await (const chunk of part) {
+      start.push(chunk);
+      if ((bytes -= chunk.length) <= 0) break;
+    }
+    break;
+  }
+  const [records, document] = [await objectsIn(paced(start)), await startOfDocument(paced(start))];
+  return { records, document };
+}
+
+async function objectsIn(chunks: Chunks): Promise<unknown[]> {
+  const objects: unknown[] = [];
+  for await (const { value } of recordsIn(chunks))
+    if (value && typeof value === 'object') objects.push(value);
+  return objects;
+}
+
+const refuse =
+  (path: string) =>
+  (error: unknown): never => {
+    const cause = causeOf(error).replace(/\.$/, '');
+    const sentence = error instanceof CoppiceError ? `. ${cause}.` : `: ${cause}.`;
+    throw new CoppiceError(`Cannot read ${path}${sentence}`, { cause: error });
+  };
