@@ -26,13 +26,14 @@ const fileChange = z.object({ path: z.string(), before: blobHash.nullable(), aft
 
 export const link = z.object({ type: z.string(), id: entryId, parentId: entryId.nullable() });
 
-const head = { id: entryId, parentId: entryId.nullable(), time: z.number() };
-const spoken = {
-  ...head,
-  preview: z.string().optional(),
-  /** Joins the tree without becoming the leaf. */
-  aside: z.literal(true).optional(),
+const head = {
+  id: entryId,
+  parentId: entryId.nullable(),
+  time: z.number(),
+  /** It came from another agent's file, and gives way to what was done here. */
+  imported: z.literal(true).optional(),
 };
+const spoken = { ...head, preview: z.string().optional() };
 
 const conversationHeads = [
   z.object({ type: z.literal('prompt'), ...spoken }),
@@ -57,7 +58,7 @@ const bookkeepingHeads = [
     ...head,
     to: entryId.nullable(),
     reason: z.string(),
-    /** On a fork's closing move: files that its source changed in the turns left behind. */
+    /** On a fork's closing move: files that another agent edited in the turns left behind. */
     edited: z.array(z.string()).optional(),
   }),
   z.object({ type: z.literal('label'), ...head, targetId: entryId, label: z.string().nullable() }),

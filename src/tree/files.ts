@@ -19,7 +19,8 @@ function changesOf(head: Link): FileChange[] {
 export function filesAt(tree: SessionTree, id: string | null): FileStates {
   const states: FileStates = new Map();
   for (const head of tree.fileEntries) {
-    if (head.type !== 'tool_result') continue;
+    // A fork opens with a record of what its source had changed in the turns left behind.
+    if (head.type === 'restore' && head.reason !== 'fork') continue;
     for (const { path, before } of changesOf(head)) if (!states.has(path)) states.set(path, before);
   }
   if (states.size === 0) return states;
@@ -105,9 +106,6 @@ export function filesToMention(tree: SessionTree, id: string | null): string[] {
   const elsewhere = tree.log.slice(lastPrompt + 1).filter((head) => !turn.has(head));
   const touched = new Set(elsewhere.flatMap(changesOf).map(({ path }) => path));
   const stale = touched.size > 0 ? filesToBring(tree, id).filter(({ path }) => touched.has(path)) : [];
-  const edited = elsewhere
-    .filter(isKnown)
-    .flatMap((head) => ('edited' in head ? (head.edited ?? []) : []))
-    .filter((path) => !touched.has(path));
+  const edited = elsewhere.filter(isKnown).flatMap((head) => ('edited' in head ? (head.edited ?? []) : []));
   return [...new Set([...stale.map(({ path }) => path), ...edited])];
 }

@@ -24,6 +24,8 @@ export class SessionTree {
   name: string | null = null;
   pinned = false;
   archived = false;
+  /** Whether anything was done here, as opposed to imported. From then on an import leaves the leaf alone. */
+  workedOn = false;
 
   private readonly nodes = new Map<string, Node>();
   /** Ids that are no node, each with the node that takes its place as a parent. */
@@ -96,8 +98,13 @@ export class SessionTree {
     this.nodes.set(head.id, node);
     if (head.type === 'prompt') this.prompts++;
     if (head.type === 'tool_result' && head.changes) this.fileEntries.push(head);
-    if (!head.aside) this.leaf = node;
+    this.moveLeaf(head, node);
     return problem;
+  }
+
+  private moveLeaf({ imported }: Head, to: Node | undefined): void {
+    if (!imported) this.workedOn = true;
+    if (!imported || !this.workedOn) this.leaf = to;
   }
 
   private standInFor(id: string | null): Node | undefined {
@@ -105,6 +112,7 @@ export class SessionTree {
   }
 
   private record(head: Head, seq: number): string | undefined {
+    if (!head.imported) this.workedOn = true;
     switch (head.type) {
       case 'move':
         return this.move(head, seq);
@@ -134,14 +142,15 @@ export class SessionTree {
   }
 
   private move(head: HeadOf<'move'>, seq: number): string | undefined {
-    this.leaf = this.node(head.to);
+    let to = this.node(head.to);
     let problem: string | undefined;
-    if (!this.leaf && head.to !== null) {
-      this.leaf = [...this.nodes.values()].at(-1);
+    if (!to && head.to !== null) {
+      to = [...this.nodes.values()].at(-1);
       problem = `the leaf moves to ${head.to}, which is no entry; the newest entry is used`;
-      head.to = this.leafId;
+      head.to = to?.head.id ?? null;
       this.corrected.add(seq);
     }
+    this.moveLeaf(head, to);
     this.moves.push({ head, seq });
     return problem;
   }

@@ -1,0 +1,100 @@
+// A cache of what each journal says about itself. Every fact in it is also in a journal.
+import { statSync } from 'node:fs';
+import { chmod } from 'node:fs/promises';
+import { Low } from 'lowdb';
+import { JSONFile } from 'lowdb/node';
+import * as z from 'zod';
+import { header } from '../tree/entries';
+import { causeOf } from '../tree/errors';
+import { PRIVATE_FILE } from './durable';
+import { lockFile } from './file-lock';
+import type { Home } from './home';
+import { Journal } from './journal';
+
+const row = z.object({
+  id: z.string(),
+  title: z.string(),
+  turns: z.number(),
+  workspace: z.string().nullable(),
+  spawnDepth: z.number(),
+  forkedFrom: header.shape.forkedFrom,
+  /** The agent that it was imported from. */
+  agent: z.string().optional(),
+  pinned: z.boolean(),
+  archivedByHand: z.boolean(),
+  /** With `size`, this tells whether the row is still true. */
+  updatedAt: z.number(),
+  size: z.number(),
+  /** Why the journal could not be read. */
+  error: z.string().optional(),
+});
+const catalog = z.object({ version: z.literal(1), rows: z.array(row) });
+
+export type CatalogRow = z.infer<typeof row>;
+type Stamp = Pick<CatalogRow, 'id' | 'updatedAt' | 'size'>;
+
+/** A row for every journal. `openJournal` spares a second reading of those that this process has open. */
+export async function readCatalog(
+  home: Home,
+  openJournal: (id: string) => Journal | undefined,
+): Promise<CatalogRow[]> {
+  const db = new Low<unknown>(new JSONFile(home.catalog), {});
+  // A garbled catalog is as good as none.
+  await db.read().catch(() => undefined);
+  const cached = new Map(catalog.safeParse(db.data).data?.rows.map((row) => [row.id, row]));
+
+  const rows: CatalogRow[] = [];
+  for (const id of await home.sessionIds()) {
+    const file = statSync(home.journal(id), { throwIfNoEntry: false });
+    if (!file) continue;
+    const stamp = { id, updatedAt: file.mtimeMs, size: file.size };
+    const known = cached.get(id);
+    const isFresh = known?.updatedAt === stamp.updatedAt && known.size === stamp.size && !known.error;
+    rows.push(isFresh ? known : await readRow(home, stamp, openJournal(id)));
+  }
+
+  if (rows.length !== cached.size || rows.some((row) => row !== cached.get(row.id))) {
+    db.data = { version: 1, rows } satisfies z.infer<typeof catalog>;
+    // The list is right without the cache, so failing to save it is no failure.
+    await save(db, home).catch(() => undefined);
+  }
+  return rows;
+}
+
+async function readRow(home: Home, stamp: Stamp, open: Journal | undefined): Promise<CatalogRow> {
+  if (open?.index.end === stamp.size) return rowOf(open, stamp);
+  try {
+    const journal = await Journal.open(stamp.id, home.journal(stamp.id));
+    await journal.close();
+    return rowOf(journal, stamp);
+  } catch (error) {
+    const unknown = { turns: 0, workspace: null, spawnDepth: 0, pinned: false, archivedByHand: false };
+    return { ...stamp, ...unknown, title: 'Unreadable session', error: causeOf(error) };
+  }
+}
+
+function rowOf({ header, tree }: Journal, stamp: Stamp): CatalogRow {
+  return {
+    ...stamp,
+    title: tree.title,
+    turns: tree.prompts,
+    workspace: header.workspace,
+    spawnDepth: header.spawnDepth,
+    forkedFrom: header.forkedFrom,
+    agent: header.importedFrom?.agent,
+    pinned: tree.pinned,
+    archivedByHand: tree.archived,
+  };
+}
+
+/** lowdb writes through one fixed temporary name, so only one process may save at a time. */
+async function save(db: Low<unknown>, home: Home): Promise<void> {
+  const lock = await lockFile(`${home.catalog}.lock`);
+  if (!lock) return;
+  try {
+    await db.write();
+    await chmod(home.catalog, PRIVATE_FILE);
+  } finally {
+    await lock.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { isConversation, type Link } from '../tree/entries';
+import type { Journal } from './journal';
+import { decodeBody, decodeObject, encode } from './line-codec';
+
+const LINE_END = Buffer.from('\n');
+
+/**
+ * These entries' lines for a new journal. A sound line is copied as it is, with whatever this version
+ * does not know; one that was corrected in memory, or is only a draft, is written as it was read.
+ */
+export async function* copyLines(journal: Journal, seqs: number[]): AsyncGenerator<Buffer> {
+  const { corrected, drafts } = journal.tree;
+  for await (const lines of journal.lines(seqs)) {
+    const parts: Buffer[] = [];
+    for (const { seq, bytes } of lines) {
+      const head = journal.tree.log[seq];
+      if (head && (corrected.has(seq) || (drafts.size > 0 && head.type === 'checkpoint'))) {
+        parts.push(await rewrite(journal, head, bytes));
+      } else parts.push(bytes, LINE_END);
+    }
+    yield Buffer.concat(parts);
+  }
+}
+
+/** Every entry but the checkpoints, each with a readable body: the session as a repair or an export has it. */
+export async function* soundLines(journal: Journal): AsyncGenerator<Buffer> {
+  const { log, drafts, corrected } = journal.tree;
+  const draftStarts = new Set([...drafts.values()].map(([first]) => first));
+  const seqs = log.flatMap((head, seq) => (head.type !== 'checkpoint' || draftStarts.has(seq) ? [seq] : []));
+  for await (const lines of journal.lines(seqs)) {
+    for (const { seq, bytes } of lines) {
+      const head = log[seq];
+      if (!head) continue;
+      const isSound =
+        !corrected.has(seq) && !draftStarts.has(seq) && (!isConversation(head) || decodeBody(bytes));
+      yield isSound ? Buffer.concat([bytes, LINE_END]) : await rewrite(journal, head, bytes);
+    }
+  }
+}
+
+async function rewrite(journal: Journal, head: Link, bytes: Buffer): Promise<Buffer> {
+  const isDraft = 'replyId' in head && typeof head.replyId === 'string';
+  const node = journal.tree.node(isDraft ? String(head.replyId) : head.id);
+  if (node && (isDraft || !decodeBody(bytes))) {
+    for await (const [entry] of journal.entries([node])) if (entry) return encode(entry);
+  }
+  return encode({ ...decodeObject(bytes), ...head });
+}

@@ -1,0 +1,68 @@
+// Writes that survive a power cut.
+import { existsSync } from 'node:fs';
+import { type FileHandle, mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+export const PRIVATE_FILE = 0o600;
+const PRIVATE_FOLDER = 0o700;
+export const TEMPORARY_SUFFIX = '.tmp';
+
+export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
+
+export async function ensureFolder(folder: string): Promise<void> {
+  if (existsSync(folder)) return;
+  const parent = dirname(folder);
+  if (parent !== folder) await ensureFolder(parent);
+  await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  await syncFolder(parent);
+}
+
+export async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot sync a folder; NTFS journals names by itself.
+  if (process.platform === 'win32') return;
+  const handle = await open(folder, 'r');
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+export async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): Promise<void> {
+  for (let done = 0; done < bytes.length;) {
+    done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+  }
+}
+
+/** The file appears whole or not at all, and a file that it replaces stays whole until then. */
+export async function writeWhole(path: string, chunks: Chunks, mode = PRIVATE_FILE): Promise<void> {
+  const folder = dirname(path);
+  const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}${TEMPORARY_SUFFIX}`;
+  const isNew = !existsSync(path);
+  await ensureFolder(folder);
+  let leftover: string | undefined = temporary;
+  try {
+    await fill(await open(temporary, 'wx', mode), chunks);
+    await rename(temporary, path);
+    leftover = isNew ? path : undefined;
+    await syncFolder(folder);
+  } catch (error) {
+    // The first failure is the one to report.
+    if (leftover) await rm(leftover, { force: true }).catch(() => undefined);
+    throw error;
+  }
+}
+
+async function fill(file: FileHandle, chunks: Chunks): Promise<void> {
+  try {
+    let position = 0;
+    for await (const chunk of chunks) {
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+      await writeAt(file, bytes, position);
+      position += bytes.length;
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,180 @@
+import { type FileHandle, open, rm, stat } from 'node:fs/promises';
+import {
+  type Body,
+  type ConversationEntry,
+  FORMAT_VERSION,
+  type Header,
+  isConversation,
+} from '../tree/entries';
+import { CoppiceError, ifMissing } from '../tree/errors';
+import { LIMITS, megabytes } from '../tree/limits';
+import type { SessionTree } from '../tree/tree';
+import type { Node } from '../tree/turns';
+import { writeWhole } from './durable';
+import { JournalIndex } from './journal-index';
+import { decodeBody } from './line-codec';
+import { readChunks, readRange, readSpans } from './read';
+
+const SEAL_BYTES = 128;
+
+/** A journal, open for reading. It needs no lock and never changes the file. */
+export class Journal {
+  /** The bytes just before `index.end`, to tell a file that grew from one that was rewritten. */
+  private seal: Buffer = Buffer.alloc(0);
+
+  private constructor(
+    readonly id: string,
+    readonly path: string,
+    private file: FileHandle,
+    public index: JournalIndex,
+  ) {}
+
+  static async open(id: string, path: string): Promise<Journal> {
+    const journal = new Journal(id, path, await open(path, 'r'), new JournalIndex());
+    try {
+      await journal.readOn();
+      return journal;
+    } catch (error) {
+      await journal.close();
+      throw error;
+    }
+  }
+
+  /** Writes a new journal whole, and indexes it on the way. The caller holds its lock. */
+  static async create(id: string, path: string, chunks: AsyncIterable<Buffer>): Promise<Journal> {
+    const index = new JournalIndex();
+    async function* indexed(): AsyncGenerator<Buffer> {
+      for await (const chunk of chunks) {
+        refuseOversize(index.end + chunk.length);
+        index.push(chunk);
+        yield chunk;
+      }
+    }
+    await writeWhole(path, indexed());
+    try {
+      return new Journal(id, path, await open(path, 'r'), index);
+    } catch (error) {
+      await rm(path, { force: true });
+      throw error;
+    }
+  }
+
+  get tree(): SessionTree {
+    return this.index.tree;
+  }
+
+  /** The file's name is the session's id, even in a copy whose header says otherwise. */
+  get header(): Header {
+    const blank = {
+      format: 'coppice',
+      version: FORMAT_VERSION,
+      time: 0,
+      workspace: null,
+      spawnDepth: 0,
+    } as const;
+    return { ...(this.index.header ?? blank), id: this.id };
+  }
+
+  get warnings(): string[] {
+    return this.index.problems;
+  }
+
+  /** Catches up with the file. Returns whether anything changed. */
+  async refresh(): Promise<boolean> {
+    const { index } = this;
+    const [named, opened] = await Promise.all([stat(this.path).catch(ifMissing), this.file.stat()]);
+    const replaced = named !== undefined && named.ino !== opened.ino;
+    if (replaced) await this.reopen();
+    if (replaced || opened.size < index.end || !(await this.isSealed())) this.index = new JournalIndex();
+    else if (opened.size === index.end && index.unfinished === 0) return false;
+    const { end, unfinished } = index;
+    await this.readOn();
+    return this.index !== index || index.end !== end || index.unfinished !== unfinished;
+  }
+
+  /** Takes in bytes that this process has just made durable. */
+  commit(bytes: Buffer): void {
+    this.index.push(bytes);
+    this.seal = Buffer.from(bytes.subarray(-SEAL_BYTES));
+  }
+
+  async reopen(): Promise<void> {
+    const previous = this.file;
+    this.file = await open(this.path, 'r');
+    await previous.close();
+  }
+
+  /** The file's own bytes, also when its name is gone. */
+  bytes(start: number, end?: number): AsyncGenerator<Buffer> {
+    return readChunks(this.file, start, end);
+  }
+
+  /** The lines of these entries, in batches that keep the event loop free. */
+  lines(seqs: number[]): AsyncGenerator<{ seq: number; bytes: Buffer }[]> {
+    return readSpans(this.file, seqs, (seq) => this.index.span(seq));
+  }
+
+  /** Whole entries, in the order asked for. A damaged body gives way to its preview, and is reported. */
+  async *entries(nodes: Node[]): AsyncGenerator<ConversationEntry[]> {
+    let next = 0;
+    for await (const lines of this.lines(nodes.map((node) => node.seq))) {
+      const batch: ConversationEntry[] = [];
+      for (const { seq, bytes } of lines) {
+        const head = nodes[next++]?.head;
+        if (!head) break;
+        const draft = this.tree.drafts.get(head.id);
+        batch.push({ ...head, body: draft ? await this.draftBody(draft) : this.body(seq, bytes) });
+      }
+      yield batch;
+    }
+  }
+
+  /** Opening reads heads alone. This reads every body too, so that `warnings` is complete. */
+  async verify(): Promise<void> {
+    const seqs = this.tree.log.flatMap((head, seq) => (isConversation(head) ? [seq] : []));
+    for await (const lines of this.lines(seqs)) for (const { seq, bytes } of lines) this.body(seq, bytes);
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+
+  private body(seq: number, bytes: Buffer): Body {
+    const body = decodeBody(bytes);
+    if (body) return body;
+    this.index.hasLostLines = true;
+    this.index.report(this.index.span(seq).line, 'its content is garbled; only its preview is left');
+    const head = this.tree.log[seq];
+    return { text: (head && isConversation(head) && head.preview) || '' };
+  }
+
+  private async draftBody(checkpoints: number[]): Promise<Body> {
+    let text = '';
+    for await (const lines of this.lines([...checkpoints])) {
+      for (const { seq, bytes } of lines) text += this.body(seq, bytes).text;
+    }
+    return { text };
+  }
+
+  private async readOn(): Promise<void> {
+    const { index, file } = this;
+    const { size } = await file.stat();
+    refuseOversize(size);
+    try {
+      for await (const chunk of readChunks(file, index.end, size)) index.push(chunk);
+    } finally {
+      index.pause();
+    }
+    this.seal = await readRange(file, Math.max(0, index.end - SEAL_BYTES), index.end);
+  }
+
+  private async isSealed(): Promise<boolean> {
+    const { end } = this.index;
+    return this.seal.equals(await readRange(this.file, end - this.seal.length, end));
+  }
+}
+
+export function refuseOversize(bytes: number): void {
+  if (bytes <= LIMITS.fileBytes) return;
+  throw new CoppiceError(`The session is larger than the limit of ${megabytes(LIMITS.fileBytes)}.`);
+}

@@ -1,0 +1,97 @@
+// An entry as bytes. The body is the last member, so the head can be read without it.
+import * as z from 'zod';
+import {
+  type Body,
+  body,
+  entryHead,
+  FORMAT_VERSION,
+  type Header,
+  header,
+  isKnown,
+  type Link,
+  link,
+} from '../tree/entries';
+import { CoppiceError } from '../tree/errors';
+import { LIMITS, megabytes } from '../tree/limits';
+
+// Inside a JSON string the quotes would be escaped, so this can only be a member's name.
+const BODY_KEY = Buffer.from(',"body":');
+const CLOSING_BRACE = 0x7d;
+const BATCH_BYTES = 1 << 20;
+
+const versioned = z.object({ format: z.literal('coppice'), version: z.number() });
+const withBody = z.object({ body });
+const anyObject = z.record(z.string(), z.unknown());
+
+/** A header or an entry, of a type that this version may not know. */
+export type Line = Header | (Link & { body?: unknown });
+
+export function encode(line: Line): Buffer {
+  const { body, ...head } = line;
+  const bytes = Buffer.from(`${JSON.stringify({ ...head, body })}\n`);
+  if (bytes.length > LIMITS.lineBytes) {
+    throw new CoppiceError(`An entry is larger than the limit of ${megabytes(LIMITS.lineBytes)}.`);
+  }
+  return bytes;
+}
+
+/** Encodes lines into chunks of a size that is worth a write. */
+export async function* encodeAll(lines: AsyncIterable<Line> | Iterable<Line>): AsyncGenerator<Buffer> {
+  let batch: Buffer[] = [];
+  let size = 0;
+  for await (const line of lines) {
+    const bytes = encode(line);
+    batch.push(bytes);
+    size += bytes.length;
+    if (size < BATCH_BYTES) continue;
+    yield Buffer.concat(batch);
+    batch = [];
+    size = 0;
+  }
+  if (size > 0) yield Buffer.concat(batch);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const parseBytes = (bytes: Buffer): unknown => parse(new TextDecoder().decode(bytes));
+
+export const decodeObject = (bytes: Buffer): Record<string, unknown> | undefined =>
+  anyObject.safeParse(parseBytes(bytes)).data;
+
+export const decodeBody = (bytes: Buffer): Body | undefined =>
+  withBody.safeParse(parse(bytes.toString())).data?.body;
+
+export function decodeHeader(bytes: Buffer): Header | undefined {
+  const value = parseBytes(bytes);
+  const version = versioned.safeParse(value).data?.version;
+  if (version !== undefined) refuseNewer(version);
+  return header.safeParse(value).data;
+}
+
+export function refuseNewer(version: number): void {
+  if (version <= FORMAT_VERSION) return;
+  throw new CoppiceError(
+    `It was written in format version ${version}, and this Coppice reads version ${FORMAT_VERSION}. Update Coppice; the file is left alone.`,
+  );
+}
+
+/** Undefined when the line is no entry. */
+export function decodeHead(bytes: Buffer, start: number, end: number): Link | undefined {
+  const cut = bytes.indexOf(BODY_KEY, start);
+  if (cut !== -1 && cut < end && bytes[end - 1] === CLOSING_BRACE) {
+    const head = entryHead.safeParse(parse(`${bytes.toString('utf8', start, cut)}}`)).data;
+    if (head) return head;
+  }
+  return headOf(parse(bytes.toString('utf8', start, end)));
+}
+
+export function headOf(value: unknown): Link | undefined {
+  const linked = link.safeParse(value).data;
+  return linked && isKnown(linked) ? entryHead.safeParse(value).data : linked;
+}

@@ -1,0 +1,123 @@
+// One writer per session. The kernel lock decides; two small files beside it only carry messages.
+import { type FileHandle, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { BusyError } from '../tree/errors';
+import { previewOf } from '../tree/text';
+import { PRIVATE_FILE } from './durable';
+import { lockFile } from './file-lock';
+import type { Home } from './home';
+import { decodeObject } from './line-codec';
+
+/** Long enough to outlast someone looking at the lock, or a command line's single write. */
+const ATTEMPTS = 12;
+const ATTEMPT_PAUSE_MS = 20;
+/** A request is renewed while its sender waits, so an older one is from a sender that has gone. */
+const REQUEST_LIFETIME_MS = 3000;
+
+const holder = z.object({
+  name: z.string(),
+  pid: z.number(),
+  host: z.string(),
+  /** The turn whose reply is streaming. */
+  runningTurnId: z.string().optional(),
+});
+export type Holder = z.infer<typeof holder>;
+
+export class HeldError extends BusyError {
+  constructor(
+    id: string,
+    readonly holder: Holder | undefined,
+  ) {
+    super(`Session ${id} is held by ${describeHolder(holder)}.`);
+  }
+}
+
+export function describeHolder(holder: Holder | undefined): string {
+  if (!holder) return 'another process';
+  return previewOf(`${holder.name} (process ${holder.pid} on ${holder.host})`, 200);
+}
+
+export class SessionLock {
+  private constructor(
+    private readonly home: Home,
+    readonly id: string,
+    private readonly name: string,
+    private readonly file: FileHandle,
+  ) {}
+
+  static async acquire(home: Home, id: string, name: string): Promise<SessionLock> {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const file = await lockFile(home.lockFile(id, 'lock'));
+      if (file) {
+        const lock = new SessionLock(home, id, name, file);
+        await lock.announce();
+        return lock;
+      }
+      await sleep(ATTEMPT_PAUSE_MS);
+    }
+    throw new HeldError(id, await readHolder(home, id));
+  }
+
+  /** Tells others who holds the session. The lock holds without it, so a failure is let pass. */
+  async announce(runningTurnId?: string): Promise<void> {
+    const note: Holder = { name: this.name, pid: process.pid, host: hostname(), runningTurnId };
+    await writeFile(this.home.lockFile(this.id, 'holder'), JSON.stringify(note), {
+      mode: PRIVATE_FILE,
+    }).catch(ignore);
+  }
+
+  async isWanted(): Promise<boolean> {
+    const request = await stat(this.home.lockFile(this.id, 'wanted')).catch(ignore);
+    return request !== undefined && Date.now() - request.mtimeMs < REQUEST_LIFETIME_MS;
+  }
+
+  async release(): Promise<void> {
+    await rm(this.home.lockFile(this.id, 'holder'), { force: true }).catch(ignore);
+    await this.file.close();
+  }
+}
+
+/** Who holds the session now. A note left by a dead process does not count. */
+export async function holderOf(home: Home, id: string): Promise<Holder | undefined> {
+  const note = await readHolder(home, id);
+  if (!note) return undefined;
+  try {
+    const probe = await lockFile(home.lockFile(id, 'lock'), { shared: true });
+    await probe?.close();
+    return probe ? undefined : note;
+  } catch {
+    // Where nobody can lock, nobody holds.
+    return undefined;
+  }
+}
+
+/** Keeps asking the holder to let go until `claim` gets the lock. */
+export async function requestHandover(
+  home: Home,
+  id: string,
+  claim: () => Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
+  const request = home.lockFile(id, 'wanted');
+  try {
+    for (;;) {
+      try {
+        return await claim();
+      } catch (error) {
+        if (!(error instanceof HeldError) || signal.aborted) throw error;
+      }
+      await writeFile(request, String(process.pid), { mode: PRIVATE_FILE });
+    }
+  } finally {
+    await rm(request, { force: true });
+  }
+}
+
+async function readHolder(home: Home, id: string): Promise<Holder | undefined> {
+  const bytes = await readFile(home.lockFile(id, 'holder')).catch(ignore);
+  return bytes && holder.safeParse(decodeObject(bytes)).data;
+}
+
+const ignore = (): undefined => undefined;

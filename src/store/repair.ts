@@ -1,0 +1,21 @@
+import { soundLines } from './copy';
+import { writeWhole } from './durable';
+import type { Home } from './home';
+import { Journal } from './journal';
+import { encode } from './line-codec';
+
+/** Writes a damaged journal afresh, as it reads. Returns where the original is kept. The caller holds the lock. */
+export async function repairJournal(home: Home, id: string): Promise<string> {
+  const original = home.damaged(id, 'original');
+  const damaged = await Journal.open(id, home.journal(id));
+  await writeWhole(original, damaged.bytes(0)).finally(() => damaged.close());
+
+  // Reading the copy leaves the journal closed, as Windows needs it to be for the rename.
+  const copy = await Journal.open(id, original);
+  async function* lines(): AsyncGenerator<Buffer> {
+    yield encode(copy.header);
+    yield* soundLines(copy);
+  }
+  await writeWhole(home.journal(id), lines()).finally(() => copy.close());
+  return original;
+}
