@@ -1,6 +1,9 @@
+import { findClaudeCodeSessions } from './claude-code/finder';
+import { findCodexSessions } from './codex/finder';
+import { findPiSessions } from './pi/finder';
 import type { Finder, FoundSession, Surroundings } from './reader';
 
-export const FINDERS: readonly Finder[] = [];
+export const FINDERS: readonly Finder[] = [findClaudeCodeSessions, findCodexSessions, findPiSessions];
 
 /** The workspace's sessions in other agents' folders, newest first, each once. */
 export async function findSessions(surroundings: Surroundings): Promise<FoundSession[]> {

@@ -1,10 +1,13 @@
 import { CoppiceError } from '../tree/errors';
+import { claudeCodeReader } from './claude-code/reader';
+import { codexReader } from './codex/reader';
+import { piReader } from './pi/reader';
 import type { ImportEvent, Reader, SourceFile } from './reader';
 import { openSource, SAMPLE_BYTES, type SourceOptions } from './source-file';
 import { paced } from './source/pace';
 
 /** The first reader that recognises a file reads it. */
-export const READERS: readonly Reader[] = [];
+export const READERS: readonly Reader[] = [claudeCodeReader, codexReader, piReader];
 
 /** A first record that holds an image can hide its telling fields from the usual sample. */
 const SECOND_LOOK_BYTES = 16 * 1024 * 1024;

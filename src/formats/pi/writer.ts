@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { realWorkspace } from '../common/real-workspace';
 import { originOf } from '../hand-back/origin';
 import { partsOf, type PlainMessage } from '../hand-back/parts';
 import type { Writer } from '../writer';
@@ -17,6 +18,7 @@ export const piWriter: Writer = {
   name: 'pi',
   async write(branch, surroundings) {
     const { parts, conversions } = await partsOf(branch, piWriter);
+    const cwd = await realWorkspace(surroundings);
     const id = randomUUID();
     const now = new Date();
     const timestamp = now.toISOString();
@@ -30,14 +32,14 @@ export const piWriter: Writer = {
     const chain = [...entries, { type: 'session_info', id: randomUUID(), timestamp, name: branch.title }];
 
     return {
-      path: join(sessionsFolder(surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`),
+      path: join(sessionsFolder(cwd, surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`),
       records: [
         {
           type: 'session',
           version: 3,
           id,
           timestamp,
-          cwd: surroundings.workspace,
+          cwd,
           coppice: originOf(branch),
         },
         ...chain.map((entry, index) => ({ ...entry, parentId: chain[index - 1]?.id ?? null })),

@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import type { SubagentStep } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
+import { stepsOf } from '../common/drafts';
+import { maybeText, parseJson } from '../common/schemas';
+import type { ForeignEntry, ImportEvent, SourceFile } from '../reader';
+import { findThread } from './folders';
+import { recordsOf } from './history';
+import { CodexThread } from './thread';
+
+const spawning = z.object({ message: maybeText, agent_id: maybeText }).catch({});
+
+/** Folds a subagent's thread, a file of its own, into the result of the call that spawned it. */
+export class Subagents {
+  private readonly taskOfCall = new Map<string, string | undefined>();
+
+  constructor(private readonly file: SourceFile) {}
+
+  async *fold(entry: ForeignEntry): AsyncGenerator<ImportEvent, void, void> {
+    for (const call of (entry.type === 'reply' && entry.toolCalls) || []) {
+      if (call.name === 'spawn_agent')
+        this.taskOfCall.set(call.id, spawning.parse(parseJson(call.arguments)).message);
+    }
+    if (entry.type !== 'tool_result' || !this.taskOfCall.has(entry.callId))
+      return yield { type: 'entry', entry };
+
+    const threadId = spawning.parse(parseJson(entry.text)).agent_id;
+    const subagent = threadId ? await this.read(threadId, this.taskOfCall.get(entry.callId)) : undefined;
+    if (!subagent) yield { type: 'skipped', what: 'subagent whose file is missing' };
+    yield { type: 'entry', entry: { ...entry, subagent } };
+  }
+
+  private async read(threadId: string, task?: string): Promise<SubagentStep[] | undefined> {
+    const path = await findThread(threadId, this.file.path);
+    if (!path) return undefined;
+    const thread = new CodexThread();
+    let steps: SubagentStep[] = [];
+    try {
+      for await (const at of recordsOf({
+        file: await this.file.open(path),
+        threadId,
+        endOrdinal: Infinity,
+      })) {
+        for (const event of at ? thread.add(at) : []) {
+          if (event.type !== 'entry') continue;
+          // What comes before its task is history that the subagent inherited.
+          if (event.entry.type === 'prompt' && event.entry.text === task) steps = [];
+          steps.push(...stepsOf(event.entry));
+        }
+      }
+    } catch (error) {
+      if (error instanceof CoppiceError) return undefined;
+      throw error;
+    }
+    return steps;
+  }
+}
