@@ -27,9 +27,9 @@ export function draftsOf(line: Line, afterCommand = false): { drafts: Draft[]; s
 function assistantDrafts({ message, isApiErrorMessage }: Line, content: Content): Draft[] {
   if (isApiErrorMessage)
     return [{ type: 'reply', text: '', status: 'failed', error: joinTexts(content.texts) }];
-  return message?.model === '<synthetic>' && /^No response requested/.test(joinTexts(content.texts))
-    ? []
-    : [{ ...replyOf(content), model: message?.model === '<synthetic>' ? undefined : message?.model }];
+  if (message?.model !== '<synthetic>') return [{ ...replyOf(content), model: message?.model }];
+  // Claude Code writes such replies itself, one of them only to fill a gap.
+  return joinTexts(content.texts).startsWith('No response requested') ? [] : [replyOf(content)];
 }
 
 function userDrafts(line: Line, content: Content, afterCommand: boolean): Draft[] {

@@ -16,17 +16,20 @@ export const findClaudeCodeSessions: Finder = async (surroundings) => {
   const paths = await Promise.all(folders.map((folder) => pathsIn(folder, NOT_A_SUBAGENT)));
 
   return describeFiles('claude-code', paths.flat(), async (path) => {
-    const { records: start } = await sampleOf(path);
-    const lines = listOf(claudeLine).parse([...start, ...(await lastRecords(path))]);
+    const start = listOf(claudeLine).parse((await sampleOf(path)).records);
+    // Folder names are ambiguous: a/b and a-b share one. Later lines name wherever the shell has gone.
+    const folder = start.find(({ cwd }) => cwd)?.cwd;
+    if (folder && !isHere(folder)) return undefined;
+
+    const lines = [...start, ...listOf(claudeLine).parse(await lastRecords(path))];
     const messages = lines.filter((line) => isMessage(line) && !line.isSidechain);
-    if (messages.length === 0) return undefined;
-    // Folder names are ambiguous: a/b and a-b share one.
-    if (!messages.some(({ cwd }) => cwd === undefined || isHere(cwd))) return undefined;
+    const lastPrompt = lines.findLast((line) => line.lastPrompt)?.lastPrompt;
+    if (messages.length === 0 && !lastPrompt) return undefined;
 
     const prompt = messages.flatMap((line) => draftsOf(line).drafts).find(({ type }) => type === 'prompt');
     return {
       id: sessionIdOf(path, messages[0]),
-      title: titleIn(lines) ?? prompt?.text ?? messages.map(commandOf).find(Boolean),
+      title: titleIn(lines) ?? prompt?.text ?? lastPrompt ?? messages.map(commandOf).find(Boolean),
       origin: lines.find((line) => line.coppice)?.coppice,
     };
   });

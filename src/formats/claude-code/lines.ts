@@ -25,6 +25,7 @@ export const claudeLine = z.object({
   compactMetadata: maybe(z.object({ preservedSegment: maybe(z.object({ headUuid: z.string() })) })),
   forkedFrom: maybe(z.object({ sessionId: z.string() })),
   leafUuid: maybeText,
+  lastPrompt: maybeText,
   summary: maybeText,
   customTitle: maybeText,
   aiTitle: maybeText,

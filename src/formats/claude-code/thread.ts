@@ -1,5 +1,6 @@
 import type { Draft } from '../common/drafts';
 import { Lineage } from '../common/lineage';
+import { withNative } from '../hand-back/native';
 import type { ImportEvent } from '../reader';
 import { commandOf, draftsOf, isLocalOutput } from './drafts';
 import { type Line, parentOf } from './lines';
@@ -72,10 +73,8 @@ export class ClaudeThread {
       const id = index === 0 ? uuid : `${uuid}#${index}`;
       const parentId = this.sequence.place(id, draft, previousId, line);
       const records = index === 0 ? [...between.map((passed) => passed.native), native] : [];
-      yield {
-        type: 'entry',
-        entry: { ...draft, id, parentId, time: line.timestamp, line: number, native: records },
-      };
+      const entry = { ...draft, id, parentId, time: line.timestamp, line: number };
+      yield { type: 'entry', entry: withNative(entry, records) };
       previousId = id;
     }
     this.lineage.enter(uuid, parentOf(line), previousId ?? uuid);

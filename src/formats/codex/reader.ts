@@ -2,9 +2,10 @@ import type { Reader } from '../reader';
 import { homeAbove } from './folders';
 import { historyOf, metaIn, recordsOf } from './history';
 import { threadNames } from './names';
-import { metaOf } from './records';
 import { openingOf } from './opening';
+import { metaOf } from './records';
 import { Subagents } from './subagents';
+import { withoutSummaryReplies } from './summaries';
 import { CodexThread } from './thread';
 
 export const codexReader: Reader = {
@@ -33,7 +34,7 @@ export const codexReader: Reader = {
     const thread = new CodexThread();
     const subagents = new Subagents(file);
     for (const stretch of stretches) {
-      for await (const at of recordsOf(stretch)) {
+      for await (const at of withoutSummaryReplies(recordsOf(stretch))) {
         if (!at) yield { type: 'skipped', what: 'bookkeeping' };
         for (const event of at ? thread.add(at) : []) {
           if (event.type === 'entry') yield* subagents.fold(event.entry);

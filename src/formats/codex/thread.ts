@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Draft } from '../common/drafts';
 import { maybeText, timeOf } from '../common/schemas';
+import { withNative } from '../hand-back/native';
 import type { ImportEvent } from '../reader';
 import type { Located } from './history';
 import { draftOf, item as itemSchema } from './items';
@@ -123,8 +124,8 @@ export class CodexThread {
 
   private enter(draft: Draft, { id, line, record }: Located): ImportEvent {
     const native = [...this.waiting.splice(0), ...(record.type === 'event_msg' ? [] : [record])];
-    const entry = { ...draft, id, parentId: this.leafId, time: timeOf(record.timestamp), line, native };
+    const entry = { ...draft, id, parentId: this.leafId, time: timeOf(record.timestamp), line };
     this.leafId = id;
-    return { type: 'entry', entry };
+    return { type: 'entry', entry: withNative(entry, native) };
   }
 }

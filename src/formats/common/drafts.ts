@@ -1,8 +1,7 @@
 import type { SubagentStep } from '../../tree/entries';
 import { clip } from '../../tree/text';
 import type { ForeignEntry } from '../reader';
-import type { Content } from './blocks';
-import { joinTexts } from './blocks';
+import { type Content, joinTexts } from './blocks';
 import { editedBy } from './tool-calls';
 
 type Unplaced<Entry> = Entry extends unknown ? Omit<Entry, 'id' | 'parentId'> : never;

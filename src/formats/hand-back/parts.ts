@@ -4,6 +4,7 @@ import type { Attachment, ConversationEntry } from '../../tree/entries';
 import type { Branch, Writer } from '../writer';
 import { describeConversions } from './conversions';
 import { type Image, isImage } from './images';
+import { nativeRecordsOf } from './native';
 
 export interface PlainMessage {
   type: 'user' | 'assistant';
@@ -23,17 +24,17 @@ export async function partsOf(
   branch: Branch,
   { agent, name }: Pick<Writer, 'agent' | 'name'>,
 ): Promise<{ parts: Part[]; conversions: string[] }> {
-  const nativeOf = ({ body: { source } }: ConversationEntry): unknown[] | undefined =>
-    source?.agent === agent ? source.native : undefined;
+  const isNative = ({ body: { source } }: ConversationEntry): boolean =>
+    source?.agent === agent && source.native !== undefined;
 
   // The agent applies its own compactions. Any other is applied here.
   const compaction = branch.entries.findLast(
-    (entry) => entry.type === 'compaction' && (entry.body.text.trim() || nativeOf(entry)),
+    (entry) => entry.type === 'compaction' && (entry.body.text.trim() || isNative(entry)),
   );
   const entries =
-    compaction && !nativeOf(compaction)
+    compaction && !isNative(compaction)
       ? selectContext(branch.entries.toReversed())
-      : branch.entries.filter((entry) => entry.type !== 'compaction' || nativeOf(entry));
+      : branch.entries.filter((entry) => entry.type !== 'compaction' || isNative(entry));
 
   const parts: Part[] = [];
   let foreign: ConversationEntry[] = [];
@@ -42,16 +43,15 @@ export async function partsOf(
     foreign = [];
   };
   for (const entry of entries) {
-    const records = nativeOf(entry);
-    if (!records) foreign.push(entry);
+    if (!isNative(entry)) foreign.push(entry);
     else {
       await convert();
-      parts.push({ type: 'native', entry, records });
+      parts.push({ type: 'native', entry, records: await nativeRecordsOf(entry, branch) });
     }
   }
   await convert();
 
-  const converted = entries.filter((entry) => !nativeOf(entry));
+  const converted = entries.filter((entry) => !isNative(entry));
   return { parts, conversions: describeConversions(converted, name) };
 }
 

@@ -1,10 +1,10 @@
 import { describeFiles, pathsIn, workspaceMatcher } from '../common/finding';
+import { realWorkspace } from '../common/real-workspace';
 import { listOf } from '../common/schemas';
 import type { Finder } from '../reader';
 import { lastRecords, sampleOf } from '../source-file';
 import { sessionsFolder } from './folders';
 import { draftOf, piHeader, piRecord } from './records';
-import { realWorkspace } from '../common/real-workspace';
 
 export const findPiSessions: Finder = async (surroundings) => {
   const isHere = await workspaceMatcher(surroundings.workspace);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Draft } from '../common/drafts';
 import { Lineage } from '../common/lineage';
+import { withNative } from '../hand-back/native';
 import type { ImportEvent } from '../reader';
 import { draftOf, piRecord, type PiRecord } from './records';
 
@@ -42,7 +43,7 @@ export class PiThread {
     const { entryId, between } = this.lineage.resolve(parentId);
     this.lineage.enter(id, parentId);
     const place = { id, parentId: entryId, time: record.timestamp, line };
-    yield { type: 'entry', entry: { ...draft, ...place, native: [...between, native] } };
+    yield { type: 'entry', entry: withNative({ ...draft, ...place }, [...between, native]) };
   }
 
   /** pi's leaf is its last record, whatever the type. */

@@ -1,0 +1,209 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { findSessions } from '../../../src/formats/finders';
+import { WRITERS } from '../../../src/formats/writers';
+import { claude, codex, pi, PICTURE } from './agent-records';
+import { jsonLines, readFixture, scratchFolder, writeFixture } from './fixtures';
+
+const bytes = Buffer.from(PICTURE, 'base64');
+const picture = { name: 'a.png', mime: 'image/png', blob: createHash('sha256').update(bytes).digest('hex') };
+
+const entry = (type, id, body, head = {}) => ({
+  type,
+  id,
+  parentId: null,
+  time: 1,
+  preview: body.text,
+  body,
+  ...head,
+});
+const turn = (text) => [
+  entry('prompt', text, { text }),
+  entry('reply', `re-${text}`, { text: text.toUpperCase() }),
+];
+
+function somewhere(env = {}) {
+  const home = realpathSync(scratchFolder());
+  const workspace = join(home, 'my project.v2');
+  mkdirSync(workspace);
+  return { home, workspace, env };
+}
+
+async function handBack(agent, entries, surroundings = somewhere()) {
+  const branch = { sessionId: 'k3f9', title: 'Trees', entries, blob: async () => bytes };
+  const written = await WRITERS.find((writer) => writer.agent === agent).write(branch, surroundings);
+  const text = jsonLines(...written.records);
+  return { ...written, text, session: await readFixture(text, written.path) };
+}
+
+/** A file's entries as the journal holds them. */
+async function imported(records) {
+  const { agent, entries } = await readFixture(jsonLines(...records));
+  return entries.map(({ id, type, native, status, firstKeptId, attachments, ...body }) =>
+    entry(
+      type,
+      id,
+      { ...body, attachments: attachments?.map(() => picture), source: { agent, id, native } },
+      { status, firstKeptId },
+    ),
+  );
+}
+
+/** Each is a prompt with a picture, then signed reasoning, a call and its result, with injected context. */
+const OWN_FILES = {
+  'claude-code': [
+    claude.user('a', null, [
+      { type: 'text', text: 'look' },
+      { type: 'image', source: { media_type: 'image/png', data: PICTURE } },
+    ]),
+    claude.line('attachment', 'b', 'a', { attachment: { type: 'injected' } }),
+    claude.reply('c', 'b', { type: 'thinking', thinking: 'hm', signature: 'signed' }, 'm'),
+    claude.reply('d', 'c', claude.call('1'), 'm'),
+    claude.line('progress', 'e', 'd'),
+    claude.result('f', 'e', '1'),
+  ],
+  codex: [
+    codex.meta('t1'),
+    codex.message('developer', 'injected'),
+    codex.record('turn_context', { model: 'gpt-x' }),
+    codex.item('message', {
+      role: 'user',
+      content: [{ text: 'look' }, { image_url: `data:image/png;base64,${PICTURE}` }],
+    }),
+    codex.item('reasoning', { summary: [{ text: 'hm' }], encrypted_content: 'signed' }),
+    codex.item('function_call', { call_id: '1', name: 'Read', arguments: '{}' }),
+    codex.item('function_call_output', { call_id: '1', output: 'of 1' }),
+  ],
+  pi: [
+    pi.header(),
+    pi.say('s', null, 'system', 'injected'),
+    pi.say('a', 's', 'user', [
+      { type: 'text', text: 'look' },
+      { type: 'image', mimeType: 'image/png', data: PICTURE },
+    ]),
+    pi.record('label', 'l', 'a', { targetId: 'a', label: 'here' }),
+    pi.say('b', 'l', 'assistant', [
+      { type: 'thinking', thinking: 'hm', thinkingSignature: 'signed' },
+      { type: 'toolCall', id: '1', name: 'Read', arguments: {} },
+    ]),
+    pi.say('c', 'b', 'toolResult', 'of 1', { toolCallId: '1' }),
+  ],
+};
+
+describe.each(WRITERS.map(({ agent }) => agent))('%s', (agent) => {
+  test('its own records go home whole, followed by the turns made here', async () => {
+    const own = await imported(OWN_FILES[agent]);
+    expect(JSON.stringify(own)).not.toContain(PICTURE);
+
+    const { text, session, conversions } = await handBack(agent, [
+      ...own,
+      entry('reply', 'r', { text: 'seen' }),
+      ...turn('two'),
+    ]);
+    for (const kept of [PICTURE, 'signed', 'injected']) expect(text).toContain(kept);
+    const ownPath = own.map(({ type, body }) => `${type}: ${body.text}`);
+    expect(session.path).toEqual([...ownPath, 'reply: seen', 'prompt: two', 'reply: TWO']);
+    expect(conversions).toEqual([]);
+  });
+
+  test.each(Object.keys(OWN_FILES).filter((other) => other !== agent))(
+    'turns of %s are converted',
+    async (other) => {
+      const { text, session, conversions } = await handBack(agent, await imported(OWN_FILES[other]));
+      expect(session.path).toEqual([
+        'prompt: look',
+        expect.stringMatching(/^reply: .*Read/),
+        expect.stringContaining('of 1'),
+      ]);
+      expect(session.entries[0].attachments[0].bytes).toEqual(bytes);
+      expect(text).not.toMatch(/signed|injected/);
+      expect(conversions).toEqual([
+        expect.stringMatching(/^1 tool call became text/),
+        'The reasoning of 1 reply was left out.',
+      ]);
+    },
+  );
+
+  test('the calls of Coppice’s own tools become text too', async () => {
+    const { session } = await handBack(agent, [
+      entry('prompt', 'a', { text: 'go', notice: 'Files changed.' }),
+      entry('reply', 'b', { text: '', toolCalls: [{ id: '1', name: 'read_file', arguments: '{}' }] }),
+      entry('tool_result', 'c', { text: 'acorn', callId: '1' }),
+    ]);
+    expect(session.path.join()).toMatch(/Files changed\.\s+go.*read_file[^]*acorn/);
+    expect(session.entries.flatMap(({ toolCalls = [] }) => toolCalls)).toEqual([]);
+  });
+
+  test('a compaction made here replaces what it covers', async () => {
+    const compaction = entry('compaction', 'k', { text: 'so far' }, { firstKeptId: 'two' });
+    const { session, conversions } = await handBack(agent, [
+      ...(await imported(OWN_FILES[agent])),
+      ...turn('two'),
+      compaction,
+    ]);
+    expect(session.path).toEqual([expect.stringContaining('so far'), 'prompt: two', 'reply: TWO']);
+    expect(conversions).toEqual([expect.stringContaining('summary')]);
+  });
+
+  test('each session is new, and is found with its origin in its workspace alone', async () => {
+    const here = somewhere();
+    const link = { ...here, workspace: join(here.home, 'link') };
+    symlinkSync(here.workspace, link.workspace, 'junction');
+    const [first, second] = [
+      await handBack(agent, turn('one'), link),
+      await handBack(agent, turn('one'), link),
+    ];
+    const origin = { sessionId: 'k3f9', entryId: 're-one' };
+    expect(first.session).toMatchObject({ origin, workspace: here.workspace, skipped: [] });
+    expect(first.session.id).not.toBe(second.session.id);
+    expect(first.resume(first.path).at(-1)).toContain(first.session.id);
+
+    const title = agent === 'codex' ? 'one' : 'Trees';
+    expect(await findSessions(link)).toContainEqual({
+      agent,
+      id: first.session.id,
+      path: first.path,
+      title,
+      origin,
+      updatedAt: expect.any(Number),
+    });
+    expect(await findSessions({ ...here, workspace: join(here.home, 'my project', 'v2') })).toEqual([]);
+  });
+
+  test('the agent’s folder can be moved by the environment', async () => {
+    const moved = scratchFolder();
+    const here = somewhere({ CLAUDE_CONFIG_DIR: moved, CODEX_HOME: moved, PI_CODING_AGENT_DIR: moved });
+    const { path } = await handBack(agent, turn('one'), here);
+    expect(path).toContain(moved);
+    expect(await findSessions(here)).toMatchObject([{ path }]);
+  });
+});
+
+describe('Codex’s provider', () => {
+  const providerWith = async (settings) => {
+    const here = somewhere();
+    writeFixture(settings, join(here.home, '.codex', 'config.toml'));
+    return (await handBack('codex', turn('one'), here)).records[0].payload.model_provider;
+  };
+
+  test.each([
+    ['', 'openai'],
+    ['\uFEFFmodel_provider = "ollama"\r\n', 'ollama'],
+    ['profile = "work"\n[profiles.home]\nmodel_provider = "a"\n[profiles.work]\nmodel_provider = "b"', 'b'],
+  ])('is the one set up: %#', async (settings, provider) => {
+    expect(await providerWith(settings)).toBe(provider);
+  });
+
+  test('damaged settings are named, and not quoted', async () => {
+    await expect(providerWith('key = secret')).rejects.toThrow(/^(?![^]*secret).*config\.toml/);
+  });
+});
+
+test('Codex sends its instructions afresh when they were left behind', async () => {
+  const own = await imported([...OWN_FILES.codex, codex.record('turn_context', {}), ...codex.turn('two')]);
+  const compaction = entry('compaction', 'k', { text: 'so far' }, { firstKeptId: own.at(-2).id });
+  expect((await handBack('codex', own)).text).toContain('turn_context');
+  expect((await handBack('codex', [...own, compaction])).text).not.toContain('turn_context');
+});
