@@ -45,13 +45,22 @@ export class Home {
     return join(this.root, 'damaged', `${sessionId.parse(id)}.${unique}.${kind}`);
   }
 
-  async sessionIds(): Promise<string[]> {
-    const names = (await readdir(this.sessions).catch(ifMissing)) ?? [];
-    return names
-      .filter((name) => name.endsWith(JOURNAL_SUFFIX))
-      .map((name) => name.slice(0, -JOURNAL_SUFFIX.length))
-      .filter((id) => sessionId.safeParse(id).success);
+  sessionIds(): Promise<string[]> {
+    return idsIn(this.sessions, JOURNAL_SUFFIX);
   }
+
+  /** Sessions with a holder's note, which may be a dead one's. */
+  async announcedIds(): Promise<Set<string>> {
+    return new Set(await idsIn(join(this.root, 'locks'), '.holder'));
+  }
+}
+
+async function idsIn(folder: string, suffix: string): Promise<string[]> {
+  const names = (await readdir(folder).catch(ifMissing)) ?? [];
+  return names
+    .filter((name) => name.endsWith(suffix))
+    .map((name) => name.slice(0, -suffix.length))
+    .filter((id) => sessionId.safeParse(id).success);
 }
 
 export function expandTilde(path: string): string {

@@ -83,8 +83,8 @@ export function refuseNewer(version: number): void {
 
 /** Undefined when the line is no entry. */
 export function decodeHead(bytes: Buffer, start: number, end: number): Link | undefined {
-  const cut = bytes.indexOf(BODY_KEY, start);
-  if (cut !== -1 && cut < end && bytes[end - 1] === CLOSING_BRACE) {
+  const cut = start + bytes.subarray(start, end).indexOf(BODY_KEY);
+  if (cut > start && bytes[end - 1] === CLOSING_BRACE) {
     const head = entryHead.safeParse(parse(`${bytes.toString('utf8', start, cut)}}`)).data;
     if (head) return head;
   }

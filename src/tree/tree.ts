@@ -47,6 +47,19 @@ export class SessionTree {
     return this.node(id)?.turn;
   }
 
+  /** The newest prompt with this preview that directly follows an entry. */
+  childPrompt(parentId: string | null, preview: string): Node | undefined {
+    return this.turns.findLast(
+      ({ kind, first: { head } }) =>
+        kind === 'prompt' && head.parentId === parentId && (head.preview ?? '') === preview,
+    )?.first;
+  }
+
+  /** In journal order. */
+  allNodes(): Node[] {
+    return [...this.nodes.values()];
+  }
+
   has(id: string): boolean {
     return this.nodes.has(id) || this.standIns.has(id);
   }
@@ -145,7 +158,7 @@ export class SessionTree {
     let to = this.node(head.to);
     let problem: string | undefined;
     if (!to && head.to !== null) {
-      to = [...this.nodes.values()].at(-1);
+      to = this.allNodes().at(-1);
       problem = `the leaf moves to ${head.to}, which is no entry; the newest entry is used`;
       head.to = to?.head.id ?? null;
       this.corrected.add(seq);

@@ -1,0 +1,30 @@
+import { type Blobs } from '../../store/blobs';
+import { hashesIn } from '../../store/collect';
+import { soundLines } from '../../store/copy';
+import type { Journal } from '../../store/journal';
+import { CONTAINER_FORMAT, CONTAINER_VERSION } from './schema';
+
+/** The container's text, piece by piece: the journal's own lines, then the blobs that they name. */
+export async function* writeContainer(journal: Journal, blobs: Blobs): AsyncGenerator<string | Buffer> {
+  const { format, version, ...session } = journal.header;
+  const top = { format: CONTAINER_FORMAT, version: CONTAINER_VERSION, session, leafId: journal.tree.leafId };
+  yield `${JSON.stringify(top).slice(0, -1)},"entries":[\n`;
+
+  const hashes = new Set<string>();
+  let separator = '';
+  for await (const line of soundLines(journal)) {
+    for (const hash of hashesIn(line)) hashes.add(hash);
+    yield Buffer.concat([Buffer.from(separator), line]);
+    separator = ',';
+  }
+
+  yield '],"blobs":[\n';
+  separator = '';
+  for (const hash of hashes) {
+    const bytes = await blobs.find(hash);
+    if (!bytes) continue;
+    yield `${separator}${JSON.stringify({ hash, base64: bytes.toString('base64') })}\n`;
+    separator = ',';
+  }
+  yield ']}\n';
+}

@@ -1,0 +1,94 @@
+import { copyLines } from '../store/copy';
+import { encodeAll } from '../store/line-codec';
+import { type Entry, isKnown } from '../tree/entries';
+import { BusyError, causeOf } from '../tree/errors';
+import { filesToBring, uncoveredBetween } from '../tree/files';
+import { freshId } from '../tree/ids';
+import type { SessionTree } from '../tree/tree';
+import { idBefore, type Node, pathTo } from '../tree/turns';
+import type { Library } from './library';
+import { requireIdle } from './move';
+import type { NewEntry, Session } from './session';
+
+export type ForkOutcome = { type: 'branched'; fork: Session } | { type: 'failed'; cause: string };
+
+/** The leaf, or while another process streams a reply there, the turn before it. */
+export function lastFinishedId(session: Session, leafId: string | null): string | null {
+  const turn = session.tree.turn(leafId);
+  return turn && turn.id === session.streamingTurnId ? idBefore(turn) : leafId;
+}
+
+/**
+ * Copies root-to-`at` into a new session, which comes back open and locked. Nothing is written to the
+ * source, and its lock is not needed.
+ */
+export async function forkSession(
+  library: Library,
+  source: Session,
+  at: string | null,
+  workspace = source.header.workspace,
+): Promise<ForkOutcome> {
+  await requireIdle(source);
+  if (lastFinishedId(source, at) !== at) {
+    throw new BusyError(
+      'That turn is still being answered in another window. Fork an earlier one, or wait for it.',
+    );
+  }
+  const { tree, journal } = source;
+  const header = library.newHeader({
+    workspace,
+    spawnDepth: source.header.spawnDepth + 1,
+    forkedFrom: { sessionId: source.id, entryId: at },
+  });
+  const path = pathTo(tree.node(at));
+  async function* lines(): AsyncGenerator<Buffer> {
+    yield* copyLines(journal, seqsToCopy(tree, path));
+    yield* encodeAll(closingEntries(tree, path, at));
+  }
+  try {
+    return { type: 'branched', fork: await library.create(header, lines()) };
+  } catch (error) {
+    return { type: 'failed', cause: causeOf(error) };
+  }
+}
+
+/** The path, and the entries of unknown types that hang from it. */
+function seqsToCopy(tree: SessionTree, path: Node[]): number[] {
+  const seqs = path.map((node) => node.seq);
+  const unknown = tree.log.flatMap((head, seq) => (isKnown(head) ? [] : [{ head, seq }]));
+  if (unknown.length === 0) return seqs;
+  const copied = new Set<string | null>([null, ...path.map((node) => node.head.id)]);
+  for (const { head, seq } of unknown) {
+    if (!copied.has(head.parentId)) continue;
+    copied.add(head.id);
+    seqs.push(seq);
+  }
+  return seqs;
+}
+
+/** Labels, a title, what the turns left behind did to files, and the leaf. */
+function closingEntries(tree: SessionTree, path: Node[], at: string | null): Entry[] {
+  const entries: NewEntry[] = [];
+  for (const node of tree.labels.size > 0 ? path : []) {
+    const label = node === node.turn.first ? tree.labels.get(node.turn.id) : undefined;
+    if (label !== undefined) entries.push({ type: 'label', parentId: at, targetId: node.head.id, label });
+  }
+  if (tree.name) entries.push({ type: 'title', parentId: at, title: tree.name });
+
+  const changes = filesToBring(tree, at).map(({ path, before, after }) => ({
+    path,
+    before: after,
+    after: before,
+  }));
+  if (changes.length > 0) entries.push({ type: 'restore', parentId: at, reason: 'fork', changes });
+  const { files } = uncoveredBetween(tree, tree.leafId, at);
+  entries.push({
+    type: 'move',
+    parentId: at,
+    to: at,
+    reason: 'fork',
+    edited: files.length > 0 ? files : undefined,
+  });
+
+  return entries.map((entry) => ({ ...entry, id: freshId(8, (id) => tree.has(id)), time: Date.now() }));
+}

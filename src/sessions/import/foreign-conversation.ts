@@ -1,0 +1,158 @@
+import type { ForeignConversation, ForeignEntry, ImportEvent } from '../../formats/reader';
+import type { Blobs } from '../../store/blobs';
+import {
+  type Attachment,
+  type Body,
+  type Entry,
+  FORMAT_VERSION,
+  type Header,
+  header,
+} from '../../tree/entries';
+import { count, previewOf } from '../../tree/text';
+import { importedEntryId, importedSessionId } from './ids';
+
+export function foreignHeader(agent: string, path: string, conversation: ForeignConversation): Header {
+  const { id, parentId, origin, time, workspace = null } = conversation;
+  const parent =
+    parentId === undefined ? undefined : { sessionId: importedSessionId(agent, parentId), entryId: null };
+  const forkedFrom = header.shape.forkedFrom.safeParse(origin).data ?? parent;
+  return {
+    format: 'coppice',
+    version: FORMAT_VERSION,
+    id: importedSessionId(agent, id),
+    time: finite(time) ?? Date.now(),
+    workspace,
+    spawnDepth: forkedFrom ? 1 : 0,
+    forkedFrom,
+    importedFrom: { agent, id, path },
+  };
+}
+
+const finite = (value: number | undefined): number | undefined =>
+  Number.isFinite(value) ? value : undefined;
+
+/** Turns a reader's events for one conversation into journal entries. */
+export class EntryTranslator {
+  private readonly known = new Set<string>();
+  private readonly skipped = new Map<string, number>();
+  private readonly said = new Set<string>();
+  private readonly labels = new Map<string, string | null>();
+  private title: string | undefined;
+  private previous: string | null = null;
+  private leaf: string | null | undefined;
+  private bridged = 0;
+
+  constructor(
+    private readonly agent: string,
+    private readonly blobs: Blobs,
+    /** Entries with no time of their own take that of the one before. */
+    private time: number,
+  ) {}
+
+  get warnings(): string[] {
+    const skipped = [...this.skipped].map(([what, times]) => `${previewOf(what)} (${times})`);
+    return [
+      ...this.said,
+      ...(this.bridged > 0
+        ? [`Bridged ${count(this.bridged, 'gap')} where a record's parent is missing.`]
+        : []),
+      ...(skipped.length > 0 ? [`Skipped: ${skipped.join(', ')}.`] : []),
+    ];
+  }
+
+  async take(event: Exclude<ImportEvent, { type: 'conversation' }>): Promise<Entry | undefined> {
+    if (event.type === 'entry') return this.translate(event.entry);
+    if (event.type === 'title') this.title = previewOf(event.title, 200);
+    else if (event.type === 'label') this.labels.set(importedEntryId(event.targetId), event.label);
+    else if (event.type === 'leaf') this.leaf = event.id === null ? null : importedEntryId(event.id);
+    else if (event.type === 'skipped') this.skip(event.what);
+    else this.said.add(event.message);
+    return undefined;
+  }
+
+  /** The labels, title and leaf as the file ends. */
+  *closingEntries(): Generator<Entry> {
+    const stamp = { parentId: this.previous, time: this.time, imported: true } as const;
+    for (const [targetId, label] of this.labels) {
+      if (!this.known.has(targetId)) continue;
+      yield { type: 'label', id: importedEntryId('label', targetId, label ?? ''), ...stamp, targetId, label };
+    }
+    if (this.title)
+      yield { type: 'title', id: importedEntryId('title', this.title), ...stamp, title: this.title };
+    if (this.previous === null) return;
+
+    const isLost = typeof this.leaf === 'string' && !this.known.has(this.leaf);
+    if (isLost) this.said.add('The active leaf names no record, so the newest entry is used.');
+    const to = isLost || this.leaf === undefined ? this.previous : this.leaf;
+    yield { type: 'move', id: importedEntryId('move', crypto.randomUUID()), ...stamp, to, reason: 'import' };
+  }
+
+  private skip(what: string): void {
+    this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
+  }
+
+  private async translate(foreign: ForeignEntry): Promise<Entry | undefined> {
+    const id = importedEntryId(foreign.id);
+    if (this.known.has(id)) return void this.skip('repeated record');
+    let parentId = idOrNull(foreign.parentId);
+    if (parentId !== null && !this.known.has(parentId)) {
+      parentId = this.previous;
+      this.bridged++;
+    }
+    this.known.add((this.previous = id));
+    this.time = finite(foreign.time) ?? this.time;
+
+    const { text, line, native } = foreign;
+    const head = {
+      id,
+      parentId,
+      time: this.time,
+      imported: true,
+      preview: previewOf(text) || undefined,
+    } as const;
+    const body: Body = {
+      text,
+      attachments: await this.store(foreign),
+      source: { agent: this.agent, id: foreign.id, line, native },
+    };
+    switch (foreign.type) {
+      case 'prompt':
+      case 'note':
+        return { type: foreign.type, ...head, body };
+      case 'reply': {
+        const { model, status, edited, reasoning, toolCalls, error } = foreign;
+        const facts = {
+          model,
+          status,
+          tools: orNone(toolCalls?.map((call) => call.name)),
+          edited: orNone(edited),
+        };
+        return {
+          type: 'reply',
+          ...head,
+          ...facts,
+          body: { ...body, reasoning, toolCalls: orNone(toolCalls), error },
+        };
+      }
+      case 'tool_result': {
+        const { callId, isError, subagent } = foreign;
+        return { type: 'tool_result', ...head, body: { ...body, callId, isError, subagent } };
+      }
+      case 'compaction':
+        return { type: 'compaction', ...head, firstKeptId: idOrNull(foreign.firstKeptId), body };
+      case 'branch_summary':
+        return { type: 'branch_summary', ...head, fromId: idOrNull(foreign.fromId), body };
+    }
+  }
+
+  private async store({ attachments = [] }: ForeignEntry): Promise<Attachment[] | undefined> {
+    const stored: Attachment[] = [];
+    for (const { name, mime, bytes } of attachments)
+      stored.push({ name, mime, blob: await this.blobs.put(bytes) });
+    return orNone(stored);
+  }
+}
+
+const idOrNull = (id: string | null): string | null => (id === null ? null : importedEntryId(id));
+
+const orNone = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);

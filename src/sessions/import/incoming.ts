@@ -1,0 +1,77 @@
+// A file of any format, as the sessions that it holds.
+import { isContainer, readContainer } from '../../formats/coppice/reader';
+import type { ImportEvent } from '../../formats/reader';
+import { openForeign } from '../../formats/readers';
+import { sampleOf, openSource, type SourceOptions } from '../../formats/source-file';
+import type { Blobs } from '../../store/blobs';
+import type { Entry, Header, Link } from '../../tree/entries';
+import { EntryTranslator, foreignHeader } from './foreign-conversation';
+
+export type ReadOptions = Omit<SourceOptions, 'onWarning'>;
+
+export interface Incoming<Line extends Link = Link> {
+  /** The agent, or `coppice` for a container. */
+  source: string;
+  header: Header;
+  /** Read them before asking for the next session. */
+  entries: AsyncIterable<Line>;
+  /** Complete once the entries have been read. */
+  warnings(): string[];
+}
+
+export async function holdsContainer(path: string): Promise<boolean> {
+  return isContainer((await sampleOf(path)).document);
+}
+
+export async function* readSessions(
+  path: string,
+  blobs: Blobs,
+  options: ReadOptions,
+): AsyncGenerator<Incoming> {
+  if (!(await holdsContainer(path))) return yield* readForeign(path, blobs, options);
+  const container = await readContainer(await openSource(path, options), blobs);
+  yield { source: 'coppice', ...container, warnings: () => [] };
+}
+
+export async function* readForeign(
+  path: string,
+  blobs: Blobs,
+  options: ReadOptions,
+): AsyncGenerator<Incoming<Entry>> {
+  const { reader, events } = await openForeign(path, options);
+  const iterator = events[Symbol.asyncIterator]();
+  let event: ImportEvent | undefined;
+  const advance = async (): Promise<ImportEvent | undefined> => {
+    const next = await iterator.next();
+    return (event = next.done ? undefined : next.value);
+  };
+
+  async function* entriesOf(translator: EntryTranslator): AsyncGenerator<Entry> {
+    for (let next = await advance(); next && next.type !== 'conversation'; next = await advance()) {
+      const entry = await translator.take(next);
+      if (entry) yield entry;
+    }
+    yield* translator.closingEntries();
+  }
+
+  try {
+    await advance();
+    while (event) {
+      const opening = event;
+      if (opening.type === 'conversation') {
+        const header = foreignHeader(reader.agent, path, opening);
+        const translator = new EntryTranslator(reader.agent, blobs, header.time);
+        yield {
+          source: reader.agent,
+          header,
+          entries: entriesOf(translator),
+          warnings: () => translator.warnings,
+        };
+      }
+      // Entries that were not asked for are passed over.
+      if (event === opening || event?.type !== 'conversation') await advance();
+    }
+  } finally {
+    await iterator.return?.();
+  }
+}

@@ -1,0 +1,58 @@
+// Reading other agents' files without importing them.
+import { MemoryBlobs } from '../../store/blobs';
+import { CoppiceError } from '../../tree/errors';
+import type { Library } from '../library';
+import { Preview } from '../preview';
+import { Session } from '../session';
+import { holdsContainer, readForeign, type ReadOptions } from './incoming';
+import { newEntries } from './merge';
+
+/** Reads one of another agent's sessions into memory, or catches an earlier reading up. Writes nothing. */
+export async function previewFile(
+  library: Library,
+  path: string,
+  id: string,
+  options: ReadOptions,
+  earlier?: Session,
+): Promise<Session> {
+  const blobs = earlier?.source instanceof Preview ? earlier.source.blobs : new MemoryBlobs();
+  for await (const incoming of readForeign(path, blobs, options)) {
+    if (incoming.header.id !== id) continue;
+    const preview =
+      earlier?.source instanceof Preview
+        ? earlier.source
+        : new Preview(incoming.header, incoming.source, blobs);
+    for await (const entry of newEntries(preview.tree, incoming.entries)) preview.add(entry);
+    const session = earlier ?? new Session(library.home, library.holderName, preview);
+    session.importWarnings = incoming.warnings();
+    return session;
+  }
+  throw new CoppiceError(`${path} no longer holds that session.`);
+}
+
+export interface Conversation {
+  id: string;
+  title: string;
+  turns: number;
+  time: number;
+}
+
+/** The conversations of an account export, for a picker; undefined when the file is one session. */
+export async function listConversations(
+  path: string,
+  options: ReadOptions,
+): Promise<Conversation[] | undefined> {
+  if (await holdsContainer(path)) return undefined;
+  const discard = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
+  const listed: Conversation[] = [];
+  for await (const { header, entries } of readForeign(path, discard, options)) {
+    const conversation = { id: header.id, title: '', turns: 0, time: header.time };
+    for await (const entry of entries) {
+      if (entry.type === 'prompt') conversation.turns++;
+      if (entry.type === 'title') conversation.title = entry.title ?? '';
+      else if (entry.type === 'prompt') conversation.title ||= entry.preview ?? '';
+    }
+    listed.push(conversation);
+  }
+  return listed.length > 1 ? listed : undefined;
+}

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { type CatalogRow, readCatalog } from '../store/catalog';
+import { syncFolder } from '../store/durable';
+import type { Home } from '../store/home';
+import { Journal } from '../store/journal';
+import { encode } from '../store/line-codec';
+import { SessionLock } from '../store/lock';
+import { FORMAT_VERSION, type Header, sessionId } from '../tree/entries';
+import { BusyError, causeOf, CoppiceError } from '../tree/errors';
+import { freshId } from '../tree/ids';
+import { previewOf } from '../tree/text';
+import { Changes } from './changes';
+import { Session } from './session';
+
+const SESSION_ID_LENGTH = 6;
+
+interface Shared {
+  opening: Promise<Session>;
+  session?: Session;
+  users: number;
+}
+
+/** The stored sessions. Each is open once in a process, and keeps its lock until its last user is done. */
+export class Library {
+  readonly changes = new Changes();
+  private readonly shared = new Map<string, Shared>();
+
+  constructor(
+    readonly home: Home,
+    /** How this process is named to those that find a session held. */
+    readonly holderName: string,
+  ) {}
+
+  has(id: string): boolean {
+    return sessionId.safeParse(id).success && existsSync(this.home.journal(id));
+  }
+
+  /** The id that a whole id or a unique prefix names. */
+  async findId(name: string): Promise<string> {
+    if (this.has(name)) return name;
+    const matches = name ? (await this.home.sessionIds()).filter((id) => id.startsWith(name)) : [];
+    if (matches[0] && matches.length === 1) return matches[0];
+    throw new CoppiceError(
+      matches.length > 1
+        ? `“${name}” fits ${matches.length} sessions (${matches.slice(0, 5).join(', ')}). Give more of the id.`
+        : `There is no session “${previewOf(name)}”.`,
+    );
+  }
+
+  rows(): Promise<CatalogRow[]> {
+    return readCatalog(this.home, (id) => this.shared.get(id)?.session?.journal);
+  }
+
+  isOpen(id: string): boolean {
+    return this.shared.has(id);
+  }
+
+  /** Pair it with `close`. */
+  open(id: string): Promise<Session> {
+    return this.share(id, async () => {
+      try {
+        return new Session(this.home, this.holderName, await Journal.open(id, this.home.journal(id)));
+      } catch (error) {
+        throw new CoppiceError(`Session ${id} cannot be opened: ${causeOf(error).replace(/\.$/, '')}.`);
+      }
+    });
+  }
+
+  newHeader(fields: Pick<Header, 'workspace'> & Partial<Pick<Header, 'spawnDepth' | 'forkedFrom'>>): Header {
+    const id = freshId(SESSION_ID_LENGTH, (id) => this.has(id));
+    return { format: 'coppice', version: FORMAT_VERSION, id, time: Date.now(), spawnDepth: 0, ...fields };
+  }
+
+  /** Makes a session whole or not at all, and returns it open and locked. Pair it with `close`. */
+  async create(header: Header, lines: AsyncIterable<Buffer> | Buffer[] = []): Promise<Session> {
+    const { id } = header;
+    async function* chunks(): AsyncGenerator<Buffer> {
+      yield encode(header);
+      yield* lines;
+    }
+    const lock = await SessionLock.acquire(this.home, id, this.holderName);
+    let session: Session | undefined;
+    try {
+      if (this.has(id) || this.isOpen(id))
+        throw new BusyError(`Session ${id} was just made by another process.`);
+      const journal = await Journal.create(id, this.home.journal(id), chunks());
+      const made = (session = new Session(this.home, this.holderName, journal, lock));
+      await made.claim();
+      return await this.share(id, () => Promise.resolve(made));
+    } catch (error) {
+      if (session) await rm(this.home.journal(id), { force: true }).finally(() => session?.close());
+      else await lock.release();
+      throw error;
+    } finally {
+      this.changes.fire();
+    }
+  }
+
+  async close(session: Session): Promise<void> {
+    const shared = this.shared.get(session.id);
+    if (shared?.session !== session || --shared.users > 0) return;
+    this.shared.delete(session.id);
+    // All that was written is durable by now, and a lock goes with its descriptor whatever `close` says.
+    await session.close().catch(() => undefined);
+    this.changes.fire();
+  }
+
+  async using<T>(id: string, work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await this.open(id);
+    return work(session).finally(() => this.close(session));
+  }
+
+  /** Forks are self-contained, so this never harms one. */
+  async delete(id: string): Promise<void> {
+    const lock = await SessionLock.acquire(this.home, id, this.holderName);
+    try {
+      await rm(this.home.journal(id));
+      await syncFolder(this.home.sessions);
+    } finally {
+      await lock.release();
+      this.changes.fire();
+    }
+  }
+
+  private async share(id: string, open: () => Promise<Session>): Promise<Session> {
+    const shared = this.shared.get(id) ?? { opening: open(), users: 0 };
+    this.shared.set(id, shared);
+    shared.users++;
+    try {
+      const session = await shared.opening;
+      if (!shared.session) session.changes.subscribe(() => this.changes.fire());
+      return (shared.session = session);
+    } catch (error) {
+      this.shared.delete(id);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { MemoryBlobs } from '../store/blobs';
+import { headOf } from '../store/line-codec';
+import { type Body, type ConversationEntry, type Entry, type Header } from '../tree/entries';
+import { SessionTree } from '../tree/tree';
+import type { Node } from '../tree/turns';
+
+const BATCH = 500;
+
+/** Another agent's session in memory. Its ids are those that importing it would give. */
+export class Preview {
+  readonly tree = new SessionTree();
+  readonly warnings: string[] = [];
+  private readonly bodies = new Map<string, Body>();
+
+  constructor(
+    readonly header: Header,
+    readonly agent: string,
+    readonly blobs: MemoryBlobs,
+  ) {}
+
+  get id(): string {
+    return this.header.id;
+  }
+
+  add(entry: Entry): void {
+    const head = headOf(entry);
+    if (!head) return;
+    this.tree.add(head);
+    if (entry.body) this.bodies.set(entry.id, { ...entry.body, source: withoutNative(entry.body.source) });
+  }
+
+  async *entries(nodes: Node[]): AsyncGenerator<ConversationEntry[]> {
+    for (let start = 0; start < nodes.length; start += BATCH) {
+      if (start > 0) await yieldToEvents();
+      yield nodes
+        .slice(start, start + BATCH)
+        .map(({ head }) => ({ ...head, body: this.bodies.get(head.id) ?? { text: '' } }));
+    }
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+}
+
+/** Native records are most of a file's size, and only a hand-back needs them, which imports first. */
+const withoutNative = (source: Body['source']): Body['source'] => source && { ...source, native: undefined };
