@@ -5,6 +5,7 @@ import { registerProvider } from './provider';
 
 export { INSTRUCTIONS_NAME, MALFORMED_ARGUMENTS } from './names';
 export { isPlaceholder } from './placeholder';
+export { sendRequest } from './send-request';
 
 /** Puts the models of the user's OpenAI-compatible servers in the editor's picker. */
 export function registerModels(context: vscode.ExtensionContext): vscode.Disposable {

@@ -4,6 +4,7 @@ import { type Endpoint, withKey } from './endpoints';
 import { VENDOR } from './names';
 import { estimateTokens, fromEditorMessage, toEditorPart } from './parts';
 import { PLACEHOLDER, setUpAdvice } from './placeholder';
+import { callersToken } from './send-request';
 import type { ServerModel } from './wire/list-models';
 
 interface Model extends vscode.LanguageModelChatInformation {
@@ -45,14 +46,20 @@ export function registerProvider(
       return models.length > 0 || othersExist ? models : [{ ...PLACEHOLDER, isUserSelectable: true }];
     },
 
-    async provideLanguageModelChatResponse({ source }, messages, { tools, toolMode }, progress, token) {
+    async provideLanguageModelChatResponse(
+      { source },
+      messages,
+      { tools, toolMode, modelOptions },
+      progress,
+      token,
+    ) {
       if (!source) {
         const problems = directory.listings.flatMap(({ problem }) => problem ?? []);
         progress.report(new vscode.LanguageModelTextPart(setUpAdvice(problems)));
         return;
       }
       const stop = new AbortController();
-      const listener = token.onCancellationRequested(() => stop.abort());
+      const listener = (callersToken(modelOptions) ?? token).onCancellationRequested(() => stop.abort());
       try {
         const { streamReply } = await import('./wire');
         const request = {
