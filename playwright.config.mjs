@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+
+// Timeouts only catch a hang: speed is the benchmark's business.
+export default defineConfig({
+  testDir: 'test/e2e',
+  globalSetup: './test/support/global-setup.ts',
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  use: { actionTimeout: 30_000 },
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+});

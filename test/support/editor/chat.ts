@@ -1,0 +1,195 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+
+export interface Exchange {
+  /** Without the leading `@coppice`. */
+  request: string;
+  response: string;
+}
+
+interface Row {
+  index: number;
+  isRequest: boolean;
+  isLoading: boolean;
+  text: string;
+}
+
+/** The chat panel. After a move, wait for the redraw with `expectRequests` or `expectResponse`. */
+export class Chat {
+  readonly root: Locator;
+  readonly input: Locator;
+  readonly lastResponse: Locator;
+  readonly modelPicker: Locator;
+  private readonly rows: Locator;
+
+  constructor(private readonly page: Page) {
+    this.root = page.locator('.part .interactive-session').filter({ visible: true }).first();
+    this.input = this.root.locator('.interactive-input-editor').last();
+    this.rows = this.root.locator(
+      '.interactive-list .monaco-list-row:has(> .monaco-tl-row > .monaco-tl-contents > .interactive-item-container)',
+    );
+    this.lastResponse = this.root.locator('.interactive-response.chat-most-recent-response');
+    this.modelPicker = this.root
+      .locator('.chat-input-toolbars')
+      .getByLabel(/^(Pick Model|Models?\b)/)
+      .first();
+  }
+
+  /** Sends `@coppice TEXT`, waits for the reply to end, and returns its text. */
+  async send(text: string): Promise<string> {
+    await this.submit(text);
+    return this.reply();
+  }
+
+  /** Sends `@coppice TEXT` and returns at once: for a reply that hangs, or a command that opens a picker. */
+  async submit(text: string): Promise<void> {
+    await this.type(text.startsWith('@') ? text : `@coppice ${text}`);
+    await this.scrollToEnd();
+    const newest = async () => JSON.stringify((await this.visibleRows()).at(-1));
+    const before = await newest();
+    const draft = await this.draft();
+    await this.page.keyboard.press('Enter');
+    await expect
+      .poll(async () => (await this.draft()) !== draft && (await newest()) !== before, { intervals: [25] })
+      .toBe(true);
+  }
+
+  /** Replaces the draft in the input box. */
+  async type(text: string): Promise<void> {
+    await this.input.click();
+    await this.replaceText(text);
+  }
+
+  async draft(): Promise<string> {
+    return plain((await this.input.locator('.view-line').allInnerTexts()).join('\n'));
+  }
+
+  /** Waits for the newest reply to end, and returns its text. */
+  async reply(): Promise<string> {
+    let reply: Row | undefined;
+    await expect(async () => {
+      reply = (await this.visibleRows()).at(-1);
+      expect(reply).toMatchObject({ isRequest: false, isLoading: false });
+    }).toPass({ intervals: [50], timeout: 60_000 });
+    return reply?.text ?? '';
+  }
+
+  /** By its key: the Stop button is hidden while the input box holds text, as it does with `@coppice`. */
+  async stop(): Promise<void> {
+    await this.input.click();
+    await this.page.keyboard.press('ControlOrMeta+Escape');
+    await this.reply();
+  }
+
+  /** The editor's own Edit, on the last request that contains `request`. Waits for the new reply. */
+  async edit(request: string, text: string): Promise<string> {
+    const row = await this.reveal(this.root.locator('.interactive-request').filter({ hasText: request }));
+    await row
+      .locator('.rendered-markdown')
+      .first()
+      .click({ position: { x: 3, y: 3 } });
+    await expect(this.rows.locator('.interactive-input-editor .monaco-editor.focused')).toBeVisible();
+    await this.replaceText(`@coppice ${text}`);
+    await this.page.keyboard.press('Enter');
+    await expect(this.rows.locator('.interactive-input-editor')).toHaveCount(0);
+    await this.reveal(this.root.locator('.interactive-request').filter({ hasText: text }));
+    await this.scrollToEnd();
+    return this.reply();
+  }
+
+  /** Clicks the last button, follow-up or link of this name, such as "Confirm" or the editor's "Retry". */
+  async click(name: string | RegExp): Promise<void> {
+    const named = this.root
+      .getByRole('button', { name })
+      .or(this.root.locator('.value a', { hasText: name }));
+    await (await this.reveal(named)).click();
+  }
+
+  /** The whole panel, read by scrolling: the list draws only the rows in view. */
+  async exchanges(): Promise<Exchange[]> {
+    const rows = new Map<number, Row>();
+    await this.scrollUpUntil(async () => {
+      for (const row of await this.visibleRows()) rows.set(row.index, row);
+      return rows.has(0);
+    });
+    await this.scrollToEnd();
+    return [...rows.values()]
+      .filter(({ isRequest }) => isRequest)
+      .sort((a, b) => a.index - b.index)
+      .map(({ index, text }) => ({
+        request: text.replace(/^@coppice\s*/, ''),
+        response: rows.get(index + 1)?.text ?? '',
+      }));
+  }
+
+  async requests(): Promise<string[]> {
+    return (await this.exchanges()).map(({ request }) => request);
+  }
+
+  async responses(): Promise<string[]> {
+    return (await this.exchanges()).map(({ response }) => response);
+  }
+
+  /** Waits until these are the panel's requests. An item may be a matcher, such as `expect.anything()`. */
+  async expectRequests(requests: unknown[]): Promise<void> {
+    await expect.poll(() => this.requests()).toEqual(requests);
+  }
+
+  async expectResponse(text: string | RegExp): Promise<void> {
+    await expect(this.lastResponse).toContainText(text);
+  }
+
+  async pickModel(name: string): Promise<void> {
+    await this.modelPicker.click();
+    await this.page.locator('.action-widget .monaco-list-row', { hasText: name }).first().click();
+    await expect(this.modelPicker).toContainText(name);
+  }
+
+  private async replaceText(text: string): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+A');
+    // Pasted rather than typed, so that no suggestion opens and takes the Enter.
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+    await this.page.keyboard.press('ControlOrMeta+V');
+    await expect(this.root.locator('.monaco-editor.focused .view-lines')).toContainText(lastWords(text));
+  }
+
+  private async visibleRows(): Promise<Row[]> {
+    const rows = await this.rows.evaluateAll((elements) =>
+      elements.map((row) => ({
+        index: Number(row.getAttribute('data-index')),
+        isRequest: row.querySelector('.interactive-request') !== null,
+        isLoading: row.querySelector('.chat-response-loading') !== null,
+        text: String(row.querySelector('.interactive-item-container > .value')?.innerText ?? ''),
+      })),
+    );
+    return rows.map((row) => ({ ...row, text: plain(row.text).trim() })).sort((a, b) => a.index - b.index);
+  }
+
+  private async reveal(target: Locator): Promise<Locator> {
+    await expect(async () => {
+      await this.scrollUpUntil(async () => (await target.count()) > 0);
+      expect(await target.count(), `The chat should have ${target}`).toBeGreaterThan(0);
+    }).toPass({ timeout: 30_000 });
+    return target.last();
+  }
+
+  private async scrollUpUntil(done: () => Promise<boolean>): Promise<void> {
+    await this.scrollToEnd();
+    while (!(await done()) && (await this.scroll(-1)));
+  }
+
+  private async scrollToEnd(): Promise<void> {
+    while (await this.scroll(1));
+  }
+
+  /** Turns the wheel by less than the panel's height, and tells whether the list moved. */
+  private async scroll(direction: 1 | -1): Promise<boolean> {
+    const list = this.root.locator('.interactive-list .monaco-list-rows').first();
+    const top = () => list.evaluate((rows) => String(rows.style.top));
+    const before = await top();
+    await list.dispatchEvent('wheel', { deltaY: direction * 400, wheelDeltaY: direction * -960 });
+    return (await top()) !== before;
+  }
+}
+
+const plain = (text: string): string => text.replaceAll('\u00a0', ' ');
+const lastWords = (text: string): string => /\S{0,12}$/.exec(text.trim())?.[0] ?? '';

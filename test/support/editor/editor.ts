@@ -1,0 +1,160 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cp, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Browser, BrowserContext, BrowserContextOptions } from '@playwright/test';
+import { type CodeServer, installExtension, startCodeServer } from '../../../scripts/editor/code-server';
+import { ROOT } from '../../../scripts/editor/programs';
+import type { ModelServer } from '../model-server';
+import { scratchEnvironment } from '../scratch-home';
+import { Workbench } from './workbench';
+
+export interface EditorOptions {
+  /** Listed in `coppice.endpoints`. */
+  model?: ModelServer;
+  /** User settings, over those below. The theme is `workbench.colorTheme`. */
+  settings?: Record<string, unknown>;
+  /** The workspace's files, by relative path. */
+  files?: Record<string, string>;
+  /** Turns workspace trust on, so that the folder opens in Restricted Mode. */
+  restricted?: boolean;
+  env?: NodeJS.ProcessEnv;
+  page?: BrowserContextOptions;
+}
+
+const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'extensions.ignoreRecommendations': true,
+  'telemetry.telemetryLevel': 'off',
+};
+
+export async function scratchFolder(): Promise<string> {
+  return realpath(await mkdtemp(join(tmpdir(), 'coppice-')));
+}
+
+/** Installs the .vsix as a user would. Any number of editors can share the folder that this returns. */
+export async function installVsix(vsix: string, folder: string): Promise<string> {
+  const extensions = join(folder, 'extensions');
+  await installExtension(vsix, {
+    userData: join(folder, 'data'),
+    extensions,
+    env: scratchEnvironment(folder),
+  });
+  return extensions;
+}
+
+/** A real VS Code, served by code-server, for a new user with a home folder and a workspace. */
+export class Editor {
+  readonly home: string;
+  readonly coppiceHome: string;
+  readonly workspace: string;
+  readonly userData: string;
+  readonly env: NodeJS.ProcessEnv;
+  server!: CodeServer;
+  context!: BrowserContext;
+
+  private constructor(
+    private readonly folder: string,
+    env?: NodeJS.ProcessEnv,
+  ) {
+    this.home = join(folder, 'home');
+    this.coppiceHome = join(this.home, '.coppice');
+    this.workspace = join(folder, 'workspace');
+    this.userData = join(folder, 'data');
+    // Newer editors bundle Copilot, which would call out.
+    this.env = {
+      ...scratchEnvironment(this.home),
+      VSCODE_SKIP_BUILTIN_EXTENSIONS: 'GitHub.copilot-chat',
+      ...env,
+    };
+  }
+
+  static async start(browser: Browser, extensions: string, options: EditorOptions = {}): Promise<Editor> {
+    const editor = new Editor(await scratchFolder(), options.env);
+    const { home, workspace, userData, env } = editor;
+    await Promise.all([mkdir(home), mkdir(workspace)]);
+    for (const [path, content] of Object.entries(options.files ?? {}))
+      await put(join(workspace, path), content);
+    const endpoints = options.model ? [{ name: 'Local', baseUrl: options.model.baseUrl }] : [];
+    await put(
+      editor.settingsFile,
+      JSON.stringify({ ...QUIET_SETTINGS, 'coppice.endpoints': endpoints, ...options.settings }),
+    );
+
+    const args = ['--auth', 'none', ...(options.restricted ? [] : ['--disable-workspace-trust'])];
+    editor.server = await startCodeServer({ userData, extensions, env }, args);
+    editor.context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+      ...options.page,
+    });
+    return editor;
+  }
+
+  get settingsFile(): string {
+    return join(this.userData, 'User', 'settings.json');
+  }
+
+  /** Each window has an extension host of its own. */
+  async openWindow(folder = this.workspace): Promise<Workbench> {
+    const workbench = new Workbench(await this.context.newPage());
+    await workbench.page.goto(`${this.server.url}?folder=${encodeURIComponent(folder)}`);
+    await workbench.ready();
+    return workbench;
+  }
+
+  /** Open windows notice a moment later. */
+  async updateSettings(settings: Record<string, unknown>): Promise<void> {
+    const current = JSON.parse(await readFile(this.settingsFile, 'utf8')) as object;
+    await writeFile(this.settingsFile, JSON.stringify({ ...current, ...settings }));
+  }
+
+  /** Runs the built command line as the same user. */
+  async cli(...args: string[]): Promise<{ code: number | null; stdout: string; stderr: string }> {
+    const child = spawn(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
+      cwd: this.workspace,
+      env: this.env,
+    });
+    const [stdout, stderr] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
+    return { code: child.exitCode, stdout, stderr };
+  }
+
+  /** Runs it with `--json`, and fails if it does. */
+  async cliJson<Result>(...args: string[]): Promise<Result> {
+    const { code, stdout, stderr } = await this.cli(...args, '--json');
+    if (code !== 0) throw new Error(`coppice ${args.join(' ')} exited ${code}: ${stderr}`);
+    return JSON.parse(stdout) as Result;
+  }
+
+  /** A picture of each window, and the editor's logs: the extension host's are in logs/…/exthost1. */
+  async saveEvidence(folder: string): Promise<void> {
+    await put(join(folder, 'code-server.log'), this.server.output());
+    await Promise.allSettled([
+      cp(join(this.userData, 'logs'), join(folder, 'logs'), { recursive: true }),
+      ...this.context
+        .pages()
+        .map((page, index) => page.screenshot({ path: join(folder, `window-${index + 1}.png`) })),
+    ]);
+  }
+
+  async stop(): Promise<void> {
+    await this.server.stop();
+    await this.context.close();
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function put(file: string, content: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, content);
+}

@@ -1,0 +1,62 @@
+import { expect, type FrameLocator, type Locator, type Page } from '@playwright/test';
+import { Chat } from './chat';
+import { QuickInput } from './quick-input';
+
+/** One window of the editor. */
+export class Workbench {
+  readonly chat: Chat;
+  readonly quickInput: QuickInput;
+  readonly notifications: Locator;
+  /** A modal message. */
+  readonly dialog: Locator;
+  readonly statusBar: Locator;
+  readonly sideBar: Locator;
+  readonly activeTab: Locator;
+  /** The page inside the webview that is showing. */
+  readonly graph: FrameLocator;
+
+  constructor(readonly page: Page) {
+    this.chat = new Chat(page);
+    this.quickInput = new QuickInput(page);
+    this.notifications = page.locator('.notifications-toasts .notification-list-item');
+    this.dialog = page.locator('.monaco-dialog-box');
+    this.statusBar = page.locator('.part.statusbar');
+    this.sideBar = page.locator('.part.sidebar');
+    this.activeTab = page.locator('.editor-group-container.active .tab.active');
+    this.graph = page
+      .locator('iframe.webview')
+      .filter({ visible: true })
+      .contentFrame()
+      .frameLocator('#active-frame');
+  }
+
+  /** Waits until the chat has a model: until then the editor calls no participant. */
+  async ready(): Promise<void> {
+    await expect(this.chat.modelPicker).toHaveText(/^(?!\s*(Auto|Pick Model|Models?)?\s*$)/, {
+      timeout: 90_000,
+    });
+  }
+
+  async runCommand(title: string): Promise<void> {
+    await this.quickInput.runCommand(title);
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.notifications.filter({ hasText: text });
+  }
+
+  /** Clicks a button of a notification or of a modal message. */
+  async clickButton(name: string): Promise<void> {
+    await this.dialog.or(this.notifications).getByRole('button', { name, exact: true }).last().click();
+  }
+
+  /** As the user does it: the old extension host ends, and a new one starts. */
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.page.screenshot({ path });
+  }
+}
