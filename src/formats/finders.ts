@@ -1,9 +1,24 @@
 import { findClaudeCodeSessions } from './claude-code/finder';
+import { findClineSessions, findClineTasks } from './cline/finder';
+import { findCodewhaleSessions } from './codewhale/finder';
 import { findCodexSessions } from './codex/finder';
+import { findFxSessions } from './fx/finder';
+import { findGeminiChats } from './gemini-cli/finder';
 import { findPiSessions } from './pi/finder';
 import type { Finder, FoundSession, Surroundings } from './reader';
+import { findVscodeChats } from './vscode-chat/finder';
 
-export const FINDERS: readonly Finder[] = [findClaudeCodeSessions, findCodexSessions, findPiSessions];
+export const FINDERS: readonly Finder[] = [
+  findClaudeCodeSessions,
+  findCodexSessions,
+  findPiSessions,
+  findVscodeChats,
+  findGeminiChats,
+  findClineSessions,
+  findClineTasks,
+  findCodewhaleSessions,
+  findFxSessions,
+];
 
 /** The workspace's sessions in other agents' folders, newest first, each once. */
 export async function findSessions(surroundings: Surroundings): Promise<FoundSession[]> {

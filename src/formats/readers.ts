@@ -1,13 +1,33 @@
 import { CoppiceError } from '../tree/errors';
+import { chatgptReader } from './chatgpt/reader';
+import { claudeAiReader } from './claude-ai/reader';
 import { claudeCodeReader } from './claude-code/reader';
+import { clineReader } from './cline/reader';
+import { codewhaleReader } from './codewhale/reader';
 import { codexReader } from './codex/reader';
+import { fxReader } from './fx/reader';
+import { geminiCliReader } from './gemini-cli/reader';
+import { opencodeReader } from './opencode/reader';
 import { piReader } from './pi/reader';
 import type { ImportEvent, Reader, SourceFile } from './reader';
 import { openSource, SAMPLE_BYTES, type SourceOptions } from './source-file';
 import { paced } from './source/pace';
+import { vscodeChatReader } from './vscode-chat/reader';
 
 /** The first reader that recognises a file reads it. */
-export const READERS: readonly Reader[] = [claudeCodeReader, codexReader, piReader];
+export const READERS: readonly Reader[] = [
+  claudeCodeReader,
+  codexReader,
+  piReader,
+  vscodeChatReader,
+  geminiCliReader,
+  opencodeReader,
+  clineReader,
+  codewhaleReader,
+  fxReader,
+  chatgptReader,
+  claudeAiReader,
+];
 
 /** A first record that holds an image can hide its telling fields from the usual sample. */
 const SECOND_LOOK_BYTES = 16 * 1024 * 1024;

@@ -10,8 +10,8 @@ import { contentOf, type Chunks, type Content } from './source/unpack';
 
 export interface SourceOptions {
   signal?: AbortSignal;
-  onProgress?(this: void, fraction: number): void;
-  onWarning?(this: void, message: string): void;
+  onProgress?: (fraction: number) => void;
+  onWarning?: (message: string) => void;
 }
 
 export const SAMPLE_BYTES = 256 * 1024;

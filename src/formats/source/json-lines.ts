@@ -59,7 +59,8 @@ function parse(bytes: Buffer): unknown {
   return value;
 }
 
-async function parseLong(bytes: Buffer, signal?: AbortSignal): Promise<unknown> {
+/** Parses without holding up the event loop. What is not JSON gives a symbol, which fits no schema. */
+export async function parseLong(bytes: Buffer, signal?: AbortSignal): Promise<unknown> {
   let whole: unknown = BLANK;
   try {
     for await (const { value } of valuesAt(paced(slices(bytes, STEP_BYTES), signal), ['$'])) whole = value;

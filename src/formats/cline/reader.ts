@@ -1,0 +1,99 @@
+// Tasks of Cline and Roo Code: a bare array of messages, or in newer Cline a document that holds one.
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { joinTexts, readBlocks } from '../common/blocks';
+import { fieldsOf, items, sidecar } from '../common/documents';
+import { fits, kindOf, maybe, maybeText, maybeTime } from '../common/schemas';
+import { replySteps } from '../common/steps';
+import { fingerprint, skipped, Thread, type Step } from '../common/thread';
+import type { ForeignConversation, ImportEvent, Reader } from '../reader';
+import { replyDetails } from './assistant-message';
+import { isWrapped, userSteps } from './user-message';
+
+const message = z.object({
+  role: z.enum(['user', 'assistant']),
+  content: z.union([z.string(), items]),
+  id: maybeText,
+  ts: maybeTime,
+  modelInfo: maybe(z.object({ id: maybeText, modelId: maybeText })),
+  reasoning_content: maybeText,
+  isSummary: maybe(z.boolean()),
+  isTruncationMarker: maybe(z.boolean()),
+});
+
+const classicTask = z.tuple([message], z.unknown());
+export const session = z.object({ version: z.number(), sessionId: z.string(), messages: items });
+export const manifest = z.object({ cwd: maybeText, started_at: maybeTime });
+
+const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
+
+export const clineReader: Reader = {
+  agent: 'cline',
+  name: 'Cline or Roo Code',
+  recognises: ({ document }) => fits(classicTask, document) || fits(session, document),
+
+  async *read(file) {
+    const { document } = await file.sample();
+    if (Array.isArray(document)) {
+      const task = new Task();
+      for await (const { value, path } of file.values('$.*')) {
+        if (path[0] === 0) yield { type: 'conversation', ...classicIdentity(value) };
+        yield* task.add(value, true);
+      }
+      return;
+    }
+    const { sessionId: id, messages } = session.parse(
+      await fieldsOf(file, 'version', 'sessionId', 'messages.*'),
+    );
+    const about = await sidecar(file, manifestName(file.path), manifest);
+    yield { type: 'conversation', id, time: about?.started_at, workspace: about?.cwd };
+    const task = new Task();
+    for (const value of messages) yield* task.add(value, false);
+  },
+};
+
+export const manifestName = (path: string): string => basename(path).replace(/\.messages\.json$/, '.json');
+
+/** A classic task has no id in its file, but its first message holds the time and place where it began. */
+export function classicIdentity(first: unknown): ForeignConversation {
+  const { content, ts } = message.parse(first);
+  const { texts } = readBlocks(content);
+  return { id: fingerprint(texts, ts), time: ts, workspace: WORKING_FOLDER.exec(texts.join('\n'))?.[1] };
+}
+
+export function firstPrompt(first: unknown): string | undefined {
+  const content = readBlocks(message.safeParse(first).data?.content);
+  return userSteps(content, '', isWrapped(content)).find((step) => step.type === 'prompt')?.text;
+}
+
+class Task {
+  private readonly thread = new Thread();
+  private opening: { wrapsPrompts: boolean; prompt: string | undefined } | undefined;
+  private replies = 0;
+
+  *add(value: unknown, isClassic: boolean): Generator<ImportEvent> {
+    const next = message.safeParse(value).data;
+    if (!next) return yield* [skipped(`${kindOf(value)} item`)];
+    this.opening ??= {
+      wrapsPrompts: isClassic && isWrapped(readBlocks(next.content)),
+      prompt: firstPrompt(value),
+    };
+    yield* this.thread.add(next.id ?? '', this.stepsOf(next, this.opening), { time: next.ts });
+  }
+
+  private stepsOf(
+    next: z.infer<typeof message>,
+    { wrapsPrompts, prompt }: NonNullable<Task['opening']>,
+  ): Step[] {
+    const content = readBlocks(next.content);
+    if (next.isSummary || next.isTruncationMarker) {
+      // Truncation keeps the task's first message in view.
+      const text = joinTexts([next.isSummary ? undefined : prompt, ...content.texts]);
+      return [{ type: 'compaction', text, firstKeptId: null }];
+    }
+    if (next.role === 'user') return userSteps(content, `call-${this.replies}`, wrapsPrompts);
+    content.reasoning ??= next.reasoning_content;
+    const details = replyDetails(content, `call-${++this.replies}`, wrapsPrompts);
+    return replySteps(content, { ...details, model: next.modelInfo?.id ?? next.modelInfo?.modelId });
+  }
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import type { ForeignEntry, ImportEvent } from '../reader';
+import { editedBy } from './tool-calls';
+
+type Unplaced<Entry> = Entry extends unknown ? Omit<Entry, 'id' | 'parentId'> : never;
+
+/** What a record becomes: entries that have no place in the tree yet, and things passed over. */
+export type Step = Unplaced<ForeignEntry> | Extract<ImportEvent, { type: 'skipped' }>;
+export type Reply = Extract<Step, { type: 'reply' }>;
+
+export const skipped = (what: string): Step & ImportEvent => ({ type: 'skipped', what });
+
+export const fingerprint = (...values: unknown[]): string =>
+  createHash('sha256').update(JSON.stringify(values)).digest('hex').slice(0, 20);
+
+/**
+ * Chains entries for agents that rewrite their files. An entry's id follows from its record's id,
+ * its content and its parent. So what is read again is the same entry, and what the agent has
+ * changed since is a branch beside the old one.
+ */
+export class Thread {
+  /** The next entry's parent. */
+  leafId: string | null = null;
+  private readonly roots = new Map<string | null, string>();
+  private readonly firstEntries = new Map<string, string>();
+
+  /** `key` is the record's own id, or empty where records have none. */
+  *add(
+    key: string,
+    steps: Iterable<Step>,
+    place: { time?: number; line?: number } = {},
+  ): Generator<ImportEvent> {
+    this.firstEntries.delete(key);
+    for (const step of steps) {
+      if (step.type === 'skipped') yield step;
+      else if (!isEmpty(step)) {
+        const parentId = this.leafId;
+        const id = (this.leafId = `${key}#${fingerprint(parentId, ...identityOf(step))}`);
+        if (!this.firstEntries.has(key)) this.firstEntries.set(key, id);
+        if (this.roots.has(id)) continue;
+        this.roots.set(id, this.roots.get(parentId) ?? id);
+        yield { type: 'entry', entry: { ...place, ...withEdits(step), id, parentId } };
+      }
+    }
+  }
+
+  /** The first entry that the latest record with this key made. */
+  firstOf(key: string | undefined): string | null {
+    return key === undefined ? null : (this.firstEntries.get(key) ?? null);
+  }
+
+  /** The first entry of the leaf's path. */
+  get rootId(): string | null {
+    return this.roots.get(this.leafId) ?? null;
+  }
+}
+
+function isEmpty(step: Unplaced<ForeignEntry>): boolean {
+  if (step.text.trim() || step.attachments?.length) return false;
+  if (step.type === 'reply') return !step.reasoning && !step.toolCalls?.length && !step.status;
+  return step.type === 'prompt' || step.type === 'note';
+}
+
+function identityOf(step: Unplaced<ForeignEntry>): unknown[] {
+  return [step.type, step.text, ...(step.type === 'reply' ? [step.toolCalls ?? [], step.status] : [])];
+}
+
+function withEdits(step: Unplaced<ForeignEntry>): Unplaced<ForeignEntry> {
+  return step.type === 'reply' ? { ...step, edited: step.edited ?? editedBy(step.toolCalls ?? []) } : step;
+}

@@ -1,0 +1,62 @@
+import type { SubagentStep } from '../../tree/entries';
+import { History, type Mark } from '../common/history';
+import { fingerprint, skipped } from '../common/thread';
+import type { ImportEvent } from '../reader';
+import { messageSteps, promptOf, summaryOf, type Message } from './message';
+
+type Events = AsyncGenerator<ImportEvent>;
+
+/** Follows a log's changes to its list of messages. Only the latest turn, which still changes, is held. */
+export class Replay {
+  private readonly history = new History();
+  private readonly held = new Map<string, { message: Message; line?: number }>();
+  private readonly before = new Map<string, Mark>();
+
+  constructor(private readonly subagentsOf: (message: Message) => Promise<Map<string, SubagentStep[]>>) {}
+
+  async *put(message: Message, line?: number): Events {
+    if (this.before.has(message.id)) yield skipped('later copy of a message');
+    else yield* this.hold(message, line);
+  }
+
+  async *rewindTo(id: string): Events {
+    yield* this.flush();
+    this.history.rewind(this.before.get(id) ?? { leafId: null, turns: 0 });
+  }
+
+  async *replaceAll(messages: Message[], line?: number): Events {
+    yield* this.flush();
+    const summary = messages.findLast(summaryOf);
+    const kept = summary ? messages.slice(messages.indexOf(summary) + 1) : messages;
+    const prompts = kept.filter((message) => promptOf(message) !== undefined);
+    const stated = prompts.map((prompt) => fingerprint(promptOf(prompt)));
+
+    const marks = yield* this.history.restate(summary && summaryOf(summary), stated, summary?.timestamp);
+    // Kept turns come under new ids, which a later rewind may name.
+    marks.forEach((mark, index) => this.before.set(prompts[index]?.id ?? '', mark));
+    const firstNew = prompts[marks.length];
+    for (const message of firstNew ? kept.slice(kept.indexOf(firstNew)) : []) yield* this.hold(message, line);
+  }
+
+  async *finish(): Events {
+    yield* this.flush();
+    yield { type: 'leaf', id: this.history.thread.leafId };
+  }
+
+  private async *hold(message: Message, line?: number): Events {
+    if (!this.held.has(message.id) && promptOf(message) !== undefined) yield* this.flush();
+    this.held.set(message.id, { message, line });
+  }
+
+  private async *flush(): Events {
+    for (const [id, { message, line }] of this.held) {
+      this.before.set(id, this.history.mark());
+      const steps = messageSteps(message, await this.subagentsOf(message));
+      const place = { time: message.timestamp, line };
+      const prompt = promptOf(message);
+      if (prompt === undefined) yield* this.history.thread.add(id, steps, place);
+      else yield* this.history.openTurn(fingerprint(prompt), id, steps, place);
+    }
+    this.held.clear();
+  }
+}
