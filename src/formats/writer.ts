@@ -20,8 +20,11 @@ export interface HandBack {
   /** Where the agent looks for it. */
   path: string;
   records: unknown[];
-  /** The program and its arguments. Only ids and paths: never conversation text. */
-  resume: (path: string) => [program: string, ...args: string[]];
+  /**
+   * The program and its arguments, given where the file was saved. Only ids and paths: never conversation
+   * text. Undefined when the agent cannot open a file there.
+   */
+  resume: (savedAt: string) => [program: string, ...args: string[]] | undefined;
   /** What could not travel as it was, in sentences for the user. */
   conversions: string[];
 }

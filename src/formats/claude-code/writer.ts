@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { realWorkspace } from '../common/real-workspace';
 import { originOf } from '../hand-back/origin';
@@ -18,6 +18,7 @@ export const claudeCodeWriter: Writer = {
     const cwd = await realWorkspace(surroundings);
     const [folder] = await projectFolders(cwd, surroundings);
     const sessionId = randomUUID();
+    const path = resolve(folder, `${sessionId}.jsonl`);
 
     const lines = parts.flatMap((part) =>
       part.type === 'native' ? z.array(nativeLine).parse(part.records) : lineOf(part),
@@ -28,7 +29,7 @@ export const claudeCodeWriter: Writer = {
     const session = { sessionId, cwd, entrypoint: 'cli', isSidechain: false };
 
     return {
-      path: join(folder, `${sessionId}.jsonl`),
+      path,
       records: [
         { type: 'coppice-origin', sessionId, coppice: originOf(branch) },
         ...chain.map(({ agentId, teamName, forkedFrom, ...line }, index) => {
@@ -41,7 +42,7 @@ export const claudeCodeWriter: Writer = {
         }),
         { type: 'custom-title', sessionId, customTitle: branch.title },
       ],
-      resume: () => ['claude', '--resume', sessionId],
+      resume: (savedAt) => ['claude', '--resume', savedAt === path ? sessionId : savedAt],
       conversions,
     };
   },

@@ -1,7 +1,7 @@
 // Writes the older of Codex's two layouts, which every version resumes: items for the model, each
 // message repeated as an event for the screen and the picker.
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { realWorkspace } from '../common/real-workspace';
 import { originOf } from '../hand-back/origin';
@@ -20,6 +20,7 @@ export const codexWriter: Writer = {
     const id = randomUUID();
     const now = new Date();
     const timestamp = now.toISOString();
+    const path = resolve(home, 'sessions', rolloutPath(id, now));
 
     const payload = {
       id,
@@ -38,12 +39,13 @@ export const codexWriter: Writer = {
     const records: Envelope[] = [{ type: 'session_meta', payload }, ...withoutFalseBaseline(history)];
 
     return {
-      path: join(home, 'sessions', rolloutPath(id, now)),
+      path,
       records: records.map(({ ordinal, ...record }) => ({
         ...record,
         timestamp: record.timestamp ?? timestamp,
       })),
-      resume: () => ['codex', 'resume', id],
+      // Given a path, Codex silently starts an empty thread.
+      resume: (savedAt) => (savedAt === path ? ['codex', 'resume', id] : undefined),
       conversions,
     };
   },

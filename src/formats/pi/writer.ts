@@ -44,7 +44,7 @@ export const piWriter: Writer = {
         },
         ...chain.map((entry, index) => ({ ...entry, parentId: chain[index - 1]?.id ?? null })),
       ],
-      resume: (path) => ['pi', '--session', path],
+      resume: (savedAt) => ['pi', '--session', savedAt],
       conversions,
     };
   },

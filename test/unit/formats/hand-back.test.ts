@@ -159,6 +159,7 @@ describe.each(WRITERS.map(({ agent }) => agent))('%s', (agent) => {
     expect(first.session).toMatchObject({ origin, workspace: here.workspace, skipped: [] });
     expect(first.session.id).not.toBe(second.session.id);
     expect(first.resume(first.path).at(-1)).toContain(first.session.id);
+    expect(first.resume('/elsewhere')?.at(-1)).toBe(agent === 'codex' ? undefined : '/elsewhere');
 
     const title = agent === 'codex' ? 'one' : 'Trees';
     expect(await findSessions(link)).toContainEqual({

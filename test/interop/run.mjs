@@ -1,0 +1,47 @@
+// Installs the real agents into a cache folder, then runs the tests with no network but loopback.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+// The versions that docs/hand-back.md names. `INTEROP_LATEST=1` tries the agents' newest.
+const AGENTS = {
+  '@anthropic-ai/claude-code': '2.1.358',
+  '@openai/codex': '0.177.3',
+  '@earendil-works/pi-coding-agent': '1.10.0',
+};
+// pi needs a newer Node than Coppice does.
+const NODE = 'node@24';
+
+const latest = Boolean(process.env.INTEROP_LATEST);
+const folder = join(homedir(), '.cache', 'coppice', latest ? 'interop-latest' : 'interop');
+
+function installedVersion(name) {
+  const manifest = join(folder, 'node_modules', name, 'package.json');
+  return existsSync(manifest) ? JSON.parse(readFileSync(manifest, 'utf8')).version : undefined;
+}
+
+function run([program, ...args], env = process.env) {
+  const { status, error } = spawnSync(program, args, { stdio: 'inherit', env });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (latest || Object.entries(AGENTS).some(([name, version]) => installedVersion(name) !== version)) {
+  const agents = Object.entries(AGENTS).map(([name, version]) => `${name}@${latest ? 'latest' : version}`);
+  mkdirSync(folder, { recursive: true });
+  run(['npm', 'install', '--prefix', folder, '--no-audit', '--no-fund', NODE, ...agents]);
+}
+for (const name of Object.keys(AGENTS)) console.log(name, installedVersion(name));
+
+const namespace = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const isolated = spawnSync('unshare', [...namespace, 'true']).status === 0;
+console.log(
+  isolated ? 'Network: loopback only.' : 'Network: not isolated, as this system allows no namespace.',
+);
+
+const tests = ['vitest', 'run', '--config', 'test/interop/vitest.config.mjs', ...process.argv.slice(2)];
+run(isolated ? ['unshare', ...namespace, ...tests] : tests, {
+  ...process.env,
+  INTEROP_BIN: join(folder, 'node_modules', '.bin'),
+});
