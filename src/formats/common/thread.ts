@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { ForeignEntry, ImportEvent } from '../reader';
+import type { ImportEvent } from '../reader';
+import type { Draft } from './drafts';
 import { editedBy } from './tool-calls';
 
-type Unplaced<Entry> = Entry extends unknown ? Omit<Entry, 'id' | 'parentId'> : never;
-
 /** What a record becomes: entries that have no place in the tree yet, and things passed over. */
-export type Step = Unplaced<ForeignEntry> | Extract<ImportEvent, { type: 'skipped' }>;
+export type Step = Draft | Extract<ImportEvent, { type: 'skipped' }>;
 export type Reply = Extract<Step, { type: 'reply' }>;
 
 export const skipped = (what: string): Step & ImportEvent => ({ type: 'skipped', what });
@@ -55,16 +54,16 @@ export class Thread {
   }
 }
 
-function isEmpty(step: Unplaced<ForeignEntry>): boolean {
+function isEmpty(step: Draft): boolean {
   if (step.text.trim() || step.attachments?.length) return false;
   if (step.type === 'reply') return !step.reasoning && !step.toolCalls?.length && !step.status;
   return step.type === 'prompt' || step.type === 'note';
 }
 
-function identityOf(step: Unplaced<ForeignEntry>): unknown[] {
+function identityOf(step: Draft): unknown[] {
   return [step.type, step.text, ...(step.type === 'reply' ? [step.toolCalls ?? [], step.status] : [])];
 }
 
-function withEdits(step: Unplaced<ForeignEntry>): Unplaced<ForeignEntry> {
+function withEdits(step: Draft): Draft {
   return step.type === 'reply' ? { ...step, edited: step.edited ?? editedBy(step.toolCalls ?? []) } : step;
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { SubagentStep } from '../../tree/entries';
 import { fieldsOf, items } from '../common/documents';
+import { stepsOf } from '../common/drafts';
 import { fits, listOf, maybe, maybeText, maybeTime } from '../common/schemas';
 import { skipped } from '../common/thread';
 import type { ImportEvent, Reader, SourceFile } from '../reader';
@@ -76,23 +77,17 @@ async function subagentsOf(
     // A chat that was copied alone has no subagent files, and the call's result still says what came of it.
     const steps = await file
       .open(`${sessionId}/${agentId}.jsonl`)
-      .then(stepsOf)
+      .then(workIn)
       .catch(() => undefined);
     if (steps) byCall.set(id, steps);
   }
   return byCall;
 }
 
-async function stepsOf(file: SourceFile): Promise<SubagentStep[]> {
+async function workIn(file: SourceFile): Promise<SubagentStep[]> {
   const steps: SubagentStep[] = [];
   for await (const event of readChat(file, false)) {
-    if (event.type !== 'entry') continue;
-    const { entry } = event;
-    if ((entry.type === 'prompt' || entry.type === 'reply') && entry.text)
-      steps.push({ role: entry.type, text: entry.text });
-    for (const call of (entry.type === 'reply' && entry.toolCalls) || []) {
-      steps.push({ role: 'tool', text: `${call.name} ${call.arguments}` });
-    }
+    if (event.type === 'entry') steps.push(...stepsOf(event.entry));
   }
   return steps;
 }

@@ -58,14 +58,15 @@ export class MutationLog {
     if (change.kind !== SPLICE) return Reflect.set(holder, name, change.kind === SET ? change.v : undefined);
 
     const current = member(holder, name);
-    const list: unknown[] = Array.isArray(current) ? current : [];
+    const list = isList(current) ? current : [];
     list.splice(change.i ?? list.length);
     for (const item of change.v ?? []) list.push(item);
     return Reflect.set(holder, name, list);
   }
 
   get requests(): unknown[] {
-    return Array.isArray(this.state.requests) ? this.state.requests : [];
+    const { requests } = this.state;
+    return isList(requests) ? requests : [];
   }
 
   /** Those that an edit or a retry cut off too. A request that was written again counts as last written. */
@@ -74,6 +75,8 @@ export class MutationLog {
     return [...new Map(all.map((request) => [request.id, request])).values()];
   }
 }
+
+const isList = (value: unknown): value is unknown[] => Array.isArray(value);
 
 function member(holder: unknown, name: string | number): unknown {
   const isOwn = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, name);

@@ -1,0 +1,78 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { asChatCompletion } from '../../src/cli/context';
+import { contextAt } from '../../src/sessions/context';
+import { importFile, type ImportReport } from '../../src/sessions/import/import';
+import { Library } from '../../src/sessions/library';
+import type { Session } from '../../src/sessions/session';
+import { Home } from '../../src/store/home';
+import { causeOf } from '../../src/tree/errors';
+import { contextFaults } from './context-faults';
+import { optionalTurns, type Expected } from './expected';
+
+/** Imports a sample into a scratch home, and says what is not as expected. */
+export async function checkSample(folder: string, expected: Expected): Promise<string[]> {
+  const scratch = await mkdtemp(join(tmpdir(), 'coppice-corpus-'));
+  try {
+    return await faultsOf(
+      new Library(new Home(scratch), 'the corpus check'),
+      join(folder, expected.file),
+      expected,
+    );
+  } catch (error) {
+    return [causeOf(error)];
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function faultsOf(library: Library, path: string, expected: Expected): Promise<string[]> {
+  const reports = await importFile(library, path);
+  const faults = countFaults(reports, expected);
+  const prompts: string[] = [];
+  for (const { id } of reports) {
+    await library.using(id, async (session) => {
+      faults.push(...session.warnings, ...(await turnFaults(session)));
+      const nodes = session.tree.allNodes().filter(({ head }) => head.type === 'prompt');
+      for (const { body } of await session.read(nodes)) prompts.push(body.text.trim());
+    });
+  }
+
+  const first = expected.first_prompt_60_json.trim();
+  if (first && !prompts.slice(0, 1 + optionalTurns(expected)).some((prompt) => prompt.startsWith(first))) {
+    faults.push(
+      `first prompt: ${JSON.stringify(prompts[0]?.slice(0, 60))}, expected ${JSON.stringify(first)}`,
+    );
+  }
+
+  const journals = async (): Promise<Buffer> =>
+    Buffer.concat(await Promise.all(reports.map(({ id }) => readFile(library.home.journal(id)))));
+  const before = await journals();
+  await importFile(library, path);
+  if (!before.equals(await journals())) faults.push('importing it again changed a journal');
+  return faults;
+}
+
+function countFaults(reports: ImportReport[], expected: Expected): string[] {
+  const slack = optionalTurns(expected);
+  const checks = [
+    ['turns', expected.prompts_in_file, slack],
+    ['turnsOnPath', expected.prompts_on_active_path, slack],
+    ['toolCalls', expected.tool_calls, 0],
+  ] as const;
+  return checks.flatMap(([name, least, more]) => {
+    const found = reports.reduce((sum, report) => sum + report[name], 0);
+    return found >= least && found <= least + more ? [] : `${name}: ${found}, expected ${least}`;
+  });
+}
+
+async function turnFaults(session: Session): Promise<string[]> {
+  const faults: string[] = [];
+  for (const turn of new Set(session.tree.allNodes().map((node) => node.turn))) {
+    const context = (await contextAt(session, turn.last.head.id)).map(asChatCompletion);
+    const found = turn.prompt && context.length === 0 ? ['it is empty'] : contextFaults(context);
+    faults.push(...found.map((fault) => `context at turn ${turn.number} (${turn.id}): ${fault}`));
+  }
+  return faults;
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkSample } from '../../../scripts/corpus/check-sample';
+import { contextFaults } from '../../../scripts/corpus/context-faults';
+import { readExpected } from '../../../scripts/corpus/expected';
+import { scratchFolder, writeFixture } from './fixtures';
+
+const user = { role: 'user', content: 'Hi' };
+const call = {
+  role: 'assistant',
+  content: null,
+  tool_calls: [{ id: 'c', function: { name: 'f', arguments: '{}' } }],
+};
+const result = { role: 'tool', tool_call_id: 'c', content: 'ok' };
+
+test.each([
+  [[user, call, result], []],
+  [[user, call, user], ['call c has no result']],
+  [[user, result], ['result c has no call']],
+  [[user, call, result, call, result], ['call c is repeated']],
+  [[user, { role: 'assistant', content: ' ' }], ['1.content is empty']],
+  [[user, { role: 'assistant', content: '\ud83d' }], ['1.content holds half a character']],
+  [[call, result], ['the first message is not the user’s']],
+])('the check of a context names its faults: %#', (context, faults) => {
+  expect(contextFaults(context)).toEqual(faults);
+});
+
+test('the corpus check passes right counts and names wrong ones', async () => {
+  const folder = scratchFolder();
+  writeFixture([{ role: 'user', content: '<task>Hi</task>' }], join(folder, 'task.json'));
+  const table = [
+    'file prompts_in_file prompts_on_active_path tool_calls first_prompt_60_json other_counts',
+    'task.json 1 1 0 "Hi"',
+    'task.json 0 0 0 "" slash_commands=1',
+    'task.json 2 1 1 "Ho"',
+  ];
+  writeFixture(table.join('\r\n').replaceAll(' ', '\t'), join(folder, 'EXPECTED.tsv'));
+  const faults = await Promise.all((await readExpected(folder)).map((row) => checkSample(folder, row)));
+  expect(faults).toEqual([
+    [],
+    [],
+    ['turns: 1, expected 2', 'toolCalls: 0, expected 1', 'first prompt: "Hi", expected "Ho"'],
+  ]);
+});
