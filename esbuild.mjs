@@ -44,7 +44,7 @@ const cli = {
   chunkNames: 'cli-[hash]',
   // Bundled CommonJS libraries call `require`, which an ES module lacks.
   banner: {
-    js: `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
+    js: `#!/usr/bin/env node\nimport { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
   },
 };
 

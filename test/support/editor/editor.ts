@@ -79,8 +79,7 @@ export class Editor {
     const editor = new Editor(await scratchFolder(), options.env);
     const { home, workspace, userData, env } = editor;
     await Promise.all([mkdir(home), mkdir(workspace)]);
-    for (const [path, content] of Object.entries(options.files ?? {}))
-      await put(join(workspace, path), content);
+    for (const [path, content] of Object.entries(options.files ?? {})) await editor.writeFile(path, content);
     const endpoints = options.model ? [{ name: 'Local', baseUrl: options.model.baseUrl }] : [];
     await put(
       editor.settingsFile,
@@ -107,6 +106,11 @@ export class Editor {
     await workbench.page.goto(`${this.server.url}?folder=${encodeURIComponent(folder)}`);
     await workbench.ready();
     return workbench;
+  }
+
+  /** Writes a file of the workspace. */
+  async writeFile(path: string, content: string): Promise<void> {
+    await put(join(this.workspace, path), content);
   }
 
   /** Open windows notice a moment later. */
