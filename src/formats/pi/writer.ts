@@ -5,6 +5,7 @@ import { realWorkspace } from '../common/real-workspace';
 import { originOf } from '../hand-back/origin';
 import { partsOf, type PlainMessage } from '../hand-back/parts';
 import type { Writer } from '../writer';
+import { defaultModel } from './default-model';
 import { sessionsFolder } from './folders';
 
 const nativeRecord = z.looseObject({ type: z.string(), id: z.string() });
@@ -28,8 +29,15 @@ export const piWriter: Writer = {
         ? z.array(nativeRecord).parse(part.records)
         : { type: 'message', id: randomUUID(), timestamp, message: messageOf(part, now) },
     );
-    // The last line is pi's leaf, so the title is a link in the chain too.
-    const chain = [...entries, { type: 'session_info', id: randomUUID(), timestamp, name: branch.title }];
+    // pi carries on with the model of the last reply, and a converted reply has none that it knows.
+    const isConverted = parts.some(({ type }) => type === 'assistant');
+    const model = isConverted ? await defaultModel(surroundings) : undefined;
+    // The last line is pi's leaf, so these are links in the chain too.
+    const chain = [
+      ...entries,
+      ...(model ? [{ type: 'model_change', id: randomUUID(), timestamp, ...model }] : []),
+      { type: 'session_info', id: randomUUID(), timestamp, name: branch.title },
+    ];
 
     return {
       path: join(sessionsFolder(cwd, surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`),
@@ -56,6 +64,7 @@ function messageOf({ type: role, text, images }: PlainMessage, now: Date): objec
     ...images.map(({ mime, base64 }) => ({ type: 'image', mimeType: mime, data: base64 })),
   ];
   const message = { role, content, timestamp: now.getTime() };
-  // With no provider or model named, pi carries on with the one that the user has configured.
-  return role === 'user' ? message : { ...message, usage: NO_USAGE, stopReason: 'stop' };
+  return role === 'user'
+    ? message
+    : { ...message, provider: 'coppice', model: 'converted', usage: NO_USAGE, stopReason: 'stop' };
 }

@@ -208,3 +208,14 @@ test('Codex sends its instructions afresh when they were left behind', async () 
   expect((await handBack('codex', own)).text).toContain('turn_context');
   expect((await handBack('codex', [...own, compaction])).text).not.toContain('turn_context');
 });
+
+test('pi carries on with its default model after converted turns, and with its last after its own', async () => {
+  const here = somewhere();
+  writeFixture(
+    { defaultProvider: 'ollama', defaultModel: 'qwen' },
+    join(here.home, '.pi/agent/settings.json'),
+  );
+  const { records } = await handBack('pi', turn('one'), here);
+  expect(records.at(-2)).toMatchObject({ type: 'model_change', provider: 'ollama', modelId: 'qwen' });
+  expect((await handBack('pi', await imported(OWN_FILES.pi), here)).text).not.toContain('qwen');
+});
