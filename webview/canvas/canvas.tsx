@@ -1,0 +1,101 @@
+import { Background, ReactFlow, useViewportStore } from '@xyflow/react';
+import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { FAR_ZOOM, seenBy, type Viewport, windowAround } from '../core/camera';
+import type { Piece } from '../core/fold';
+import { piecesIn } from '../core/visible';
+import { isOnPath, setState, useGraph } from '../state/store';
+import { Controls } from './controls';
+import { edgesFor, nodeFor } from './elements';
+import { FarView } from './far-view';
+import { Link } from './link';
+import { DoorNode, FoldNode, StartNode } from './markers';
+import { Minimap } from './minimap';
+import { TurnNode } from './turn-node';
+import { firstViewport, useCamera } from './use-camera';
+
+const NODE_TYPES = { start: StartNode, turn: TurnNode, fold: FoldNode, door: DoorNode };
+const EDGE_TYPES = { link: Link };
+
+/** The graph is read-only, and has its own selection and keys. */
+const READ_ONLY = {
+  nodesDraggable: false,
+  nodesConnectable: false,
+  nodesFocusable: false,
+  edgesFocusable: false,
+  elementsSelectable: false,
+  disableKeyboardA11y: true,
+  zoomOnDoubleClick: false,
+  deleteKeyCode: null,
+  selectionKeyCode: null,
+  multiSelectionKeyCode: null,
+  panActivationKeyCode: null,
+};
+
+/** Measures first, so that the first frame is already at the leaf. */
+export function Canvas(): ReactElement {
+  const ref = useRef<HTMLDivElement>(null);
+  const [start, setStart] = useState<Viewport>();
+  useLayoutEffect(() => setStart(ref.current ? firstViewport(ref.current.getBoundingClientRect()) : undefined), []);
+  return (
+    <div ref={ref} className="canvas">
+      {start && <Flow start={start} />}
+    </div>
+  );
+}
+
+function Flow({ start }: { start: Viewport }): ReactElement {
+  const onMoveEnd = useCamera();
+  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
+  const minZoom = useGraph(({ layout: { bounds } }) => Math.min(0.2, 100 / Math.max(bounds.width, bounds.height)));
+  const pieces = useVisiblePieces();
+  const focused = useGraph(({ layout, selectedId }) => layout.byId.get(selectedId ?? ''));
+
+  const nodes = useMemo(() => {
+    if (isFar) return [];
+    // Links need both their ends, and the keyboard's focus must not be unmounted by a pan.
+    const mounted = new Set([...pieces.flatMap((piece) => [piece.parent ?? piece, piece]), focused ?? []].flat());
+    return [...mounted].map(nodeFor);
+  }, [isFar, pieces, focused]);
+  const edges = useMemo(() => (isFar ? [] : pieces.flatMap(edgesFor)), [isFar, pieces]);
+
+  return (
+    <ReactFlow
+      {...READ_ONLY}
+      aria-label="Conversation tree"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      defaultViewport={start}
+      minZoom={minZoom}
+      maxZoom={1.75}
+      panOnScroll
+      panOnScrollSpeed={1}
+      paneDragThreshold={4}
+      attributionPosition="bottom-right"
+      onMoveEnd={onMoveEnd}
+      onPaneClick={() => setState({ pane: null, selectedId: null })}
+      onContextMenu={(event: MouseEvent) => event.preventDefault()}
+    >
+      {isFar ? <FarView pieces={pieces} /> : <Background gap={24} />}
+      <Controls />
+      <Minimap />
+    </ReactFlow>
+  );
+}
+
+/** React Flow gets only these, since its own culling visits every node on every frame. */
+function useVisiblePieces(): Piece[] {
+  const layout = useGraph((state) => state.layout);
+  const leaf = useGraph((state) => state.outline.leaf);
+  const box = useViewportStore(
+    useShallow(({ transform: [x, y, zoom], width, height }) =>
+      windowAround(seenBy({ x, y, zoom }, { width, height })),
+    ),
+  );
+  return useMemo(
+    () => piecesIn(layout, box, (piece) => leaf !== undefined && isOnPath(useGraph.getState(), piece)),
+    [layout, box, leaf],
+  );
+}

@@ -1,0 +1,59 @@
+import { useReactFlow, useViewportStore } from '@xyflow/react';
+import { memo, type MouseEvent, type ReactElement } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { Piece } from '../core/fold';
+import { COLUMN } from '../core/layout';
+import { centreOf } from '../core/shape';
+import { nearestTo } from '../core/visible';
+import { count } from '../core/words';
+import { select } from '../state/navigation';
+import { getState, useGraph } from '../state/store';
+import { Shape } from './shape';
+
+const DOTS_ZOOM = 0.06;
+const CAPTIONS_ZOOM = 0.12;
+
+/** From afar the tree is drawn like a commit graph, with lines and text of a steady size. */
+export function FarView({ pieces }: { pieces: Piece[] }): ReactElement {
+  const flow = useReactFlow();
+  const [x, y, zoom] = useViewportStore(useShallow(({ transform }) => transform));
+  const zoomIn = ({ clientX, clientY }: MouseEvent): void => {
+    const point = flow.screenToFlowPosition({ x: clientX, y: clientY });
+    select(nearestTo(getState().layout, point.x, point.y).id, true);
+  };
+  return (
+    <svg className="far-view" role="img" aria-label="The tree's shape" style={{ translate: `${x}px ${y}px` }}>
+      <g onClick={zoomIn}>
+        <Drawing pieces={pieces} zoom={zoom} />
+      </g>
+    </svg>
+  );
+}
+
+const Drawing = memo(function Drawing({ pieces, zoom }: { pieces: Piece[]; zoom: number }): ReactElement {
+  const labels = useGraph((state) => state.labels);
+  const scale = { x: zoom, y: zoom };
+  const room = Math.floor((COLUMN * zoom - 18) / 6.5);
+  const captionOf = ({ id, content }: Piece): string | undefined => {
+    if (zoom < CAPTIONS_ZOOM) return labels.get(id);
+    if (content.type === 'fold') return count(content.turns.length, 'turn');
+    if (content.type !== 'turn') return content.type === 'door' ? content.door.kind : undefined;
+    return `${content.turn.number || ''} ${labels.get(id) ?? ''}`.trim().slice(0, Math.max(room, 12));
+  };
+  return (
+    <>
+      <Shape pieces={pieces} scale={scale} hasDots={zoom >= DOTS_ZOOM} />
+      {pieces.map((piece) => {
+        const caption = captionOf(piece);
+        const [x, y] = centreOf(piece, scale);
+        return (
+          caption && (
+            <text key={piece.id} x={x + 12} y={y}>
+              {caption}
+            </text>
+          )
+        );
+      })}
+    </>
+  );
+});

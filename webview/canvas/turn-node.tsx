@@ -1,0 +1,87 @@
+import type { NodeProps } from '@xyflow/react';
+import type { MouseEvent, ReactElement } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { openMenu } from '../chrome/turn-menu';
+import { isNumbered } from '../core/layout';
+import type { Turn } from '../core/outline';
+import { nameOf } from '../core/words';
+import { useCard } from '../state/cards';
+import { showTurn } from '../state/navigation';
+import { act, getState, isLeaving, useGraph } from '../state/store';
+import { MOVES, offered } from '../state/verbs';
+import { classes } from '../ui/classes';
+import { IconButton } from '../ui/icon';
+import { CardFace } from './card-face';
+import type { PieceNode } from './elements';
+import { useRovingFocus } from './focus';
+
+const DOUBLE_CLICK_MS = 250;
+let pendingClick: number | undefined;
+
+export function TurnNode({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>): ReactElement {
+  const { turn } = piece.content;
+  const card = useCard(id);
+  const label = useGraph((state) => state.labels.get(id));
+  const focus = useRovingFocus<HTMLDivElement>(id);
+  const is = useGraph(
+    useShallow((state) => ({
+      'on-path': state.outline.isOnPath(turn),
+      leaf: state.outline.leaf === turn,
+      live: state.session?.liveId === id,
+      selected: state.selectedId === id,
+      leaving: isLeaving(state, piece),
+      hit: state.search?.ids.has(id),
+      compared:
+        state.comparingId === id ||
+        (state.pane?.type === 'compare' && (state.pane.left === id || state.pane.right === id)),
+    })),
+  );
+  const notes = [
+    label && `labelled ${label}`,
+    is.leaf ? 'current' : !is['on-path'] && 'on another branch',
+    is.leaving && 'would be left',
+    is.live ? 'replying' : card?.status,
+    turn.children.length > 1 && `${turn.children.length} branches`,
+  ];
+
+  return (
+    <div
+      {...focus}
+      className={classes(`card ${turn.kind}`, { ...is, summary: !isNumbered(turn) })}
+      role="group"
+      aria-roledescription="turn"
+      aria-label={[`${nameOf(turn)}: ${card?.prompt ?? ''}`, ...notes].filter(Boolean).join(', ')}
+      aria-current={is.leaf || undefined}
+      onClick={() => click(id)}
+      onDoubleClick={() => {
+        clearTimeout(pendingClick);
+        act({ type: 'branch', turnId: id });
+      }}
+      onContextMenu={(event) => openMenu(event, id)}
+    >
+      <CardFace turn={turn} card={card} label={label} isLeaf={is.leaf} isLive={is.live} />
+      <Buttons turn={turn} tabIndex={focus.tabIndex} />
+    </div>
+  );
+}
+
+function Buttons({ turn, tabIndex }: { turn: Turn; tabIndex: number }): ReactElement {
+  const verbs = useGraph(useShallow((state) => offered(MOVES, turn, state)));
+  const keep = (event: MouseEvent): void => event.stopPropagation();
+  return (
+    <div className="card-buttons nopan" onClick={keep} onDoubleClick={keep}>
+      {verbs.map((verb) => (
+        <button key={verb.name} tabIndex={tabIndex} onClick={() => verb.run(turn, getState())}>
+          {verb.name}
+        </button>
+      ))}
+      <IconButton icon="ellipsis" name="More actions" onClick={(event) => openMenu(event, turn.id)} />
+    </div>
+  );
+}
+
+/** The pane could open over the card, so it waits until the click is known to be single. */
+function click(id: string): void {
+  clearTimeout(pendingClick);
+  pendingClick = setTimeout(() => showTurn(id), getState().pane?.type === 'turn' ? 0 : DOUBLE_CLICK_MS);
+}

@@ -1,0 +1,68 @@
+import { useReactFlow, useViewportStore } from '@xyflow/react';
+import { useEffect, useRef } from 'react';
+import { centred, FAR_ZOOM, fitted, framing, revealing, seenBy, type Size, type Viewport } from '../core/camera';
+import { START_ID } from '../core/fold';
+import { boxOf } from '../core/layout';
+import { intersects } from '../core/visible';
+import { type Aim, getState, setState, useGraph } from '../state/store';
+
+const GLIDE_MS = 220;
+/** Gliding further than this many screens shows only a blur. */
+const LONGEST_GLIDE = 2;
+
+export function useCanvasSize(): Size {
+  return { width: useViewportStore(({ width }) => width), height: useViewportStore(({ height }) => height) };
+}
+
+export function firstViewport(size: Size): Viewport {
+  const { viewport, layout, session } = getState();
+  const leaf = layout.byId.get(session?.leafId ?? START_ID);
+  return viewport ?? framing(leaf ? boxOf(leaf) : layout.bounds, layout.bounds, size);
+}
+
+/** Takes the camera where the state aims it. Returns what to call when a pan or zoom ends. */
+export function useCamera(): (event: unknown, viewport: Viewport) => void {
+  const flow = useReactFlow();
+  const aim = useGraph((state) => state.aim);
+  const { width, height } = useCanvasSize();
+  const isFollowing = useRef(true);
+  // An aim is kept through a resize, as when the pane opens, until the user takes the camera.
+  const overruled = useRef<Aim | null>(null);
+
+  useEffect(() => {
+    if (!aim || aim === overruled.current || width === 0) return;
+    if (aim.type === 'follow' && !isFollowing.current) return;
+    const size = { width, height };
+    const from = flow.getViewport();
+    const to = destination(aim, size, from);
+    if (!to) return;
+    isFollowing.current = showsLeaf(to, size);
+    const isNear = Math.hypot(to.x - from.x, to.y - from.y) < LONGEST_GLIDE * Math.max(width, height);
+    const isStill = matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');
+    void flow.setViewport(to, { duration: isNear && !isStill ? GLIDE_MS : 0, interpolate: 'linear' });
+  }, [aim, flow, width, height]);
+
+  return (byUser, viewport) => {
+    if (byUser) {
+      overruled.current = aim;
+      isFollowing.current = showsLeaf(viewport, { width, height });
+    }
+    setState({ viewport });
+  };
+}
+
+function destination(aim: Aim, size: Size, from: Viewport): Viewport | undefined {
+  const { layout } = getState();
+  if (aim.type === 'fit') return fitted(layout.bounds, size);
+  if (aim.type === 'look') return centred({ ...aim, width: 0, height: 0 }, size, aim.zoom ?? from.zoom);
+  const piece = layout.byId.get(aim.id);
+  if (!piece) return undefined;
+  if (aim.type === 'frame') return framing(boxOf(piece), layout.bounds, size);
+  return aim.type === 'follow' && from.zoom < FAR_ZOOM ? undefined : revealing(boxOf(piece), size, from);
+}
+
+function showsLeaf(viewport: Viewport, size: Size): boolean {
+  const { layout, session } = getState();
+  const leaf = layout.byId.get(session?.leafId ?? START_ID);
+  return leaf !== undefined && intersects(leaf, seenBy(viewport, size));
+}

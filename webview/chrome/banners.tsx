@@ -1,0 +1,69 @@
+import type { ReactElement, ReactNode } from 'react';
+import { count } from '../core/words';
+import { act, useGraph } from '../state/store';
+import { Disclosure } from '../ui/disclosure';
+import { Icon } from '../ui/icon';
+import { Paged } from '../ui/paged';
+import { Button } from '../ui/toolkit';
+
+/** What is unusual about this session. */
+export function Banners(): ReactElement | null {
+  const session = useGraph((state) => state.session);
+  const leaf = useGraph((state) => state.outline.leaf);
+  if (!session) return null;
+  const { access, isSample, warnings } = session;
+  return (
+    <>
+      {access.type === 'held' && (
+        <Banner icon="lock" text={`Read-only: ${access.holder} holds this session. You are following it live.`}>
+          {leaf && (
+            <Button appearance="secondary" onClick={() => act({ type: 'fork', turnId: leaf.id })}>
+              Fork
+            </Button>
+          )}
+          <Button onClick={() => act({ type: 'takeOver' })}>Take over</Button>
+        </Banner>
+      )}
+      {access.type === 'followed' && (
+        <Banner
+          icon="eye"
+          text={`Following a ${access.agent} session. Its file is never changed: your first branch, label or prompt imports it.`}
+        />
+      )}
+      {isSample && (
+        <Banner icon="beaker" text="This is a sample. Point at a turn to branch, fork or rewind; nothing is ever lost.">
+          <Button appearance="secondary" onClick={() => act({ type: 'new' })}>
+            Start your own
+          </Button>
+        </Banner>
+      )}
+      {warnings.length > 0 && (
+        <Disclosure
+          className="warnings"
+          summary={
+            <>
+              <Icon name="warning" />
+              {count(warnings.length, 'warning')} from reading this session
+            </>
+          }
+        >
+          <div tabIndex={0} role="group" aria-label="Warnings">
+            <Paged total={warnings.length} size={50}>
+              {(index) => <p key={index}>{warnings[index]}</p>}
+            </Paged>
+          </div>
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function Banner({ icon, text, children }: { icon: string; text: string; children?: ReactNode }): ReactElement {
+  return (
+    <div className="banner" role="status">
+      <Icon name={icon} />
+      <p>{text}</p>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactElement } from 'react';
+import { type Filter, FILTERS } from '../core/filters';
+import { count } from '../core/words';
+import { setFilter } from '../state/navigation';
+import { act, useGraph } from '../state/store';
+import { IconButton } from '../ui/icon';
+import { SearchBox } from './search-box';
+
+export function Toolbar(): ReactElement {
+  const session = useGraph((state) => state.session);
+  const filter = useGraph((state) => state.filter);
+  const turns = useGraph(({ outline }) => outline.prompts);
+  const branches = useGraph(({ outline }) => outline.tips);
+  return (
+    <header className="toolbar">
+      <div className="heading">
+        <h1>
+          <button title="Rename the session" onClick={() => act({ type: 'name' })}>
+            {session?.title}
+          </button>
+        </h1>
+        <span className="totals">
+          {count(turns, 'turn')}
+          {branches > 1 && ` · ${branches.toLocaleString('en-US')} branches`}
+        </span>
+      </div>
+      <div className="finders">
+        <SearchBox />
+        <select aria-label="Filter" value={filter} onChange={({ target }) => setFilter(target.value as Filter)}>
+          {Object.entries(FILTERS).map(([value, name]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </div>
+      <div className="buttons">
+        <IconButton icon="discard" name="Undo move" shortcut="U" disabled={!session?.canUndo} onClick={() => act({ type: 'undo' })} />
+        <IconButton icon="redo" name="Redo move" shortcut="Shift+U" disabled={!session?.canRedo} onClick={() => act({ type: 'redo' })} />
+        <IconButton icon="export" name="Export…" onClick={() => act({ type: 'export' })} />
+        <IconButton icon="history" name="Resume another session…" onClick={() => act({ type: 'resume' })} />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Outline, Turn } from './outline';
+
+export const FILTERS = {
+  all: 'All turns',
+  path: 'Path only',
+  landmarks: 'Branch points and tips',
+  labelled: 'Labelled',
+} as const;
+
+export type Filter = keyof typeof FILTERS;
+
+/** What to draw of a tree. Its branch points and tips are always drawn. */
+export interface Lens {
+  /** The children of a turn, or of the start, that are drawn at all. */
+  childrenOf(turn: Turn | null): readonly Turn[];
+  /** Whether a turn stays out of folds. */
+  standsOut(turn: Turn): boolean;
+  /** Shorter runs are not worth a click. */
+  shortestFold: number;
+}
+
+export interface Choices {
+  filter: Filter;
+  /** Turns that the user opened or has seen arrive. */
+  opened: ReadonlySet<string>;
+  unfolded: boolean;
+}
+
+export function lensFor(outline: Outline, labels: ReadonlyMap<string, string>, choices: Choices): Lens {
+  const { filter, opened, unfolded } = choices;
+  const { leaf } = outline;
+  const every = (turn: Turn | null): Turn[] => turn?.children ?? outline.roots;
+  const isMarked = (turn: Turn): boolean => turn === leaf || opened.has(turn.id) || labels.has(turn.id);
+  const isNotable = (turn: Turn): boolean =>
+    unfolded || turn.kind !== 'prompt' || every(turn.parent).length > 1 || !turn.parent || isMarked(turn);
+
+  switch (filter) {
+    case 'all':
+      return { childrenOf: every, standsOut: isNotable, shortestFold: 6 };
+    case 'path':
+      return {
+        childrenOf: (turn) => every(turn).filter((child) => outline.isOnPath(child)),
+        standsOut: isNotable,
+        shortestFold: 6,
+      };
+    case 'landmarks':
+      return { childrenOf: every, standsOut: isMarked, shortestFold: 1 };
+    case 'labelled': {
+      const kept = withAncestors(outline.turns.filter(isMarked));
+      return {
+        childrenOf: (turn) => every(turn).filter((child) => kept.has(child)),
+        standsOut: isMarked,
+        shortestFold: 1,
+      };
+    }
+  }
+}
+
+function withAncestors(turns: Turn[]): Set<Turn> {
+  const all = new Set(turns);
+  // A set's iterator also visits what is added on the way.
+  for (const { parent } of all) if (parent) all.add(parent);
+  return all;
+}

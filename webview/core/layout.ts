@@ -1,0 +1,83 @@
+// A branch runs straight down one column, and its side branches take the nearest free column to its
+// right. A tidy-tree layout would centre parents over children, which bends the path and moves
+// every ancestor when a branch is added.
+import { lastTurnOf, type Piece } from './fold';
+import type { Turn } from './outline';
+
+export const WIDTH = 300;
+export const COLUMN = WIDTH + 36;
+export const GAP = 32;
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Layout {
+  /** Parents first. */
+  pieces: Piece[];
+  byId: Map<string, Piece>;
+  bounds: Box;
+}
+
+const HEIGHTS = { start: 24, turn: 104, fold: 32, door: 48 } as const;
+const SUMMARY_HEIGHT = 68;
+
+export const isNumbered = ({ kind }: Turn): boolean => kind === 'prompt' || kind === 'retry';
+
+export function heightOf({ content }: Piece): number {
+  return content.type === 'turn' && !isNumbered(content.turn) ? SUMMARY_HEIGHT : HEIGHTS[content.type];
+}
+
+export const bottomOf = (piece: Piece): number => piece.y + heightOf(piece);
+
+export function boxOf(piece: Piece): Box {
+  return { x: piece.x, y: piece.y, width: WIDTH, height: heightOf(piece) };
+}
+
+/** `spine` is a path, which is kept in the first column. Elsewhere the oldest child goes straight on. */
+export function layOut(start: Piece, spine: readonly Turn[]): Layout {
+  const layout: Layout = { pieces: [], byId: new Map(), bounds: boxOf(start) };
+  // Lower branches are placed first, so each column is free above one height, which rises to the right.
+  const freeAbove: number[] = [];
+  const pending = [start];
+
+  for (let head; (head = pending.pop()); ) {
+    const lane = laneFrom(head, spine);
+    const bottom = bottomOf(lane.at(-1) ?? head);
+    const leftmost = head.parent ? head.parent.x / COLUMN + 1 : 0;
+    let column = leftmost;
+    while ((freeAbove[column] ?? Infinity) < bottom + GAP) column++;
+    freeAbove[column] = head.y;
+    // The link to the parent passes over the columns in between.
+    freeAbove.fill(head.y, leftmost, column);
+
+    for (const [index, piece] of lane.entries()) {
+      piece.x = column * COLUMN;
+      layout.pieces.push(piece);
+      layout.byId.set(piece.id, piece);
+      for (const child of piece.children.toReversed()) if (child !== lane[index + 1]) pending.push(child);
+    }
+    layout.bounds.width = Math.max(layout.bounds.width, head.x + WIDTH);
+    layout.bounds.height = Math.max(layout.bounds.height, bottom);
+  }
+  return layout;
+}
+
+/** The pieces that go straight down from one, each given its height on the page. */
+function laneFrom(head: Piece, spine: readonly Turn[]): Piece[] {
+  const isOnSpine = (piece: Piece): boolean => {
+    const turn = lastTurnOf(piece);
+    return turn !== undefined && spine[turn.depth] === turn;
+  };
+  const lane: Piece[] = [];
+  let piece: Piece | undefined = head;
+  while (piece) {
+    piece.y = piece.parent ? bottomOf(piece.parent) + GAP : 0;
+    lane.push(piece);
+    piece = piece.children.find(isOnSpine) ?? piece.children.find(lastTurnOf);
+  }
+  return lane;
+}

@@ -1,0 +1,54 @@
+import type { Move } from '../core/moves';
+import { activate, current, dismiss, fit, goToLeaf, move, select } from './navigation';
+import { stepHit } from './search';
+import { act, getState } from './store';
+import { CHANGES, MOVES, offered, VIEWS } from './verbs';
+
+export const SEARCH_BOX = 'search-box';
+
+const ARROWS: Record<string, Move> = {
+  ArrowUp: 'parent',
+  ArrowDown: 'child',
+  ArrowLeft: 'previous',
+  ArrowRight: 'next',
+};
+
+const ANYWHERE: Record<string, () => void> = {
+  '/': () => document.getElementById(SEARCH_BOX)?.focus(),
+  n: () => void stepHit(1),
+  N: () => void stepHit(-1),
+  u: () => act({ type: 'undo' }),
+  U: () => act({ type: 'redo' }),
+  '0': fit,
+};
+
+export function onKeyDown(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  const command = event.target instanceof Element && commandFor(event.key, event.target);
+  if (!command) return;
+  event.preventDefault();
+  command();
+}
+
+function commandFor(key: string, target: Element): (() => void) | undefined {
+  if (key === 'Escape') return dismiss;
+  if (target.closest('input, select, [role="menu"]')) return undefined;
+  const isOnCanvas = target === document.body || target.closest('.canvas') !== null;
+  return ANYWHERE[key] ?? (isOnCanvas ? canvasCommand(key, target) : undefined);
+}
+
+function canvasCommand(key: string, target: Element): (() => void) | undefined {
+  const state = getState();
+  const piece = current();
+  const arrow = ARROWS[key];
+  const first = state.outline.path[0];
+  if (arrow) return () => move(arrow);
+  if (key === 'Home' && first) return () => select(first.id, true);
+  if (key === 'End') return () => goToLeaf(true);
+  if (key === 'Enter' || key === ' ') return piece && !target.closest('button') ? () => activate(piece) : undefined;
+
+  const turn = state.outline.get(piece?.id);
+  if (!turn) return undefined;
+  const verb = offered([...MOVES, ...CHANGES, ...VIEWS], turn, state).find((it) => it.key === key.toUpperCase());
+  return verb && (() => verb.run(turn, state));
+}

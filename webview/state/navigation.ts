@@ -1,0 +1,94 @@
+import type { Filter } from '../core/filters';
+import { type Piece, START_ID, turnsToOpen } from '../core/fold';
+import { type Move, step } from '../core/moves';
+import type { Outline } from '../core/outline';
+import { act, getState, isOnPath, redraw, setState } from './store';
+
+const RECENT = 8;
+
+export function recentTurns(outline: Outline): Set<string> {
+  return new Set(outline.path.slice(-RECENT).map(({ id }) => id));
+}
+
+/** Selects a piece and pans to it. A turn that is folded or filtered away is brought out first. */
+export function select(id: string, takesFocus = false): void {
+  const { layout, outline, opened, filter } = getState();
+  const turn = outline.get(id);
+  if (turn && !layout.byId.has(id)) {
+    const isFilteredOut = filter === 'path' && !outline.isOnPath(turn);
+    const neighbours = [turn.parent ?? turn, turn, turn.children[0] ?? turn].map((near) => near.id);
+    redraw({ opened: new Set([...opened, ...neighbours]), filter: isFilteredOut ? 'all' : filter });
+  }
+  setState({ selectedId: id, aim: { type: 'reveal', id, takesFocus } });
+}
+
+/** Shows a turn in full, or compares it when a second turn was asked for. */
+export function showTurn(id: string): void {
+  const { comparingId } = getState();
+  select(id);
+  if (comparingId && comparingId !== id) compare(comparingId, id);
+  else setState({ pane: { type: 'turn' } });
+}
+
+export function compare(left: string, right: string): void {
+  setState({ pane: { type: 'compare', left, right }, comparingId: null });
+}
+
+export function activate({ id, content }: Piece): void {
+  if (content.type === 'turn') showTurn(id);
+  if (content.type === 'door') act({ type: 'enter', sessionId: content.door.sessionId });
+  if (content.type === 'fold') {
+    const ids = turnsToOpen(content.turns).map((turn) => turn.id);
+    redraw({ opened: new Set([...getState().opened, ...ids]) });
+    if (ids[0]) select(ids[0], true);
+  }
+}
+
+/** The piece that the keyboard acts on. */
+export function current(): Piece | undefined {
+  const { layout, selectedId, outline } = getState();
+  return layout.byId.get(selectedId ?? '') ?? layout.byId.get(outline.leaf?.id ?? START_ID);
+}
+
+export function move(direction: Move): void {
+  const from = current();
+  if (from) select((step(from, direction, (piece) => isOnPath(getState(), piece)) ?? from).id, true);
+}
+
+/** Also straightens the path. */
+export function goToLeaf(takesFocus = false): void {
+  const { outline, selectedId } = getState();
+  const id = outline.leaf?.id ?? START_ID;
+  redraw({
+    spine: [...outline.path],
+    aim: { type: 'frame', id, takesFocus },
+    selectedId: takesFocus ? id : selectedId,
+  });
+}
+
+export const fit = (): void => setState({ aim: { type: 'fit' } });
+
+export function setFilter(filter: Filter): void {
+  const isFolded = filter === 'landmarks' || filter === 'labelled';
+  setState({ filter, opened: isFolded ? new Set() : recentTurns(getState().outline) });
+  goToLeaf();
+}
+
+export function setUnfolded(unfolded: boolean): void {
+  const { outline } = getState();
+  const kept = outline.get(current()?.id) ?? outline.leaf;
+  const opened = recentTurns(outline);
+  if (kept) opened.add(kept.id);
+  redraw({ unfolded, opened, aim: { type: 'frame', id: kept?.id ?? START_ID } });
+}
+
+/** Escape: closes the topmost thing that is open. */
+export function dismiss(): void {
+  const { menu, session, comparingId, pane, selectedId } = getState();
+  if (menu) setState({ menu: null });
+  else if (session?.armed) act({ type: 'disarm' });
+  else if (comparingId) setState({ comparingId: null });
+  else if (pane) setState({ pane: null });
+  else setState({ outcome: null, query: '' });
+  if (selectedId) select(selectedId, true);
+}

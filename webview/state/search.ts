@@ -1,0 +1,29 @@
+import { turnNumberIn } from '../core/words';
+import { showTurn } from './navigation';
+import { ask, complain, getState, setState } from './store';
+
+/** Searches the full text of every branch. A number also finds the turns that bear it, the path's first. */
+export async function search(query: string): Promise<void> {
+  const { outline } = getState();
+  const number = turnNumberIn(query);
+  const numbered = outline.turns
+    .filter((turn) => turn.number === number)
+    .sort((a, b) => Number(outline.isOnPath(b)) - Number(outline.isOnPath(a)))
+    .map(({ id }) => ({ turnId: id, snippet: '' }));
+  const found = await ask({ type: 'search', query });
+  if (getState().query !== query || getState().outline !== outline) return;
+  const taken = new Set(numbered.map(({ turnId }) => turnId));
+  const hits = [...numbered, ...found.hits.filter(({ turnId }) => !taken.has(turnId))];
+  setState({ search: { query, hits, ids: new Set(hits.map(({ turnId }) => turnId)), isCut: found.isCut } });
+}
+
+export async function stepHit(by: 1 | -1): Promise<void> {
+  const { query, search: last } = getState();
+  // Enter may come before the search that typing starts.
+  if (query.trim() && last?.query !== query) await search(query).catch(complain);
+  const { search: found, selectedId } = getState();
+  const hits = found?.hits ?? [];
+  const at = hits.findIndex(({ turnId }) => turnId === selectedId);
+  const hit = hits.at(at < 0 ? Math.min(by, 0) : (at + by) % hits.length);
+  if (hit) showTurn(hit.turnId);
+}

@@ -1,0 +1,3 @@
+export function classes(base: string, flags: Record<string, boolean | undefined>): string {
+  return [base, ...Object.keys(flags).filter((name) => flags[name])].join(' ');
+}
