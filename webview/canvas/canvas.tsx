@@ -36,7 +36,10 @@ const READ_ONLY = {
 export function Canvas(): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
   const [start, setStart] = useState<Viewport>();
-  useLayoutEffect(() => setStart(ref.current ? firstViewport(ref.current.getBoundingClientRect()) : undefined), []);
+  useLayoutEffect(
+    () => setStart(ref.current ? firstViewport(ref.current.getBoundingClientRect()) : undefined),
+    [],
+  );
   return (
     <div ref={ref} className="canvas">
       {start && <Flow start={start} />}
@@ -47,14 +50,18 @@ export function Canvas(): ReactElement {
 function Flow({ start }: { start: Viewport }): ReactElement {
   const onMoveEnd = useCamera();
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
-  const minZoom = useGraph(({ layout: { bounds } }) => Math.min(0.2, 100 / Math.max(bounds.width, bounds.height)));
+  const minZoom = useGraph(({ layout: { bounds } }) =>
+    Math.min(0.2, 100 / Math.max(bounds.width, bounds.height)),
+  );
   const pieces = useVisiblePieces();
   const focused = useGraph(({ layout, selectedId }) => layout.byId.get(selectedId ?? ''));
 
   const nodes = useMemo(() => {
     if (isFar) return [];
     // Links need both their ends, and the keyboard's focus must not be unmounted by a pan.
-    const mounted = new Set([...pieces.flatMap((piece) => [piece.parent ?? piece, piece]), focused ?? []].flat());
+    const mounted = new Set(
+      [...pieces.flatMap((piece) => [piece.parent ?? piece, piece]), focused ?? []].flat(),
+    );
     return [...mounted].map(nodeFor);
   }, [isFar, pieces, focused]);
   const edges = useMemo(() => (isFar ? [] : pieces.flatMap(edgesFor)), [isFar, pieces]);

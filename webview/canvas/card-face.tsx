@@ -72,7 +72,9 @@ export function Facts({ turn, card, isLive }: { turn: Turn; card: Card; isLive: 
       {!isLive && card.status === 'interrupted' && <Fact icon="debug-pause" text="Interrupted" />}
       {turn.kind === 'retry' && <Fact icon="refresh" text="Retry" />}
       {card.tools > 0 && <Fact icon="tools" text={`${card.tools}`} title={count(card.tools, 'tool call')} />}
-      {card.files > 0 && <Fact icon="diff" text={`${card.files}`} title={`${count(card.files, 'file')} changed`} />}
+      {card.files > 0 && (
+        <Fact icon="diff" text={`${card.files}`} title={`${count(card.files, 'file')} changed`} />
+      )}
       <span className="model">{card.model}</span>
       <time>{when(card.time)}</time>
     </div>

@@ -32,5 +32,7 @@ export function nodeFor(piece: Piece): PieceNode {
 
 export function edgesFor(piece: Piece): PieceEdge[] {
   const { id, parent } = piece;
-  return parent ? [{ id, type: 'link', source: parent.id, target: id, data: { piece }, ariaRole: 'none' }] : [];
+  return parent
+    ? [{ id, type: 'link', source: parent.id, target: id, data: { piece }, ariaRole: 'none' }]
+    : [];
 }

@@ -14,7 +14,8 @@ const served = new WeakSet<Aim>();
 export function useRovingFocus<Element extends HTMLElement>(id: string): Focusable<Element> {
   const ref = useRef<Element>(null);
   const isStop = useGraph(
-    ({ layout, selectedId, session }) => id === (layout.byId.has(selectedId ?? '') ? selectedId : session?.leafId),
+    ({ layout, selectedId, session }) =>
+      id === (layout.byId.has(selectedId ?? '') ? selectedId : session?.leafId),
   );
   const aim = useGraph(({ aim }) => (aim && 'id' in aim && aim.id === id && aim.takesFocus ? aim : null));
   useEffect(() => {

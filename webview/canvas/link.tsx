@@ -14,7 +14,11 @@ export function Link({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<Pie
   const sideways = `V${bus - BEND}q0 ${BEND} ${BEND} ${BEND}H${targetX - BEND}q${BEND} 0 ${BEND} ${BEND}`;
   return (
     <path
-      className={classes('link-line', { 'on-path': onPath, leaving, dashed: data?.piece.content.type === 'door' })}
+      className={classes('link-line', {
+        'on-path': onPath,
+        leaving,
+        dashed: data?.piece.content.type === 'door',
+      })}
       d={`M${sourceX} ${sourceY}${targetX > sourceX ? sideways : ''}V${targetY}`}
     />
   );

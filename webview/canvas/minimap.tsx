@@ -19,7 +19,8 @@ export function Minimap(): ReactElement {
     y: Math.min(TALLEST, MOST.height / bounds.height),
   };
   const isNeeded = useViewportStore(
-    ({ width, height, transform }) => bounds.width * transform[2] > width || bounds.height * transform[2] > height,
+    ({ width, height, transform }) =>
+      bounds.width * transform[2] > width || bounds.height * transform[2] > height,
   );
   const look = (event: PointerEvent<SVGElement>): void => {
     if (event.buttons !== 1) return;
@@ -51,5 +52,7 @@ function Frame({ scale }: { scale: Scale }): ReactElement {
     useShallow(({ transform: [x, y, zoom], width, height }) => seenBy({ x, y, zoom }, { width, height })),
   );
   const translate = `${x * scale.x}px ${y * scale.y}px`;
-  return <div className="minimap-frame" style={{ translate, width: width * scale.x, height: height * scale.y }} />;
+  return (
+    <div className="minimap-frame" style={{ translate, width: width * scale.x, height: height * scale.y }} />
+  );
 }

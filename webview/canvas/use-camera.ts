@@ -1,6 +1,15 @@
 import { useReactFlow, useViewportStore } from '@xyflow/react';
 import { useEffect, useRef } from 'react';
-import { centred, FAR_ZOOM, fitted, framing, revealing, seenBy, type Size, type Viewport } from '../core/camera';
+import {
+  centred,
+  FAR_ZOOM,
+  fitted,
+  framing,
+  revealing,
+  seenBy,
+  type Size,
+  type Viewport,
+} from '../core/camera';
 import { START_ID } from '../core/fold';
 import { boxOf } from '../core/layout';
 import { intersects } from '../core/visible';
@@ -38,7 +47,8 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
     if (!to) return;
     isFollowing.current = showsLeaf(to, size);
     const isNear = Math.hypot(to.x - from.x, to.y - from.y) < LONGEST_GLIDE * Math.max(width, height);
-    const isStill = matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');
+    const isStill =
+      matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');
     void flow.setViewport(to, { duration: isNear && !isStill ? GLIDE_MS : 0, interpolate: 'linear' });
   }, [aim, flow, width, height]);
 

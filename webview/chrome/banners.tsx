@@ -15,7 +15,10 @@ export function Banners(): ReactElement | null {
   return (
     <>
       {access.type === 'held' && (
-        <Banner icon="lock" text={`Read-only: ${access.holder} holds this session. You are following it live.`}>
+        <Banner
+          icon="lock"
+          text={`Read-only: ${access.holder} holds this session. You are following it live.`}
+        >
           {leaf && (
             <Button appearance="secondary" onClick={() => act({ type: 'fork', turnId: leaf.id })}>
               Fork
@@ -31,7 +34,10 @@ export function Banners(): ReactElement | null {
         />
       )}
       {isSample && (
-        <Banner icon="beaker" text="This is a sample. Point at a turn to branch, fork or rewind; nothing is ever lost.">
+        <Banner
+          icon="beaker"
+          text="This is a sample. Point at a turn to branch, fork or rewind; nothing is ever lost."
+        >
           <Button appearance="secondary" onClick={() => act({ type: 'new' })}>
             Start your own
           </Button>
@@ -58,7 +64,15 @@ export function Banners(): ReactElement | null {
   );
 }
 
-function Banner({ icon, text, children }: { icon: string; text: string; children?: ReactNode }): ReactElement {
+function Banner({
+  icon,
+  text,
+  children,
+}: {
+  icon: string;
+  text: string;
+  children?: ReactNode;
+}): ReactElement {
   return (
     <div className="banner" role="status">
       <Icon name={icon} />

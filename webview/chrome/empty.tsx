@@ -6,8 +6,8 @@ export function NoSession(): ReactElement {
   return (
     <Empty title="No session is open">
       <p>
-        Ask <code>@coppice</code> something in the chat, or open a session of yours, from Coppice or from another
-        agent. Every turn appears here, and you can branch from any of them.
+        Ask <code>@coppice</code> something in the chat, or open a session of yours, from Coppice or from
+        another agent. Every turn appears here, and you can branch from any of them.
       </p>
       <div className="buttons">
         <Button onClick={() => act({ type: 'chat' })}>Open the chat</Button>

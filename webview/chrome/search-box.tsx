@@ -16,7 +16,9 @@ export function SearchBox(): ReactElement {
   const query = useGraph((state) => state.query);
   const found = useGraph((state) => state.search);
   const size = useGraph(({ outline }) => outline.turns.length);
-  const at = useGraph(({ search, selectedId }) => search?.hits.findIndex((hit) => hit.turnId === selectedId) ?? -1);
+  const at = useGraph(
+    ({ search, selectedId }) => search?.hits.findIndex((hit) => hit.turnId === selectedId) ?? -1,
+  );
   const hits = found?.hits ?? [];
 
   useEffect(() => {
@@ -45,7 +47,12 @@ export function SearchBox(): ReactElement {
       </span>
       {hits.length > 0 && (
         <>
-          <IconButton icon="arrow-up" name="Previous match" shortcut="Shift+Enter" onClick={() => void stepHit(-1)} />
+          <IconButton
+            icon="arrow-up"
+            name="Previous match"
+            shortcut="Shift+Enter"
+            onClick={() => void stepHit(-1)}
+          />
           <IconButton icon="arrow-down" name="Next match" shortcut="Enter" onClick={() => void stepHit(1)} />
         </>
       )}
@@ -81,10 +88,21 @@ function HitRow({ hit, query }: { hit: Hit; query: string }): ReactElement | und
   const to = from + query.length;
   return (
     turn && (
-      <button className={classes('hit-row', { 'on-path': outline.isOnPath(turn) })} onClick={() => showTurn(turn.id)}>
+      <button
+        className={classes('hit-row', { 'on-path': outline.isOnPath(turn) })}
+        onClick={() => showTurn(turn.id)}
+      >
         <strong>{nameOf(turn)}</strong>{' '}
         <span>
-          {from < 0 ? text : (<>{text.slice(0, from)}<mark>{text.slice(from, to)}</mark>{text.slice(to)}</>)}
+          {from < 0 ? (
+            text
+          ) : (
+            <>
+              {text.slice(0, from)}
+              <mark>{text.slice(from, to)}</mark>
+              {text.slice(to)}
+            </>
+          )}
         </span>
       </button>
     )

@@ -26,7 +26,11 @@ export function Toolbar(): ReactElement {
       </div>
       <div className="finders">
         <SearchBox />
-        <select aria-label="Filter" value={filter} onChange={({ target }) => setFilter(target.value as Filter)}>
+        <select
+          aria-label="Filter"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value as Filter)}
+        >
           {Object.entries(FILTERS).map(([value, name]) => (
             <option key={value} value={value}>
               {name}
@@ -35,8 +39,20 @@ export function Toolbar(): ReactElement {
         </select>
       </div>
       <div className="buttons">
-        <IconButton icon="discard" name="Undo move" shortcut="U" disabled={!session?.canUndo} onClick={() => act({ type: 'undo' })} />
-        <IconButton icon="redo" name="Redo move" shortcut="Shift+U" disabled={!session?.canRedo} onClick={() => act({ type: 'redo' })} />
+        <IconButton
+          icon="discard"
+          name="Undo move"
+          shortcut="U"
+          disabled={!session?.canUndo}
+          onClick={() => act({ type: 'undo' })}
+        />
+        <IconButton
+          icon="redo"
+          name="Redo move"
+          shortcut="Shift+U"
+          disabled={!session?.canRedo}
+          onClick={() => act({ type: 'redo' })}
+        />
         <IconButton icon="export" name="Export…" onClick={() => act({ type: 'export' })} />
         <IconButton icon="history" name="Resume another session…" onClick={() => act({ type: 'resume' })} />
       </div>

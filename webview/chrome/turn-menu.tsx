@@ -35,7 +35,9 @@ export function TurnMenu(): ReactElement | null {
       tabIndex={-1}
       onKeyDown={onKeyDown}
       onContextMenu={(event) => event.preventDefault()}
-      onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setState({ menu: null })}
+      onBlur={({ currentTarget, relatedTarget }) =>
+        currentTarget.contains(relatedTarget) || setState({ menu: null })
+      }
     >
       {[MOVES, CHANGES, VIEWS, HAND_BACKS].map((group, index) => (
         <Fragment key={index}>

@@ -44,7 +44,7 @@ export function layOut(start: Piece, spine: readonly Turn[]): Layout {
   const freeAbove: number[] = [];
   const pending = [start];
 
-  for (let head; (head = pending.pop()); ) {
+  for (let head; (head = pending.pop());) {
     const lane = laneFrom(head, spine);
     const bottom = bottomOf(lane.at(-1) ?? head);
     const leftmost = head.parent ? head.parent.x / COLUMN + 1 : 0;

@@ -15,7 +15,8 @@ export function piecesIn(layout: Layout, box: Box, matters: (piece: Piece) => bo
   const right = box.x + box.width;
   return layout.pieces.filter((piece) => {
     const { parent } = piece;
-    if (piece.y - GAP > box.y + box.height || bottomOf(piece) < box.y || piece.x + WIDTH < box.x) return false;
+    if (piece.y - GAP > box.y + box.height || bottomOf(piece) < box.y || piece.x + WIDTH < box.x)
+      return false;
     if (piece.x < right) return true;
     if (!parent || parent.x > right || piece.y < box.y) return false;
     const isNearest = !crossed.has(parent);

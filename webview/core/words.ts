@@ -36,5 +36,8 @@ export const plain = (preview: string): string => preview.replace(/```\w*|`|\*\*
 export function gist(text: string): string {
   const start = text.slice(0, 400);
   const argument = /^\s*\{.*?"\s*:\s*"((?:[^"\\]|\\.)+)/s.exec(start)?.[1];
-  return (argument?.replace(/\\(.)/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? ' ' : escaped)) ?? plain(start)).toWellFormed();
+  return (
+    argument?.replace(/\\(.)/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? ' ' : escaped)) ??
+    plain(start)
+  ).toWellFormed();
 }

@@ -21,7 +21,8 @@ export function Attachments({ attachments }: { attachments: Attached[] }): React
 
 function Picture({ name, mime, blob }: Attached): ReactElement {
   const { value, error } = useAnswer({ type: 'image', blob });
-  if (!value) return <Chip icon={error ? 'warning' : 'file-media'} name={error ? `${name}: ${error}` : name} />;
+  if (!value)
+    return <Chip icon={error ? 'warning' : 'file-media'} name={error ? `${name}: ${error}` : name} />;
   return <img src={`data:${mime};base64,${value}`} alt={name} title={name} />;
 }
 

@@ -10,7 +10,9 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
   return (
     <div className="code-block" onPointerLeave={() => setCopied(false)}>
       <pre tabIndex={0}>
-        <Suspense fallback={code}>{language ? <Highlighted code={code} language={language} /> : code}</Suspense>
+        <Suspense fallback={code}>
+          {language ? <Highlighted code={code} language={language} /> : code}
+        </Suspense>
       </pre>
       <IconButton icon={isCopied ? 'check' : 'copy'} name={isCopied ? 'Copied' : 'Copy'} onClick={copy} />
     </div>

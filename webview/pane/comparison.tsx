@@ -44,7 +44,8 @@ export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactE
 
 function Side({ end, length }: { end: Turn; length: number }): ReactElement {
   const name = useGraph(
-    ({ labels, outline }) => labels.get(end.id) ?? (outline.leaf === end ? 'Current branch' : `To ${nameOf(end).toLowerCase()}`),
+    ({ labels, outline }) =>
+      labels.get(end.id) ?? (outline.leaf === end ? 'Current branch' : `To ${nameOf(end).toLowerCase()}`),
   );
   return (
     <h3>
@@ -82,7 +83,11 @@ function Pair({ turns, isDiff }: PairProps): ReactElement {
                 <Markdown text={textOf(value, 'prompt')} />
               </div>
             )}
-            {changes ? <Marked changes={changes} isLeft={side === 0} /> : value && <Markdown text={textOf(value, 'reply')} />}
+            {changes ? (
+              <Marked changes={changes} isLeft={side === 0} />
+            ) : (
+              value && <Markdown text={textOf(value, 'reply')} />
+            )}
           </article>
         );
       })}

@@ -22,7 +22,9 @@ export function FileList({ files, verb, onOpen }: FileListProps): ReactElement |
             <button
               key={path}
               disabled={!hasDiff}
-              title={hasDiff ? `Open the diff of ${path}` : `${path}: edited by another agent, so there is no diff`}
+              title={
+                hasDiff ? `Open the diff of ${path}` : `${path}: edited by another agent, so there is no diff`
+              }
               onClick={() => onOpen(path)}
             >
               <Icon name={hasDiff ? 'diff' : 'file'} />

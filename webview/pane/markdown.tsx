@@ -17,10 +17,19 @@ const COMPONENTS: Components = {
       <span>{children}</span>
     ),
   img: ({ alt }) => <Chip icon="file-media" name={`Image not loaded${alt ? `: ${alt}` : ''}`} />,
-  input: ({ checked }) => <span role="img" aria-label={checked ? 'Done' : 'To do'}>{checked ? '☑' : '☐'}</span>,
+  input: ({ checked }) => (
+    <span role="img" aria-label={checked ? 'Done' : 'To do'}>
+      {checked ? '☑' : '☐'}
+    </span>
+  ),
   pre: ({ children }) => {
     const code = isValidElement<{ className?: string; children?: string }>(children) ? children.props : {};
-    return <CodeBlock code={code.children?.replace(/\n$/, '') ?? ''} language={code.className?.replace('language-', '')} />;
+    return (
+      <CodeBlock
+        code={code.children?.replace(/\n$/, '') ?? ''}
+        language={code.className?.replace('language-', '')}
+      />
+    );
   },
 };
 

@@ -17,7 +17,9 @@ const TABS = { turn: 'Conversation', context: 'What the model gets' } as const;
 export function SidePane({ pane }: { pane: Pane }): ReactElement {
   const outline = useGraph((state) => state.outline);
   const turn = useGraph((state) => state.outline.get(state.selectedId));
-  const close = <IconButton icon="close" name="Close" shortcut="Escape" onClick={() => setState({ pane: null })} />;
+  const close = (
+    <IconButton icon="close" name="Close" shortcut="Escape" onClick={() => setState({ pane: null })} />
+  );
 
   if (pane.type === 'compare') {
     const [left, right] = [outline.get(pane.left), outline.get(pane.right)];
@@ -41,12 +43,23 @@ export function SidePane({ pane }: { pane: Pane }): ReactElement {
         <>
           <div className="tabs" role="tablist">
             {(['turn', 'context'] as const).map((type) => (
-              <button key={type} role="tab" aria-selected={pane.type === type} onClick={() => setState({ pane: { type } })}>
+              <button
+                key={type}
+                role="tab"
+                aria-selected={pane.type === type}
+                onClick={() => setState({ pane: { type } })}
+              >
                 {TABS[type]}
               </button>
             ))}
           </div>
-          <div key={turn.id + pane.type} className="pane-body" role="tabpanel" aria-label={TABS[pane.type]} tabIndex={0}>
+          <div
+            key={turn.id + pane.type}
+            className="pane-body"
+            role="tabpanel"
+            aria-label={TABS[pane.type]}
+            tabIndex={0}
+          >
             {pane.type === 'turn' ? <TurnView turn={turn} /> : <ContextView turn={turn} />}
           </div>
         </>
@@ -64,7 +77,13 @@ function Heading({ turn }: { turn: Turn }): ReactElement {
       <h2>{nameOf(turn)}</h2>
       {card && <Facts turn={turn} card={card} isLive={isLive} />}
       {verbs.map((verb) => (
-        <IconButton key={verb.name} icon={verb.icon} name={verb.name} shortcut={verb.key} onClick={() => verb.run(turn, getState())} />
+        <IconButton
+          key={verb.name}
+          icon={verb.icon}
+          name={verb.name}
+          shortcut={verb.key}
+          onClick={() => verb.run(turn, getState())}
+        />
       ))}
       <IconButton icon="ellipsis" name="More actions" onClick={(event) => openMenu(event, turn.id)} />
     </>

@@ -12,8 +12,9 @@ export const editor = acquireVsCodeApi();
 
 export type Notification = Exclude<HostMessage, { serial: number }>;
 
+/** The serial number, and not a type, ties an answer to its question. */
 interface Waiting {
-  resolve(value: Answers[keyof Answers]): void;
+  resolve(value: never): void;
   reject(error: Error): void;
 }
 
@@ -35,7 +36,7 @@ export function connect(receive: (notification: Notification) => void): void {
     if (!('serial' in message)) return receive(message);
     const asker = waiting.get(message.serial);
     waiting.delete(message.serial);
-    if (message.type === 'answer') asker?.resolve(message.value);
+    if (message.type === 'answer') asker?.resolve(message.value as never);
     else asker?.reject(new Error(message.message));
   });
   editor.postMessage({ type: 'ready' });

@@ -45,10 +45,13 @@ function canvasCommand(key: string, target: Element): (() => void) | undefined {
   if (arrow) return () => move(arrow);
   if (key === 'Home' && first) return () => select(first.id, true);
   if (key === 'End') return () => goToLeaf(true);
-  if (key === 'Enter' || key === ' ') return piece && !target.closest('button') ? () => activate(piece) : undefined;
+  if (key === 'Enter' || key === ' ')
+    return piece && !target.closest('button') ? () => activate(piece) : undefined;
 
   const turn = state.outline.get(piece?.id);
   if (!turn) return undefined;
-  const verb = offered([...MOVES, ...CHANGES, ...VIEWS], turn, state).find((it) => it.key === key.toUpperCase());
+  const verb = offered([...MOVES, ...CHANGES, ...VIEWS], turn, state).find(
+    (it) => it.key === key.toUpperCase(),
+  );
   return verb && (() => verb.run(turn, state));
 }

@@ -18,7 +18,10 @@ import { editor, request } from './host';
 export type Pane = { type: 'turn' | 'context' } | { type: 'compare'; left: string; right: string };
 
 /** Where the camera is asked to go. `follow` is dropped when the user has moved away from the leaf. */
-export type Aim = { type: 'reveal' | 'frame' | 'follow'; id: string; takesFocus?: boolean } | { type: 'look'; x: number; y: number; zoom?: number } | { type: 'fit' };
+export type Aim =
+  | { type: 'reveal' | 'frame' | 'follow'; id: string; takesFocus?: boolean }
+  | { type: 'look'; x: number; y: number; zoom?: number }
+  | { type: 'fit' };
 
 /** The outline and the cards are too large to copy, so they change in place: select values from them. */
 export interface State extends Choices {
@@ -99,7 +102,12 @@ export function isLeaving(state: State, piece: Piece): boolean {
 
 export function act(intent: Intent): void {
   const { session } = getState();
-  editor.postMessage({ type: 'act', sessionId: session?.id ?? null, leafId: session?.leafId ?? null, intent });
+  editor.postMessage({
+    type: 'act',
+    sessionId: session?.id ?? null,
+    leafId: session?.leafId ?? null,
+    intent,
+  });
   setState({ outcome: null, menu: null });
 }
 

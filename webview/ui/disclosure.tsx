@@ -11,7 +11,10 @@ interface DisclosureProps {
 export function Disclosure({ summary, className = '', children }: DisclosureProps): ReactElement {
   const [isOpen, setOpen] = useState(false);
   return (
-    <details className={`disclosure ${className}`} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      className={`disclosure ${className}`}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
         {summary}

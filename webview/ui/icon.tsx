@@ -14,7 +14,12 @@ interface IconButtonProps {
 
 export function IconButton({ icon, name, shortcut, ...button }: IconButtonProps): ReactElement {
   return (
-    <button className="icon-button" aria-label={name} title={shortcut ? `${name} (${shortcut})` : name} {...button}>
+    <button
+      className="icon-button"
+      aria-label={name}
+      title={shortcut ? `${name} (${shortcut})` : name}
+      {...button}
+    >
       <Icon name={icon} />
     </button>
   );
