@@ -8,13 +8,13 @@ import { isOnPath, setState, useGraph } from '../state/store';
 import { Controls } from './controls';
 import { edgesFor, nodeFor } from './elements';
 import { FarView } from './far-view';
-import { Link } from './link';
+import { Link, linked } from './link';
 import { DoorNode, FoldNode, StartNode } from './markers';
 import { Minimap } from './minimap';
 import { TurnNode } from './turn-node';
 import { firstViewport, useCamera } from './use-camera';
 
-const NODE_TYPES = { start: StartNode, turn: TurnNode, fold: FoldNode, door: DoorNode };
+const NODE_TYPES = { start: linked(StartNode), turn: linked(TurnNode), fold: linked(FoldNode), door: linked(DoorNode) };
 const EDGE_TYPES = { link: Link };
 
 /** The graph is read-only, and has its own selection and keys. */

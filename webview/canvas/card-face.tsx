@@ -4,6 +4,7 @@ import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
 import { count, nameOf, plain, when } from '../core/words';
 import { useGraph } from '../state/store';
+import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
 
 const ICONS: Partial<Record<TurnKind, string>> = {
@@ -11,7 +12,9 @@ const ICONS: Partial<Record<TurnKind, string>> = {
   branch_summary: 'git-merge',
   preamble: 'note',
 };
-const LIVE_TAIL = 90;
+const LIVE_TAIL = 70;
+/** A longer prompt takes one of the reply's two lines. */
+const ONE_LINE = 34;
 
 interface CardFaceProps {
   turn: Turn;
@@ -50,7 +53,7 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
   return (
     <>
       {tags}
-      <div className="card-head">
+      <div className={classes('card-head', { wordy: (card?.prompt.length ?? 0) > ONE_LINE })}>
         <span className="number">{turn.number}</span>
         <span className="prompt" title={card?.prompt} dir="auto">
           {card && (card.prompt || 'No text')}
@@ -71,19 +74,17 @@ export function Facts({ turn, card, isLive }: { turn: Turn; card: Card; isLive: 
       {!isLive && card.status === 'failed' && <Fact icon="error" text="Failed" />}
       {!isLive && card.status === 'interrupted' && <Fact icon="debug-pause" text="Interrupted" />}
       {turn.kind === 'retry' && <Fact icon="refresh" text="Retry" />}
-      {card.tools > 0 && <Fact icon="tools" text={`${card.tools}`} title={count(card.tools, 'tool call')} />}
-      {card.files > 0 && (
-        <Fact icon="diff" text={`${card.files}`} title={`${count(card.files, 'file')} changed`} />
-      )}
+      {card.tools > 0 && <span className="amount">{count(card.tools, 'tool')}</span>}
+      {card.files > 0 && <span className="amount">{count(card.files, 'file')}</span>}
       <span className="model">{card.model}</span>
       <time>{when(card.time)}</time>
     </div>
   );
 }
 
-function Fact({ icon, text, title }: { icon: string; text: string; title?: string }): ReactElement {
+function Fact({ icon, text }: { icon: string; text: string }): ReactElement {
   return (
-    <span className="fact" title={title} role={title && 'img'} aria-label={title}>
+    <span className="fact">
       <Icon name={icon} />
       {text}
     </span>

@@ -2,16 +2,16 @@ import { useReactFlow, useViewportStore } from '@xyflow/react';
 import { memo, type MouseEvent, type ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Piece } from '../core/fold';
-import { COLUMN } from '../core/layout';
 import { centreOf } from '../core/shape';
 import { nearestTo } from '../core/visible';
-import { count } from '../core/words';
+import { figure } from '../core/words';
 import { select } from '../state/navigation';
 import { getState, useGraph } from '../state/store';
 import { Shape } from './shape';
 
 const DOTS_ZOOM = 0.06;
 const CAPTIONS_ZOOM = 0.12;
+const LONGEST_CAPTION = 24;
 
 /** From afar the tree is drawn like a commit graph, with lines and text of a steady size. */
 export function FarView({ pieces }: { pieces: Piece[] }): ReactElement {
@@ -33,12 +33,11 @@ export function FarView({ pieces }: { pieces: Piece[] }): ReactElement {
 const Drawing = memo(function Drawing({ pieces, zoom }: { pieces: Piece[]; zoom: number }): ReactElement {
   const labels = useGraph((state) => state.labels);
   const scale = { x: zoom, y: zoom };
-  const room = Math.floor((COLUMN * zoom - 18) / 6.5);
   const captionOf = ({ id, content }: Piece): string | undefined => {
-    if (zoom < CAPTIONS_ZOOM) return labels.get(id);
-    if (content.type === 'fold') return count(content.turns.length, 'turn');
+    if (zoom < CAPTIONS_ZOOM) return labels.get(id)?.slice(0, LONGEST_CAPTION);
+    if (content.type === 'fold') return `+${figure(content.turns.length)}`;
     if (content.type !== 'turn') return content.type === 'door' ? content.door.kind : undefined;
-    return `${content.turn.number || ''} ${labels.get(id) ?? ''}`.trim().slice(0, Math.max(room, 12));
+    return labels.get(id)?.slice(0, LONGEST_CAPTION) ?? `${content.turn.number || ''}`;
   };
   return (
     <>

@@ -1,5 +1,5 @@
-import type { EdgeProps } from '@xyflow/react';
-import type { ReactElement } from 'react';
+import { type EdgeProps, Handle, Position } from '@xyflow/react';
+import { type ComponentType, memo, type ReactElement } from 'react';
 import { GAP } from '../core/layout';
 import { isLeaving, isOnPath, useGraph } from '../state/store';
 import { classes } from '../ui/classes';
@@ -22,4 +22,15 @@ export function Link({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<Pie
       d={`M${sourceX} ${sourceY}${targetX > sourceX ? sideways : ''}V${targetY}`}
     />
   );
+}
+
+/** Gives a node the two unseen handles that links end on. */
+export function linked<Props extends object>(Content: ComponentType<Props>): ComponentType<Props> {
+  return memo((props: Props) => (
+    <>
+      <Handle type="target" position={Position.Top} isConnectable={false} />
+      <Content {...props} />
+      <Handle type="source" position={Position.Bottom} isConnectable={false} />
+    </>
+  ));
 }

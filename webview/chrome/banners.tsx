@@ -27,10 +27,11 @@ export function Banners(): ReactElement | null {
           <Button onClick={() => act({ type: 'takeOver' })}>Take over</Button>
         </Banner>
       )}
+      {access.type === 'read-only' && <Banner icon="lock" text={`Read-only: ${access.reason}`} />}
       {access.type === 'followed' && (
         <Banner
           icon="eye"
-          text={`Following a ${access.agent} session. Its file is never changed: your first branch, label or prompt imports it.`}
+          text={`Following this session from ${access.agent}. Its file is never changed: your first branch, label or prompt imports it.`}
         />
       )}
       {isSample && (

@@ -22,7 +22,8 @@ export interface Piece<Held extends Content = Content> {
 
 /** The tree of what is drawn, from its start: long unbranched runs of turns become one fold each. */
 export function fold(lens: Lens, doors: readonly Door[]): Piece {
-  const doorsAt = Map.groupBy(doors, (door) => door.turnId);
+  const doorsAt = new Map<string | null, Door[]>();
+  for (const door of doors) doorsAt.set(door.turnId, [...(doorsAt.get(door.turnId) ?? []), door]);
   const start = attach(null, START_ID, { type: 'start' });
   const pending: [Piece, Turn | null][] = [[start, null]];
 

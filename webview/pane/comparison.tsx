@@ -1,6 +1,7 @@
 import { type Change, diffWordsWithSpace } from 'diff';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { TurnDetail } from '../../src/views/graph/protocol';
+import { isNumbered } from '../core/layout';
 import { parting, type Turn } from '../core/outline';
 import { count, nameOf } from '../core/words';
 import { useAnswer } from '../state/answer';
@@ -32,8 +33,8 @@ export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactE
         onOpen={(path) => act({ type: 'diffBetween', left: left.id, right: right.id, path })}
       />
       <div className="pair sides">
-        <Side end={left} length={parted.left.length} />
-        <Side end={right} length={parted.right.length} />
+        <Side end={left} length={parted.left.filter(isNumbered).length} />
+        <Side end={right} length={parted.right.filter(isNumbered).length} />
       </div>
       <Paged total={Math.max(parted.left.length, parted.right.length)} size={10}>
         {(index) => <Pair key={index} turns={[parted.left[index], parted.right[index]]} isDiff={isDiff} />}

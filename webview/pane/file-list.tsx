@@ -6,7 +6,7 @@ import { Icon } from '../ui/icon';
 interface FileListProps {
   files: ChangedFile[];
   verb: string;
-  onOpen(path: string): void;
+  onOpen: (path: string) => void;
 }
 
 export function FileList({ files, verb, onOpen }: FileListProps): ReactElement | false {

@@ -2,8 +2,8 @@ import type { Delta, SessionState } from '../../src/views/graph/protocol';
 import { START_ID } from '../core/fold';
 import type { Notification } from './host';
 import { goToLeaf, recentTurns, showTurn } from './navigation';
-import { restored } from './saved';
-import { blank, getState, redraw, setState, type State } from './store';
+import { lastSaved, restored, snapshot } from './saved';
+import { type Aim, blank, getState, redraw, setState, type State } from './store';
 
 /** More new turns than this at once are history that was loaded, and may fold. */
 const MOST_SEEN_ARRIVING = 20;
@@ -26,9 +26,14 @@ export function receive(notification: Notification): void {
 }
 
 function open(delta: Delta): void {
+  const before = getState();
   const state = blank();
   const { outline } = state;
   absorb(state, delta);
+  // The same session comes afresh when it was imported or repaired.
+  const isSame = before.session?.id === delta.session.id;
+  const saved = isSame ? snapshot(before) : lastSaved(delta.session);
+  const follow: Aim = { type: 'follow', id: delta.session.leafId ?? START_ID };
   redraw({
     ...state,
     isConnected: true,
@@ -36,7 +41,8 @@ function open(delta: Delta): void {
     labels: new Map(delta.session.labels),
     spine: [...outline.path],
     opened: recentTurns(outline),
-    ...restored(delta.session.id, outline),
+    ...(saved && restored(saved, outline)),
+    aim: isSame ? follow : null,
   });
 }
 

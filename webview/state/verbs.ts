@@ -29,7 +29,7 @@ export const MOVES: Verb[] = [
     name: 'Rewind to here',
     icon: 'discard',
     key: 'R',
-    applies: (turn, { outline }) => outline.isOnPath(turn) && turn !== outline.leaf,
+    applies: (turn, { outline }) => outline.isOnPath(turn) && turn.depth < (outline.path.findLast(isNumbered)?.depth ?? 0),
     run: asks('rewind'),
   },
 ];
@@ -46,7 +46,10 @@ export const VIEWS: Verb[] = [
     icon: 'git-compare',
     key: 'C',
     applies: (turn, { outline }) => outline.leaf !== undefined && !outline.isOnPath(turn),
-    run: ({ id }, { outline }) => compare(outline.leaf?.id ?? id, id),
+    run: ({ id }, { outline }) => {
+ select(id);
+ compare(outline.leaf?.id ?? id, id);
+},
   },
   {
     name: 'Compare with…',

@@ -4,7 +4,7 @@ import { figure } from '../core/words';
 interface PagedProps {
   total: number;
   size: number;
-  children(index: number): ReactNode;
+  children: (index: number) => ReactNode;
 }
 
 /** The first items of a long list, and a button for more. */

@@ -27,8 +27,21 @@ export async function detailOf(session: Session, turn: Turn): Promise<TurnDetail
 
 /** A result makes no step of its own: it joins its call in `calls`. */
 function stepsOf(entry: ConversationEntry, calls: Map<string | undefined, Call>): Step[] {
-  const { text, attachments, reasoning, toolCalls = [], error, callId, isError = false, subagent = [] } = entry.body;
-  const said = (length?: number): Said => ({ ...excerpt(text, length), entryId: entry.id, attachments: attachments ?? [] });
+  const {
+    text,
+    attachments,
+    reasoning,
+    toolCalls = [],
+    error,
+    callId,
+    isError = false,
+    subagent = [],
+  } = entry.body;
+  const said = (length?: number): Said => ({
+    ...excerpt(text, length),
+    entryId: entry.id,
+    attachments: attachments ?? [],
+  });
 
   if (entry.type === 'prompt') return [{ type: 'prompt', ...said(LONGEST_PROSE) }];
   const call = entry.type === 'tool_result' ? calls.get(callId) : undefined;

@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 
+/** The hash of no text: the toolkit adds an empty style element, and keeps its design tokens there. */
+const EMPTY_STYLE = 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=';
+
 /** Loads the graph's page. It may run its own scripts and show inline images, and can fetch nothing else. */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
   const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
@@ -9,7 +12,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
   const policy = [
     `default-src 'none'`,
     `script-src 'nonce-${nonce}'`,
-    `style-src ${webview.cspSource}`,
+    `style-src ${webview.cspSource} '${EMPTY_STYLE}'`,
     `font-src ${webview.cspSource}`,
     `img-src data:`,
     `base-uri 'none'`,

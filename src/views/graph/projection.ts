@@ -9,7 +9,16 @@ const CARDS_UNASKED = 12;
 
 export function cardOf(turn: Turn): Card {
   const { preview, reply, time, model, status, tools, files } = summarise(turn);
-  return { id: turn.id, prompt: preview, reply, time, model, status, tools: tools.length, files: files.length };
+  return {
+    id: turn.id,
+    prompt: preview,
+    reply,
+    time,
+    model,
+    status,
+    tools: tools.length,
+    files: files.length,
+  };
 }
 
 /** Remembers what a view has been told of a tree, so that it is told only what is new. */

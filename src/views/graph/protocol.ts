@@ -27,7 +27,7 @@ export interface Door {
 }
 
 export type Access =
-  { type: 'writable' } | { type: 'held'; holder: string } | { type: 'followed'; agent: string };
+  { type: 'writable' } | { type: 'held'; holder: string } | { type: 'followed'; agent: string } | { type: 'read-only'; reason: string };
 
 export interface SessionState {
   id: string;

@@ -12,11 +12,18 @@ test('every turn is drawn once, under its parent, and no fold hides a branch poi
   fc.assert(
     fc.property(anyOutline, fc.constantFrom('all', 'landmarks'), (outline, filter) => {
       const { pieces } = draw(outline, { filter });
-      expect(pieces.flatMap(turnsIn).map(({ id }) => id).sort()).toEqual(outline.turns.map(({ id }) => id).sort());
+      expect(
+        pieces
+          .flatMap(turnsIn)
+          .map(({ id }) => id)
+          .sort(),
+      ).toEqual(outline.turns.map(({ id }) => id).sort());
       for (const piece of pieces.slice(1)) {
-        expect(turnsIn(piece)[0].parent?.id).toBe(turnsIn(piece.parent!).at(-1)?.id);
+        expect(turnsIn(piece)[0].parent?.id).toBe(turnsIn(piece.parent).at(-1)?.id);
         if (piece.content.type !== 'fold') continue;
-        expect(turnsIn(piece).every((turn) => turn.children.length === 1 && turn !== outline.leaf)).toBe(true);
+        expect(turnsIn(piece).every((turn) => turn.children.length === 1 && turn !== outline.leaf)).toBe(
+          true,
+        );
       }
     }),
   );
@@ -38,7 +45,9 @@ test('any turn of 20,000 is three clicks away', () => {
   const outline = outlineOf(chain(20_000));
   const opened = new Set<string>();
   for (let click = 0; click < 3; click++) {
-    const fold = draw(outline, { opened }).pieces.map(turnsIn).find((turns) => turns.includes(outline.get('t12345')!))!;
+    const fold = draw(outline, { opened })
+      .pieces.map(turnsIn)
+      .find((turns) => turns.includes(outline.get('t12345')));
     for (const { id } of turnsToOpen(fold)) opened.add(id);
   }
   expect(draw(outline, { opened }).byId.has('t12345')).toBe(true);
@@ -59,6 +68,10 @@ test('the path after any moves is the way from the root to the leaf', () => {
 
 test('two branches part after the last turn that they share', () => {
   const { turns } = outlineOf([-1, 0, 1, 2, 1, -1]);
-  expect(parting(turns[3], turns[4])).toEqual({ shared: turns[1], left: [turns[2], turns[3]], right: [turns[4]] });
+  expect(parting(turns[3], turns[4])).toEqual({
+    shared: turns[1],
+    left: [turns[2], turns[3]],
+    right: [turns[4]],
+  });
   expect(parting(turns[0], turns[5]).shared).toBeUndefined();
 });

@@ -9,7 +9,14 @@ import { Outline } from '../../../webview/core/outline';
 export function outlineOf(parents: number[], leaf = parents.length - 1): Outline {
   const numbers: number[] = [];
   const outline = new Outline();
-  outline.add(parents.map((parent, at): Row => [`t${at}`, parent, 'prompt', (numbers[at] = (numbers[parent] ?? 0) + 1)]));
+  outline.add(
+    parents.map((parent, at): Row => [
+      `t${at}`,
+      parent,
+      'prompt',
+      (numbers[at] = (numbers[parent] ?? 0) + 1),
+    ]),
+  );
   outline.moveLeaf(`t${leaf}`);
   return outline;
 }
@@ -21,9 +28,14 @@ export const anyParents = fc
   .array(fc.option(fc.nat(), { freq: 2 }), { minLength: 1, maxLength: 120, size: 'max' })
   .map((jumps) => jumps.map((jump, at) => (jump === null || jump % 3 ? at - 1 : (jump % (at + 1)) - 1)));
 
-export const anyOutline = fc.tuple(anyParents, fc.nat()).map(([parents, leaf]) => outlineOf(parents, leaf % parents.length));
+export const anyOutline = fc
+  .tuple(anyParents, fc.nat())
+  .map(([parents, leaf]) => outlineOf(parents, leaf % parents.length));
 
-export function draw(outline: Outline, choices: Partial<Choices> & { labels?: string[]; spine?: Outline['path'] } = {}) {
+export function draw(
+  outline: Outline,
+  choices: Partial<Choices> & { labels?: string[]; spine?: Outline['path'] } = {},
+) {
   const labels = new Map(choices.labels?.map((id) => [id, id]));
   const lens = lensFor(outline, labels, { filter: 'all', opened: new Set(), unfolded: false, ...choices });
   return layOut(fold(lens, []), choices.spine ?? outline.path);
