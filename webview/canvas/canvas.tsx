@@ -12,9 +12,14 @@ import { Link, linked } from './link';
 import { DoorNode, FoldNode, StartNode } from './markers';
 import { Minimap } from './minimap';
 import { TurnNode } from './turn-node';
-import { firstViewport, useCamera } from './use-camera';
+import { firstViewport, useCamera, useLimits } from './use-camera';
 
-const NODE_TYPES = { start: linked(StartNode), turn: linked(TurnNode), fold: linked(FoldNode), door: linked(DoorNode) };
+const NODE_TYPES = {
+  start: linked(StartNode),
+  turn: linked(TurnNode),
+  fold: linked(FoldNode),
+  door: linked(DoorNode),
+};
 const EDGE_TYPES = { link: Link };
 
 /** The graph is read-only, and has its own selection and keys. */
@@ -50,9 +55,7 @@ export function Canvas(): ReactElement {
 function Flow({ start }: { start: Viewport }): ReactElement {
   const onMoveEnd = useCamera();
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
-  const minZoom = useGraph(({ layout: { bounds } }) =>
-    Math.min(0.2, 100 / Math.max(bounds.width, bounds.height)),
-  );
+  const { extent, minZoom } = useLimits();
   const pieces = useVisiblePieces();
   const focused = useGraph(({ layout, selectedId }) => layout.byId.get(selectedId ?? ''));
 
@@ -75,6 +78,7 @@ function Flow({ start }: { start: Viewport }): ReactElement {
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
       defaultViewport={start}
+      translateExtent={extent}
       minZoom={minZoom}
       maxZoom={1.75}
       panOnScroll

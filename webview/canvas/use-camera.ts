@@ -1,5 +1,5 @@
-import { useReactFlow, useViewportStore } from '@xyflow/react';
-import { useEffect, useRef } from 'react';
+import { type CoordinateExtent, useReactFlow, useViewportStore } from '@xyflow/react';
+import { useEffect, useMemo, useRef } from 'react';
 import {
   centred,
   FAR_ZOOM,
@@ -18,9 +18,27 @@ import { type Aim, getState, setState, useGraph } from '../state/store';
 const GLIDE_MS = 220;
 /** Gliding further than this many screens shows only a blur. */
 const LONGEST_GLIDE = 2;
+/** The least of the tree that stays on screen, in pixels. */
+const SLIVER = 100;
 
-export function useCanvasSize(): Size {
+function useCanvasSize(): Size {
   return { width: useViewportStore(({ width }) => width), height: useViewportStore(({ height }) => height) };
+}
+
+/** The tree can always be fitted, and cannot be scrolled out of sight. */
+export function useLimits(): { extent: CoordinateExtent; minZoom: number } {
+  const width = useGraph(({ layout }) => layout.bounds.width);
+  const height = useGraph(({ layout }) => layout.bounds.height);
+  const size = useCanvasSize();
+  const [x, y] = [Math.max(size.width - SLIVER, SLIVER), Math.max(size.height - SLIVER, SLIVER)];
+  const extent = useMemo(
+    (): CoordinateExtent => [
+      [-x, -y],
+      [width + x, height + y],
+    ],
+    [x, y, width, height],
+  );
+  return { extent, minZoom: Math.min(0.2, SLIVER / Math.max(width, height)) };
 }
 
 export function firstViewport(size: Size): Viewport {

@@ -24,7 +24,7 @@ export function Notices(): ReactElement {
       )}
       {armed && (
         <Notice icon="discard" text={armed.message} className="armed">
-          <Button onClick={() => act({ type: 'confirm' })}>Confirm</Button>
+          <Button onClick={() => act({ type: 'confirm', token: armed.token })}>Confirm</Button>
           <Button appearance="secondary" onClick={() => act({ type: 'disarm' })}>
             Cancel
           </Button>

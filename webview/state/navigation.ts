@@ -4,7 +4,7 @@ import { type Move, step } from '../core/moves';
 import type { Outline } from '../core/outline';
 import { act, getState, isOnPath, redraw, setState } from './store';
 
-const RECENT = 8;
+const RECENT = 4;
 
 export function recentTurns(outline: Outline): Set<string> {
   return new Set(outline.path.slice(-RECENT).map(({ id }) => id));

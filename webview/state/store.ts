@@ -105,7 +105,7 @@ export function act(intent: Intent): void {
   editor.postMessage({
     type: 'act',
     sessionId: session?.id ?? null,
-    leafId: session?.leafId ?? null,
+    leafEntryId: session?.leafEntryId ?? null,
     intent,
   });
   setState({ outcome: null, menu: null });

@@ -29,7 +29,8 @@ export const MOVES: Verb[] = [
     name: 'Rewind to here',
     icon: 'discard',
     key: 'R',
-    applies: (turn, { outline }) => outline.isOnPath(turn) && turn.depth < (outline.path.findLast(isNumbered)?.depth ?? 0),
+    applies: (turn, { outline }) =>
+      outline.isOnPath(turn) && turn.depth < (outline.path.findLast(isNumbered)?.depth ?? 0),
     run: asks('rewind'),
   },
 ];
@@ -47,9 +48,9 @@ export const VIEWS: Verb[] = [
     key: 'C',
     applies: (turn, { outline }) => outline.leaf !== undefined && !outline.isOnPath(turn),
     run: ({ id }, { outline }) => {
- select(id);
- compare(outline.leaf?.id ?? id, id);
-},
+      select(id);
+      compare(outline.leaf?.id ?? id, id);
+    },
   },
   {
     name: 'Compare with…',

@@ -27,12 +27,17 @@ export interface Door {
 }
 
 export type Access =
-  { type: 'writable' } | { type: 'held'; holder: string } | { type: 'followed'; agent: string } | { type: 'read-only'; reason: string };
+  | { type: 'writable' }
+  | { type: 'held'; holder: string }
+  | { type: 'followed'; agent: string }
+  | { type: 'read-only'; reason: string };
 
 export interface SessionState {
   id: string;
   title: string;
+  /** The turn that the leaf is in, and the entry that it is on. */
   leafId: string | null;
+  leafEntryId: string | null;
   /** The turn whose reply is streaming. */
   liveId: string | null;
   access: Access;
@@ -41,7 +46,7 @@ export interface SessionState {
   labels: [turnId: string, label: string][];
   doors: Door[];
   /** A rewind that waits to be confirmed. */
-  armed: { turnId: string | null; message: string } | null;
+  armed: { turnId: string | null; message: string; token: string } | null;
   canUndo: boolean;
   canRedo: boolean;
 }
@@ -129,8 +134,9 @@ export interface Answers {
 
 const intent = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['branch', 'fork', 'rewind', 'edit', 'retry', 'label']), turnId: id }),
-  z.object({ type: z.enum(['confirm', 'disarm', 'undo', 'redo', 'name', 'export', 'takeOver']) }),
+  z.object({ type: z.enum(['disarm', 'undo', 'redo', 'name', 'export', 'takeOver']) }),
   z.object({ type: z.enum(['new', 'resume', 'sample', 'chat']) }),
+  z.object({ type: z.literal('confirm'), token: id }),
   z.object({ type: z.literal('enter'), sessionId: id }),
   z.object({ type: z.literal('handBack'), turnId: id, agent: z.enum(['claude-code', 'codex', 'pi']) }),
   z.object({ type: z.literal('diff'), turnId: id, path }),
@@ -143,7 +149,7 @@ export const viewMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('ask'), serial: z.int(), sessionId: id, question }),
   /** Carries what the view was showing, so that an action on a stale view is refused. */
-  z.object({ type: z.literal('act'), sessionId: id.nullable(), leafId: id.nullable(), intent }),
+  z.object({ type: z.literal('act'), sessionId: id.nullable(), leafEntryId: id.nullable(), intent }),
 ]);
 
 export type Question = z.infer<typeof question>;
