@@ -1,5 +1,5 @@
 import { type EdgeProps, Handle, Position } from '@xyflow/react';
-import { type ComponentType, memo, type ReactElement } from 'react';
+import { type FunctionComponent, memo, type ReactElement } from 'react';
 import { GAP } from '../core/layout';
 import { isLeaving, isOnPath, useGraph } from '../state/store';
 import { classes } from '../ui/classes';
@@ -25,7 +25,7 @@ export function Link({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<Pie
 }
 
 /** Gives a node the two unseen handles that links end on. */
-export function linked<Props extends object>(Content: ComponentType<Props>): ComponentType<Props> {
+export function linked<Props extends object>(Content: FunctionComponent<Props>): FunctionComponent<Props> {
   return memo((props: Props) => (
     <>
       <Handle type="target" position={Position.Top} isConnectable={false} />
