@@ -1,4 +1,4 @@
-// Runs before `npm start` and `npm test`, so it may use nothing but Node.
+// Installs node_modules when it is missing or stale, so it may use nothing but Node.
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
@@ -12,5 +12,12 @@ const isInstalled = (name) => {
 
 const { dependencies, devDependencies } = packages[''];
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) {
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
+  // `npm install --global GIT_URL` passes its `--global` on to the build. The build then gets no
+  // dependencies, and without `--install-links` npm leaves only a link to a clone that it deletes.
+  if (process.env.npm_config_global === 'true' && process.env.npm_config_install_links !== 'true') {
+    console.error('To install Coppice globally from its sources, add --install-links to the npm command.');
+    process.exit(1);
+  }
+  const here = '--global=false --location=project --prefix=.';
+  execSync(`npm ci ${here} --include=dev --ignore-scripts --no-audit --no-fund`, { stdio: 'inherit' });
 }
