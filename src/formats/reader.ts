@@ -18,6 +18,8 @@ export interface Sample {
   records: unknown[];
   /** The first JSON value, or as much of it as the start of the file holds. */
   document: unknown;
+  /** Why that value is not valid JSON, in a sentence. */
+  damage?: string;
 }
 
 /** A file's content, already unpacked and decoded. Reading reports progress and honours Cancel. */

@@ -5,6 +5,7 @@ import { claudeCodeReader } from './claude-code/reader';
 import { clineReader } from './cline/reader';
 import { codewhaleReader } from './codewhale/reader';
 import { codexReader } from './codex/reader';
+import { withoutEmptyConversations } from './empty-conversations';
 import { fxReader } from './fx/reader';
 import { geminiCliReader } from './gemini-cli/reader';
 import { opencodeReader } from './opencode/reader';
@@ -46,13 +47,14 @@ export async function openForeign(
   const reader = await readerFor(file);
 
   async function* events(): AsyncGenerator<ImportEvent> {
-    let conversations = 0;
-    for await (const event of paced(reader.read(file), options.signal)) {
-      if (event.type === 'conversation') conversations++;
+    let isEmpty = true;
+    for await (const event of withoutEmptyConversations(paced(reader.read(file), options.signal))) {
+      isEmpty = false;
       yield event;
     }
-    if (conversations === 0) {
-      throw new CoppiceError(`${path} looks like a file of ${reader.name}, but holds no conversation.`);
+    if (isEmpty) {
+      const refusal = `${path} looks like a file of ${reader.name}, but holds no conversation.`;
+      throw new CoppiceError([refusal, ...warnings].join(' '));
     }
     for (const message of warnings) yield { type: 'warning', message };
   }
@@ -60,13 +62,13 @@ export async function openForeign(
 }
 
 async function readerFor(file: SourceFile): Promise<Reader> {
+  let damage: string | undefined;
   for (const bytes of [SAMPLE_BYTES, SECOND_LOOK_BYTES]) {
     const sample = await file.sample(bytes);
     const reader = READERS.find((candidate) => candidate.recognises(sample));
     if (reader) return reader;
+    damage = sample.damage;
   }
-  const names = [...new Set(READERS.map(({ name }) => name))].join(', ');
-  throw new CoppiceError(
-    `${file.path} is not a session. Coppice reads its own exports and those of ${names}.`,
-  );
+  const known = `Coppice reads its own exports and those of ${READERS.map(({ name }) => name).join(', ')}.`;
+  throw new CoppiceError(`${file.path} is not a session. ${damage ?? known}`);
 }

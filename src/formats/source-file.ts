@@ -63,8 +63,10 @@ async function sampleContent(content: Content, bytes: number): Promise<Sample> {
     }
     break;
   }
-  const [records, document] = [await objectsIn(paced(start)), await startOfDocument(paced(start))];
-  return { records, document };
+  const records = await objectsIn(paced(start));
+  const { document, damage } = await startOfDocument(paced(start));
+  // A garbled first line does not hide what the other lines are.
+  return { records, document: document ?? records[0], damage };
 }
 
 async function objectsIn(chunks: Chunks): Promise<unknown[]> {

@@ -29,11 +29,10 @@ export const chatgptReader: Reader = {
   recognises: (sample) => holdsConversations(sample, telling),
 
   async *read(file) {
-    let unreadable = 0;
     for await (const value of conversationsIn(file)) {
       const next = conversation.safeParse(value).data;
       if (!next) {
-        unreadable++;
+        yield skipped('unreadable conversation');
         continue;
       }
       const records = recordsOf(next.mapping);
@@ -45,7 +44,6 @@ export const chatgptReader: Reader = {
       if (next.title) yield { type: 'title', title: next.title };
       yield* growTree(records, next.current_node);
     }
-    while (unreadable-- > 0) yield skipped('unreadable conversation');
   },
 };
 

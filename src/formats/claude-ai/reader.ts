@@ -39,11 +39,10 @@ export const claudeAiReader: Reader = {
   recognises: (sample) => holdsConversations(sample, z.object({ chat_messages: items })),
 
   async *read(file) {
-    let unreadable = 0;
     for await (const value of conversationsIn(file)) {
       const next = conversation.safeParse(value).data;
       if (!next) {
-        unreadable++;
+        yield skipped('unreadable conversation');
         continue;
       }
       yield { type: 'conversation', id: next.uuid, time: next.created_at };
@@ -53,7 +52,6 @@ export const claudeAiReader: Reader = {
         yield skipped('unknown message');
       yield* growTree(recordsOf(messages, next.model), next.current_leaf_message_uuid);
     }
-    while (unreadable-- > 0) yield skipped('unreadable conversation');
   },
 };
 

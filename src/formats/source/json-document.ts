@@ -2,6 +2,7 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { CoppiceError, errorCode } from '../../tree/errors';
 import { LIMITS, megabytes } from '../../tree/limits';
 import { previewOf } from '../../tree/text';
+import type { Sample } from '../reader';
 import type { Chunks } from './unpack';
 
 export interface FoundValue {
@@ -47,17 +48,22 @@ export async function* valuesAt(chunks: Chunks, paths: string[]): AsyncGenerator
   yield* found;
 }
 
-/** As much of the first value as the chunks hold, up to any damage. */
-export async function startOfDocument(chunks: Chunks): Promise<unknown> {
+/** As much of the first value as the chunks hold, and the damage that ended it early, if any. */
+export async function startOfDocument(chunks: Chunks): Promise<Pick<Sample, 'document' | 'damage'>> {
   const parser = depthLimitedParser({ emitPartialTokens: true, emitPartialValues: true });
-  let root: unknown;
-  parser.onValue = ({ value, parent, stack }) => (root ??= stack[1]?.value ?? parent ?? value);
+  let document: unknown;
+  let isWhole = false;
+  parser.onValue = ({ value, parent, stack, partial }) => {
+    document ??= stack[1]?.value ?? parent ?? value;
+    isWhole ||= stack.length === 0 && !partial;
+  };
   try {
     for await (const chunk of chunks) parser.write(chunk);
   } catch (error) {
     if (error instanceof CoppiceError) throw error;
+    if (!isWhole) return { document, damage: explained(error).message };
   }
-  return root;
+  return { document };
 }
 
 function depthLimitedParser(options: ConstructorParameters<typeof JSONParser>[0]): JSONParser {
@@ -75,9 +81,8 @@ function explained(error: unknown): CoppiceError {
   if (errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
     return new NotJsonError('The file is not UTF-8 text. Save it as UTF-8.');
   }
-  const detail = previewOf(error instanceof Error ? error.message : '').replace(
-    / (at position|in state) .*/,
-    '',
-  );
-  return new NotJsonError(`The JSON is damaged (${detail}).`);
+  const detail = (error instanceof Error ? error.message : '')
+    .replace(/ at chunk position.*?absolute position "(\d+)".*/s, ' at byte $1')
+    .replace(/ in state .*/s, '');
+  return new NotJsonError(`It is not valid JSON (${previewOf(detail)}).`);
 }

@@ -36,7 +36,7 @@ export const vscodeChatReader: Reader = {
     const current = placeRequests(log.requests);
     const first = requestHead.safeParse(current[0]?.value).data;
     // An export has no id, but its first request stays the same as the chat grows.
-    const id = sessionId ?? (first && fingerprint(current[0]?.id, first.message, first.timestamp));
+    const id = sessionId ?? (first && fingerprint(first.requestId ?? [first.message, first.timestamp]));
     if (id === undefined) return;
 
     yield {

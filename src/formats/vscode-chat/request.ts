@@ -27,6 +27,7 @@ const round = z.object({
 const summary = z.object({ toolCallRoundId: maybeText, text: z.string() });
 
 export const requestHead = z.object({
+  requestId: maybeText,
   message: z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]),
   agent: maybe(z.object({ id: z.string() })),
   timestamp: maybeTime,

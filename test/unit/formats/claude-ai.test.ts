@@ -11,7 +11,7 @@ const message = (uuid, sender, text, more = {}) => ({
 
 test('an account export is a chain for each conversation, without its blank messages', async () => {
   const pasted = { attachments: [{ file_name: 'a.txt', extracted_content: 'A' }] };
-  const [blank, chat] = await readConversations(
+  const [chat, ...others] = await readConversations(
     writeFixture([
       { uuid: 'c1', name: '', chat_messages: [message('a', 'human', ''), message('b', 'assistant', '')] },
       {
@@ -24,7 +24,8 @@ test('an account export is a chain for each conversation, without its blank mess
       },
     ]),
   );
-  expect(blank.entries).toEqual([]);
+  expect(others).toEqual([]);
+  expect(chat.skipped).toEqual(['conversation with no messages']);
   expect(chat).toMatchObject({
     agent: 'claude-ai',
     id: 'c2',
@@ -74,4 +75,10 @@ test('calls and results inside one message are paired in order', async () => {
     { callId: 'a-2', text: 'fetch ok' },
     { text: 'Done' },
   ]);
+});
+
+test('an empty conversation is read when it is alone, and an export of nothing else is refused', async () => {
+  const empty = (uuid) => ({ uuid, name: uuid, chat_messages: [] });
+  expect(await readFixture([empty('c1')])).toMatchObject({ id: 'c1', title: 'c1', entries: [] });
+  await expect(readFixture([empty('c1'), empty('c2')])).rejects.toThrow(/holds no conversation/);
 });

@@ -132,3 +132,8 @@ test("the finder lists this workspace's used chats, in folders named either way"
   const found = await findSessions({ workspace, home: workspace, env: { GEMINI_CLI_HOME: home } });
   expect(found.map(({ id, title }) => `${id}: ${title}`).sort()).toEqual(['new: hello', 'old: Old']);
 });
+
+test('a garbled first line is reported, and does not hide the format', async () => {
+  const chat = await readFixture(`# saved today\n${jsonLines(header, user('one'))}`);
+  expect(chat).toMatchObject({ path: ['prompt: one'], warnings: [expect.stringMatching(/first at line 1/)] });
+});

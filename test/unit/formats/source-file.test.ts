@@ -99,7 +99,8 @@ describe('documents', () => {
 
   test.each([
     ['{"a":[1,', /cut short/],
-    ['{"a":[1,,2]}', /damaged \(Unexpected COMMA/],
+    ['{"a":[1,,2]}', /not valid JSON \(Unexpected COMMA/],
+    ['{"a":NaN}', /not valid JSON \(Unexpected "N" at byte 5\)/],
     [Buffer.from('{"a":"caf\xe9 au lait"}', 'latin1'), /not UTF-8/],
     [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-16/],
     [zip({ 'photo.png': 'x' }), /holds no conversations\.json/],
@@ -148,6 +149,8 @@ test('what is no session gets a message that says why', async () => {
   await expect(openForeign(join(scratchFolder(), 'gone'))).rejects.toThrow(/gone: no such file or folder\.$/);
   await expect(openForeign(scratchFolder())).rejects.toThrow(/is a folder/);
   await expect(openForeign(writeFixture(''))).rejects.toThrow(/is empty/);
+  await expect(openForeign(writeFixture('{"a":NaN}'))).rejects.toThrow(/not a session. It is not valid JSON/);
+  await expect(openForeign(writeFixture('{}\n{}'))).rejects.toThrow(/not a session. Coppice reads/);
   for (const content of [
     'Dear diary',
     '\n',
