@@ -36,6 +36,8 @@ async function installFromNpm(folder: string, version: EditorVersion): Promise<v
   const prefix = dirname(dirname(await ensureNode(version.node)));
   await npmInstall(folder, `code-server@${version.codeServer}`, {
     PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter),
+    // code-server reads the Node version from this, and the npm that runs this script has set it.
+    npm_config_user_agent: undefined,
     // Its native modules must be built against that Node's headers, not those of the Node that runs this.
     npm_config_nodedir: prefix,
     npm_package_config_node_gyp_nodedir: prefix,

@@ -100,6 +100,11 @@ export class Editor {
     return join(this.userData, 'User', 'settings.json');
   }
 
+  /** Where code-server writes a user's settings of machine scope. */
+  get machineSettingsFile(): string {
+    return join(this.userData, 'Machine', 'settings.json');
+  }
+
   /** Each window has an extension host of its own. */
   async openWindow(folder = this.workspace): Promise<Workbench> {
     const workbench = new Workbench(await this.context.newPage());
