@@ -7,10 +7,9 @@ import type { Branch } from '../formats/writer';
 import { WRITERS } from '../formats/writers';
 import { type Chunks, writeWhole } from '../store/durable';
 import { causeOf, CoppiceError } from '../tree/errors';
-import { crossed } from '../tree/files';
 import { filesOf } from '../tree/summary';
 import { count, previewOf } from '../tree/text';
-import { pathTo } from '../tree/turns';
+import { divergence, pathTo } from '../tree/turns';
 import type { Session } from './session';
 
 export const FILE_FORMATS = { coppice: 'coppice.json', markdown: 'md' } as const;
@@ -86,8 +85,7 @@ async function save(file: string, chunks: Chunks, overwrite: boolean): Promise<s
 }
 
 function filesNote({ tree }: Session, at: string): string {
-  const onBranch = new Set(pathTo(tree.node(at)));
-  const later = crossed(tree.leaf, tree.node(at)).filter((node) => !onBranch.has(node));
+  const later = divergence(tree.leaf, tree.node(at)).left;
   const files = [...new Set(later.flatMap(({ head }) => filesOf(head)))].map((file) => previewOf(file, 200));
   const changed =
     files.length > 0 ? ` Later turns changed ${count(files.length, 'file')}: ${files.join(', ')}.` : '';

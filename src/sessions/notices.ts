@@ -1,9 +1,11 @@
 // What Coppice says after a verb, the same on every surface. Plain text; backticks mark what to type.
+import { describeHolder } from '../store/lock';
 import { filesToBring, uncoveredBetween } from '../tree/files';
 import type { Rewind } from '../tree/rewind';
 import { count, previewOf } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
 import type { ImportReport } from './import/import';
+import type { Access, Session } from './session';
 
 const MOST_NAMED = 5;
 
@@ -51,4 +53,28 @@ export function uncovered(tree: SessionTree, from: string | null, to: string | n
 function some(names: string[]): string {
   const named = names.slice(0, MOST_NAMED).map((name) => previewOf(name));
   return named.join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');
+}
+
+export function followed(session: Session | undefined, at: string | null): string {
+  const where = session ? `${turnName(session.tree, at)} of ${session.id}` : 'a new session';
+  return `Following a move that this chat does not show: you are at ${where}.`;
+}
+
+export const gone = (id: string): string => `Session ${id} is no longer stored, so this chat starts afresh.`;
+
+/** Where the window is after entering a session, and what it may do there. */
+export function entered({ id, tree, access, warnings }: Session): string {
+  const where = `You are in ${id}, “${previewOf(tree.title, 60)}”, at ${turnName(tree, tree.leafId)}.`;
+  const more =
+    warnings.length > MOST_NAMED ? [`There are ${warnings.length - MOST_NAMED} more warnings.`] : [];
+  return [where, describeAccess(access), ...warnings.slice(0, MOST_NAMED), ...more].filter(Boolean).join(' ');
+}
+
+function describeAccess(access: Access): string {
+  if (access.type === 'held')
+    return `It is held by ${describeHolder(access.holder)}, so you follow it read-only.`;
+  if (access.type === 'read-only') return `It is read-only here: ${access.reason}`;
+  return access.type === 'foreign'
+    ? 'You are following it; your first branch, label or prompt imports it.'
+    : '';
 }

@@ -1,8 +1,8 @@
 // What the journal knows about files. There is no restore stack: the tree is the history.
-import { type FileChange, isKnown, type Link } from './entries';
+import { type FileChange, type HeadOf, isKnown, type Link } from './entries';
 import { filesOf } from './summary';
 import type { SessionTree } from './tree';
-import { lineage, type Node, pathTo } from './turns';
+import { divergence, lineage, type Node, pathTo } from './turns';
 
 /** Coppice's own tools start with this, and record every change that they make. */
 export const OWN_TOOL_PREFIX = 'coppice_';
@@ -15,12 +15,15 @@ function changesOf(head: Link): FileChange[] {
   return head.changes ?? [];
 }
 
+/** A tool's change, or a fork's record of those that its source made in the turns left behind. */
+const isOriginal = (head: HeadOf<'tool_result' | 'restore'>): boolean =>
+  head.type === 'tool_result' || head.reason === 'fork';
+
 /** Each file that the session's tools changed, as it stood at an entry. */
 export function filesAt(tree: SessionTree, id: string | null): FileStates {
   const states: FileStates = new Map();
   for (const head of tree.fileEntries) {
-    // A fork opens with a record of what its source had changed in the turns left behind.
-    if (head.type === 'restore' && head.reason !== 'fork') continue;
+    if (!isOriginal(head)) continue;
     for (const { path, before } of changesOf(head)) if (!states.has(path)) states.set(path, before);
   }
   if (states.size === 0) return states;
@@ -67,9 +70,8 @@ export interface Uncovered {
 }
 
 export function uncoveredBetween(tree: SessionTree, from: string | null, to: string | null): Uncovered {
-  const replies = crossed(tree.node(from), tree.node(to))
-    .map(({ head }) => head)
-    .filter((head) => head.type === 'reply');
+  const { left, entered } = divergence(tree.node(from), tree.node(to));
+  const replies = [...left, ...entered].map(({ head }) => head).filter((head) => head.type === 'reply');
   const tools = replies.flatMap((reply) => reply.tools ?? []);
   return {
     files: [...new Set(replies.flatMap(filesOf))],
@@ -77,20 +79,32 @@ export function uncoveredBetween(tree: SessionTree, from: string | null, to: str
   };
 }
 
-/** The entries on one of two paths but not on both. */
-export function crossed(one: Node | undefined, other: Node | undefined): Node[] {
-  const nodes: Node[] = [];
-  while (one !== other) {
-    // A parent is always earlier in the journal, so the later of the two cannot be shared.
-    if (one && one.seq > (other?.seq ?? -1)) {
-      nodes.push(one);
-      one = one.parent;
-    } else if (other) {
-      nodes.push(other);
-      other = other.parent;
+/**
+ * Whether taking a file from `content` to how it stood at `to` would drop someone else's edit: one that
+ * no tool made, or that a tool built on in a turn which `to` does not descend from.
+ */
+export function holdsOutsideEdit(
+  tree: SessionTree,
+  path: string,
+  content: string | null,
+  to: string | null,
+): boolean {
+  const builtOnEdit = new Set<Link>();
+  let writer: Link | undefined;
+  let original: string | null | undefined;
+  let onDisk: string | null | undefined;
+  for (const head of tree.fileEntries) {
+    for (const { before, after } of changesOf(head).filter((change) => change.path === path)) {
+      if (onDisk === undefined) original = before;
+      if (isOriginal(head)) {
+        if (onDisk !== undefined && before !== onDisk) builtOnEdit.add(head);
+        if (after === content) writer = head;
+      }
+      onDisk = after;
     }
   }
-  return nodes;
+  if (!writer) return content !== original;
+  return divergence(tree.node(writer.id), tree.node(to)).left.some(({ head }) => builtOnEdit.has(head));
 }
 
 /** Files that are not as a model continuing at `id` remembers them, and that it has not been told of. */

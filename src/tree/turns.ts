@@ -94,6 +94,23 @@ export function pathTo<T extends { readonly parent: T | undefined }>(end: T | un
   return path.reverse();
 }
 
+/** The entries that going from one node to another leaves and enters, each oldest first. */
+export function divergence(from: Node | undefined, to: Node | undefined): { left: Node[]; entered: Node[] } {
+  const left: Node[] = [];
+  const entered: Node[] = [];
+  while (from !== to) {
+    // A parent is always earlier in the journal, so the later of the two cannot be shared.
+    if (from && from.seq > (to?.seq ?? -1)) {
+      left.push(from);
+      from = from.parent;
+    } else if (to) {
+      entered.push(to);
+      to = to.parent;
+    }
+  }
+  return { left: left.reverse(), entered: entered.reverse() };
+}
+
 /** A turn's entries, prompt first. `last` is where a path leaves it, if that is before its end. */
 export function nodesOf(turn: Turn, last = turn.last): Node[] {
   const nodes: Node[] = [];

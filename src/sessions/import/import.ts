@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import pLimit from 'p-limit';
 import { StoredBlobs } from '../../store/blobs';
 import { encodeAll } from '../../store/line-codec';
 import { type Header, isKnown, type Link } from '../../tree/entries';
@@ -25,12 +26,19 @@ export interface ImportOptions extends ReadOptions {
   only?: string;
 }
 
+/** Two imports of one file would each find the same entries new. */
+const oneAtATime = pLimit(1);
+
 /** Imports a file's conversations. One that is already stored gains only what is new. */
-export async function importFile(
+export function importFile(
   library: Library,
   file: string,
   options: ImportOptions = {},
 ): Promise<ImportReport[]> {
+  return oneAtATime(() => importAll(library, file, options));
+}
+
+async function importAll(library: Library, file: string, options: ImportOptions): Promise<ImportReport[]> {
   const reports: ImportReport[] = [];
   for await (const incoming of readSessions(resolve(file), new StoredBlobs(library.home), options)) {
     if (options.only !== undefined && incoming.header.id !== options.only) continue;

@@ -1,0 +1,22 @@
+// A prompt continues what its chat shows. This works out which entry that is.
+import { isPlacement } from '../tree/moves';
+import { previewOf } from '../tree/text';
+import type { SessionTree } from '../tree/tree';
+import type { Place } from './commands';
+
+export const samePlace = (one: Place, other: Place): boolean =>
+  one.sessionId === other.sessionId && one.entryId === other.entryId;
+
+/** A stopped reply can lose its metadata, so its request is matched to the journal by its prompt. */
+export function afterUnanswered(tree: SessionTree, id: string | null, prompts: string[]): string | null {
+  for (const prompt of prompts) id = tree.childPrompt(id, previewOf(prompt))?.turn.last.head.id ?? id;
+  return id;
+}
+
+/** Where moves that no chat has drawn took the leaf from exactly this entry. */
+export function afterUndrawnMoves(tree: SessionTree, id: string | null, drawnUpTo: number): string | null {
+  for (const { head, seq } of tree.moves) {
+    if (seq >= drawnUpTo && head.parentId === id && !isPlacement(head)) id = head.to;
+  }
+  return id;
+}
