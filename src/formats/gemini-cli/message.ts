@@ -44,8 +44,10 @@ export const message = z.object({
 });
 export type Message = z.infer<typeof message>;
 
-const INJECTED = /^\s*<(session|hook)_context>/;
+const INJECTED =
+  /^\s*(<(session|hook)_context>|Here is (a summary of changes in )?the user's editor context)/;
 const COMMAND = /^(\/[\w:-]+(\s|$)|\?)/;
+const SHELL_OUTPUT = /^I ran the following shell command:/;
 const REFERENCED_FILES = /^\s*--- Content from referenced files ---/;
 const SUMMARY_RECEIVED = 'Got it. Thanks for the additional context!';
 
@@ -68,7 +70,9 @@ export function promptOf(message: Message): string | undefined {
   if (type !== 'user' || summaryOf(message) || content.some((part) => part.functionResponse))
     return undefined;
   const text = textsOf(content).join('');
-  const isTyped = text.trim() ? !COMMAND.test(text) : content.some((part) => part.inlineData);
+  const isTyped = text.trim()
+    ? !COMMAND.test(text) && !SHELL_OUTPUT.test(text)
+    : content.some((part) => part.inlineData);
   return isTyped ? text : undefined;
 }
 
@@ -98,6 +102,7 @@ function userSteps(message: Message, sent: string): Step[] {
   if (summary) return [{ type: 'compaction', text: summary, firstKeptId: null }];
   // The call holds its own result.
   if (message.content.some((part) => part.functionResponse)) return [];
+  if (SHELL_OUTPUT.test(sent)) return [{ type: 'note', text: sent }];
   if (promptOf(message) === undefined) return [skipped(sent ? 'command' : 'injected context')];
 
   const text = typedText(message);

@@ -11,6 +11,8 @@ export class Replay {
   private readonly history = new History();
   private readonly held = new Map<string, { message: Message; line?: number }>();
   private readonly before = new Map<string, Mark>();
+  /** By id, since a prompt may be stated again with other context around it. */
+  private readonly likenesses = new Map<string, string>();
 
   constructor(private readonly subagentsOf: (message: Message) => Promise<Map<string, SubagentStep[]>>) {}
 
@@ -29,7 +31,7 @@ export class Replay {
     const summary = messages.findLast(summaryOf);
     const kept = summary ? messages.slice(messages.indexOf(summary) + 1) : messages;
     const prompts = kept.filter((message) => promptOf(message) !== undefined);
-    const stated = prompts.map((prompt) => fingerprint(promptOf(prompt)));
+    const stated = prompts.map((prompt) => this.likenessOf(prompt));
 
     const marks = yield* this.history.restate(summary && summaryOf(summary), stated, summary?.timestamp);
     // Kept turns come under new ids, which a later rewind may name.
@@ -43,6 +45,12 @@ export class Replay {
     yield { type: 'leaf', id: this.history.thread.leafId };
   }
 
+  private likenessOf(prompt: Message): string {
+    const likeness = this.likenesses.get(prompt.id) ?? fingerprint(promptOf(prompt));
+    this.likenesses.set(prompt.id, likeness);
+    return likeness;
+  }
+
   private async *hold(message: Message, line?: number): Events {
     if (!this.held.has(message.id) && promptOf(message) !== undefined) yield* this.flush();
     this.held.set(message.id, { message, line });
@@ -53,9 +61,8 @@ export class Replay {
       this.before.set(id, this.history.mark());
       const steps = messageSteps(message, await this.subagentsOf(message));
       const place = { time: message.timestamp, line };
-      const prompt = promptOf(message);
-      if (prompt === undefined) yield* this.history.thread.add(id, steps, place);
-      else yield* this.history.openTurn(fingerprint(prompt), id, steps, place);
+      if (promptOf(message) === undefined) yield* this.history.thread.add(id, steps, place);
+      else yield* this.history.openTurn(this.likenessOf(message), id, steps, place);
     }
     this.held.clear();
   }

@@ -137,3 +137,17 @@ test('a garbled first line is reported, and does not hide the format', async () 
   const chat = await readFixture(`# saved today\n${jsonLines(header, user('one'))}`);
   expect(chat).toMatchObject({ path: ['prompt: one'], warnings: [expect.stringMatching(/first at line 1/)] });
 });
+
+test('a history that is stated again with more context makes no branch', async () => {
+  const editor = user('ide', "Here is the user's editor context as a JSON object.");
+  const restated = restate(context, editor, user('one', 'one, and a file'), gemini('1'));
+  const { entries } = await readFixture(jsonLines(header, user('one'), gemini('1'), restated, user('two')));
+  expect(entries).toMatchObject([{ text: 'one' }, { text: '1' }, { text: 'two', parentId: entries[1].id }]);
+});
+
+test('the output of a shell command is a note, not a prompt', async () => {
+  const { entries } = await readFixture(
+    jsonLines(header, user('sh', 'I ran the following shell command:\nls')),
+  );
+  expect(entries).toMatchObject([{ type: 'note' }]);
+});
