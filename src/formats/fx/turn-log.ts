@@ -89,7 +89,7 @@ export async function* readTurnLog(file: SourceFile, lastCommitted = Infinity): 
     else if (record?.kind === 'state_replacement_chunk')
       chunks.push(Buffer.from(record.payload.base64 ?? '', 'base64'));
     else if (record?.kind === 'state_replacement_committed') {
-      yield* replace(await parseLong(Buffer.concat(chunks.splice(0))), place);
+      yield* replace(await parseLong(chunks.splice(0)), place);
     } else if (record?.kind !== 'session_started') yield skipped(`${kindOf(value)} record`);
   }
   yield { type: 'leaf', id: history.thread.leafId };

@@ -1,5 +1,6 @@
-import { LineSplitter } from '../../store/lines';
-import { LIMITS } from '../../tree/limits';
+import { LF, LineSplitter } from '../../store/lines';
+import { CoppiceError } from '../../tree/errors';
+import { LIMITS, megabytes } from '../../tree/limits';
 import { count } from '../../tree/text';
 import { checkNesting, NotJsonError, valuesAt } from './json-document';
 import { paced, slices } from './pace';
@@ -20,9 +21,11 @@ export async function* recordsIn(
   const garbled = { lines: 0, first: 0 };
   let line = 0;
   for await (const { lines, unfinished } of linesIn(chunks)) {
-    for (const bytes of lines) {
+    for (const pieces of lines) {
       line++;
-      const value = bytes.length > LONG_LINE_BYTES ? await parseLong(bytes, options.signal) : parse(bytes);
+      const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+      const value =
+        length > LONG_LINE_BYTES ? await parseLong(pieces, options.signal) : parse(Buffer.concat(pieces));
       if (value === BLANK) continue;
       if (value !== GARBLED) yield { value, line };
       else if (unfinished)
@@ -36,14 +39,30 @@ export async function* recordsIn(
   }
 }
 
-async function* linesIn(chunks: Chunks): AsyncGenerator<{ lines: Buffer[]; unfinished?: true }> {
+/** Each line is a list of pieces, since joining 100 MB would itself hold up the event loop. */
+async function* linesIn(chunks: Chunks): AsyncGenerator<{ lines: Buffer[][]; unfinished?: true }> {
   const splitter = new LineSplitter();
+  const pieces: Buffer[] = [];
+  let piecesBytes = 0;
   for await (const chunk of chunks) {
-    const lines: Buffer[] = [];
-    splitter.push(chunk, (bytes, start, end) => lines.push(bytes.subarray(start, end)));
-    yield { lines };
+    if (chunk.includes(LF)) {
+      const lines: Buffer[][] = [];
+      splitter.push(chunk, (bytes, start, end) =>
+        lines.push([...pieces.splice(0), bytes.subarray(start, end)]),
+      );
+      piecesBytes = 0;
+      yield { lines };
+    } else {
+      pieces.push(splitter.rest(), chunk);
+      checkLineLength((piecesBytes += chunk.length));
+    }
   }
-  yield { lines: [splitter.rest()], unfinished: true };
+  yield { lines: [[...pieces, splitter.rest()]], unfinished: true };
+}
+
+function checkLineLength(bytes: number): void {
+  if (bytes <= LIMITS.lineBytes) return;
+  throw new CoppiceError(`A line is longer than the limit of ${megabytes(LIMITS.lineBytes)}.`);
 }
 
 function parse(bytes: Buffer): unknown {
@@ -60,10 +79,11 @@ function parse(bytes: Buffer): unknown {
 }
 
 /** Parses without holding up the event loop. What is not JSON gives a symbol, which fits no schema. */
-export async function parseLong(bytes: Buffer, signal?: AbortSignal): Promise<unknown> {
+export async function parseLong(pieces: Buffer[], signal?: AbortSignal): Promise<unknown> {
+  const steps = pieces.flatMap((piece) => [...slices(piece, STEP_BYTES)]);
   let whole: unknown = BLANK;
   try {
-    for await (const { value } of valuesAt(paced(slices(bytes, STEP_BYTES), signal), ['$'])) whole = value;
+    for await (const { value } of valuesAt(paced(steps, signal), ['$'])) whole = value;
   } catch (error) {
     if (error instanceof NotJsonError) return GARBLED;
     throw error;

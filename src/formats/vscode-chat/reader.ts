@@ -50,7 +50,6 @@ export const vscodeChatReader: Reader = {
     const records = log.everyRequest().map(({ id, parentId, value }) => ({
       id,
       parentId,
-      time: requestHead.safeParse(value).data?.timestamp,
       steps: () => requestSteps(value, id === leafKey),
     }));
     yield* growTree(records, leafKey);

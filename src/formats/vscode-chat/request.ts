@@ -60,18 +60,24 @@ type Request = z.infer<typeof request>;
 export function requestSteps(value: unknown, isLast: boolean): Step[] {
   const parsed = request.safeParse(value).data;
   if (!parsed) return [skipped('unreadable request')];
+  const { timestamp: time, modelId: model } = parsed;
+  return stepsOf(parsed, isLast).map((step) =>
+    step.type === 'skipped' ? step : { ...step, time, ...(step.type === 'reply' && { model }) },
+  );
+}
+
+function stepsOf(parsed: Request, isLast: boolean): Step[] {
   const state = parsed.modelState?.value;
   const isUnfinished = state === STATE.pending || state === STATE.needsInput;
   if (isUnfinished && isLast) return [...promptSteps(parsed), skipped('reply still being written')];
 
   const ending = endingOf(parsed, isUnfinished);
-  const steps = [
+  return [
     ...earlierSummary(parsed),
     ...promptSteps(parsed),
     ...responseSteps(parsed),
     ...(ending ? [ending] : []),
   ];
-  return steps.map((step) => (step.type === 'reply' ? { ...step, model: parsed.modelId } : step));
 }
 
 function promptSteps({ message, confirmation, variableData }: Request): Step[] {

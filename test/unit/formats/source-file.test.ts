@@ -49,6 +49,12 @@ describe('JSON Lines', () => {
     expect(warnings).toHaveLength(1);
   });
 
+  test('lines that span several reads keep their bytes and their numbers', async () => {
+    const values = [10, 65_530, 200_000, 3, 131_072].map((length) => 'é'.repeat(length));
+    const { records } = await readLines(jsonLines(...values).trimEnd());
+    expect(records).toEqual(values.map((value, index) => ({ value, line: index + 1 })));
+  });
+
   test('any records come back, plain or packed', async () => {
     const path = join(scratchFolder(), 'records');
     const property = fc.asyncProperty(
