@@ -13,7 +13,8 @@ const commitFile = z.object({ through_seq: z.number() });
 export const fxReader: Reader = {
   agent: 'fx',
   name: 'fx',
-  recognises: ({ document }) => fits(turnRecord, document) || fits(eventRecord, document),
+  recognises: ({ document, records }) =>
+    [document, ...records].some((value) => fits(turnRecord, value) || fits(eventRecord, value)),
 
   async *read(file) {
     const about = await describeSession(file);
@@ -38,6 +39,7 @@ export async function describeSession(file: SourceFile): Promise<Session | undef
   for await (const { value } of file.records()) {
     const started = turnRecord.safeParse(value).data;
     const first = eventRecord.safeParse(value).data;
+    if (!started && !first) continue;
     const time = (started ?? first)?.timestamp_ms;
     const prompt = first?.event.user?.text;
     return {

@@ -119,3 +119,8 @@ test('the finder lists both layouts under the ids that the reader gives', async 
   expect(found.map(({ title }) => title).sort()).toEqual(['New', 'Old']);
   for (const { id, path } of found) expect(await readConversations(path)).toMatchObject([{ id }]);
 });
+
+test('an unknown first record does not hide the log', async () => {
+  const chat = await readFixture(jsonLines({ seq: null }) + turnLog(committed('a')));
+  expect(chat).toMatchObject({ id: 's1', path: ['prompt: a', 'reply: re a'] });
+});
