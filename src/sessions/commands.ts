@@ -1,4 +1,5 @@
 // Everything that a click, a slash command or the palette can ask of the desk, and what comes of it.
+import * as z from 'zod';
 import type { Direction } from '../tree/moves';
 import type { ArmedRewind } from '../tree/rewind';
 import type { ReadOptions } from './import/incoming';
@@ -28,12 +29,13 @@ export type Command =
   | { type: 'delete'; sessionId: string };
 
 /** A spot in a session as of a moment: every chat response carries one. */
-export interface Place {
-  sessionId: string | null;
-  entryId: string | null;
+export const place = z.object({
+  sessionId: z.string().nullable(),
+  entryId: z.string().nullable(),
   /** How many entries the journal had. */
-  position: number;
-}
+  position: z.number(),
+});
+export type Place = z.infer<typeof place>;
 
 export const NOWHERE: Place = { sessionId: null, entryId: null, position: 0 };
 
@@ -51,15 +53,17 @@ export interface Origin {
   shown?: { sessionId: string | null; leafId: string | null };
 }
 
-/** A next step to put on a button. */
-export type Offer =
-  | { type: 'confirm'; token: string }
-  | { type: 'bring-files'; count: number }
+/** A next step to put on a button. It comes back from the editor as a command's argument. */
+export const offer = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('confirm'), token: z.string() }),
+  z.object({ type: z.literal('bring-files'), count: z.number() }),
   /** `fromId` is the leaf that was left. */
-  | { type: 'carry-summary'; fromId: string }
-  | { type: 'stop' }
-  | { type: 'take-over' }
-  | { type: 'fork' };
+  z.object({ type: z.literal('carry-summary'), fromId: z.string() }),
+  z.object({ type: z.enum(['stop', 'undo-files', 'take-over', 'fork', 'fork-here']) }),
+  z.object({ type: z.literal('send'), title: z.string(), command: z.enum(['continue', 'compact']) }),
+  z.object({ type: z.literal('ask-again'), sessionId: z.string(), prompt: z.string() }),
+]);
+export type Offer = z.infer<typeof offer>;
 
 export interface Draft {
   text: string;

@@ -1,10 +1,5 @@
 import * as z from 'zod';
-
-export const place = z.object({
-  sessionId: z.string().nullable(),
-  entryId: z.string().nullable(),
-  position: z.number(),
-});
+import { place } from './commands';
 
 const remembered = z.object({
   /** The session that the window is in. The title lets the status bar show it without reading a journal. */

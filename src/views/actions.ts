@@ -1,0 +1,256 @@
+// What every surface of the editor does to the desk, with the questions and messages that go with it.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Command, Offer, Origin, Outcome, Place, Result } from '../sessions/commands';
+import { type Desk, failure } from '../sessions/desk';
+import { fileNamedBy } from '../sessions/verbs/enter';
+import { Diffs } from './files/diffs';
+import { forMessage } from './inert';
+import { log } from './log';
+import { offerName } from './offers';
+import { pickConversation, pickSession } from './pickers/sessions';
+import { askForText, pickFork, pickRewind, pickTurn } from './pickers/turns';
+import { withProgress } from './progress';
+import { SessionDirectory } from './sessions/directory';
+import { surroundingsOf } from './settings';
+
+/** The verbs that are both a slash command and a palette command, and need no model. */
+export const VERBS = [
+  'tree',
+  'branch',
+  'rewind',
+  'fork',
+  'resume',
+  'new',
+  'label',
+  'name',
+  'export',
+] as const;
+export type Verb = (typeof VERBS)[number];
+
+/** What the layers above lend to this one. */
+export interface Surfaces {
+  /** Resolves with whether the chat panel now shows the outcome. */
+  redraw(outcome: Outcome): Promise<boolean>;
+  /** Puts text for `@coppice` in the chat's input box. */
+  fillChat(text: string, send: boolean): Promise<boolean>;
+  showTree(turnId?: string): Promise<void>;
+}
+
+export class Actions {
+  readonly diffs: Diffs;
+  readonly directory: SessionDirectory;
+  /** The editor tells which model is picked only with a request, so this is the one last used. */
+  lastModel: { name: string; window: number } | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    readonly desk: Desk,
+    readonly surfaces: Surfaces,
+  ) {
+    this.diffs = new Diffs(desk);
+    this.directory = new SessionDirectory(desk, () => surroundingsOf(context));
+    context.subscriptions.push(this.diffs);
+  }
+
+  /** Runs a command, and redraws the chat after a move. Showing the outcome is up to the caller. */
+  async run(command: Command, origin: Origin = {}): Promise<Outcome> {
+    return this.settle(command.type, await this.desk.run(command, origin), origin);
+  }
+
+  /** A verb with its argument as typed; a bare one asks. Undefined when the user backs out. */
+  async verb(verb: Verb, argument: string, origin: Origin = {}): Promise<Outcome | undefined> {
+    if (argument && verb === 'branch') return this.run({ type: 'branch', turn: argument }, origin);
+    if (argument && verb === 'rewind') return this.run({ type: 'rewind', by: argument }, origin);
+    if (argument && verb === 'fork') return this.run({ type: 'fork', turn: argument }, origin);
+    if (argument && verb === 'label') return this.run({ type: 'label', label: argument }, origin);
+    if (argument && verb === 'name') return this.run({ type: 'name', title: argument }, origin);
+    if (verb === 'new') return this.run({ type: 'new' }, origin);
+
+    // The rest act, or ask, from where the chat stands, so the desk goes there first.
+    const arrived = await this.desk.run({ type: 'disarm' }, origin);
+    if (arrived.type === 'failed' && verb !== 'resume') return arrived;
+    const here: Origin = origin.chat ? { chat: { anchor: arrived.place, unanswered: [] } } : {};
+    return this.attempt(async () => {
+      if (verb === 'export') return this.export(argument);
+      if (verb === 'resume')
+        return argument ? this.resume(argument, here) : this.enter(await pickSession(this.directory), here);
+      if (verb === 'tree') {
+        await this.surfaces.showTree();
+        return { type: 'done', message: `${arrived.message} The tree is open.`.trim() };
+      }
+      const command = await this.ask(verb);
+      return command && this.run(command, here);
+    });
+  }
+
+  /** Asks for a turn's label; the leaf's when none is given. */
+  label(turnId?: string): Promise<Outcome | undefined> {
+    return this.attempt(async () => {
+      const command = await this.ask('label', turnId);
+      return command && this.run(command);
+    });
+  }
+
+  /** Enters a session from a list. */
+  enter(command: Command | undefined, origin: Origin = {}): Promise<Outcome | undefined> {
+    if (command?.type === 'resume') return this.resume(command.target, origin);
+    if (command?.type !== 'follow') return Promise.resolve(undefined);
+    return withProgress(`Reading ${basename(command.path)}`, (reading) =>
+      this.run({ ...command, reading }, origin),
+    );
+  }
+
+  openSample(): Promise<Outcome | undefined> {
+    return this.attempt(async () => {
+      const { ensureSample } = await import('../sessions/sample');
+      const outcome = await this.run({ type: 'resume', target: await ensureSample(this.desk.library) });
+      await this.surfaces.showTree();
+      return outcome;
+    });
+  }
+
+  /** `format` may name an agent, to hand the branch that ends at `turnId` back to it. */
+  export(
+    format: string,
+    options: { turnId?: string; sessionId?: string } = {},
+  ): Promise<Outcome | undefined> {
+    return this.attempt(async () => {
+      await this.desk.run({ type: 'disarm' });
+      const { exportWithDialogs } = await import('./export');
+      return exportWithDialogs(this.desk, surroundingsOf(this.context), { format, ...options });
+    });
+  }
+
+  restoreFiles(kind: 'bring' | 'undo'): Promise<Outcome | undefined> {
+    return this.attempt(async () => {
+      const { restoreFiles } = await import('./files/restore');
+      return restoreFiles(this.desk, this.diffs, kind);
+    });
+  }
+
+  /** `offeredAt` is where the offer was made: it holds only there. */
+  accept(offer: Offer, offeredAt: Place = this.desk.place): Promise<Outcome | undefined> {
+    const { desk } = this;
+    if (offer.type === 'confirm') return this.run(offer);
+    if (offer.type === 'ask-again') return this.askAgain(offer.sessionId, offer.prompt);
+    return this.attempt(async () => {
+      if (offer.type === 'stop') {
+        const run = [...desk.runs].find(({ session }) => session.id === offeredAt.sessionId);
+        run?.stop();
+        await run?.ended;
+        return { type: 'done', message: run ? 'Stopped the reply.' : 'The reply has ended already.' };
+      }
+      // A held session moves on by itself, so its offers are tied to the session alone.
+      const leafId = offer.type === 'take-over' || offer.type === 'fork' ? desk.leafId : offeredAt.entryId;
+      const checked = await desk.run(
+        { type: 'disarm' },
+        { shown: { sessionId: offeredAt.sessionId, leafId } },
+      );
+      if (checked.type === 'failed') return checked;
+      switch (offer.type) {
+        case 'bring-files':
+          return this.restoreFiles('bring');
+        case 'undo-files':
+          return this.restoreFiles('undo');
+        case 'carry-summary':
+          return this.send(`/carry ${offer.fromId}`);
+        case 'send':
+          return this.send(`/${offer.command}`);
+        case 'take-over':
+          return this.takeOver();
+        default:
+          return this.run({ type: 'fork', here: offer.type === 'fork-here' });
+      }
+    });
+  }
+
+  async takeOver(): Promise<Outcome> {
+    const title = 'Waiting for the other window to finish its reply and hand over';
+    return this.settle(
+      'take-over',
+      await withProgress(title, ({ signal }) => this.desk.takeOver(signal)),
+      {},
+    );
+  }
+
+  /** For commands that need the model in the chat's picker. */
+  async send(text: string): Promise<Outcome | undefined> {
+    if (await this.surfaces.fillChat(text, true)) return undefined;
+    return {
+      type: 'failed',
+      message: `The chat could not be opened. Send \`@coppice ${text}\` there.`,
+      place: this.desk.place,
+    };
+  }
+
+  /** Shows an outcome that has no surface of its own. A move speaks through the redrawn chat. */
+  async report(outcome: Outcome | undefined): Promise<void> {
+    if (!outcome?.message || (outcome.type === 'moved' && !this.desk.memory.state.undrawnFrom)) return;
+    const { offers = [] } = outcome;
+    const names = offers.map(offerName);
+    const message = forMessage(outcome.message);
+    const show =
+      outcome.type === 'failed' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+    const chosen = offers[names.indexOf((await show(message, ...names)) ?? '')];
+    if (chosen) await this.report(await this.accept(chosen, outcome.place));
+  }
+
+  private async ask(
+    verb: 'branch' | 'rewind' | 'fork' | 'label' | 'name',
+    turnId?: string,
+  ): Promise<Command | undefined> {
+    const { desk } = this;
+    if (verb === 'fork') return pickFork(desk, this.directory);
+    const { tree } = desk.current();
+    if (verb === 'rewind') return pickRewind(tree, desk.leafId);
+    if (verb === 'branch') {
+      const turn = await pickTurn(tree, desk.leafId, 'Branch from which turn?');
+      return turn === undefined ? undefined : { type: 'branch', turn };
+    }
+    if (verb === 'name') {
+      const title = await askForText('Title of the session', tree.title);
+      return title === undefined ? undefined : { type: 'name', title };
+    }
+    const label = await askForText(
+      'Label of the turn',
+      tree.labels.get(turnId ?? tree.turn(desk.leafId)?.id ?? ''),
+    );
+    return label === undefined ? undefined : { type: 'label', turn: turnId, label };
+  }
+
+  private resume(target: string, origin: Origin): Promise<Outcome | undefined> {
+    const path = fileNamedBy(this.desk, target);
+    if (path === undefined) return this.run({ type: 'resume', target }, origin);
+    return this.attempt(async () => {
+      const { listConversations } = await import('../sessions/import/look');
+      const several = await withProgress(`Reading ${basename(path)}`, (reading) =>
+        listConversations(path, reading),
+      );
+      const only = several && (await pickConversation(several));
+      if (several && only === undefined) return undefined;
+      return withProgress(`Importing ${basename(path)}`, (reading) =>
+        this.run({ type: 'resume', target, only, reading }, origin),
+      );
+    });
+  }
+
+  private async askAgain(sessionId: string, prompt: string): Promise<Outcome> {
+    const outcome = await this.desk.run({ type: 'resume', target: sessionId });
+    const withDraft =
+      outcome.type === 'moved' ? { ...outcome, draft: { text: prompt, send: true } } : outcome;
+    return this.settle('ask-again', withDraft, {});
+  }
+
+  private async settle(what: string, outcome: Outcome, origin: Origin): Promise<Outcome> {
+    log.info(`${what}: ${outcome.type}, in ${outcome.place.sessionId ?? 'no session'}`);
+    // A chat redraws after its own commands itself, once their handler has returned.
+    if (outcome.type === 'moved' && !origin.chat) await this.surfaces.redraw(outcome);
+    return outcome;
+  }
+
+  private async attempt(work: () => Promise<Result | undefined>): Promise<Outcome | undefined> {
+    const result = await work().catch(failure);
+    return result && { ...result, place: this.desk.place };
+  }
+}

@@ -1,0 +1,85 @@
+import * as vscode from 'vscode';
+import type { Library } from '../../sessions/library';
+import { searchSession } from '../../sessions/search';
+import { count } from '../../tree/text';
+import { forLabel } from '../inert';
+import type { Choice } from './choose';
+
+const MOST_RESULTS = 500;
+const TYPING_PAUSE_MS = 200;
+const SHOW_EVERY_MS = 100;
+const TITLE = 'Search all sessions';
+
+export interface Hit {
+  sessionId: string;
+  turnId: string;
+}
+
+/** Searches as the user types, and shows results as they come. Typing on, or closing it, cancels. */
+export function searchAllSessions(library: Library): Promise<Hit | undefined> {
+  const picker = vscode.window.createQuickPick<Choice<Hit>>();
+  picker.title = TITLE;
+  picker.placeholder = 'Text in any prompt, reply or tool output, on any branch';
+  let search = new AbortController();
+
+  picker.onDidChangeValue((query) => {
+    search.abort();
+    const { signal } = (search = new AbortController());
+    setTimeout(() => void (signal.aborted || fill(picker, library, query, signal)), TYPING_PAUSE_MS);
+  });
+  picker.show();
+  return new Promise<Hit | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].value));
+    picker.onDidHide(() => resolve(undefined));
+  }).finally(() => {
+    search.abort();
+    picker.dispose();
+  });
+}
+
+async function fill(
+  picker: vscode.QuickPick<Choice<Hit>>,
+  library: Library,
+  query: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const found: Choice<Hit>[] = [];
+  const show = (): void => {
+    if (signal.aborted || picker.items.length === found.length) return;
+    const { activeItems } = picker;
+    picker.items = [...found];
+    if (activeItems.length > 0) picker.activeItems = activeItems;
+  };
+  Object.assign(picker, { items: [], title: TITLE, busy: query.trim() !== '' });
+  if (!picker.busy) return;
+
+  const ticker = setInterval(show, SHOW_EVERY_MS);
+  let unreadable = 0;
+  try {
+    for (const { id } of (await library.rows()).sort((a, b) => b.updatedAt - a.updatedAt)) {
+      if (signal.aborted || found.length >= MOST_RESULTS) break;
+      await library
+        .using(id, async (session) => {
+          for await (const { turn, snippet } of searchSession(session, query, signal)) {
+            const description = forLabel(`${session.tree.title} · turn ${turn.number}`);
+            const value = { sessionId: id, turnId: turn.id };
+            if (
+              found.push({ label: forLabel(snippet), description, alwaysShow: true, value }) >= MOST_RESULTS
+            )
+              break;
+          }
+        })
+        .catch(() => unreadable++);
+    }
+  } finally {
+    clearInterval(ticker);
+  }
+  if (signal.aborted) return;
+  show();
+  const results =
+    found.length === 0
+      ? 'nothing found; try other words'
+      : `${found.length >= MOST_RESULTS ? 'the first ' : ''}${count(found.length, 'turn')}`;
+  picker.title = `${TITLE}: ${results}${unreadable > 0 ? ` (${count(unreadable, 'session')} could not be read)` : ''}`;
+  picker.busy = false;
+}

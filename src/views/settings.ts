@@ -1,0 +1,35 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Surroundings } from '../formats/reader';
+import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
+
+const positive = z.int().positive();
+
+function read<T>(name: string, schema: z.ZodType<T>, otherwise: T): T {
+  return schema.safeParse(vscode.workspace.getConfiguration('coppice').get(name)).data ?? otherwise;
+}
+
+export const settings = {
+  home: (): string => read('home', z.string(), ''),
+  maxSessions: (): number => read('maxSessions', positive, DEFAULT_MAX_SESSIONS),
+  maxSteps: (): number => read('maxSteps', positive, 25),
+  findOtherAgents: (): boolean => read('findOtherAgents', z.boolean(), true),
+};
+
+/** In a workspace of several folders, sessions belong to the first. */
+export function workspaceRoot(): string | null {
+  const uri = vscode.workspace.workspaceFolders?.[0]?.uri;
+  return uri?.scheme === 'file' ? uri.fsPath : null;
+}
+
+export function surroundingsOf({ storageUri, globalStorageUri }: vscode.ExtensionContext): Surroundings {
+  return {
+    workspace: workspaceRoot() ?? homedir(),
+    home: homedir(),
+    env: process.env,
+    editorWorkspaceStorage: storageUri && dirname(storageUri.fsPath),
+    editorGlobalStorage: dirname(globalStorageUri.fsPath),
+  };
+}
