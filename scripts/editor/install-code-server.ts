@@ -38,6 +38,8 @@ async function installFromNpm(folder: string, version: EditorVersion): Promise<v
     PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter),
     // code-server reads the Node version from this, and the npm that runs this script has set it.
     npm_config_user_agent: undefined,
+    // Its installer asks root for this, though npm has ignored it since version 7.
+    npm_config_unsafe_perm: 'true',
     // Its native modules must be built against that Node's headers, not those of the Node that runs this.
     npm_config_nodedir: prefix,
     npm_package_config_node_gyp_nodedir: prefix,
