@@ -32,6 +32,8 @@ export class Desk {
   readonly gate = new RewindGate();
   /** Replies in flight, in this session or one that the window has left. */
   readonly runs = new Set<Run>();
+  /** Whether any command or prompt has come since the window loaded. */
+  hasActed = false;
   private readonly changes = new Changes();
   readonly onChange = this.changes.subscribe;
   private readonly inTurn = pLimit(1);
@@ -187,6 +189,7 @@ export class Desk {
   ): Promise<T> {
     return this.inTurn(async () => {
       const armed = this.gate.disarm();
+      this.hasActed = true;
       try {
         if (!chat?.anchor) await this.reenter();
         const followed = chat && (await this.standWith(chat));

@@ -30,8 +30,7 @@ export type Verb = (typeof VERBS)[number];
 
 /** What the layers above lend to this one. */
 export interface Surfaces {
-  /** Resolves with whether the chat panel now shows the outcome. */
-  redraw(outcome: Outcome): Promise<boolean>;
+  redraw(outcome: Outcome): Promise<void>;
   /** Puts text for `@coppice` in the chat's input box. */
   fillChat(text: string, send: boolean): Promise<boolean>;
   showTree(turnId?: string): Promise<void>;

@@ -1,0 +1,42 @@
+import type * as vscode from 'vscode';
+import { samePlace } from '../../sessions/anchor';
+import type { Outcome } from '../../sessions/commands';
+import type { Desk } from '../../sessions/desk';
+import { log } from '../../views/log';
+import { fillInput, showExchanges } from './editor-commands';
+
+/** Redraws the chat panel after a move. Nothing depends on it: a chat that is not redrawn follows the move. */
+export class ChatPanel {
+  private latest: Outcome | undefined;
+
+  constructor(
+    private readonly extension: vscode.Extension<unknown>,
+    private readonly desk: Desk,
+  ) {}
+
+  async redraw(outcome: Outcome): Promise<void> {
+    this.latest = outcome;
+    const streaming = [...this.desk.runs].map((run) => run.ended);
+    // Never over a streaming reply, which would be cancelled.
+    if (streaming.length > 0) return void Promise.all(streaming).then(() => this.redrawSoon(outcome));
+    await this.draw(outcome).catch(() => log.warn('The path could not be read for a redraw.'));
+  }
+
+  /** For a chat's handler: the editor has to take its result before the chat is replaced. */
+  redrawSoon(outcome: Outcome): void {
+    setTimeout(() => void (this.isCurrent(outcome) && this.redraw(outcome)), 100);
+  }
+
+  private isCurrent({ place }: Outcome): boolean {
+    return samePlace(place, this.desk.place);
+  }
+
+  private async draw(outcome: Outcome): Promise<void> {
+    const { exchangesFor } = await import('./exchanges');
+    const exchanges = await exchangesFor(this.desk.session, outcome);
+    if (this.latest !== outcome || !this.isCurrent(outcome) || this.desk.runs.size > 0) return;
+    if (await showExchanges(this.extension, exchanges)) this.desk.markDrawn(outcome.place);
+    const draft = outcome.type === 'moved' ? outcome.draft : undefined;
+    await fillInput(draft?.text ?? '', draft?.send ?? false);
+  }
+}
