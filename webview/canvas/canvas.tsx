@@ -1,4 +1,4 @@
-import { Background, ReactFlow, useViewportStore } from '@xyflow/react';
+import { ReactFlow, useViewportStore } from '@xyflow/react';
 import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { FAR_ZOOM, seenBy, type Viewport, windowAround } from '../core/camera';
@@ -89,7 +89,7 @@ function Flow({ start }: { start: Viewport }): ReactElement {
       onPaneClick={() => setState({ pane: null, selectedId: null })}
       onContextMenu={(event: MouseEvent) => event.preventDefault()}
     >
-      {isFar ? <FarView pieces={pieces} /> : <Background gap={24} />}
+      {isFar && <FarView pieces={pieces} />}
       <Controls />
       <Minimap />
     </ReactFlow>

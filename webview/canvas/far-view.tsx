@@ -41,7 +41,7 @@ const Drawing = memo(function Drawing({ pieces, zoom }: { pieces: Piece[]; zoom:
   };
   return (
     <>
-      <Shape pieces={pieces} scale={scale} hasDots={zoom >= DOTS_ZOOM} />
+      <Shape pieces={pieces} scaleX={scale.x} scaleY={scale.y} hasDots={zoom >= DOTS_ZOOM} />
       {pieces.map((piece) => {
         const caption = captionOf(piece);
         const [x, y] = centreOf(piece, scale);

@@ -40,7 +40,7 @@ export function Minimap(): ReactElement {
         onPointerDown={look}
         onPointerMove={look}
       >
-        <Shape pieces={pieces} scale={scale} hasDots={scale.y > 0.04} />
+        <Shape pieces={pieces} scaleX={scale.x} scaleY={scale.y} hasDots={scale.y > 0.04} />
       </svg>
       <Frame scale={scale} />
     </div>

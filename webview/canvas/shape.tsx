@@ -1,34 +1,69 @@
-import type { ReactElement } from 'react';
-import { useShallow } from 'zustand/shallow';
+import { memo, type ReactElement, useDeferredValue } from 'react';
 import type { Piece } from '../core/fold';
-import { dotsOf, linksOf, type Scale } from '../core/shape';
+import { dotsOf, linksOf } from '../core/shape';
 import { getState, isOnPath, useGraph } from '../state/store';
 
 interface ShapeProps {
   pieces: Piece[];
-  scale: Scale;
+  scaleX: number;
+  scaleY: number;
   hasDots: boolean;
 }
 
-/** The tree as lines and dots, with the path, labels, search hits and leaf picked out. */
-export function Shape({ pieces, scale, hasDots }: ShapeProps): ReactElement {
-  const [leafId, labels, found] = useGraph(
-    useShallow(({ session, labels, search }) => [session?.leafId, labels, search?.ids] as const),
-  );
-  const state = getState();
-  const path = pieces.filter((piece) => isOnPath(state, piece));
-  const dots = (among: Piece[], test: (piece: Piece) => unknown): string => dotsOf(among.filter(test), scale);
-  const isTurn = ({ content }: Piece): boolean => hasDots && content.type === 'turn';
+/** The tree as lines and dots. It is in layers, so that a move redraws only the path, and that when idle. */
+export function Shape(props: ShapeProps): ReactElement {
+  const leafId = useDeferredValue(useGraph(({ session }) => session?.leafId));
   return (
     <g className="shape">
-      <path className="lines" d={linksOf(pieces, scale)} />
-      <path className="dots" d={dots(pieces, isTurn)} />
-      <path className="lines on-path" d={linksOf(path, scale)} />
-      <path className="dots on-path" d={dots(path, isTurn)} />
-      <path className="dots labelled" d={dots(pieces, ({ id }) => labels.has(id))} />
-      <path className="dots hit" d={dots(pieces, ({ id }) => found?.has(id))} />
-      <path className="dots halo" d={dots(path, ({ id }) => id === leafId)} />
-      <path className="dots leaf" d={dots(path, ({ id }) => id === leafId)} />
+      <Lines {...props} />
+      <Path {...props} leafId={leafId} />
+      <Marks {...props} />
     </g>
   );
 }
+
+const Lines = memo(function Lines({ pieces, scaleX: x, scaleY: y, hasDots }: ShapeProps): ReactElement {
+  const turns = hasDots ? pieces.filter(({ content }) => content.type === 'turn') : [];
+  return (
+    <>
+      <path className="lines" d={linksOf(pieces, { x, y })} />
+      <path className="dots" d={dotsOf(turns, { x, y })} />
+    </>
+  );
+});
+
+const Path = memo(function Path({ leafId, ...shape }: ShapeProps & { leafId?: string | null }): ReactElement {
+  const state = getState();
+  const path = shape.pieces.filter((piece) => isOnPath(state, piece));
+  const leaf = dotsOf(
+    path.filter(({ id }) => id === leafId),
+    { x: shape.scaleX, y: shape.scaleY },
+  );
+  return (
+    <g className="on-path">
+      <Lines {...shape} pieces={path} />
+      <path className="dots halo" d={leaf} />
+      <path className="dots leaf" d={leaf} />
+    </g>
+  );
+});
+
+const Marks = memo(function Marks({ pieces, scaleX: x, scaleY: y }: ShapeProps): ReactElement {
+  const labels = useGraph((state) => state.labels);
+  const found = useGraph((state) => state.search?.ids);
+  const isHit = ({ id, content }: Piece): boolean =>
+    found !== undefined &&
+    (content.type === 'fold' ? content.turns.some((turn) => found.has(turn.id)) : found.has(id));
+  return (
+    <>
+      <path
+        className="dots labelled"
+        d={dotsOf(
+          pieces.filter(({ id }) => labels.has(id)),
+          { x, y },
+        )}
+      />
+      <path className="dots hit" d={dotsOf(pieces.filter(isHit), { x, y })} />
+    </>
+  );
+});
