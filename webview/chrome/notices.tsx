@@ -64,7 +64,7 @@ function Notice({ icon, text, className = '', children }: NoticeProps): ReactEle
   return (
     <div className={`notice floating ${className}`}>
       <Icon name={icon} />
-      <p>{text}</p>
+      <p>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</p>
       <div className="buttons">{children}</div>
     </div>
   );

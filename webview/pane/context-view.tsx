@@ -61,7 +61,7 @@ function Size({ page: { tokens, total, model } }: { page: ContextPage }): ReactE
       <p className="quiet">
         {model
           ? `${percent} of the ${figure(model.window)} that ${model.name} takes.`
-          : 'Choose a model in the chat to see this against its window.'}
+          : 'Once you have used @coppice in the chat, this is shown against its model’s window.'}
         {share > 1 && ' It does not fit: send /compact first.'}
       </p>
     </div>

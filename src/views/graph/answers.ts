@@ -1,4 +1,5 @@
 import { asText, contextAt, estimateTokens } from '../../sessions/context';
+import type { Desk } from '../../sessions/desk';
 import { searchSession } from '../../sessions/search';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
@@ -11,6 +12,12 @@ import type { Answers, ContextPage, Hit, Question } from './protocol';
 const MOST_HITS = 1000;
 const MESSAGES_PER_PAGE = 100;
 
+export function shownSession({ session }: Desk, id: string | null): Session {
+  if (session?.id !== id)
+    throw new CoppiceError('The window has left the session that was shown, so nothing was done.');
+  return session;
+}
+
 export function requireTurn(session: Session, id: string): Turn {
   const turn = session.tree.turn(id);
   if (!turn) throw new CoppiceError(`Session ${session.id} has no turn ${id}.`);
@@ -21,7 +28,7 @@ export function requireTurn(session: Session, id: string): Turn {
 export class Answerer {
   private searching: AbortController | undefined;
 
-  constructor(private readonly currentModel: () => Promise<ContextPage['model']>) {}
+  constructor(private readonly currentModel: () => ContextPage['model']) {}
 
   async answer(session: Session, question: Question): Promise<Answers[keyof Answers]> {
     const turn = (id: string): Turn => requireTurn(session, id);
@@ -54,9 +61,9 @@ export class Answerer {
   }
 
   private async context(session: Session, turn: Turn, from: number): Promise<ContextPage> {
-    const [messages, model] = await Promise.all([contextAt(session, turn.last.head.id), this.currentModel()]);
+    const messages = await contextAt(session, turn.last.head.id);
     return {
-      model,
+      model: this.currentModel(),
       tokens: estimateTokens(messages),
       total: messages.length,
       messages: messages.slice(from, from + MESSAGES_PER_PAGE).map((message) => ({

@@ -155,6 +155,7 @@ export const viewMessage = z.discriminatedUnion('type', [
 export type Question = z.infer<typeof question>;
 export type Intent = z.infer<typeof intent>;
 export type ViewMessage = z.infer<typeof viewMessage>;
+export type Act = Extract<ViewMessage, { type: 'act' }>;
 
 export interface Delta {
   session: SessionState;

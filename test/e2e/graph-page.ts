@@ -1,0 +1,78 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { expect, type FrameLocator, type Locator } from '@playwright/test';
+import type { Editor } from '../support/editor/editor';
+import type { Workbench } from '../support/editor/workbench';
+
+/** The graph's page, by what a user sees in it. */
+export class Graph {
+  readonly root: FrameLocator;
+  readonly cards: Locator;
+  readonly current: Locator;
+  readonly focused: Locator;
+  readonly pane: Locator;
+  readonly notices: Locator;
+  readonly search: Locator;
+
+  constructor(readonly workbench: Workbench) {
+    this.root = workbench.graph;
+    this.cards = this.root.locator('.card');
+    this.current = this.root.locator('.card[aria-current]');
+    this.focused = this.root.locator(':focus');
+    this.pane = this.root.getByRole('complementary');
+    this.notices = this.root.locator('.notices');
+    this.search = this.root.getByLabel('Search every branch');
+  }
+
+  /** A new window, in the session, with the graph open. */
+  static async open(editor: Editor, sessionId: string): Promise<Graph> {
+    const graph = new Graph(await editor.openWindow());
+    await graph.workbench.page.keyboard.press('ControlOrMeta+B');
+    await graph.resume(sessionId);
+    await graph.workbench.runCommand('Coppice: Show Tree');
+    await expect(graph.current).toBeVisible();
+    return graph;
+  }
+
+  async resume(target: string): Promise<void> {
+    await this.workbench.chat.submit(`/resume ${target}`);
+    await this.workbench.chat.expectResponse('Your files were not changed');
+  }
+
+  card(id: string): Locator {
+    return this.root.locator(`.react-flow__node[data-id="${id}"] .card`);
+  }
+
+  button(name: string | RegExp, within: Locator | FrameLocator = this.root): Locator {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  async press(id: string, name: string): Promise<void> {
+    await this.card(id).hover();
+    await this.button(name, this.card(id)).click();
+  }
+
+  async choose(id: string, name: string): Promise<void> {
+    await this.card(id).click({ button: 'right' });
+    await this.root.getByRole('menuitem', { name, exact: true }).click();
+  }
+
+  async keys(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.workbench.page.keyboard.press(key);
+  }
+
+  /** Axe's serious and critical findings. */
+  async violations(): Promise<string[]> {
+    const axe = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+    const frame = await (await this.root.locator('body').elementHandle())?.ownerFrame();
+    await frame?.evaluate(axe);
+    return this.root.locator('body').evaluate(async () => {
+      const { violations } = await window.axe.run({ preload: false });
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id}: ${node.target} ${node.any[0]?.message ?? ''}`),
+        );
+    });
+  }
+}
