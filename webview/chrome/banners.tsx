@@ -31,7 +31,7 @@ export function Banners(): ReactElement | null {
       {access.type === 'followed' && (
         <Banner
           icon="eye"
-          text={`Following this session from ${access.agent}. Its file is never changed: your first branch, label or prompt imports it.`}
+          text="Following another agent’s session. Its file is never changed: your first branch, label or prompt imports it."
         />
       )}
       {isSample && (

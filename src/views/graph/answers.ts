@@ -3,8 +3,7 @@ import type { Desk } from '../../sessions/desk';
 import { searchSession } from '../../sessions/search';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
-import { crossed } from '../../tree/files';
-import type { Turn } from '../../tree/turns';
+import { divergence, type Turn } from '../../tree/turns';
 import { changedFiles, detailOf, excerpt } from './detail';
 import { cardOf } from './projection';
 import type { Answers, ContextPage, Hit, Question } from './protocol';
@@ -39,8 +38,10 @@ export class Answerer {
         return detailOf(session, turn(question.turnId));
       case 'image':
         return (await session.blob(question.blob)).toString('base64');
-      case 'files':
-        return changedFiles(crossed(turn(question.left).last, turn(question.right).last).reverse());
+      case 'files': {
+        const { left, entered } = divergence(turn(question.left).last, turn(question.right).last);
+        return changedFiles([...left, ...entered]);
+      }
       case 'search':
         return this.search(session, question.query);
       case 'context':

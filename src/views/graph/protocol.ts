@@ -29,7 +29,7 @@ export interface Door {
 export type Access =
   | { type: 'writable' }
   | { type: 'held'; holder: string }
-  | { type: 'followed'; agent: string }
+  | { type: 'followed' }
   | { type: 'read-only'; reason: string };
 
 export interface SessionState {

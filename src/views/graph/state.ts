@@ -42,7 +42,7 @@ function accessOf({ access }: Session): Access {
     case 'held':
       return { type: 'held', holder: describeHolder(access.holder) };
     case 'foreign':
-      return { type: 'followed', agent: access.agent };
+      return { type: 'followed' };
     case 'read-only':
       return access;
   }
