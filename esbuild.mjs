@@ -1,5 +1,4 @@
 // Builds dist/: the extension, the command line and the graph's page. `--watch` keeps it fresh.
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
@@ -60,7 +59,7 @@ const webview = {
   define: { 'process.env.NODE_ENV': JSON.stringify(watch ? 'development' : 'production') },
 };
 
-const builds = [extension, cli, webview].filter(({ entryPoints: [entry] }) => existsSync(entry.in ?? entry));
+const builds = [extension, cli, webview];
 
 await rm('dist', { recursive: true, force: true });
 await copyNativeLock('dist');

@@ -32,15 +32,14 @@ test("has the lock's native builds for Linux, macOS and Windows", () => {
 test('has every file that the manifest names, the graph and the licences', () => {
   const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media)\/[^"]+/g) ?? [];
   expect(named).toContain('dist/extension.cjs');
-  expect(files).toEqual(
-    expect.arrayContaining([
-      ...named,
-      'dist/webview/main.js',
-      'dist/webview/main.css',
-      'LICENSE.txt',
-      'dist/THIRD-PARTY-NOTICES.txt',
-    ]),
-  );
+  const wanted = [
+    ...named,
+    'dist/webview/main.js',
+    'dist/webview/main.css',
+    'LICENSE.txt',
+    'dist/THIRD-PARTY-NOTICES.txt',
+  ];
+  expect(wanted.filter((file) => !files.includes(file))).toEqual([]);
 });
 
 test('has no sources, tests or dependencies', () => {

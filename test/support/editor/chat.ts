@@ -55,6 +55,7 @@ export class Chat {
 
   /** Replaces the draft in the input box. */
   async type(text: string): Promise<void> {
+    await this.letRedrawFinish();
     await this.input.click();
     await this.replaceText(text);
   }
@@ -142,6 +143,14 @@ export class Chat {
     await this.modelPicker.click();
     await this.page.locator('.action-widget .monaco-list-row', { hasText: name }).first().click();
     await expect(this.modelPicker).toContainText(name);
+  }
+
+  /** A redraw follows a command's reply and replaces the draft, and nothing shows that one is coming. */
+  private async letRedrawFinish(): Promise<void> {
+    const request = (await this.visibleRows()).findLast(({ isRequest }) => isRequest);
+    if (!request || !/^@coppice\s+\//.test(request.text)) return;
+    const state = async () => JSON.stringify([await this.visibleRows(), await this.draft()]);
+    for (let before = ''; before !== (before = await state());) await this.page.waitForTimeout(750);
   }
 
   private async replaceText(text: string): Promise<void> {

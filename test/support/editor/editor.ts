@@ -100,11 +100,6 @@ export class Editor {
     return join(this.userData, 'User', 'settings.json');
   }
 
-  /** Where code-server writes a user's settings of machine scope. */
-  get machineSettingsFile(): string {
-    return join(this.userData, 'Machine', 'settings.json');
-  }
-
   /** Each window has an extension host of its own. */
   async openWindow(folder = this.workspace): Promise<Workbench> {
     const workbench = new Workbench(await this.context.newPage());
@@ -118,7 +113,7 @@ export class Editor {
     await put(join(this.workspace, path), content);
   }
 
-  /** Open windows notice a moment later. */
+  /** Reload a window that is already open: it may not notice the file change. */
   async updateSettings(settings: Record<string, unknown>): Promise<void> {
     const current = JSON.parse(await readFile(this.settingsFile, 'utf8')) as object;
     await writeFile(this.settingsFile, JSON.stringify({ ...current, ...settings }));
