@@ -34,7 +34,6 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   await workbench.quickInput.input.press('Enter');
   await expect.poll(() => readFile(join(editor.workspace, 'src/limit.ts'), 'utf8')).toBe('sliding log\n');
 
-  await workbench.runCommand('Coppice: Show Tree');
   await graph.choose('window', 'Label…');
   await workbench.quickInput.answer('leaky');
   await expect(graph.card('window')).toContainText('leaky');
@@ -96,10 +95,12 @@ test('the empty graph leads to the sample, and a held session can be taken over'
   await new Seed('held').turns('t', 2).save(editor);
   const holder = await Graph.open(editor, 'held');
   const second = new Graph(await editor.openWindow());
-  await second.workbench.chat.submit('/new');
-  await second.workbench.runCommand('Coppice: Show Tree');
+  await second.workbench.runCommand('Coppice: New Session');
+  await second.workbench.chat.expectResponse('starts a new session');
+  await second.workbench.chat.send('/tree');
   await second.button('Explore the sample').click();
   await expect(second.root.getByText('This is a sample.')).toBeVisible();
+  await second.redrawn('sample');
 
   await second.resume('held');
   await expect(second.root.getByText(/^Read-only: .*holds this session/)).toBeVisible();

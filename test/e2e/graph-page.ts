@@ -29,14 +29,22 @@ export class Graph {
     const graph = new Graph(await editor.openWindow());
     await graph.workbench.page.keyboard.press('ControlOrMeta+B');
     await graph.resume(sessionId);
-    await graph.workbench.runCommand('Coppice: Show Tree');
+    await graph.workbench.chat.send('/tree');
     await expect(graph.current).toBeVisible();
     return graph;
   }
 
   async resume(target: string): Promise<void> {
     await this.workbench.chat.submit(`/resume ${target}`);
-    await this.workbench.chat.expectResponse('Your files were not changed');
+    await this.redrawn(target);
+  }
+
+  /** After a move the chat is redrawn and takes the focus, which would close a picker. */
+  async redrawn(notice: string): Promise<void> {
+    const { chat } = this.workbench;
+    await expect(chat.root.locator('.interactive-request').last()).toContainText('/tree');
+    await chat.expectResponse(notice);
+    await expect.poll(() => chat.draft()).toMatch(/^@coppice/);
   }
 
   card(id: string): Locator {

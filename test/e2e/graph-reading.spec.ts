@@ -7,7 +7,7 @@ test('cards, a turn in full, its diff, its context, and two branches compared', 
   const graph = await Graph.open(editor, 'limiter');
   const { root, pane, workbench } = graph;
 
-  await expect(root.getByRole('banner').or(root.locator('.toolbar'))).toContainText('7 turns · 3 branches');
+  await expect(root.locator('.totals')).toContainText('7 turns · 3 branches');
   await expect(root.locator('.link-line.on-path')).toHaveCount(5);
   await expect(graph.current).toHaveAccessibleName('Turn 4: Document the 429 response, current');
   await expect(graph.card('bucket')).toContainText(

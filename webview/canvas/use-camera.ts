@@ -26,7 +26,7 @@ function useCanvasSize(): Size {
 }
 
 /** The tree can always be fitted, and cannot be scrolled out of sight. */
-export function useLimits(): { extent: CoordinateExtent; minZoom: number } {
+export function useLimits(): { extent: CoordinateExtent | undefined; minZoom: number } {
   const width = useGraph(({ layout }) => layout.bounds.width);
   const height = useGraph(({ layout }) => layout.bounds.height);
   const size = useCanvasSize();
@@ -38,7 +38,8 @@ export function useLimits(): { extent: CoordinateExtent; minZoom: number } {
     ],
     [x, y, width, height],
   );
-  return { extent, minZoom: Math.min(0.2, SLIVER / Math.max(width, height)) };
+  // Until React Flow has measured itself, an extent would displace the first viewport.
+  return { extent: size.width > 0 ? extent : undefined, minZoom: Math.min(0.2, SLIVER / Math.max(width, height)) };
 }
 
 export function firstViewport(size: Size): Viewport {
