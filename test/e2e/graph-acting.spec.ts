@@ -69,7 +69,7 @@ test('a live reply is followed until the user moves away; edit and retry branch'
   await expect(graph.current).toBeInViewport({ ratio: 1 });
   await graph.current.click();
   await expect(graph.pane).toContainText('Half a reply');
-  await graph.press('t9', 'Branch here');
+  await graph.button('Branch here', graph.current).click();
   await expect(graph.notices).toContainText('still streaming');
   reply.release(' and the rest');
   await expect(graph.pane.locator('.said-reply')).toHaveText('Half a reply and the rest');
@@ -93,20 +93,18 @@ test('a live reply is followed until the user moves away; edit and retry branch'
 
 test('the empty graph leads to the sample, and a held session can be taken over', async ({ editor }) => {
   await new Seed('held').turns('t', 2).save(editor);
-  const holder = await Graph.open(editor, 'held');
-  const second = new Graph(await editor.openWindow());
-  await second.workbench.runCommand('Coppice: New Session');
-  await second.workbench.chat.expectResponse('starts a new session');
-  await second.workbench.chat.send('/tree');
-  await second.button('Explore the sample').click();
-  await expect(second.root.getByText('This is a sample.')).toBeVisible();
-  await second.redrawn('sample');
+  const follower = new Graph(await editor.openWindow());
+  await follower.workbench.chat.send('/tree');
+  await follower.button('Explore the sample').click();
+  await expect(follower.root.getByText('This is a sample.')).toBeVisible();
+  await follower.redrawn('sample');
 
-  await second.resume('held');
-  await expect(second.root.getByText(/^Read-only: .*holds this session/)).toBeVisible();
+  const holder = await Graph.open(editor, 'held');
+  await follower.resume('held');
+  await expect(follower.root.getByText(/^Read-only: .*holds this session/)).toBeVisible();
   await holder.workbench.chat.send('three');
-  await expect(second.current).toContainText('Reply to three');
-  await second.button('Take over').click();
+  await expect(follower.current).toContainText('Reply to three');
+  await follower.button('Take over').click();
   await expect(holder.root.getByText(/^Read-only/)).toBeVisible();
-  await expect(second.root.getByText(/^Read-only/)).toBeHidden();
+  await expect(follower.root.getByText(/^Read-only/)).toBeHidden();
 });

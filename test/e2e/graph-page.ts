@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { expect, type FrameLocator, type Locator } from '@playwright/test';
 import type { Editor } from '../support/editor/editor';
 import type { Workbench } from '../support/editor/workbench';
@@ -36,7 +37,7 @@ export class Graph {
 
   async resume(target: string): Promise<void> {
     await this.workbench.chat.submit(`/resume ${target}`);
-    await this.redrawn(target);
+    await this.redrawn(basename(target) === target ? target : 'Imported');
   }
 
   /** After a move the chat is redrawn and takes the focus, which would close a picker. */

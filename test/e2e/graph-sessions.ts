@@ -85,10 +85,10 @@ export const LIMITER =
 /** Three tries at one task: the path is plan, bucket, tests, docs; redis and window are side branches. */
 export async function limiterSession(place: Place): Promise<Seed> {
   const blobs = new StoredBlobs(new Home(place.coppiceHome));
-  const edit = async (text: string) => [
+  const edit = async (from: string, text: string) => [
     {
       path: 'src/limit.ts',
-      before: await blobs.put(Buffer.from('no limit\n')),
+      before: await blobs.put(Buffer.from(from)),
       after: await blobs.put(Buffer.from(text)),
     },
   ];
@@ -110,7 +110,7 @@ export async function limiterSession(place: Place): Promise<Seed> {
       'There are three usual ways: a fixed window, a sliding log in Redis, or a token bucket.',
     )
     .prompt('redis', 'Try the sliding log in Redis')
-    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('sliding log\n'))
+    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('no limit\n', 'sliding log\n'))
     .reply('redis', { text: 'I added a sliding log, which allows ten requests a second for each key.' })
     .prompt('load', 'Run the load test')
     .reply('load', { text: 'Starting the run', error: 'The server closed the connection.' }, 'failed')
@@ -125,7 +125,7 @@ export async function limiterSession(place: Place): Promise<Seed> {
     .after('plan')
     .prompt('bucket', 'Use a token bucket, in memory', { attachments: [chart] })
     .call('Task', { description: 'List the routes' }, { text: 'Fourteen.', subagent: [...subagent] })
-    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('token bucket\n'))
+    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('sliding log\n', 'token bucket\n'))
     .reply('bucket', {
       text: `I added a **token bucket**, which allows ten requests a second for each key.\n\n\`\`\`ts\n${LIMITER}\n\`\`\`\n\n| Plan | Rate |\n|---|---|\n| Free | 10 |\n| Team | 100 |\n\nNo zeppelin was needed.`,
       reasoning: 'One process serves all traffic, so memory is enough.',

@@ -65,6 +65,7 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
     const to = destination(aim, size, from);
     if (!to) return;
     isFollowing.current = showsLeaf(to, size);
+    setState({ viewport: to });
     const isNear = Math.hypot(to.x - from.x, to.y - from.y) < LONGEST_GLIDE * Math.max(width, height);
     const isStill =
       matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');

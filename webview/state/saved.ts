@@ -19,15 +19,11 @@ export interface Saved {
   viewport: Viewport | null;
 }
 
-const SETTLE_MS = 150;
+const KEPT = ['session', 'spine', 'filter', 'opened', 'unfolded', 'selectedId', 'pane', 'query', 'viewport'] as const;
 
 export function keepSaving(): void {
-  let timer: number | undefined;
-  useGraph.subscribe(() => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      editor.setState(snapshot(useGraph.getState()));
-    }, SETTLE_MS);
+  useGraph.subscribe((state, before) => {
+    if (state.session && KEPT.some((key) => state[key] !== before[key])) editor.setState(snapshot(state));
   });
 }
 
