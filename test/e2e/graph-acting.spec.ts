@@ -29,6 +29,7 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   await graph.card('redis').dblclick();
   await expect(graph.current).toContainText('Try the sliding log');
   expect(await graph.card('redis').boundingBox()).toEqual(place);
+  await graph.redrawn('Moved to turn 2');
   await graph.button(/^Bring/).click();
   await expect(workbench.quickInput.rows).toContainText('will be restored');
   await workbench.quickInput.input.press('Enter');
@@ -47,11 +48,14 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   await expect(graph.cards).toHaveCount(1);
   await graph.button(/^Back to source limiter/).click();
   await expect(graph.card('window')).toContainText('leaky');
+  await graph.redrawn('You are in limiter');
   await graph.button(/^Open fork/).press('Enter');
   await expect(graph.cards).toHaveCount(1);
   expect(await readFile(journal)).toEqual(source);
 
+  await graph.redrawn('at turn 1');
   await graph.choose('plan', 'Continue in pi');
+  await expect(notices).toContainText('Handed this branch to pi');
   await expect(workbench.page.locator('.terminal-wrapper').first()).toBeVisible();
 });
 
@@ -74,6 +78,7 @@ test('a live reply is followed until the user moves away; edit and retry branch'
   reply.release(' and the rest');
   await expect(graph.pane.locator('.said-reply')).toHaveText('Half a reply and the rest');
   await expect(graph.current).not.toContainText('Replying');
+  await expect(graph.notices).toBeEmpty();
   await graph.button('Close').click();
 
   await graph.card('t9').hover();
@@ -86,6 +91,7 @@ test('a live reply is followed until the user moves away; edit and retry branch'
   await graph.choose('t1', 'Retry');
   await expect(graph.current).toContainText('Reply to Question t1');
   expect(model.lastRequest.prompts).toEqual(['Question t1']);
+  await chat.reply();
   await graph.choose('t1', 'Edit prompt');
   await expect.poll(() => chat.draft()).toBe('@coppice Question t1');
   await expect(graph.root.getByText('Start · Current')).toBeVisible();

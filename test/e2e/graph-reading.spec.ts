@@ -32,6 +32,7 @@ test('cards, a turn in full, its diff, its context, and two branches compared', 
   await pane.getByText('Reasoning').click();
   await expect(pane.locator('.prose', { hasText: 'memory is enough' })).toBeVisible();
 
+  await workbench.chat.send('Thanks');
   await graph.choose('docs', 'Show what the model gets');
   await expect(pane).toContainText(/About \d+ tokens in 5 messages/);
   await expect(pane).toContainText(/Under 1% of the [\d,]+ that scripted/);

@@ -5,7 +5,7 @@ import { limiterSession } from './graph-sessions';
 const THEMES = {
   'Light Modern': 'vscode-light',
   'Dark Modern': 'vscode-dark',
-  'Default High Contrast': 'vscode-high-contrast',
+  'Dark High Contrast': 'vscode-high-contrast',
 };
 
 test('axe finds nothing serious in any theme, and 400 pixels are enough', async ({ editor }) => {
@@ -14,7 +14,8 @@ test('axe finds nothing serious in any theme, and 400 pixels are enough', async 
   const { root, pane } = graph;
 
   for (const [theme, kind] of Object.entries(THEMES)) {
-    await editor.updateSettings({ 'workbench.colorTheme': theme });
+    await graph.workbench.runCommand('Preferences: Color Theme');
+    await graph.workbench.quickInput.choose(theme, theme);
     await expect(root.locator('body')).toHaveAttribute('data-vscode-theme-kind', kind);
     await graph.card('bucket').click();
     await expect(pane.locator('.hljs-keyword').first()).toBeVisible();

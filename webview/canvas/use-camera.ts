@@ -33,7 +33,7 @@ export function useLimits(): { extent: CoordinateExtent | undefined; minZoom: nu
   const [x, y] = [Math.max(size.width - SLIVER, SLIVER), Math.max(size.height - SLIVER, SLIVER)];
   const extent = useMemo(
     (): CoordinateExtent => [
-      [-x, -y],
+      [-x, -SLIVER],
       [width + x, height + y],
     ],
     [x, y, width, height],

@@ -14,6 +14,8 @@ export interface Size {
 /** Below this zoom cards cannot be read, and the tree's shape is drawn instead. */
 export const FAR_ZOOM = 0.45;
 const MARGIN = 28;
+/** Kept clear at the bottom, where notices appear. */
+const NOTICE_ROOM = 72;
 
 export function seenBy({ x, y, zoom }: Viewport, size: Size): Box {
   return { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
@@ -40,7 +42,7 @@ export function revealing(box: Box, size: Size, from: Viewport): Viewport {
     Math.max(MARGIN - start * zoom, Math.min(offset, room - MARGIN - (start + length) * zoom));
   return {
     x: slide(from.x, box.x, box.width, size.width),
-    y: slide(from.y, box.y, box.height, size.height),
+    y: slide(from.y, box.y, box.height, size.height - Math.min(NOTICE_ROOM, size.height / 8)),
     zoom,
   };
 }
@@ -54,7 +56,7 @@ export function framing(box: Box, bounds: Box, size: Size): Viewport {
   const [spareX, spareY] = [spare(size.width, bounds.width), spare(size.height, bounds.height)];
   return {
     x: spareX >= MARGIN ? centred(bounds, size, zoom).x : Math.min(MARGIN, Math.max(middle.x, spareX)),
-    y: Math.min(MARGIN, Math.max(middle.y, spareY - 2 * MARGIN)),
+    y: Math.min(MARGIN, Math.max(middle.y, spareY - Math.min(NOTICE_ROOM, size.height / 8))),
     zoom,
   };
 }

@@ -61,7 +61,7 @@ function Size({ page: { tokens, total, model } }: { page: ContextPage }): ReactE
       <p className="quiet">
         {model
           ? `${percent} of the ${figure(model.window)} that ${model.name} takes.`
-          : 'Once you have used @coppice in the chat, this is shown against its model’s window.'}
+          : 'After your next prompt, this is also shown against the model’s window.'}
         {share > 1 && ' It does not fit: send /compact first.'}
       </p>
     </div>

@@ -54,6 +54,8 @@ function update(delta: Delta): void {
 
   const change: Partial<State> = { session };
   if (!session.liveId) change.liveText = '';
+  // An outcome, and what it offers, hold only where it happened.
+  if (differ(before.session, session, 'leafEntryId') || differ(before.session, session, 'liveId')) change.outcome = null;
   const leafId = session.leafId ?? START_ID;
   const hasMoved = before.outline.leaf !== formerLeaf;
   if (hasMoved) change.aim = { type: rows.length > 0 ? 'follow' : 'reveal', id: leafId };
@@ -84,6 +86,6 @@ function absorb({ outline, cards }: State, delta: Delta): void {
   for (const card of delta.cards) cards.set(card.id, card);
 }
 
-function differ(before: SessionState | null, after: SessionState, key: 'labels' | 'doors'): boolean {
+function differ(before: SessionState | null, after: SessionState, key: keyof SessionState): boolean {
   return JSON.stringify(before?.[key]) !== JSON.stringify(after[key]);
 }
