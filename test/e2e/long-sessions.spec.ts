@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { contextFaults } from '../../scripts/corpus/context-faults';
+import { expect, test } from '../support/fixtures';
+import { textOf } from '../support/model-server';
+import { journalPath, move, newestSession, piSession, SAMPLES, sendAll } from './helpers';
+
+const WINDOW = 16_000;
+const REAL_SESSION = join(SAMPLES, 'pi/v1-compaction.jsonl');
+
+/** 55 long turns: the public sample where it is at hand, and otherwise a generated one. */
+async function longSession(editor) {
+  if (existsSync(REAL_SESSION)) return REAL_SESSION;
+  const prompts = Array.from({ length: 55 }, (_, index) => `step ${index + 1}`);
+  await editor.writeFile(
+    'long.jsonl',
+    piSession(editor.workspace, prompts, { padding: ' and so on'.repeat(400) }),
+  );
+  return join(editor.workspace, 'long.jsonl');
+}
+
+test.describe('with a large window', () => {
+  test.use({ modelOptions: { contextLength: 2_000_000 } });
+
+  test('an imported session is continued from a turn that was clicked', async ({
+    editor,
+    workbench,
+    chat,
+    model,
+  }) => {
+    await chat.submit(`/resume ${await longSession(editor)}`);
+    await chat.expectRequests(expect.arrayContaining(['/tree']));
+    await chat.send('/tree');
+    const { id, turns } = await newestSession(editor);
+    expect(turns).toHaveLength(55);
+
+    await workbench.graph.getByLabel('Search every branch').fill('20');
+    const card = workbench.graph.locator(`.react-flow__node[data-id="${turns[19].id}"] .card`);
+    await card.click();
+    await card.getByRole('button', { name: 'Branch here' }).click();
+    await chat.expectResponse('Moved to turn 20');
+    const expected = await editor.cliJson('context', id);
+    await chat.send('carry on');
+    const sent = model.lastRequest.messages.slice(1);
+    expect(contextFaults(sent)).toEqual([]);
+    expect(sent.slice(-2).map(textOf)).toEqual([textOf(expected.at(-1)), 'carry on']);
+    expect((await newestSession(editor)).turns.at(-1).parentId).toBe(turns[19].id);
+  });
+
+  test('/compact keeps the latest turns whole, and a failed one changes nothing', async ({
+    editor,
+    chat,
+    model,
+  }) => {
+    await sendAll(chat, 'alpha', 'beta', 'gamma');
+    const journal = journalPath(editor, (await newestSession(editor)).id);
+    const before = await readFile(journal);
+    model.queue({ text: 'Half a summ', end: 'drop' });
+    expect(await chat.send('/compact')).toContain('nothing has changed');
+    expect(await readFile(journal)).toEqual(before);
+
+    model.queue('It began with the first letter.');
+    expect(await chat.send('/compact the letters')).toContain('keeping 2 turns whole');
+    expect(model.lastRequest.prompts[0]).toMatch(/alpha[^]*Focus on: the letters/);
+    await chat.send('delta');
+    expect(model.lastRequest.prompts).toEqual([
+      expect.stringContaining('the first letter'),
+      'beta',
+      'gamma',
+      'delta',
+    ]);
+
+    await move(chat, '/branch 3', ['alpha', 'beta', 'gamma'], 'Moved to turn 3');
+    await chat.send('epsilon');
+    expect(model.lastRequest.prompts).toEqual(['alpha', 'beta', 'gamma', 'epsilon']);
+  });
+});
+
+test.describe('with a 16,000-token window', () => {
+  test.use({ modelOptions: { contextLength: WINDOW } });
+
+  test('a session that does not fit is compacted in pieces, when the user agrees', async ({
+    editor,
+    chat,
+    model,
+  }) => {
+    await chat.submit(`/resume ${await longSession(editor)}`);
+    await chat.expectRequests(expect.arrayContaining(['/tree']));
+    const requests = Number(
+      /Compacting takes (\d+) requests/.exec(await chat.send('what is left to do?'))?.[1],
+    );
+    expect(requests).toBeGreaterThan(1);
+    expect(model.requests).toEqual([]);
+
+    model.queue(...Array.from({ length: requests }, (_, index) => `Summary ${index + 1}.`));
+    await chat.click('Compact and continue');
+    await chat.expectResponse('Reply to what is left to do?');
+    expect(model.requests).toHaveLength(requests + 1);
+    expect(model.requests[1].prompts[0]).toContain('Summary 1.');
+    expect(model.lastRequest.prompts[0]).toContain(`Summary ${requests}.`);
+    for (const { messages, tools } of model.requests)
+      expect(JSON.stringify([messages, tools]).length).toBeLessThan(WINDOW * 3);
+  });
+});

@@ -1,0 +1,152 @@
+import { existsSync } from 'node:fs';
+import { appendFile, chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { expect, test } from '../support/fixtures';
+import { expectRedrawn, journalFiles, journalPath, move, newestSession, piSession, sendAll } from './helpers';
+
+async function openView(workbench) {
+  await workbench.page.getByRole('tab', { name: 'Coppice', exact: true }).click();
+  const row = (text) => workbench.sideBar.getByRole('treeitem').filter({ hasText: text }).first();
+  const menu = async (text, name) => {
+    await row(text).click({ button: 'right' });
+    await workbench.page.getByRole('menuitem', { name, exact: true }).click({ delay: 200 });
+  };
+  return { row, menu };
+}
+
+test('the Sessions view renames, pins, archives, exports and deletes', async ({
+  editor,
+  workbench,
+  chat,
+}) => {
+  const { row, menu } = await openView(workbench);
+  await expect(workbench.sideBar).toContainText('No sessions yet');
+  await sendAll(chat, 'alpha', 'a needle in beta');
+  const { id } = await newestSession(editor);
+  await expect(row('alpha')).toContainText('2 turns · now · open here');
+  await move(chat, '/fork 1', ['alpha'], 'Forked');
+  await chat.send('/name The fork');
+  await expect(row('The fork')).toHaveAttribute('aria-level', '3');
+
+  await menu('alpha', 'Rename…');
+  await workbench.quickInput.answer('The source');
+  await menu('The source', 'Pin');
+  await expect(row('The source').locator('.codicon-pinned')).toBeVisible();
+  await menu('The fork', 'Archive');
+  await expect(row('Archived')).toBeVisible();
+  expect(await editor.cliJson('list')).toMatchObject([{ title: 'The source', pinned: true }]);
+
+  await workbench.runCommand('Coppice: Search All Sessions');
+  await workbench.quickInput.choose('The source · turn 2', 'NEEDLE');
+  await expectRedrawn(chat, ['alpha', 'a needle in beta'], 'The source');
+  await expect(workbench.graph.getByRole('complementary')).toContainText('Reply to a needle in beta');
+
+  await menu('The source', 'Export…');
+  await workbench.quickInput.choose('Coppice container');
+  await expect(workbench.quickInput.input).toHaveValue(/coppice\.json$/);
+  await workbench.quickInput.input.press('Enter');
+  await expect(workbench.notification('Exported to')).toBeVisible();
+  await workbench.runCommand('Notifications: Clear All Notifications');
+  await menu('The source', 'Delete…');
+  await workbench.clickButton('Delete');
+  await expect.poll(() => journalFiles(editor)).toHaveLength(1);
+  await chat.expectRequests(['/new']);
+  await workbench.runCommand('Notifications: Clear All Notifications');
+  await move(chat, `/resume ${id}.coppice.json`, ['alpha', 'a needle in beta'], 'The source');
+});
+
+test("another agent's session is found, followed, imported by a branch, and handed back", async ({
+  editor,
+  model,
+}) => {
+  const folder = join(
+    editor.home,
+    '.pi/agent/sessions',
+    `--${editor.workspace.slice(1).replaceAll('/', '-')}--`,
+  );
+  const file = join(folder, 'one.jsonl');
+  const lines = piSession(editor.workspace, ['alpha', 'beta', 'gamma', 'delta']).split(/(?<=\n)/);
+  await mkdir(folder, { recursive: true });
+  await writeFile(file, lines.slice(0, 5).join(''));
+  // A stand-in for the program, which notes how it was started.
+  const program = join(editor.home, 'pi');
+  await writeFile(program, '#!/bin/sh\necho "$PWD $*" > ~/started\n');
+  await chmod(program, 0o755);
+  const profile = { path: '/bin/sh', env: { PATH: editor.home + delimiter + process.env.PATH } };
+  await editor.updateSettings(
+    Object.fromEntries(
+      ['linux', 'osx'].flatMap((os) => [
+        [`terminal.integrated.profiles.${os}`, { plain: profile }],
+        [`terminal.integrated.defaultProfile.${os}`, 'plain'],
+      ]),
+    ),
+  );
+
+  const workbench = await editor.openWindow();
+  const { chat, graph } = workbench;
+  const { row } = await openView(workbench);
+  await row('alpha').click();
+  await expect(graph.locator('.card')).toHaveCount(2);
+  await appendFile(file, lines.slice(5, 7).join(''));
+  await expect(graph.locator('.card')).toHaveCount(3);
+  expect(existsSync(editor.coppiceHome)).toBe(false);
+
+  await move(chat, '/branch 1', ['alpha'], 'Moved to turn 1');
+  await chat.send('another way');
+  expect(model.lastRequest.prompts).toEqual(['alpha', 'another way']);
+  await appendFile(file, lines.slice(7).join(''));
+  await expect(graph.locator('.card')).toHaveCount(5);
+  await expect(graph.locator('.card[aria-current]')).toContainText('another way');
+  expect(await readFile(file, 'utf8')).toBe(lines.join(''));
+
+  expect(await chat.send('/export pi')).toContain('Files on disk stay as they are.');
+  await expect
+    .poll(() => readFile(join(editor.home, 'started'), 'utf8').catch(() => ''))
+    .toMatch(`${editor.workspace} --session `);
+  const handedBack = (await readdir(folder)).find((name) => name !== 'one.jsonl');
+  expect(await readFile(join(folder, handedBack), 'utf8')).toContain('another way');
+  await workbench.sideBar
+    .getByRole('button', { name: 'Views and More Actions' })
+    .or(workbench.sideBar.getByRole('button', { name: 'More Actions' }))
+    .first()
+    .click();
+  await workbench.page.getByRole('menuitem', { name: 'Refresh Sessions' }).click({ delay: 200 });
+  await expect(workbench.sideBar.locator('[aria-level="3"]')).toContainText('pi');
+});
+
+test('an account export offers its conversations, and a file that is no session says so', async ({
+  editor,
+  workbench,
+  chat,
+}) => {
+  const conversation = (name) => ({
+    uuid: name,
+    name,
+    chat_messages: [
+      { uuid: `${name}-1`, sender: 'human', text: `About ${name}` },
+      { uuid: `${name}-2`, sender: 'assistant', text: 'Gladly' },
+    ],
+  });
+  await editor.writeFile('conversations.json', JSON.stringify(['Oaks', 'Hazels'].map(conversation)));
+  await editor.writeFile('list.txt', 'milk, eggs');
+  expect(await chat.send('/resume list.txt')).toContain('is not a session');
+  await chat.submit('/resume conversations.json');
+  await workbench.quickInput.choose('Hazels');
+  await expectRedrawn(chat, ['About Hazels'], 'Imported 1 turn');
+  expect(await journalFiles(editor)).toHaveLength(1);
+});
+
+test('Check Sessions names the damaged line, and repairs it', async ({ editor, workbench, chat, model }) => {
+  await chat.send('alpha');
+  const { id } = await newestSession(editor);
+  await appendFile(journalPath(editor, id), 'not an entry\n');
+  await chat.send('beta');
+  await workbench.runCommand('Coppice: Check Sessions');
+  const report = workbench.page.locator('.part.panel');
+  await expect(report).toContainText('Line 4: it is garbled');
+  await workbench.clickButton('Repair');
+  await expect(report).toContainText('Repaired');
+  await chat.send('gamma');
+  expect(model.lastRequest.prompts).toEqual(['alpha', 'beta', 'gamma']);
+  expect((await editor.cli('doctor')).code).toBe(0);
+});
