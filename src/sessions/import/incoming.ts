@@ -27,7 +27,7 @@ export async function* readSessions(
   path: string,
   blobs: Blobs,
   options: ReadOptions,
-): AsyncGenerator<Incoming> {
+): AsyncGenerator<Incoming, void> {
   if (!(await holdsContainer(path))) return yield* readForeign(path, blobs, options);
   const container = await readContainer(await openSource(path, options), blobs);
   yield { source: 'coppice', ...container, warnings: () => [] };
@@ -37,7 +37,7 @@ export async function* readForeign(
   path: string,
   blobs: Blobs,
   options: ReadOptions,
-): AsyncGenerator<Incoming<Entry>> {
+): AsyncGenerator<Incoming<Entry>, void> {
   const { reader, events } = await openForeign(path, options);
   const iterator = events[Symbol.asyncIterator]();
   let event: ImportEvent | undefined;
