@@ -63,7 +63,7 @@ function seqsToCopy(tree: SessionTree, path: Node[]): number[] {
     copied.add(head.id);
     seqs.push(seq);
   }
-  return seqs;
+  return seqs.sort((a, b) => a - b);
 }
 
 /** Labels, a title, what the turns left behind did to files, and the leaf. */

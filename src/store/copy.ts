@@ -1,4 +1,5 @@
-import { isConversation, type Link } from '../tree/entries';
+import { isUtf8 } from 'node:buffer';
+import { isConversation, isKnown, type Link } from '../tree/entries';
 import type { Journal } from './journal';
 import { decodeBody, decodeObject, encode } from './line-codec';
 
@@ -24,15 +25,19 @@ export async function* copyLines(journal: Journal, seqs: number[]): AsyncGenerat
 
 /** Every entry but the checkpoints, each with a readable body: the session as a repair or an export has it. */
 export async function* soundLines(journal: Journal): AsyncGenerator<Buffer> {
-  const { log, drafts, corrected } = journal.tree;
-  const draftStarts = new Set([...drafts.values()].map(([first]) => first));
-  const seqs = log.flatMap((head, seq) => (head.type !== 'checkpoint' || draftStarts.has(seq) ? [seq] : []));
-  for await (const lines of journal.lines(seqs)) {
+  const { tree } = journal;
+  // A reply takes the place of its first checkpoint, since what was written meanwhile may refer to it.
+  const seqs = new Set(
+    tree.log.flatMap((head, seq) =>
+      isKnown(head) && head.type === 'checkpoint' ? (tree.node(head.replyId)?.seq ?? []) : seq,
+    ),
+  );
+  for await (const lines of journal.lines([...seqs])) {
     for (const { seq, bytes } of lines) {
-      const head = log[seq];
+      const head = tree.log[seq];
       if (!head) continue;
-      const isSound =
-        !corrected.has(seq) && !draftStarts.has(seq) && (!isConversation(head) || decodeBody(bytes));
+      const isReadable = isUtf8(bytes) && (isConversation(head) ? decodeBody : decodeObject)(bytes);
+      const isSound = isReadable && !tree.corrected.has(seq) && head.type !== 'checkpoint';
       yield isSound ? Buffer.concat([bytes, LINE_END]) : await rewrite(journal, head, bytes);
     }
   }

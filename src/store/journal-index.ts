@@ -1,10 +1,13 @@
-import type { Header } from '../tree/entries';
+import type { Header, Link } from '../tree/entries';
 import { SessionTree } from '../tree/tree';
-import { decodeHead, decodeHeader, decodeObject } from './line-codec';
+import { decodeHead, decodeHeader, decodeObject, headBeforeBody } from './line-codec';
 import { LineSplitter } from './lines';
 
+const NUL = 0x00;
 const CR = 0x0d;
 const MOST_PROBLEMS = 100;
+
+export const GARBLED_BODY = 'its content is garbled; only its preview is left';
 
 /** Where an entry's line lies in the file, without its line end. */
 export interface Span {
@@ -27,17 +30,17 @@ export class JournalIndex {
   /** A line was damaged beyond reading. */
   hasLostLines = false;
 
-  private readonly found = new Map<number, string>();
+  /** Each problem's text, with its line. */
+  private readonly found = new Map<string, number>();
   /** Start, end and line number for each `seq`, flat because there may be millions. */
   private readonly spans: number[] = [];
   private readonly splitter = new LineSplitter();
   private lines = 0;
   private sawFirstLine = false;
+  private sawNul = false;
 
   get problems(): string[] {
-    const problems = [...this.found]
-      .sort(([a], [b]) => a - b)
-      .map(([line, text]) => `Line ${line}: ${text}.`);
+    const problems = [...this.found].sort(([, a], [, b]) => a - b).map(([text]) => text);
     if (this.found.size >= MOST_PROBLEMS)
       problems.push(`Only the first ${MOST_PROBLEMS} problems are listed.`);
     if (this.unfinished > 0) problems.push(`Line ${this.lines + 1}: it is unfinished, and is passed over.`);
@@ -51,10 +54,11 @@ export class JournalIndex {
   }
 
   report(line: number, problem: string): void {
-    if (this.found.size < MOST_PROBLEMS) this.found.set(line, problem);
+    if (this.found.size < MOST_PROBLEMS) this.found.set(`Line ${line}: ${problem}.`, line);
   }
 
   push(chunk: Buffer): void {
+    this.sawNul ||= chunk.includes(NUL);
     this.splitter.push(chunk, (bytes, start, end) => {
       this.take(bytes, start, end);
       this.end += end - start + 1;
@@ -65,7 +69,7 @@ export class JournalIndex {
   /** Call when the file has no more bytes. The next `push` starts at `end`. */
   pause(): void {
     const rest = this.splitter.rest();
-    const isWhole = decodeObject(rest) !== undefined;
+    const isWhole = rest.length > 0 && (decodeObject(rest) !== undefined || isBlank(rest));
     this.unfinished = isWhole ? 0 : rest.length;
     if (!isWhole) return;
     this.take(rest, 0, rest.length);
@@ -75,33 +79,45 @@ export class JournalIndex {
     this.lines--;
   }
 
-  private take(bytes: Buffer, lineStart: number, lineEnd: number): void {
-    const line = ++this.lines;
-    const end = lineEnd > lineStart && bytes[lineEnd - 1] === CR ? lineEnd - 1 : lineEnd;
-    if (!this.sawFirstLine && this.takeHeader(bytes.subarray(lineStart, end))) return;
+  private take(bytes: Buffer, start: number, lineEnd: number): void {
+    this.lines++;
+    const end = lineEnd > start && bytes[lineEnd - 1] === CR ? lineEnd - 1 : lineEnd;
+    if (!this.sawFirstLine && this.takeHeader(bytes.subarray(start, end))) return;
 
-    let start = lineStart;
-    let head = decodeHead(bytes, start, end);
-    if (!head) {
-      const content = bytes.subarray(start, end);
-      if (isBlank(content)) return;
-      this.hasLostLines = true;
-      // A power cut can leave a run of NULs with a whole entry right behind it.
-      const afterNuls = content.lastIndexOf(0) + 1;
-      this.report(
-        line,
-        afterNuls > 0 ? 'it holds NUL bytes, which are passed over' : 'it is garbled, and is passed over',
-      );
-      start += afterNuls;
-      head = decodeHead(bytes, start, end);
-      if (!head) return;
+    const holdsNul = this.sawNul && bytes.subarray(start, end).includes(NUL);
+    const head = holdsNul ? undefined : decodeHead(bytes, start, end);
+    if (head) this.add(head, 0, end - start);
+    else this.salvage(bytes.subarray(start, end));
+  }
+
+  /** A power cut can leave runs of NULs, line ends too, with entries or the starts of entries between them. */
+  private salvage(line: Buffer): void {
+    if (isBlank(line)) return;
+    this.hasLostLines = true;
+    const holdsNul = line.includes(NUL);
+    if (holdsNul) this.report(this.lines, 'it holds NUL bytes, which are passed over');
+
+    for (let start = 0; start < line.length; start++) {
+      if (line[start] === NUL) continue;
+      const nul = line.indexOf(NUL, start);
+      const end = nul === -1 ? line.length : nul;
+      const whole = decodeHead(line, start, end);
+      const head = whole ?? headBeforeBody(line, start, end);
+      if (head && !whole) this.report(this.lines, GARBLED_BODY);
+      if (head) this.add(head, start, end, !whole);
+      else if (!holdsNul) this.report(this.lines, 'it is garbled, and is passed over');
+      start = end;
     }
+  }
 
+  /** `start` and `end` count from the start of the line. */
+  private add(head: Link, start: number, end: number, isCutShort = false): void {
     const seq = this.tree.log.length;
     const problem = this.tree.add(head);
-    if (problem) this.report(line, problem);
-    if (this.tree.log.length > seq)
-      this.spans.push(this.end + start - lineStart, this.end + end - lineStart, line);
+    if (problem) this.report(this.lines, problem);
+    if (this.tree.log.length === seq) return;
+    this.spans.push(this.end + start, this.end + end, this.lines);
+    if (isCutShort) this.tree.corrected.add(seq);
   }
 
   /** Returns whether the line is dealt with. A first line that is no header may still be an entry. */
@@ -111,7 +127,7 @@ export class JournalIndex {
     this.header = decodeHeader(bytes);
     if (this.header) return true;
     this.report(this.lines, 'the header is missing or damaged');
-    return !decodeHead(bytes, 0, bytes.length);
+    return !bytes.includes(NUL) && !decodeHead(bytes, 0, bytes.length);
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { type FileHandle, open, rm, stat } from 'node:fs/promises';
 import {
   type Body,
@@ -11,7 +12,7 @@ import { LIMITS, megabytes } from '../tree/limits';
 import type { SessionTree } from '../tree/tree';
 import type { Node } from '../tree/turns';
 import { writeWhole } from './durable';
-import { JournalIndex } from './journal-index';
+import { GARBLED_BODY, JournalIndex } from './journal-index';
 import { decodeBody } from './line-codec';
 import { readChunks, readRange, readSpans } from './read';
 
@@ -84,12 +85,14 @@ export class Journal {
     const { index } = this;
     const [named, opened] = await Promise.all([stat(this.path).catch(ifMissing), this.file.stat()]);
     const replaced = named !== undefined && named.ino !== opened.ino;
-    if (replaced) await this.reopen();
-    if (replaced || opened.size < index.end || !(await this.isSealed())) this.index = new JournalIndex();
-    else if (opened.size === index.end && index.unfinished === 0) return false;
+    if (replaced || opened.size < index.end || !(await this.isSealed())) {
+      await this.readAfresh();
+      return true;
+    }
+    if (opened.size === index.end && index.unfinished === 0) return false;
     const { end, unfinished } = index;
     await this.readOn();
-    return this.index !== index || index.end !== end || index.unfinished !== unfinished;
+    return index.end !== end || index.unfinished !== unfinished;
   }
 
   /** Takes in bytes that this process has just made durable. */
@@ -111,7 +114,8 @@ export class Journal {
 
   /** The lines of these entries, in batches that keep the event loop free. */
   lines(seqs: number[]): AsyncGenerator<{ seq: number; bytes: Buffer }[]> {
-    return readSpans(this.file, seqs, (seq) => this.index.span(seq));
+    const { index } = this;
+    return readSpans(this.file, seqs, (seq) => index.span(seq));
   }
 
   /** Whole entries, in the order asked for. A damaged body gives way to its preview, and is reported. */
@@ -131,8 +135,15 @@ export class Journal {
 
   /** Opening reads heads alone. This reads every body too, so that `warnings` is complete. */
   async verify(): Promise<void> {
-    const seqs = this.tree.log.flatMap((head, seq) => (isConversation(head) ? [seq] : []));
-    for await (const lines of this.lines(seqs)) for (const { seq, bytes } of lines) this.body(seq, bytes);
+    const { index, tree } = this;
+    const drafted = new Set([...tree.drafts.values()].flat());
+    for await (const lines of this.lines([...tree.log.keys()])) {
+      for (const { seq, bytes } of lines) {
+        const head = tree.log[seq];
+        if (!isUtf8(bytes)) index.report(index.span(seq).line, 'some of its bytes are not UTF-8');
+        if (drafted.has(seq) || (head && isConversation(head))) this.body(seq, bytes);
+      }
+    }
   }
 
   close(): Promise<void> {
@@ -143,9 +154,9 @@ export class Journal {
     const body = decodeBody(bytes);
     if (body) return body;
     this.index.hasLostLines = true;
-    this.index.report(this.index.span(seq).line, 'its content is garbled; only its preview is left');
+    this.index.report(this.index.span(seq).line, GARBLED_BODY);
     const head = this.tree.log[seq];
-    return { text: (head && isConversation(head) && head.preview) || '' };
+    return { text: head && 'preview' in head && typeof head.preview === 'string' ? head.preview : '' };
   }
 
   private async draftBody(checkpoints: number[]): Promise<Body> {
@@ -154,6 +165,14 @@ export class Journal {
       for (const { seq, bytes } of lines) text += this.body(seq, bytes).text;
     }
     return { text };
+  }
+
+  /** What was read before stays in use until the new reading is complete. */
+  private async readAfresh(): Promise<void> {
+    const { file, index, seal } = await Journal.open(this.id, this.path);
+    const previous = this.file;
+    [this.file, this.index, this.seal] = [file, index, seal];
+    await previous.close();
   }
 
   private async readOn(): Promise<void> {

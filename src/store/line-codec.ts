@@ -28,11 +28,23 @@ export type Line = Header | (Link & { body?: unknown });
 
 export function encode(line: Line): Buffer {
   const { body, ...head } = line;
-  const bytes = Buffer.from(`${JSON.stringify({ ...head, body })}\n`);
+  const bytes = Buffer.from(`${stringify({ ...head, body })}\n`);
   if (bytes.length > LIMITS.lineBytes) {
     throw new CoppiceError(`An entry is larger than the limit of ${megabytes(LIMITS.lineBytes)}.`);
   }
   return bytes;
+}
+
+function stringify(line: object): string {
+  try {
+    return JSON.stringify(line);
+  } catch (error) {
+    // The stack or the longest string that the engine can make: both lie well past the limits.
+    if (!(error instanceof RangeError)) throw error;
+    throw new CoppiceError(
+      `An entry is past the limit of ${megabytes(LIMITS.lineBytes)} or of ${LIMITS.nesting} nested levels.`,
+    );
+  }
 }
 
 /** Encodes lines into chunks of a size that is worth a write. */
@@ -83,12 +95,14 @@ export function refuseNewer(version: number): void {
 
 /** Undefined when the line is no entry. */
 export function decodeHead(bytes: Buffer, start: number, end: number): Link | undefined {
+  const head = bytes[end - 1] === CLOSING_BRACE ? headBeforeBody(bytes, start, end) : undefined;
+  return head ?? headOf(parse(bytes.toString('utf8', start, end)));
+}
+
+/** Never looks at the body, so it also saves the head of a line that was cut short. */
+export function headBeforeBody(bytes: Buffer, start: number, end: number): Link | undefined {
   const cut = start + bytes.subarray(start, end).indexOf(BODY_KEY);
-  if (cut > start && bytes[end - 1] === CLOSING_BRACE) {
-    const head = entryHead.safeParse(parse(`${bytes.toString('utf8', start, cut)}}`)).data;
-    if (head) return head;
-  }
-  return headOf(parse(bytes.toString('utf8', start, end)));
+  return cut > start ? entryHead.safeParse(parse(`${bytes.toString('utf8', start, cut)}}`)).data : undefined;
 }
 
 export function headOf(value: unknown): Link | undefined {

@@ -28,8 +28,13 @@ export class SessionTree {
   workedOn = false;
 
   private readonly nodes = new Map<string, Node>();
-  /** Ids that are no node, each with the node that takes its place as a parent. */
+  /** Entries that are no node, each with the node that takes its place as a parent. */
   private readonly standIns = new Map<string, Node | undefined>();
+  /** The same for parents that are missing. */
+  private readonly gaps = new Map<string, Node | undefined>();
+  /** Entries of unknown types that hang in the tree. A later version may rightly make them parents. */
+  private readonly unknownParents = new Set<string>();
+  private newest: Node | undefined;
 
   get leafId(): string | null {
     return this.leaf?.head.id ?? null;
@@ -67,28 +72,34 @@ export class SessionTree {
   /** Returns what was wrong with the entry, if anything. An exact repeat is left out of `log`. */
   add(head: Link): string | undefined {
     if (isConversation(head)) {
-      const existing = this.nodes.get(head.id);
-      return existing ? this.addAgain(head, existing) : this.grow(head, this.log.push(head) - 1);
+      return this.has(head.id) ? this.addAgain(head) : this.grow(head, this.log.push(head) - 1);
     }
     if (this.has(head.id)) return `entry ${head.id} is a duplicate; the repeat is passed over`;
     const seq = this.log.push(head) - 1;
     this.standIns.set(head.id, this.standInFor(head.parentId));
-    return isKnown(head) ? this.record(head, seq) : undefined;
+    if (isKnown(head)) return this.record(head, seq);
+    const { id, parentId } = head;
+    if (parentId === null || this.nodes.has(parentId) || this.unknownParents.has(parentId))
+      this.unknownParents.add(id);
+    return undefined;
   }
 
-  private addAgain(head: ConversationHead, existing: Node): string | undefined {
+  private addAgain(head: ConversationHead): string | undefined {
     const { id } = head;
-    if (head.type === 'reply' && this.drafts.delete(id)) {
+    const existing = this.nodes.get(id);
+    if (existing && head.type === 'reply' && this.drafts.delete(id)) {
+      if (head.parentId !== existing.head.parentId) this.corrected.add(this.log.length);
       existing.head = { ...head, parentId: existing.head.parentId };
       existing.seq = this.log.push(existing.head) - 1;
       return undefined;
     }
-    if (JSON.stringify(head) === JSON.stringify(existing.head)) {
+    if (JSON.stringify(head) === JSON.stringify(existing?.head)) {
       return `entry ${id} is a duplicate; the repeat is passed over`;
     }
     const renamed = { ...head, id: `${id.slice(0, 48)}-${this.log.length}` };
     this.corrected.add(this.log.length);
     this.add(renamed);
+    if (!existing) this.standIns.set(id, this.newest);
     return `the id ${id} is a duplicate; this entry is kept as ${renamed.id}`;
   }
 
@@ -97,18 +108,18 @@ export class SessionTree {
     let parent = this.node(parentId);
     let problem: string | undefined;
     if (!parent && parentId !== null) {
-      if (!this.standIns.has(parentId)) {
+      if (!this.standIns.has(parentId) && !this.gaps.has(parentId)) {
         // Appending makes a child of the leaf, so that is where a lost entry most likely stood.
-        this.standIns.set(parentId, this.leaf);
+        this.gaps.set(parentId, this.leaf);
         problem = `its parent ${parentId} is missing, or comes later and makes a cycle; it is joined to the entry before`;
       }
-      parent = this.standIns.get(parentId);
+      parent = this.standIns.get(parentId) ?? this.gaps.get(parentId);
       head.parentId = parent?.head.id ?? null;
-      this.corrected.add(seq);
+      if (!this.unknownParents.has(parentId)) this.corrected.add(seq);
     }
 
     const node = attach(head, seq, parent, this.turns);
-    this.nodes.set(head.id, node);
+    this.nodes.set(head.id, (this.newest = node));
     if (head.type === 'prompt') this.prompts++;
     if (head.type === 'tool_result' && head.changes) this.fileEntries.push(head);
     this.moveLeaf(head, node);
@@ -158,7 +169,7 @@ export class SessionTree {
     let to = this.node(head.to);
     let problem: string | undefined;
     if (!to && head.to !== null) {
-      to = this.allNodes().at(-1);
+      to = this.newest;
       problem = `the leaf moves to ${head.to}, which is no entry; the newest entry is used`;
       head.to = to?.head.id ?? null;
       this.corrected.add(seq);
@@ -171,7 +182,7 @@ export class SessionTree {
   private checkpoint(head: HeadOf<'checkpoint'>, seq: number): string | undefined {
     const { replyId: id, parentId, time, preview, model } = head;
     this.drafts.get(id)?.push(seq);
-    if (this.nodes.has(id)) return undefined;
+    if (this.has(id)) return undefined;
     this.drafts.set(id, [seq]);
     return this.grow({ type: 'reply', id, parentId, time, preview, model, status: 'interrupted' }, seq);
   }

@@ -1,0 +1,146 @@
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { checkSessions } from '../../../src/sessions/doctor';
+import {
+  anotherWindow,
+  ask,
+  entry,
+  fork,
+  HEADER,
+  lines,
+  openJournal,
+  openSession,
+  prompt,
+  reply,
+  said,
+  scratchLibrary,
+  storedSession,
+  writeJournal,
+} from '../../support/sessions';
+
+const [a, b] = [prompt('a', null), reply('b', 'a')];
+const CLEAN = lines(HEADER, a, b);
+const sortedKeys = (item: object) => Object.fromEntries(Object.entries(item).sort());
+
+test.each(
+  Object.entries({
+    'a byte order mark': `\uFEFF${CLEAN}`,
+    CRLF: CLEAN.replaceAll('\n', '\r\n'),
+    'blank lines': `\n${CLEAN.replaceAll('\n', '\n\n \t\r\n')}`,
+    'no last line end': CLEAN.trimEnd(),
+    'spaces after the last line': `${CLEAN}  `,
+    'spaces around lines': CLEAN.replace(/^.+$/gm, '  $& '),
+    'spaces after colons': CLEAN.replaceAll('":', '": '),
+    'sorted keys': lines(...[HEADER, a, b].map(sortedKeys)),
+  }),
+)('a journal saved with %s reads, grows and forks like a clean one', async (_, file) => {
+  const library = scratchLibrary();
+  const session = await openJournal(file, library);
+  expect(session.warnings).toEqual([]);
+  await ask(session, 'c');
+  const copy = await fork(library, session);
+
+  for (const { id } of [session, copy]) {
+    expect(await said(await openSession(anotherWindow(library), id))).toEqual(['a', 'b', 'c', 're: c']);
+  }
+  expect((await checkSessions(library, false)).damaged).toEqual([]);
+  expect(readFileSync(library.home.journal('sample'), 'utf8').startsWith(file)).toBe(true);
+});
+
+test.each([
+  'one\u2028two\u2029three\u0085four',
+  'nul\0\r\n',
+  '","body":{"text":"x"}}\n{',
+  '🌳'.repeat(300_000),
+])('any text comes back as it was written (%#)', async (text) => {
+  const library = scratchLibrary();
+  const session = await openSession(library, await storedSession(library, [text]));
+  expect(await said(session)).toEqual([text, `re: ${text}`]);
+  expect(session.warnings).toEqual([]);
+});
+
+describe('what a later version wrote', () => {
+  const later = [
+    { ...HEADER, colour: 'green' },
+    { mood: { calm: true, body: 1 }, ...a },
+    entry('poll', 'x', 'a', { body: { choices: [1, 2] } }),
+    reply('b', 'x'),
+    entry('bookmark', 'y', 'b'),
+  ];
+
+  test('is passed over without a warning', async () => {
+    const session = await openJournal(lines(...later));
+    expect(await said(session)).toEqual(['a', 'b']);
+    expect(session.warnings).toEqual([]);
+  });
+
+  test('is kept byte for byte by a fork', async () => {
+    const library = scratchLibrary();
+    const copy = await fork(library, await openJournal(lines(...later), library));
+    expect(readFileSync(copy.journal.path, 'utf8')).toContain(lines(...later.slice(1)));
+  });
+
+  test('is kept byte for byte by a repair', async () => {
+    const library = scratchLibrary();
+    const path = writeJournal(library, lines(...later, 'garbled'));
+    await checkSessions(library, true);
+    expect(readFileSync(path, 'utf8')).toBe(lines(...later));
+  });
+
+  test('is refused and left alone when its format version is newer', async () => {
+    const library = scratchLibrary();
+    const file = `${lines({ format: 'coppice', version: 2 }, a)}{"unfinished`;
+    await expect(openJournal(file, library)).rejects.toThrow(/format version 2.*Update Coppice/);
+    expect((await checkSessions(library, true)).damaged).toMatchObject([{ repaired: false }]);
+    expect(await library.rows()).toMatchObject([{ id: 'sample', error: expect.stringMatching(/version 2/) }]);
+    expect(readFileSync(library.home.journal('sample'), 'utf8')).toBe(file);
+  });
+});
+
+describe('a reader that follows a journal', () => {
+  test('sees only whole entries, however the bytes arrive', async () => {
+    const session = await openJournal(lines(HEADER));
+    const seen = new Set<string>();
+    for (const byte of Buffer.from(lines(a, reply('b', 'a', 'né'), 'garbled'))) {
+      appendFileSync(session.journal.path, Buffer.of(byte));
+      await session.poll();
+      seen.add((await said(session)).join());
+    }
+    expect([...seen]).toEqual(['', 'a', 'a,né']);
+    expect(session.warnings).toEqual(['Line 4: it is garbled, and is passed over.']);
+  });
+
+  test('drops an entry that its writer took back', async () => {
+    const session = await openJournal(CLEAN);
+    writeFileSync(session.journal.path, lines(HEADER, a, reply('c', 'a'), prompt('d', 'c')));
+    await session.poll();
+    expect(await said(session)).toEqual(['a', 'c', 'd']);
+  });
+
+  const replace = (path: string, content: string) => {
+    writeFileSync(`${path}.new`, content);
+    renameSync(`${path}.new`, path);
+  };
+
+  test('never shows half a tree while it reads a repaired file', async () => {
+    const session = await openJournal(lines(HEADER, 'garbled', a, b));
+    replace(session.journal.path, CLEAN);
+    const leaves = new Set();
+    let isDone = false;
+    void session.poll().then(() => (isDone = true));
+    while (!isDone) {
+      leaves.add(session.tree.leafId);
+      await new Promise(setImmediate);
+    }
+    expect([...leaves]).toEqual(['b']);
+    expect(session.warnings).toEqual([]);
+  });
+
+  test('keeps what it has when the file is replaced by one that it cannot read', async () => {
+    const session = await openJournal(CLEAN);
+    replace(session.journal.path, lines({ format: 'coppice', version: 2 }));
+    await expect(session.poll()).rejects.toThrow(/version 2/);
+    expect(await said(session)).toEqual(['a', 'b']);
+    await expect(ask(session, 'c')).rejects.toThrow(/version 2/);
+  });
+});
