@@ -32,6 +32,8 @@ const extension = {
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
   external: ['vscode'],
+  // Libraries probe for it, and the editor logs an error when they do.
+  define: { navigator: 'undefined' },
 };
 
 const cli = {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerModels } from './chat/models';
+import { DrawnChats } from './chat/panel/drawn-chats';
 import { fillInput } from './chat/panel/editor-commands';
 import { ChatPanel } from './chat/panel/panel';
 import { registerParticipant } from './chat/participant';
@@ -25,7 +26,8 @@ export function activate(context: vscode.ExtensionContext): void {
     `the VS Code window “${vscode.workspace.name ?? 'with no folder'}”`,
   );
   const desk = (openDesk = new Desk(library, workspaceRoot(), new Memory(context.workspaceState)));
-  const chat = new ChatPanel(context.extension, desk);
+  const drawnChats = new DrawnChats(context.extension);
+  const chat = new ChatPanel(drawnChats, desk);
 
   let loading: Promise<GraphPanel> | undefined;
   const graph = (): Promise<GraphPanel> =>
@@ -43,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     log,
+    drawnChats,
     registerModels(context),
     registerParticipant(context, actions, chat),
     registerConfirmation(),

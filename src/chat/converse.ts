@@ -1,6 +1,6 @@
 // The tool loop. Each step is in the journal before the next begins, and each request is rebuilt from it.
 import { contextAt, estimateTokens, tokensIn } from '../sessions/context';
-import type { Offer } from '../sessions/commands';
+import { CONTINUE } from '../sessions/commands';
 import { planCompaction } from '../sessions/summaries';
 import type { ToolCall } from '../tree/entries';
 import { causeOf } from '../tree/errors';
@@ -10,8 +10,6 @@ import { askModel, type Question } from './ask-model';
 import { instructionsFor } from './instructions';
 import { type Job, notify } from './job';
 import { Toolbox } from './tools/toolbox';
-
-const CONTINUE: Offer = { type: 'send', title: 'Continue', command: 'continue' };
 
 /** All that a request holds besides the conversation, and the tokens that leaves for it. */
 export async function setUp(

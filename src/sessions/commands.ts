@@ -18,7 +18,7 @@ export type Command =
   /** Moves to just before a turn, and puts its prompt in the input box or sends it. */
   | { type: 'edit' | 'retry'; turn: string }
   /** An id or unique prefix, `last`, or a file. `only` picks one of a file's conversations. */
-  | { type: 'resume'; target: string; only?: string; reading?: ReadOptions }
+  | { type: 'resume'; target: string; only?: string; reading?: ReadOptions; draft?: Draft }
   /** Opens another agent's session without importing it. */
   | { type: 'follow'; sessionId: string; path: string; reading?: ReadOptions }
   | { type: 'new' }
@@ -64,6 +64,8 @@ export const offer = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ask-again'), sessionId: z.string(), prompt: z.string() }),
 ]);
 export type Offer = z.infer<typeof offer>;
+
+export const CONTINUE: Offer = { type: 'send', title: 'Continue', command: 'continue' };
 
 export interface Draft {
   text: string;

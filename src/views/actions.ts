@@ -7,9 +7,9 @@ import { fileNamedBy } from '../sessions/verbs/enter';
 import { Diffs } from './files/diffs';
 import { forMessage } from './inert';
 import { log } from './log';
-import { offerName } from './offers';
+import { acceptOffer, offerName } from './offers';
+import { askFor, askForLabel } from './pickers/ask';
 import { pickConversation, pickSession } from './pickers/sessions';
-import { askForText, pickFork, pickRewind, pickTurn } from './pickers/turns';
 import { withProgress } from './progress';
 import { SessionDirectory } from './sessions/directory';
 import { surroundingsOf } from './settings';
@@ -78,7 +78,7 @@ export class Actions {
         await this.surfaces.showTree();
         return { type: 'done', message: `${arrived.message} The tree is open.`.trim() };
       }
-      const command = await this.ask(verb);
+      const command = await askFor(verb, this.desk, this.directory);
       return command && this.run(command, here);
     });
   }
@@ -86,7 +86,7 @@ export class Actions {
   /** Asks for a turn's label; the leaf's when none is given. */
   label(turnId?: string): Promise<Outcome | undefined> {
     return this.attempt(async () => {
-      const command = await this.ask('label', turnId);
+      const command = await askForLabel(this.desk, turnId);
       return command && this.run(command);
     });
   }
@@ -130,38 +130,7 @@ export class Actions {
 
   /** `offeredAt` is where the offer was made: it holds only there. */
   accept(offer: Offer, offeredAt: Place = this.desk.place): Promise<Outcome | undefined> {
-    const { desk } = this;
-    if (offer.type === 'confirm') return this.run(offer);
-    if (offer.type === 'ask-again') return this.askAgain(offer.sessionId, offer.prompt);
-    return this.attempt(async () => {
-      if (offer.type === 'stop') {
-        const run = [...desk.runs].find(({ session }) => session.id === offeredAt.sessionId);
-        run?.stop();
-        await run?.ended;
-        return { type: 'done', message: run ? 'Stopped the reply.' : 'The reply has ended already.' };
-      }
-      // A held session moves on by itself, so its offers are tied to the session alone.
-      const leafId = offer.type === 'take-over' || offer.type === 'fork' ? desk.leafId : offeredAt.entryId;
-      const checked = await desk.run(
-        { type: 'disarm' },
-        { shown: { sessionId: offeredAt.sessionId, leafId } },
-      );
-      if (checked.type === 'failed') return checked;
-      switch (offer.type) {
-        case 'bring-files':
-          return this.restoreFiles('bring');
-        case 'undo-files':
-          return this.restoreFiles('undo');
-        case 'carry-summary':
-          return this.send(`/carry ${offer.fromId}`);
-        case 'send':
-          return this.send(`/${offer.command}`);
-        case 'take-over':
-          return this.takeOver();
-        default:
-          return this.run({ type: 'fork', here: offer.type === 'fork-here' });
-      }
-    });
+    return this.attempt(() => acceptOffer(this, offer, offeredAt));
   }
 
   async takeOver(): Promise<Outcome> {
@@ -195,29 +164,6 @@ export class Actions {
     if (chosen) await this.report(await this.accept(chosen, outcome.place));
   }
 
-  private async ask(
-    verb: 'branch' | 'rewind' | 'fork' | 'label' | 'name',
-    turnId?: string,
-  ): Promise<Command | undefined> {
-    const { desk } = this;
-    if (verb === 'fork') return pickFork(desk, this.directory);
-    const { tree } = desk.current();
-    if (verb === 'rewind') return pickRewind(tree, desk.leafId);
-    if (verb === 'branch') {
-      const turn = await pickTurn(tree, desk.leafId, 'Branch from which turn?');
-      return turn === undefined ? undefined : { type: 'branch', turn };
-    }
-    if (verb === 'name') {
-      const title = await askForText('Title of the session', tree.title);
-      return title === undefined ? undefined : { type: 'name', title };
-    }
-    const label = await askForText(
-      'Label of the turn',
-      tree.labels.get(turnId ?? tree.turn(desk.leafId)?.id ?? ''),
-    );
-    return label === undefined ? undefined : { type: 'label', turn: turnId, label };
-  }
-
   private resume(target: string, origin: Origin): Promise<Outcome | undefined> {
     const path = fileNamedBy(this.desk, target);
     if (path === undefined) return this.run({ type: 'resume', target }, origin);
@@ -232,13 +178,6 @@ export class Actions {
         this.run({ type: 'resume', target, only, reading }, origin),
       );
     });
-  }
-
-  private async askAgain(sessionId: string, prompt: string): Promise<Outcome> {
-    const outcome = await this.desk.run({ type: 'resume', target: sessionId });
-    const withDraft =
-      outcome.type === 'moved' ? { ...outcome, draft: { text: prompt, send: true } } : outcome;
-    return this.settle('ask-again', withDraft, {});
   }
 
   private async settle(what: string, outcome: Outcome, origin: Origin): Promise<Outcome> {

@@ -35,7 +35,9 @@ test.describe('with a large window', () => {
     const { id, turns } = await newestSession(editor);
     expect(turns).toHaveLength(55);
 
-    await workbench.graph.getByLabel('Search every branch').fill('20');
+    const search = workbench.graph.getByLabel('Search every branch');
+    await search.fill('20');
+    await search.press('Enter');
     const card = workbench.graph.locator(`.react-flow__node[data-id="${turns[19].id}"] .card`);
     await card.click();
     await card.getByRole('button', { name: 'Branch here' }).click();

@@ -93,8 +93,12 @@ test('Stop, Edit and a failed reply each keep their place', async ({ editor, cha
   expect(model.lastRequest.prompts).toEqual(['alpha', 'gamma']);
   expect(shapeOf(await newestSession(editor))).toEqual(['alpha', 'alpha > beta', 'alpha > gamma']);
 
-  model.queue({ text: 'It starts well', end: 'drop' }, 'and ends well');
-  await chat.send('delta');
+  const dropping = model.hang('It starts well', 'drop');
+  model.queue('and ends well');
+  await chat.submit('delta');
+  await chat.expectResponse('It starts');
+  dropping.release();
+  await chat.expectResponse('The connection to Local broke');
   await chat.click('Continue');
   await chat.expectResponse('and ends well');
   expect(model.lastRequest.messages.at(-2).content).toBe('It starts well');

@@ -52,7 +52,10 @@ test('a long path is redrawn from its last turns, and editing the top one loses 
   await workbench.runCommand('Coppice: Branch');
   await workbench.quickInput.choose('step-02', 'step-02');
   await expectRedrawn(chat, prompts.slice(0, 2), 'Moved to turn 2');
+  await workbench.runCommand('Coppice: Reopen Earlier Chat');
+  await workbench.quickInput.choose('from turn 25');
   await expect.poll(() => chat.draft()).toBe('@coppice an unsent thought');
+  await chat.expectResponse('Reply to another way');
 
   await workbench.reload();
   await chat.send('where was I');

@@ -75,9 +75,9 @@ export class ModelServer {
   }
 
   /** Queues a reply that says `text`, then hangs until `release` gives it the rest. */
-  hang(text = 'Half a reply'): { release(rest?: string): void } {
+  hang(text = 'Half a reply', end?: Reply['end']): { release(rest?: string): void } {
     let release!: (rest: string) => void;
-    this.queue({ text, rest: new Promise((resolve) => (release = resolve)) });
+    this.queue({ text, end, rest: new Promise((resolve) => (release = resolve)) });
     return { release: (rest = '') => release(rest) };
   }
 

@@ -13,6 +13,12 @@ export interface Exchange {
   place: Place;
 }
 
+export interface Drawing {
+  /** The editor keeps a chat under this id, with its unsent draft, until the window closes. */
+  chatId: string;
+  exchanges: Exchange[];
+}
+
 async function attempt(what: string, work: () => Thenable<unknown>): Promise<boolean> {
   try {
     await work();
@@ -30,8 +36,11 @@ export function fillInput(text: string, send: boolean): Promise<boolean> {
   );
 }
 
-/** Replaces the panel's chat with these exchanges, by importing them as an export. */
-export function showExchanges(extension: vscode.Extension<unknown>, exchanges: Exchange[]): Promise<boolean> {
+/** Replaces the panel's chat, by importing an export. A drawing shown before comes back as it was left. */
+export function showDrawing(
+  extension: vscode.Extension<unknown>,
+  { chatId, exchanges }: Drawing,
+): Promise<boolean> {
   const agent = {
     id: PARTICIPANT_ID,
     name: 'coppice',
@@ -61,7 +70,12 @@ export function showExchanges(extension: vscode.Extension<unknown>, exchanges: E
       const file = join(folder, 'chat.json');
       await writeFile(
         file,
-        JSON.stringify({ responderUsername: 'Coppice', initialLocation: 'panel', requests }),
+        JSON.stringify({
+          sessionId: chatId,
+          responderUsername: 'Coppice',
+          initialLocation: 'panel',
+          requests,
+        }),
       );
       const options = { inputPath: vscode.Uri.file(file), target: 'chatViewPane' };
       await vscode.commands.executeCommand('workbench.action.chat.import', options);

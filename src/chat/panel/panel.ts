@@ -1,16 +1,17 @@
-import type * as vscode from 'vscode';
 import { samePlace } from '../../sessions/anchor';
 import type { Outcome } from '../../sessions/commands';
 import type { Desk } from '../../sessions/desk';
+import { turnName } from '../../sessions/notices';
 import { log } from '../../views/log';
-import { fillInput, showExchanges } from './editor-commands';
+import type { DrawnChats } from './drawn-chats';
+import { fillInput } from './editor-commands';
 
 /** Redraws the chat panel after a move. Nothing depends on it: a chat that is not redrawn follows the move. */
 export class ChatPanel {
   private latest: Outcome | undefined;
 
   constructor(
-    private readonly extension: vscode.Extension<unknown>,
+    private readonly chats: DrawnChats,
     private readonly desk: Desk,
   ) {}
 
@@ -33,9 +34,13 @@ export class ChatPanel {
 
   private async draw(outcome: Outcome): Promise<void> {
     const { exchangesFor } = await import('./exchanges');
-    const exchanges = await exchangesFor(this.desk.session, outcome);
+    const { session } = this.desk;
+    const exchanges = await exchangesFor(session, outcome);
     if (this.latest !== outcome || !this.isCurrent(outcome) || this.desk.runs.size > 0) return;
-    if (await showExchanges(this.extension, exchanges)) this.desk.markDrawn(outcome.place);
+    const title = session
+      ? `${session.tree.title} · from ${turnName(session.tree, outcome.place.entryId)}`
+      : 'A new session';
+    if (await this.chats.show(title, exchanges)) this.desk.markDrawn(outcome.place);
     const draft = outcome.type === 'moved' ? outcome.draft : undefined;
     await fillInput(draft?.text ?? '', draft?.send ?? false);
   }

@@ -1,4 +1,4 @@
-import { lstat, mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { writeWhole } from '../../store/durable';
 import { CoppiceError, ifMissing } from '../../tree/errors';
@@ -47,6 +47,8 @@ export class WorkspaceFolder {
     const existing = await stat(absolute).catch(ifMissing);
     await mkdir(dirname(absolute), { recursive: true });
     await writeWhole(absolute, [bytes], existing?.mode ?? NEW_FILE_MODE);
+    // The umask has had its say in the new file's mode.
+    if (existing) await chmod(absolute, existing.mode);
   }
 }
 

@@ -4,8 +4,9 @@ import { resolve } from 'node:path';
 import { expandTilde } from '../../store/home';
 import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
+import { canContinue } from '../../tree/moves';
 import { count } from '../../tree/text';
-import type { Command, Offer, Result } from '../commands';
+import { type Command, CONTINUE, type Offer, type Result } from '../commands';
 import type { Desk } from '../desk';
 import { forkSession, lastFinishedId } from '../fork';
 import { sameFolder } from '../listing';
@@ -46,12 +47,12 @@ export async function fork(desk: Desk, { turn, sessionId, here }: Of<'fork'>): P
   return forkAt(await desk.stored(), from, at);
 }
 
-export async function resume(desk: Desk, { target, only, reading }: Of<'resume'>): Promise<Result> {
+export async function resume(desk: Desk, { target, only, reading, draft }: Of<'resume'>): Promise<Result> {
   const { library } = desk;
   const path = fileNamedBy(desk, target);
   if (path === undefined) {
     const id = target === 'last' ? await lastUsedId(desk) : await library.findId(target);
-    return enter(desk, await library.open(id));
+    return { ...(await enter(desk, await library.open(id))), draft };
   }
 
   const { importFile } = await import('../import/import');
@@ -97,9 +98,13 @@ export async function startNew(desk: Desk): Promise<Result> {
   };
 }
 
-async function enter(desk: Desk, session: Session, said?: string): Promise<Result> {
+async function enter(desk: Desk, session: Session, said?: string): Promise<Result & { type: 'moved' }> {
   await desk.enter(session);
-  const offers: Offer[] = session.access.type === 'held' ? [{ type: 'fork' }, { type: 'take-over' }] : [];
   const message = [said, notices.entered(session), 'Your files were not changed.'].filter(Boolean).join(' ');
-  return { type: 'moved', message, offers };
+  return { type: 'moved', message, offers: offersOnEntering(session) };
+}
+
+function offersOnEntering({ access, run, tree }: Session): Offer[] {
+  if (access.type === 'held') return [{ type: 'fork' }, { type: 'take-over' }];
+  return access.type === 'writer' && !run && canContinue(tree, tree.leafId) ? [CONTINUE] : [];
 }

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import type { Command } from '../../sessions/commands';
 import type { Desk } from '../../sessions/desk';
 import { CoppiceError } from '../../tree/errors';
@@ -67,8 +66,4 @@ export async function pickFork(desk: Desk, directory: SessionDirectory): Promise
   const there =
     sessionId && (await desk.library.using(sessionId, ({ tree }) => pickTurn(tree, tree.leafId, title)));
   return there ? { type: 'fork', sessionId, turn: there } : undefined;
-}
-
-export async function askForText(title: string, value = ''): Promise<string | undefined> {
-  return vscode.window.showInputBox({ title, value, prompt: 'Leave it empty to remove it.' });
 }

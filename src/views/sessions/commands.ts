@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Outcome } from '../../sessions/commands';
 import type { Actions } from '../actions';
 import { forMessage } from '../inert';
-import { askForText } from '../pickers/turns';
+import { askForTitle } from '../pickers/ask';
 import type { SessionItem } from './item';
 
 export function registerSessionCommands(actions: Actions): vscode.Disposable {
@@ -13,9 +13,9 @@ export function registerSessionCommands(actions: Actions): vscode.Disposable {
       if (outcome?.type === 'moved') await actions.surfaces.showTree();
       return outcome;
     },
-    async rename({ id, title: current }) {
-      const title = await askForText('Title of the session', current);
-      return title === undefined ? undefined : actions.run({ type: 'name', sessionId: id, title });
+    async rename({ id, title }) {
+      const command = await askForTitle(title, id);
+      return command && actions.run(command);
     },
     pin: ({ id }) => actions.run({ type: 'pin', sessionId: id, pinned: true }),
     unpin: ({ id }) => actions.run({ type: 'pin', sessionId: id, pinned: false }),

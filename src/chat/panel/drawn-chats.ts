@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { forLabel } from '../../views/inert';
+import { choose } from '../../views/pickers/choose';
+import { ageOf } from '../../views/sessions/item';
+import { type Drawing, type Exchange, showDrawing } from './editor-commands';
+
+const MOST_KEPT = 20;
+
+/** The editor leaves redrawn chats out of its history, so this is the way back to one and its unsent draft. */
+export class DrawnChats implements vscode.Disposable {
+  private readonly drawn: (Drawing & { title: string; time: number })[] = [];
+  private readonly command = vscode.commands.registerCommand('coppice.reopenChat', () => this.reopen());
+
+  constructor(private readonly extension: vscode.Extension<unknown>) {}
+
+  async show(title: string, exchanges: Exchange[]): Promise<boolean> {
+    const drawing = { chatId: crypto.randomUUID(), exchanges, title, time: Date.now() };
+    if (!(await showDrawing(this.extension, drawing))) return false;
+    this.drawn.unshift(drawing);
+    this.drawn.splice(MOST_KEPT);
+    void vscode.commands.executeCommand('setContext', 'coppice.hasDrawnChats', true);
+    return true;
+  }
+
+  dispose(): void {
+    this.command.dispose();
+  }
+
+  private async reopen(): Promise<void> {
+    const drawing = await choose(
+      'Reopen which chat?',
+      'Chats that Coppice drew, with their unsent drafts. The others are in the chat’s own history.',
+      this.drawn.map((value) => ({ label: forLabel(value.title), description: ageOf(value.time), value })),
+    );
+    if (drawing) await showDrawing(this.extension, drawing);
+  }
+}
