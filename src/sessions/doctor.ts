@@ -1,8 +1,9 @@
+import { rm } from 'node:fs/promises';
 import { collectGarbage } from '../store/collect';
 import { Journal } from '../store/journal';
 import { holderOf, SessionLock } from '../store/lock';
 import { repairJournal } from '../store/repair';
-import { causeOf } from '../tree/errors';
+import { causeOf, errorCode } from '../tree/errors';
 import { count } from '../tree/text';
 import type { Library } from './library';
 
@@ -30,6 +31,7 @@ export async function checkSessions(library: Library, repair: boolean): Promise<
     const finding = await check(library, id, repair);
     if (finding) damaged.push(finding);
   }
+  if (repair) await rm(library.home.catalog, { force: true, recursive: true });
   // Listing rebuilds whatever the catalog lacks.
   await library.rows();
   return {
@@ -53,6 +55,8 @@ async function check(
     if (await holderOf(home, id)) journal.index.unfinished = 0;
     problems = journal.warnings;
   } catch (error) {
+    // Deleted since the sessions were listed.
+    if (errorCode(error) === 'ENOENT') return undefined;
     return {
       id,
       path,

@@ -113,10 +113,12 @@ export class Library {
 
   /** Forks are self-contained, so this never harms one. */
   async delete(id: string): Promise<void> {
+    if (!this.has(id)) throw new CoppiceError(`There is no session “${previewOf(id)}”.`);
     const lock = await SessionLock.acquire(this.home, id, this.holderName);
     try {
       await rm(this.home.journal(id));
       await syncFolder(this.home.sessions);
+      for (const path of await this.home.keptFiles(id)) await rm(path, { force: true });
     } finally {
       await lock.release();
       this.changes.fire();

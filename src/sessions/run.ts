@@ -30,6 +30,7 @@ export class Run {
   private readonly stopper = new AbortController();
   private markEnded = (): void => undefined;
   private draft: Draft | undefined;
+  private announcedTurnId: string | undefined;
 
   constructor(
     readonly session: Session,
@@ -46,7 +47,9 @@ export class Run {
   }
 
   get turnId(): string | undefined {
-    return this.session.tree.turn(this.at)?.id;
+    const { tree } = this.session;
+    // A second answer to one prompt is a turn of its own from its first checkpoint on.
+    return (tree.turn(this.draft?.id ?? null) ?? tree.turn(this.at))?.id;
   }
 
   /** The reply that is streaming. Its entry is in the tree from its first checkpoint on. */
@@ -63,7 +66,6 @@ export class Run {
     const notice = filesNotice(filesToMention(this.session.tree, this.at));
     const attached = attachments.length > 0 ? attachments : await this.attachmentsOfSamePrompt(text);
     await this.append({ type: 'prompt', body: { text, attachments: attached, notice } });
-    await this.session.announce();
   }
 
   stream(text: string, model: string): void {
@@ -101,6 +103,7 @@ export class Run {
 
   async append(entry: Unparented<NewEntry>): Promise<void> {
     this.at = await this.session.append({ ...entry, parentId: this.at });
+    await this.announce();
   }
 
   async end(): Promise<void> {
@@ -113,6 +116,12 @@ export class Run {
     await session.announce();
     session.changes.fire();
     await this.onEnd().finally(this.markEnded);
+  }
+
+  private async announce(): Promise<void> {
+    if (this.announcedTurnId === this.turnId) return;
+    this.announcedTurnId = this.turnId;
+    await this.session.announce();
   }
 
   /** Writes only what is new, so the journal grows in step with the reply. */
@@ -129,7 +138,10 @@ export class Run {
         body: { text: text.slice(draft.saved) },
       })
       .then(
-        () => void (draft.saved = text.length),
+        () => {
+          draft.saved = text.length;
+          return this.announce();
+        },
         // The next checkpoint tries again, and the reply's own write reports a lasting fault.
         () => undefined,
       )

@@ -146,11 +146,15 @@ export class Session {
   }
 
   private async openWriter(): Promise<JournalWriter> {
-    if (this.writer) return this.writer;
+    if (this.writer && this.lock?.isIntact) return this.writer;
     const { journal } = this;
     try {
-      this.lock ??= await SessionLock.acquire(this.home, this.id, this.holderName);
-      this.writer = await JournalWriter.open(this.home, journal);
+      if (!this.lock?.isIntact) {
+        const lost = this.lock;
+        this.lock = await SessionLock.acquire(this.home, this.id, this.holderName);
+        await lost?.release();
+      }
+      this.writer ??= await JournalWriter.open(this.home, journal);
       this.setAccess({ type: 'writer' });
       return this.writer;
     } catch (error) {

@@ -1,6 +1,8 @@
 // A cache of what each journal says about itself. Every fact in it is also in a journal.
 import { statSync } from 'node:fs';
-import { chmod } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Low } from 'lowdb';
 import { JSONFile } from 'lowdb/node';
 import * as z from 'zod';
@@ -53,7 +55,7 @@ export async function readCatalog(
     rows.push(isFresh ? known : await readRow(home, stamp, openJournal(id)));
   }
 
-  if (rows.length !== cached.size || rows.some((row) => row !== cached.get(row.id))) {
+  if (rows.length !== cached.size || rows.some((row) => !isDeepStrictEqual(row, cached.get(row.id)))) {
     db.data = { version: 1, rows } satisfies z.infer<typeof catalog>;
     // The list is right without the cache, so failing to save it is no failure.
     await save(db, home).catch(() => undefined);
@@ -92,8 +94,9 @@ async function save(db: Low<unknown>, home: Home): Promise<void> {
   const lock = await lockFile(`${home.catalog}.lock`);
   if (!lock) return;
   try {
+    // lowdb takes no mode, but keeps that of a temporary file which is already there.
+    await writeFile(join(home.root, '.catalog.json.tmp'), '', { mode: PRIVATE_FILE });
     await db.write();
-    await chmod(home.catalog, PRIVATE_FILE);
   } finally {
     await lock.close();
   }

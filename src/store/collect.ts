@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ifMissing } from '../tree/errors';
@@ -8,20 +9,22 @@ import { Journal } from './journal';
 /** A blob is written before the entry that names it, and another process may be between the two. */
 const GRACE_MS = 24 * 60 * 60 * 1000;
 
+const QUOTED_HASH_BYTES = 66;
+
 /** Every blob that these bytes may name. Matching the text also covers entries of unknown types. */
 export const hashesIn = (bytes: Buffer): string[] =>
   bytes.toString('latin1').match(/(?<=")[0-9a-f]{64}(?=")/g) ?? [];
 
 /**
- * Removes old blobs that no journal names, and old temporary files. Returns how many, or undefined when
+ * Removes old blobs that no journal or kept original names, and old temporary files. Returns how many, or undefined when
  * a journal cannot be read whole, since it may name any of them.
  */
 export async function collectGarbage(home: Home): Promise<number | undefined> {
   const unused = new Set(await oldFiles(home.blobs));
-  for (const id of unused.size > 0 ? await home.sessionIds() : []) {
-    const named = await blobsNamedBy(home, id).catch(() => undefined);
-    if (!named) return undefined;
-    for (const hash of named) unused.delete(hash);
+  try {
+    if (unused.size > 0 && !(await spareNamed(home, unused))) return undefined;
+  } catch {
+    return undefined;
   }
 
   const abandoned = (await oldFiles(home.sessions)).filter((name) => name.endsWith(TEMPORARY_SUFFIX));
@@ -35,19 +38,23 @@ export async function collectGarbage(home: Home): Promise<number | undefined> {
   return paths.length;
 }
 
-async function blobsNamedBy(home: Home, id: string): Promise<string[] | undefined> {
-  const journal = await Journal.open(id, home.journal(id));
-  try {
-    await journal.verify();
-    if (!journal.index.header || journal.index.hasLostLines) return undefined;
-    const hashes: string[] = [];
-    for await (const lines of journal.lines([...journal.tree.log.keys()])) {
-      hashes.push(...lines.flatMap(({ bytes }) => hashesIn(bytes)));
-    }
-    return hashes;
-  } finally {
-    await journal.close();
+/** Returns false at the first journal with lost lines. */
+async function spareNamed(home: Home, unused: Set<string>): Promise<boolean> {
+  const ids = await home.sessionIds();
+  for (const id of ids) {
+    const journal = await Journal.open(id, home.journal(id));
+    await journal.verify().finally(() => journal.close());
+    if (!journal.index.header || journal.index.hasLostLines) return false;
   }
+  // The original of a repaired journal is of little use without its blobs.
+  for (const path of [...ids.map((id) => home.journal(id)), ...(await home.keptFiles())]) {
+    let window = Buffer.alloc(0);
+    for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+      window = Buffer.concat([window.subarray(-QUOTED_HASH_BYTES), chunk]);
+      for (const hash of hashesIn(window)) unused.delete(hash);
+    }
+  }
+  return true;
 }
 
 async function oldFiles(folder: string): Promise<string[]> {

@@ -1,7 +1,8 @@
 // Writes that survive a power cut.
 import { existsSync } from 'node:fs';
-import { type FileHandle, mkdir, open, rename, rm } from 'node:fs/promises';
+import { type FileHandle, mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { errorCode } from '../tree/errors';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
@@ -14,7 +15,11 @@ export async function ensureFolder(folder: string): Promise<void> {
   const parent = dirname(folder);
   if (parent !== folder) await ensureFolder(parent);
   await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  await syncFolder(parent);
+  await syncFolder(parent).catch(async (error: unknown) => {
+    // Left in place, it would pass for durable the next time.
+    await rmdir(folder).catch(() => undefined);
+    throw error;
+  });
 }
 
 export async function syncFolder(folder: string): Promise<void> {
@@ -23,6 +28,9 @@ export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, 'r');
   try {
     await handle.sync();
+  } catch (error) {
+    // Nor can some shared and virtual file systems, which say so like this.
+    if (!['EINVAL', 'ENOTSUP'].includes(errorCode(error) ?? '')) throw error;
   } finally {
     await handle.close();
   }

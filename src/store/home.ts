@@ -23,6 +23,11 @@ export class Home {
     return join(this.root, 'blobs');
   }
 
+  /** Bytes that were taken out of journals. */
+  get kept(): string {
+    return join(this.root, 'damaged');
+  }
+
   get catalog(): string {
     return join(this.root, 'catalog.json');
   }
@@ -42,7 +47,15 @@ export class Home {
   /** A new name for bytes that were taken out of a journal. */
   damaged(id: string, kind: 'tail' | 'original' | 'replacement'): string {
     const unique = `${Date.now()}-${crypto.randomUUID().slice(0, 4)}`;
-    return join(this.root, 'damaged', `${sessionId.parse(id)}.${unique}.${kind}`);
+    return join(this.kept, `${sessionId.parse(id)}.${unique}.${kind}`);
+  }
+
+  /** What is kept of one session, or of all. */
+  async keptFiles(id?: string): Promise<string[]> {
+    const names = (await readdir(this.kept).catch(ifMissing)) ?? [];
+    return names
+      .filter((name) => id === undefined || name.startsWith(`${id}.`))
+      .map((name) => join(this.kept, name));
   }
 
   sessionIds(): Promise<string[]> {

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { type FileHandle, open, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { CoppiceError } from '../tree/errors';
-import { ensureFolder, writeAt, writeWhole } from './durable';
+import { CoppiceError, ifMissing } from '../tree/errors';
+import { ensureFolder, syncFolder, writeAt, writeWhole } from './durable';
 import type { Home } from './home';
 import { type Journal, refuseOversize } from './journal';
 
@@ -14,6 +14,8 @@ export class JournalWriter {
   readonly notices: string[] = [];
   /** Bytes past the journal's end are this writer's own, from a write that failed. */
   private failed = false;
+  /** Whoever named the file may have died before syncing its folder. */
+  private isNameDurable = false;
 
   private constructor(
     private readonly home: Home,
@@ -25,7 +27,11 @@ export class JournalWriter {
   static async open(home: Home, journal: Journal): Promise<JournalWriter> {
     await journal.refresh();
     requireHeader(journal);
-    const file = await open(journal.path, 'r+');
+    const file = await open(journal.path, 'r+').catch(ifMissing);
+    if (!file)
+      throw new CoppiceError(
+        `Session ${journal.id} has been deleted. Fork it to keep what is still open here.`,
+      );
     const writer = new JournalWriter(home, journal, file, 0);
     try {
       writer.inode = (await file.stat()).ino;
@@ -43,6 +49,8 @@ export class JournalWriter {
     const { end, needsLineEnd } = this.journal.index;
     const bytes = needsLineEnd ? Buffer.concat([LINE_END, lines]) : lines;
     refuseOversize(end + bytes.length);
+    if (!this.isNameDurable) await syncFolder(this.home.sessions);
+    this.isNameDurable = true;
     try {
       await writeAt(this.file, bytes, end);
       await this.file.datasync();
@@ -78,9 +86,9 @@ export class JournalWriter {
     const kept = this.home.damaged(id, 'tail');
     await writeWhole(kept, this.journal.bytes(index.end));
     await this.file.truncate(index.end);
-    await this.file.datasync();
     index.unfinished = 0;
     this.notices.push(`An unfinished write was taken off the journal's end, and is kept in ${kept}.`);
+    await this.file.datasync();
   }
 
   /** The open file outlives its name, so a journal that was deleted or replaced can be written again. */
@@ -91,14 +99,15 @@ export class JournalWriter {
       await ensureFolder(dirname(kept));
       await rename(journal.path, kept);
       this.notices.push(`Something replaced the journal while it was open. That file is kept in ${kept}.`);
-    } else this.notices.push('The journal was deleted while it was open, and has been saved again.');
+    }
 
     await writeWhole(journal.path, journal.bytes(0, journal.index.end));
+    if (!replaced) this.notices.push('The journal was deleted while it was open, and has been saved again.');
     await journal.reopen();
     const previous = this.file;
     this.file = await open(journal.path, 'r+');
-    this.inode = (await this.file.stat()).ino;
     await previous.close();
+    this.inode = (await this.file.stat()).ino;
   }
 }
 

@@ -1,4 +1,5 @@
 // One writer per session. The kernel lock decides; two small files beside it only carry messages.
+import { existsSync, fstatSync, statSync } from 'node:fs';
 import { type FileHandle, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -52,7 +53,8 @@ export class SessionLock {
       const file = await lockFile(home.lockFile(id, 'lock'));
       if (file) {
         const lock = new SessionLock(home, id, name, file);
-        await lock.announce();
+        // The request may be this process's own, and anyone else's is renewed.
+        await Promise.all([lock.announce(), rm(home.lockFile(id, 'wanted'), { force: true }).catch(ignore)]);
         return lock;
       }
       await sleep(ATTEMPT_PAUSE_MS);
@@ -68,25 +70,34 @@ export class SessionLock {
     }).catch(ignore);
   }
 
+  /** False once someone has deleted the lock's file: another process could then lock a new one. */
+  get isIntact(): boolean {
+    const named = statSync(this.home.lockFile(this.id, 'lock'), { throwIfNoEntry: false });
+    return named?.ino === fstatSync(this.file.fd).ino;
+  }
+
   async isWanted(): Promise<boolean> {
     const request = await stat(this.home.lockFile(this.id, 'wanted')).catch(ignore);
     return request !== undefined && Date.now() - request.mtimeMs < REQUEST_LIFETIME_MS;
   }
 
   async release(): Promise<void> {
-    await rm(this.home.lockFile(this.id, 'holder'), { force: true }).catch(ignore);
+    try {
+      if (this.isIntact) await rm(this.home.lockFile(this.id, 'holder'), { force: true });
+    } catch {
+      // A note without a lock counts for nothing.
+    }
     await this.file.close();
   }
 }
 
 /** Who holds the session now. A note left by a dead process does not count. */
 export async function holderOf(home: Home, id: string): Promise<Holder | undefined> {
-  const note = await readHolder(home, id);
-  if (!note) return undefined;
+  if (!existsSync(home.lockFile(id, 'holder'))) return undefined;
   try {
     const probe = await lockFile(home.lockFile(id, 'lock'), { shared: true });
     await probe?.close();
-    return probe ? undefined : note;
+    return probe ? undefined : await readHolder(home, id);
   } catch {
     // Where nobody can lock, nobody holds.
     return undefined;
@@ -116,8 +127,13 @@ export async function requestHandover(
 }
 
 async function readHolder(home: Home, id: string): Promise<Holder | undefined> {
-  const bytes = await readFile(home.lockFile(id, 'holder')).catch(ignore);
-  return bytes && holder.safeParse(decodeObject(bytes)).data;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const bytes = await readFile(home.lockFile(id, 'holder')).catch(ignore);
+    // An empty note is one that its holder is rewriting.
+    if (bytes?.length !== 0) return bytes && holder.safeParse(decodeObject(bytes)).data;
+    await sleep(ATTEMPT_PAUSE_MS);
+  }
+  return undefined;
 }
 
 const ignore = (): undefined => undefined;
