@@ -26,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     `the VS Code window “${vscode.workspace.name ?? 'with no folder'}”`,
   );
   const desk = (openDesk = new Desk(library, workspaceRoot(), new Memory(context.workspaceState)));
-  const drawnChats = new DrawnChats(context.extension);
+  const drawnChats = new DrawnChats(context);
   const chat = new ChatPanel(drawnChats, desk);
 
   let loading: Promise<GraphPanel> | undefined;

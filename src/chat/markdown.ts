@@ -1,5 +1,6 @@
 // Text on its way into the chat, where it is read as Markdown.
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { codeBlock } from '../tree/text';
 
 type MarkdownNode = ReturnType<typeof fromMarkdown>['children'][number];
 
@@ -16,14 +17,6 @@ export function noticeAsMarkdown(notice: string): string {
 }
 
 export const literal = (text: string): string => text.replace(/[\\`*_[\]<>!#&~|$]/g, '\\$&');
-
-/** The fence is longer than any run of backticks inside it. */
-export function codeBlock(text: string, language: string): string {
-  const fence = '`'.repeat(
-    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1,
-  );
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 /** Keeps a conversation's formatting, but shows its HTML, images and links other than web links as text. */
 export function inertMarkdown(markdown: string): string {

@@ -52,7 +52,6 @@ export function registerParticipant(
   ): Promise<Place> {
     const [{ respond }, { tell }] = await Promise.all([import('./respond'), import('./reply')]);
     const reloadedFrom = chat.anchor || request.command || desk.hasActed ? undefined : beforeReload;
-    actions.lastModel = { name: request.model.name, window: request.model.maxInputTokens };
 
     const begun = await desk.beginRun(chat, !request.command).catch(failure);
     if (!('run' in begun)) {
@@ -87,7 +86,11 @@ export function registerParticipant(
     PARTICIPANT_ID,
     async (request, history, stream, token) => {
       const chat = positionOf(history);
-      const respond = isPlaceholder(request.model) ? explainSetUp : runModel;
+      const { model } = request;
+      actions.lastModel = isPlaceholder(model)
+        ? undefined
+        : { name: model.name, window: model.maxInputTokens };
+      const respond = actions.lastModel ? runModel : explainSetUp;
       return anchoredAt(
         (await runVerb(request, chat, stream)) ?? (await respond(request, chat, stream, token)),
       );

@@ -16,3 +16,13 @@ export function previewOf(text: string, length = PREVIEW_LENGTH): string {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
+
+/** Markdown, with a fence longer than any run of backticks inside it. */
+export function codeBlock(text: string, language = ''): string {
+  const fence = '`'.repeat(
+    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1,
+  );
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

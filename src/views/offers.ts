@@ -65,11 +65,10 @@ export async function acceptOffer(
       return ifStillAt(entryId, () => actions.send(`/carry ${offer.fromId}`));
     case 'send':
       return ifStillAt(entryId, () => actions.send(`/${offer.command}`));
-    case 'fork-here':
-      return ifStillAt(entryId, () => actions.run({ type: 'fork', here: true }));
-    // A held session moves on by itself, so its offers are tied to the session alone.
+    // These are about the session, which may have grown since.
     case 'fork':
-      return ifStillAt(desk.leafId, () => actions.run({ type: 'fork' }));
+    case 'fork-here':
+      return ifStillAt(desk.leafId, () => actions.run({ type: 'fork', here: offer.type === 'fork-here' }));
     case 'take-over':
       return ifStillAt(desk.leafId, () => actions.takeOver());
   }

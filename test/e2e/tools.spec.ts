@@ -15,10 +15,13 @@ async function change(chat, model, prompt, ...calls) {
   const before = model.requests.length;
   model.queue(...calls, `Done: ${prompt}`);
   await chat.submit(prompt);
-  for (const index of calls.keys()) {
-    await chat.click(ALLOW);
-    await expect.poll(() => model.requests.length).toBe(before + index + 2);
-  }
+  await chat.click(ALLOW);
+  // An editor's first button allows either this call, or the rest of the chat's too.
+  await expect(async () => {
+    const next = chat.lastResponse.getByRole('button', { name: ALLOW });
+    if (await next.count()) await next.last().click({ timeout: 1000 });
+    expect(model.requests).toHaveLength(before + calls.length + 1);
+  }).toPass({ timeout: 60_000 });
   await chat.expectResponse(`Done: ${prompt}`);
   await chat.reply();
 }
@@ -99,7 +102,7 @@ test('files follow the branch in every direction, byte for byte', async ({
 
 test.describe('the tool loop', () => {
   test.use({
-    settings: { 'coppice.maxSteps': 3 },
+    settings: { 'coppice.maxSteps': 3, 'files.autoSave': 'off' },
     files: { 'AGENTS.md': 'Always use tabs.', 'src/a.ts': 'const saved = 1;\n' },
   });
 
@@ -194,8 +197,8 @@ test('attachments reach the model as they were then', async ({ editor, workbench
   await editor.writeFile('plan.txt', 'the first plan');
   await writeFile(join(editor.workspace, 'pixel.png'), Buffer.from(PIXEL, 'base64'));
   for (const name of ['plan.txt', 'pixel.png']) {
-    await workbench.page.getByRole('treeitem', { name }).click({ button: 'right' });
-    await workbench.page.getByRole('menuitem', { name: 'Add File to Chat' }).click({ delay: 200 });
+    await chat.root.getByRole('button', { name: /^Add Context/ }).click();
+    await workbench.quickInput.choose(name, name);
     await expect(
       chat.root.locator('.chat-attached-context-attachment', { hasText: name }).first(),
     ).toBeVisible();

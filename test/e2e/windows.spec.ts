@@ -41,6 +41,10 @@ test('a second window follows read-only, and takes over once the reply has ended
   await second.page.goto('about:blank');
   await workbench.page.bringToFront();
   await expect(workbench.statusBar).toContainText('turn 3');
+  await workbench.runCommand('Coppice: Take Over Session');
+  await expectRedrawn(chat, ['alpha', 'beta', 'gamma'], 'This window now holds');
+  await chat.send('delta');
+  expect(model.lastRequest.prompts).toEqual(['alpha', 'beta', 'gamma', 'delta']);
 });
 
 test('a reply that a crash cut short is in the tree, and can be continued', async ({

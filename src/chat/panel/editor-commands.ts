@@ -1,7 +1,7 @@
-// The editor's commands for its chat panel. They are no documented API, so they are all here, and each may fail.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+// What Coppice uses of the chat panel that is no documented API. It is all here, and each part may fail.
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../sessions/commands';
 import { log } from '../../views/log';
@@ -16,6 +16,7 @@ export interface Exchange {
 export interface Drawing {
   /** The editor keeps a chat under this id, with its unsent draft, until the window closes. */
   chatId: string;
+  title: string;
   exchanges: Exchange[];
 }
 
@@ -37,9 +38,9 @@ export function fillInput(text: string, send: boolean): Promise<boolean> {
 }
 
 /** Replaces the panel's chat, by importing an export. A drawing shown before comes back as it was left. */
-export function showDrawing(
-  extension: vscode.Extension<unknown>,
-  { chatId, exchanges }: Drawing,
+export async function showDrawing(
+  { extension, storageUri }: vscode.ExtensionContext,
+  { chatId, title, exchanges }: Drawing,
 ): Promise<boolean> {
   const agent = {
     id: PARTICIPANT_ID,
@@ -49,21 +50,25 @@ export function showDrawing(
     extensionPublisherId: extension.id.split('.')[0],
     publisherDisplayName: 'Coppice',
     extensionDisplayName: 'Coppice',
-    metadata: {},
+    metadata: { themeIcon: { id: 'git-branch' } },
     slashCommands: [],
     locations: ['panel'],
     modes: ['ask'],
     disambiguation: [],
   };
-  const requests = exchanges.map(({ request, response, place }) => ({
-    requestId: `request_${crypto.randomUUID()}`,
-    message: `@coppice ${request}`,
+  const requests = exchanges.map(({ request, response, place }, index) => ({
+    requestId: `request_${chatId}_${index}`,
+    message: index === 0 ? titled(`@coppice ${request}`, title) : `@coppice ${request}`,
     variableData: { variables: [] },
     response,
     result: anchoredAt(place),
     agent,
   }));
 
+  if (storageUri) {
+    const ids = requests.map(({ requestId }) => requestId);
+    await attempt('store the checkpoints of a chat', () => storeCheckpoints(storageUri, chatId, ids));
+  }
   return attempt('redraw the chat', async () => {
     const folder = await mkdtemp(join(tmpdir(), 'coppice-'));
     try {
@@ -83,4 +88,30 @@ export function showDrawing(
       await rm(folder, { recursive: true, force: true });
     }
   });
+}
+
+/** A chat is named after its first message's text, while the panel shows that message's parts. */
+function titled(text: string, title: string): object {
+  const range = { start: 0, endExclusive: text.length };
+  const editorRange = { startLineNumber: 1, startColumn: 1, endLineNumber: 1, endColumn: text.length + 1 };
+  return { text: title, parts: [{ kind: 'text', text, range, editorRange }] };
+}
+
+/**
+ * The editor's Edit cuts a chat back to the request's checkpoint. An imported request has none, so its edit
+ * would be added at the end, unless the chat finds its checkpoints stored like a restored one's.
+ */
+async function storeCheckpoints(storageUri: vscode.Uri, chatId: string, requestIds: string[]): Promise<void> {
+  const checkpoints = [undefined, ...requestIds].map((requestId, epoch) => ({
+    checkpointId: crypto.randomUUID(),
+    requestId,
+    epoch,
+    label: 'Coppice',
+  }));
+  const end = checkpoints.length;
+  const timeline = { checkpoints, currentEpoch: end, epochCounter: end, operations: [], fileBaselines: [] };
+  const state = { version: 2, initialFileContents: [], recentSnapshot: { entries: [] }, timeline };
+  const folder = join(dirname(storageUri.fsPath), 'chatEditingSessions', chatId);
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, 'state.json'), JSON.stringify(state));
 }

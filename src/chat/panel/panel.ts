@@ -37,10 +37,9 @@ export class ChatPanel {
     const { session } = this.desk;
     const exchanges = await exchangesFor(session, outcome);
     if (this.latest !== outcome || !this.isCurrent(outcome) || this.desk.runs.size > 0) return;
-    const title = session
-      ? `${session.tree.title} · from ${turnName(session.tree, outcome.place.entryId)}`
-      : 'A new session';
-    if (await this.chats.show(title, exchanges)) this.desk.markDrawn(outcome.place);
+    const title = session?.tree.title ?? 'New session';
+    const from = `from ${session ? turnName(session.tree, outcome.place.entryId) : 'the start'}`;
+    if (await this.chats.show(title, from, exchanges)) this.desk.markDrawn(outcome.place);
     const draft = outcome.type === 'moved' ? outcome.draft : undefined;
     await fillInput(draft?.text ?? '', draft?.send ?? false);
   }

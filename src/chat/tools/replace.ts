@@ -1,8 +1,9 @@
 import { CoppiceError } from '../../tree/errors';
+import { escapeRegExp } from '../../tree/text';
 
 /** Replaces the one place where `oldText` stands, whatever its line ends, and keeps the file's own. */
 export function replaceOnce(text: string, oldText: string, newText: string): string {
-  const lines = oldText.split(/\r?\n/).map((line) => line.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const lines = oldText.split(/\r?\n/).map(escapeRegExp);
   const pattern = new RegExp(lines.join('\\r?\\n'), 'g');
   const match = pattern.exec(text);
   if (!match)

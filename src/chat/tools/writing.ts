@@ -3,8 +3,9 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { WorkspaceFile } from '../../sessions/files/workspace-folder';
 import { CoppiceError } from '../../tree/errors';
-import { previewOf } from '../../tree/text';
+import { codeBlock, previewOf } from '../../tree/text';
 import { unsavedDocument } from '../../views/files/documents';
+import { literal } from '../markdown';
 import { untilStopped } from '../stopping';
 import { isAllowed } from './confirmation';
 import { replaceOnce } from './replace';
@@ -70,7 +71,8 @@ async function confirm({ job }: ToolContext, title: string, before: string, afte
     stripTrailingCr: true,
     headerOptions: OMIT_HEADERS,
   });
-  const question = { title: previewOf(title, 300), diff: diff.trimEnd() };
+  const lines = diff.split('\n').filter((line) => /^[-+ @]/.test(line));
+  const question = { title: literal(previewOf(title, 300)), details: codeBlock(lines.join('\n'), 'diff') };
   const allowed = await untilStopped(job.run.signal, (token) =>
     isAllowed(question, job.request.toolInvocationToken, token),
   );

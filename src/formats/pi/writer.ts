@@ -39,8 +39,9 @@ export const piWriter: Writer = {
       { type: 'session_info', id: randomUUID(), timestamp, name: branch.title },
     ];
 
+    const path = join(sessionsFolder(cwd, surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`);
     return {
-      path: join(sessionsFolder(cwd, surroundings), `${timestamp.replace(/[:.]/g, '-')}_${id}.jsonl`),
+      path,
       records: [
         {
           type: 'session',
@@ -52,7 +53,7 @@ export const piWriter: Writer = {
         },
         ...chain.map((entry, index) => ({ ...entry, parentId: chain[index - 1]?.id ?? null })),
       ],
-      resume: (savedAt) => ['pi', '--session', savedAt],
+      resume: (savedAt) => ['pi', '--session', savedAt === path ? id : savedAt],
       conversions,
     };
   },

@@ -101,10 +101,14 @@ export async function startNew(desk: Desk): Promise<Result> {
 async function enter(desk: Desk, session: Session, said?: string): Promise<Result & { type: 'moved' }> {
   await desk.enter(session);
   const message = [said, notices.entered(session), 'Your files were not changed.'].filter(Boolean).join(' ');
-  return { type: 'moved', message, offers: offersOnEntering(session) };
+  return { type: 'moved', message, offers: offersOnEntering(session, desk.workspace) };
 }
 
-function offersOnEntering({ access, run, tree }: Session): Offer[] {
+function offersOnEntering({ access, header, run, tree }: Session, here: string | null): Offer[] {
   if (access.type === 'held') return [{ type: 'fork' }, { type: 'take-over' }];
-  return access.type === 'writer' && !run && canContinue(tree, tree.leafId) ? [CONTINUE] : [];
+  const offers: Offer[] = [];
+  if (access.type === 'writer' && !run && canContinue(tree, tree.leafId)) offers.push(CONTINUE);
+  if (here !== null && header.workspace !== null && !sameFolder(header.workspace, here))
+    offers.push({ type: 'fork-here' });
+  return offers;
 }

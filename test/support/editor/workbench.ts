@@ -35,6 +35,11 @@ export class Workbench {
     await expect(this.chat.modelPicker).toHaveText(/^(?!\s*(Auto|Pick Model|Models?)?\s*$)/, {
       timeout: 90_000,
     });
+    // The input box has no hint until its chat has loaded, which wipes whatever was typed before.
+    const { input } = this.chat;
+    await expect(
+      input.locator('.view-line [class*="ced-"]').or(input.getByText(/\S/)).first(),
+    ).toBeAttached();
   }
 
   async runCommand(title: string): Promise<void> {

@@ -158,7 +158,7 @@ describe.each(WRITERS.map(({ agent }) => agent))('%s', (agent) => {
     const origin = { sessionId: 'k3f9', entryId: 're-one' };
     expect(first.session).toMatchObject({ origin, workspace: here.workspace, skipped: [] });
     expect(first.session.id).not.toBe(second.session.id);
-    expect(first.resume(first.path).at(-1)).toContain(first.session.id);
+    expect(first.resume(first.path).at(-1)).toBe(first.session.id);
     expect(first.resume('/elsewhere')?.at(-1)).toBe(agent === 'codex' ? undefined : '/elsewhere');
 
     const title = agent === 'codex' ? 'one' : 'Trees';
