@@ -46,7 +46,8 @@ test.describe('with a large window', () => {
     await chat.send('carry on');
     const sent = model.lastRequest.messages.slice(1);
     expect(contextFaults(sent)).toEqual([]);
-    expect(sent.slice(-2).map(textOf)).toEqual([textOf(expected.at(-1)), 'carry on']);
+    const texts = sent.map(textOf).filter((text) => text !== '(no reply)');
+    expect(texts).toEqual([...expected.map(textOf), expect.stringMatching(/carry on$/)]);
     expect((await newestSession(editor)).turns.at(-1).parentId).toBe(turns[19].id);
   });
 

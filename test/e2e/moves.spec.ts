@@ -1,4 +1,4 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { expectRedrawn, journalFiles, journalPath, move, newestSession, sendAll, shapeOf } from './helpers';
@@ -45,6 +45,11 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
   expect(model.lastRequest.prompts).toEqual(['zeta']);
   expect((await newestSession(editor)).turns).toHaveLength(6);
   expect(await journalFiles(editor)).toHaveLength(1);
+
+  const logs = (await readdir(editor.userData, { recursive: true })).filter((file) => file.endsWith('Coppice.log'));
+  const logged = (await Promise.all(logs.map((file) => readFile(join(editor.userData, file), 'utf8')))).join('');
+  expect(logged).toContain('rewind: moved');
+  expect(logged).not.toMatch(/alpha|beta|gamma|Reply to/);
 });
 
 test('the palette has the same verbs, behind the same gate', async ({ editor, workbench, chat, model }) => {
@@ -76,7 +81,7 @@ test('the palette has the same verbs, behind the same gate', async ({ editor, wo
   expect(await journalFiles(editor)).toHaveLength(2);
 });
 
-test('Stop, Edit and a failed reply each keep their place', async ({ editor, chat, model }) => {
+test('Stop, Edit, Retry and a failed reply each keep their place', async ({ editor, chat, model }) => {
   model.hang('Half a reply');
   await chat.submit('alpha');
   await chat.expectResponse('Half a');
@@ -103,6 +108,13 @@ test('Stop, Edit and a failed reply each keep their place', async ({ editor, cha
   await chat.expectResponse('and ends well');
   expect(model.lastRequest.messages.at(-2).content).toBe('It starts well');
   expect((await newestSession(editor)).turns).toHaveLength(4);
+
+  model.queue('The first try', 'The second try');
+  await chat.send('epsilon');
+  await chat.click('Retry');
+  await chat.expectResponse('The second try');
+  expect(model.lastRequest.messages).toEqual(model.requests.at(-2).messages);
+  expect(shapeOf(await newestSession(editor)).slice(-2)).toEqual(['delta > epsilon', 'delta > epsilon']);
 });
 
 test('a fork is whole or not at all, and the command line respects the lock', async ({

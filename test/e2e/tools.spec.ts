@@ -15,8 +15,7 @@ async function change(chat, model, prompt, ...calls) {
   const before = model.requests.length;
   model.queue(...calls, `Done: ${prompt}`);
   await chat.submit(prompt);
-  await chat.click(ALLOW);
-  // An editor's first button allows either this call, or the rest of the chat's too.
+  // The editor's first button may allow the later calls too.
   await expect(async () => {
     const next = chat.lastResponse.getByRole('button', { name: ALLOW });
     if (await next.count()) await next.last().click({ timeout: 1000 });
@@ -191,6 +190,23 @@ test("the editor's terminal tool runs, and a move says that its changes are not 
   await change(chat, model, 'run it', { toolCalls: [{ name: 'run_in_terminal', input }] });
   await expect.poll(() => workspaceBytes(editor, 'made-in-terminal')).not.toBeNull();
   await move(chat, '/branch 1', ['begin'], 'ran run_in_terminal; any changes by those are not covered');
+});
+
+test('an MCP tool that the user attaches is offered and called', async ({ editor, model }) => {
+  const server = { command: process.execPath, args: [join(import.meta.dirname, 'mcp-server.mjs')] };
+  await editor.writeFile('.vscode/mcp.json', JSON.stringify({ servers: { shouter: server } }));
+  const workbench = await editor.openWindow();
+  const { chat, quickInput } = workbench;
+  await workbench.runCommand('MCP: List Servers');
+  await quickInput.choose('shouter');
+  await quickInput.choose('Start Server');
+  await expect(workbench.page.locator('.part.panel')).toContainText('Discovered 1 tools');
+  await chat.root.getByRole('button', { name: /^Add Context/ }).click();
+  await quickInput.choose('Tools...');
+  await quickInput.choose(/^shout\b/, 'shout');
+  await change(chat, model, 'use it', { toolCalls: [{ name: 'mcp_shouter_shout', input: { text: 'quiet' } }] });
+  expect(toolNames(model)).toContain('mcp_shouter_shout');
+  expect(resultsSeen(model)).toEqual(['QUIET']);
 });
 
 test('attachments reach the model as they were then', async ({ editor, workbench, chat, model }) => {

@@ -15,6 +15,14 @@ export const activationTests: Tests = {
     assert.equal(coppice().packageJSON.enabledApiProposals, undefined);
   },
 
+  async 'has keys that nothing else uses'() {
+    const defaults = await vscode.workspace.openTextDocument(vscode.Uri.parse('vscode://defaultsettings/keybindings.json'));
+    const bindings = [...defaults.getText().matchAll(/"key": "(.+?)",\s+"command": "(.+?)"/g)];
+    const keys = bindings.filter(([, , command]) => command.startsWith('coppice.')).map(([, key]) => key);
+    assert.equal(keys.length, coppice().packageJSON.contributes.keybindings.length);
+    assert.equal(bindings.filter(([, key]) => keys.includes(key)).length, keys.length);
+  },
+
   async 'registers every command that it contributes'() {
     const contributed: { command: string }[] = coppice().packageJSON.contributes.commands;
     const registered = new Set(await vscode.commands.getCommands());

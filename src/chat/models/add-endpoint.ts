@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { causeOf } from '../../tree/errors';
+import { count } from '../../tree/text';
+import { forMessage } from '../../views/inert';
 import { baseUrlSchema, type Endpoint, readEndpoints, saveEndpoint, withKey } from './endpoints';
 
 const title = 'Add Model Endpoint';
@@ -38,11 +40,10 @@ export async function addEndpoint(secrets: vscode.SecretStorage): Promise<void> 
     void vscode.window.showInformationMessage(
       length === 0
         ? `Added ${server.name}. It has no chat model yet: install one there.`
-        : `Added ${server.name}, with ${length} ${length === 1 ? 'model' : 'models'}. Choose in the model picker of the chat.`,
+        : `Added ${server.name}, with ${count(length, 'model')}. Choose in the model picker of the chat.`,
     );
   } catch (error) {
-    // A notification would turn [text](command:…) in the server's words into a link.
-    void vscode.window.showErrorMessage(`${causeOf(error).replaceAll('](', '] (')} Nothing was saved.`);
+    void vscode.window.showErrorMessage(`${forMessage(causeOf(error))} Nothing was saved.`);
   }
 }
 

@@ -11,7 +11,7 @@ interface Model extends vscode.LanguageModelChatInformation {
   /** Missing from the typings, but without it VS Code 1.114 leaves the model out of the picker. */
   isUserSelectable: true;
   /** The placeholder has none. */
-  source?: { endpoint: Endpoint; id: string; tools: boolean };
+  source?: ServerModel & { endpoint: Endpoint };
 }
 
 const DEFAULT_CONTEXT_WINDOW = 32_768;
@@ -61,10 +61,11 @@ export function registerProvider(
       const stop = new AbortController();
       const listener = (callersToken(modelOptions) ?? token).onCancellationRequested(() => stop.abort());
       try {
-        const { streamReply } = await import('./wire');
+        const { streamReply, withoutImages } = await import('./wire');
+ const history = messages.map(fromEditorMessage);
         const request = {
           model: source.id,
-          messages: messages.map(fromEditorMessage),
+          messages: source.images ? history : history.map(withoutImages),
           tools: source.tools ? tools : [],
           mustCallTool: toolMode === vscode.LanguageModelChatToolMode.Required,
         };
@@ -107,6 +108,6 @@ function describe(endpoint: Endpoint, model: ServerModel): Model {
     maxOutputTokens,
     capabilities: { imageInput: model.images, toolCalling: model.tools },
     isUserSelectable: true,
-    source: { endpoint, id: model.id, tools: model.tools },
+    source: { ...model, endpoint },
   };
 }

@@ -2,3 +2,4 @@
 export { UnavailableError } from './failures';
 export { listModels } from './list-models';
 export { streamReply } from './stream-reply';
+export { withoutImages } from './messages';

@@ -32,12 +32,14 @@ const listing = z.object({
       }),
     )
     .nullable(),
+  // llama.cpp describes its models a second time.
+  models: z.array(z.object({ model: z.string(), capabilities: words })).optional().catch(undefined),
 });
 
 /** The server's chat models. What it does not say a model lacks, the model is taken to have. */
 export async function listModels(server: Server): Promise<ServerModel[]> {
   try {
-    const { data } = listing.parse(await clientFor(server).get('/models', { timeout: TIMEOUT_MS }));
+    const { data, models } = listing.parse(await clientFor(server).get('/models', { timeout: TIMEOUT_MS }));
     return (data ?? [])
       .filter(({ id }) => !/embed/i.test(id))
       .map((model) => ({
@@ -50,7 +52,7 @@ export async function listModels(server: Server): Promise<ServerModel[]> {
           model.context_length ??
           model.max_context_length ??
           model.meta?.n_ctx_train,
-        images: model.architecture?.input_modalities?.includes('image') ?? true,
+        images: model.architecture?.input_modalities?.includes('image') ?? models?.find((other) => other.model === model.id)?.capabilities?.includes('multimodal') ?? true,
         tools: model.supported_parameters?.includes('tools') ?? true,
       }));
   } catch (error) {

@@ -24,6 +24,20 @@ export function toWireMessages(messages: Message[]): ChatCompletionMessageParam[
   });
 }
 
+const UNSEEN: Content = { type: 'text', text: '[An image, which this model cannot see.]' };
+
+/** One image in the history would make a server refuse every later request to a model that takes none. */
+export function withoutImages({ role, parts }: Message): Message {
+  const seen = (part: Content): Content => (part.type === 'image' ? UNSEEN : part);
+  return {
+    role,
+    parts: parts.map((part) => {
+      if (part.type === 'tool_result') return { ...part, content: part.content.map(seen) };
+      return part.type === 'tool_call' ? part : seen(part);
+    }),
+  };
+}
+
 function convert({ role, parts }: Message): ChatCompletionMessageParam[] {
   if (role === 'user') return fromUser(parts);
   const content = textOf(parts, role === 'system' ? '\n\n' : '');
