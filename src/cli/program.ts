@@ -32,6 +32,7 @@ export const program = new Command('coppice')
   .description('AI conversations as a tree. Sessions are stored in COPPICE_HOME, or ~/.coppice.')
   .version(version)
   .showHelpAfterError()
+  .configureOutput({ outputError: (message) => say(message.trimEnd()) })
   .exitOverride();
 
 function command(usage: string, description: string): Command {
@@ -51,9 +52,14 @@ function wholeNumber(value: string): string {
   return value;
 }
 
+function fromOneUp(value: string): string {
+  if (Number(wholeNumber(value)) < 1) throw new InvalidArgumentError('It must be a number from 1 up.');
+  return value;
+}
+
 command('list', 'list the sessions of every workspace')
   .option('--all', 'include archived sessions')
-  .option('--max-sessions <n>', 'sessions per workspace before older ones count as archived', wholeNumber)
+  .option('--max-sessions <n>', 'sessions per workspace before older ones count as archived', fromOneUp)
   .action(async (options: Options & { all?: boolean; maxSessions?: string }) => {
     const sessions = (await listSessions(library, Number(options.maxSessions ?? DEFAULT_MAX_SESSIONS)))
       .filter((session) => options.all || !session.archived)

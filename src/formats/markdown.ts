@@ -1,10 +1,11 @@
 import type { ConversationEntry } from '../tree/entries';
-import { previewOf } from '../tree/text';
+import { codeBlock, previewOf } from '../tree/text';
+import { inertMarkdown, literal, withFenceClosed } from './markdown-text';
 import type { Branch } from './writer';
 
 /** One branch for people to read. */
 export function* writeMarkdown({ title, entries }: Branch): Generator<string> {
-  yield `# ${previewOf(title, 200)}\n`;
+  yield `# ${oneLine(title)}\n`;
   let number = 0;
   for (const entry of entries) {
     if (entry.type === 'prompt') yield `\n## Turn ${++number}\n`;
@@ -12,34 +13,31 @@ export function* writeMarkdown({ title, entries }: Branch): Generator<string> {
   }
 }
 
+const oneLine = (text: string): string => literal(previewOf(text, 200));
+const prose = (text: string): string => withFenceClosed(inertMarkdown(text));
+const quoted = (text: string): string => text && prose(text).replace(/^|\r\n?|\n/g, '$&> ');
+
 function blocksOf(entry: ConversationEntry): string[] {
-  const { text, attachments = [], toolCalls = [], error, isError } = entry.body;
-  const attached = attachments.map(({ name }) => `Attached: ${previewOf(name)}`);
+  const { text, attachments = [], toolCalls = [], error = '', isError } = entry.body;
+  const attached = attachments.map(({ name }) => `Attached: ${oneLine(name)}`);
   switch (entry.type) {
     case 'prompt':
-      return [text.replace(/^/gm, '> '), ...attached];
-    case 'reply':
+      return [quoted(text.trim()), ...attached];
+    case 'reply': {
+      const ending = `_The reply ${entry.status === 'failed' ? 'failed' : 'was interrupted'}._ ${oneLine(error)}`;
       return [
-        text,
-        ...toolCalls.map((call) => `**Tool call: ${previewOf(call.name)}**\n\n${fenced(call.arguments)}`),
-        entry.status
-          ? `_The reply ${entry.status === 'failed' ? 'failed' : 'was interrupted'}._ ${error ?? ''}`
-          : '',
+        prose(text),
+        ...toolCalls.flatMap((call) => [`**Tool call: ${oneLine(call.name)}**`, codeBlock(call.arguments, 'json')]),
+        entry.status ? ending.trimEnd() : '',
       ];
+    }
     case 'tool_result':
-      return [`**Tool ${isError ? 'error' : 'result'}**\n\n${fenced(text)}`, ...attached];
+      return [`**Tool ${isError ? 'error' : 'result'}**`, codeBlock(text, 'text'), ...attached];
     case 'note':
-      return [fenced(text)];
+      return [codeBlock(text, 'text')];
     case 'compaction':
-      return ['## Summary of the turns above', text];
+      return ['## Summary of the turns above', prose(text)];
     case 'branch_summary':
-      return ['## Summary of another branch', text];
+      return ['## Summary of another branch', prose(text)];
   }
-}
-
-/** The fence is longer than any run of backticks inside it. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
 }

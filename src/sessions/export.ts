@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { writeContainer } from '../formats/coppice/writer';
-import { writeMarkdown } from '../formats/markdown';
 import type { Surroundings } from '../formats/reader';
 import type { Branch } from '../formats/writer';
 import { WRITERS } from '../formats/writers';
@@ -40,7 +40,7 @@ export async function exportSession(session: Session, request: ExportRequest): P
     const chunks =
       format === 'coppice'
         ? writeContainer(session.journal, session.blobs)
-        : writeMarkdown(await branchAt(session, at));
+        : (await import('../formats/markdown')).writeMarkdown(await branchAt(session, at));
     return { path: await save(out ?? `${session.id}.${FILE_FORMATS[format]}`, chunks, overwrite), notes: [] };
   }
 
@@ -77,8 +77,11 @@ async function branchAt(session: Session, at: string | null): Promise<Branch> {
 
 async function save(file: string, chunks: Chunks, overwrite: boolean): Promise<string> {
   const path = resolve(file);
-  if (!overwrite && existsSync(path)) throw new CoppiceError(`${path} exists already, and is left as it is.`);
-  await writeWhole(path, chunks).catch((error: unknown) => {
+  const existing = await stat(path).catch(() => undefined);
+  // The new file is renamed into place, which would put an end to a device, a pipe or a link.
+  if (existing?.isFile() === false) throw new CoppiceError(`${path} is not a regular file. Name one to write.`);
+  if (existing && !overwrite) throw new CoppiceError(`${path} exists already, and is left as it is.`);
+  await writeWhole(existing ? await realpath(path) : path, chunks).catch((error: unknown) => {
     throw new CoppiceError(`${path} could not be written (${causeOf(error)}).`);
   });
   return path;

@@ -7,6 +7,9 @@ export type Message<File = Attachment> =
   | { role: 'tool'; text: string; callId: string };
 
 const NO_RESULT = 'This call was interrupted before it gave a result.';
+/** What the strictest providers accept. */
+const LONGEST_CALL_ID = 40;
+const LONGEST_NAME = 64;
 const SUMMARY_INTRODUCTIONS = {
   compaction: 'The earlier part of this conversation, summarised:',
   branch_summary: 'Another branch of this conversation was tried and left. Its summary:',
@@ -104,12 +107,15 @@ class Transcript {
 
   private openCall(call: ToolCall): ToolCall {
     // Local servers number their calls afresh in every reply, and providers refuse a repeated id.
-    let id = call.id.replace(/[^\w-]/g, '_') || 'call';
-    while (this.usedCallIds.has(id)) id += `_${this.usedCallIds.size}`;
+    const wanted = identifier(call.id, LONGEST_CALL_ID) || 'call';
+    let id = wanted;
+    for (let number = this.usedCallIds.size; this.usedCallIds.has(id); number++) {
+      id = `${wanted.slice(0, LONGEST_CALL_ID - 1 - String(number).length)}_${number}`;
+    }
     this.usedCallIds.add(id);
     this.unanswered.push({ recordedId: call.id, callId: id });
-    const input = isJsonObject(call.arguments) ? call.arguments.toWellFormed() : '{}';
-    return { id, name: call.name.toWellFormed(), arguments: input };
+    const input = isJsonObject(call.arguments) ? wellFormedJson(call.arguments) : '{}';
+    return { id, name: identifier(call.name, LONGEST_NAME) || 'unnamed', arguments: input };
   }
 
   private closeCalls(): void {
@@ -120,6 +126,14 @@ class Transcript {
     if (attachments.length > 0) this.messages.push({ role: 'user', text: 'From the tools:', attachments });
   }
 }
+
+const identifier = (text: string, length: number): string => text.slice(0, length).replace(/[^\w-]/g, '_');
+
+/** Half a character may also be spelled as an escape, which comes to life when a provider parses it. */
+const wellFormedJson = (json: string): string =>
+  json
+    .toWellFormed()
+    .replace(/\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)/gi, (escape, half) => (half ? '\\ufffd' : escape));
 
 function isJsonObject(text: string): boolean {
   try {

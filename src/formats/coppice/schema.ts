@@ -1,11 +1,11 @@
 // The container: a whole session in one JSON file. docs/container.schema.json is generated from this.
 import * as z from 'zod';
-import { blobHash, body, entryHead, entryId, header, link } from '../../tree/entries';
+import { blobHash, body, entryHead, entryId, header, link, sessionId } from '../../tree/entries';
 
 export const CONTAINER_FORMAT = 'coppice-container';
 export const CONTAINER_VERSION = 1;
 
-export const containerSession = header.omit({ format: true, version: true });
+const containerSession = header.omit({ format: true, version: true });
 export const containerBlob = z.object({ hash: blobHash, base64: z.string() });
 
 /** Everything but the two lists, which are streamed. */
@@ -16,15 +16,19 @@ export const containerTop = z.object({
   leafId: entryId.nullable(),
 });
 
-const SPOKEN = ['prompt', 'reply', 'tool_result', 'note', 'compaction', 'branch_summary', 'checkpoint'];
+const SPOKEN = ['prompt', 'reply', 'tool_result', 'note', 'compaction', 'branch_summary'];
 const KNOWN = entryHead.options.map(({ shape }) => shape.type.value);
 
 /** Loose, so that fields and types of later versions pass through. */
-export const containerEntry = z.union([
-  ...entryHead.options.map((head) =>
-    z.looseObject(SPOKEN.includes(head.shape.type.value) ? { ...head.shape, body } : head.shape),
-  ),
-  z.looseObject({ ...link.shape, type: z.string().regex(new RegExp(`^(?!(${KNOWN.join('|')})$)`)) }),
+const containerEntry = z.union([
+  ...entryHead.options.flatMap(({ shape }) => {
+    const type = shape.type.value;
+    if (type === 'checkpoint') return [];
+    return z.looseObject(SPOKEN.includes(type) ? { ...shape, body } : shape).meta({ title: type });
+  }),
+  z
+    .looseObject({ ...link.shape, type: z.string().regex(new RegExp(`^(?!(${KNOWN.join('|')})$)`)) })
+    .meta({ title: 'a type of a later version' }),
 ]);
 
 export function containerJsonSchema(): unknown {
@@ -32,5 +36,10 @@ export function containerJsonSchema(): unknown {
     entries: z.array(containerEntry),
     blobs: z.array(containerBlob).optional(),
   });
-  return z.toJSONSchema(container.meta({ title: 'Coppice container' }), { io: 'input', reused: 'ref' });
+  // Names for the parts that recur.
+  const metadata = z.registry<{ id?: string; title?: string }>();
+  for (const [id, schema] of Object.entries({ entryId, sessionId, blobHash, body })) metadata.add(schema, { id });
+  for (const option of containerEntry.options) metadata.add(option, { title: option.meta()?.title });
+  metadata.add(container, { title: 'Coppice container' });
+  return z.toJSONSchema(container, { io: 'input', metadata });
 }

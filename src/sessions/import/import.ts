@@ -68,7 +68,9 @@ function update(library: Library, incoming: Incoming): Promise<ImportReport> {
     await session.claim();
     const { tree } = session;
     const { prompts, leafId } = tree;
-    const doneHere = new Set(tree.log.flatMap((head) => (isKnown(head) && !head.imported ? [head.id] : [])));
+    // A container leaves checkpoints out, so their absence says nothing.
+    const isWork = (head: Link): boolean => isKnown(head) && !head.imported && head.type !== 'checkpoint';
+    const doneHere = new Set(tree.log.filter(isWork).map((head) => head.id));
     async function* noted(): AsyncGenerator<Link> {
       for await (const entry of incoming.entries) {
         doneHere.delete(entry.id);

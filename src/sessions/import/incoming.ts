@@ -1,4 +1,5 @@
 // A file of any format, as the sessions that it holds.
+import { isJournal, readJournalFile } from '../../formats/coppice/journal-file';
 import { isContainer, readContainer } from '../../formats/coppice/reader';
 import type { ImportEvent } from '../../formats/reader';
 import { openForeign } from '../../formats/readers';
@@ -10,7 +11,7 @@ import { EntryTranslator, foreignHeader } from './foreign-conversation';
 export type ReadOptions = Omit<SourceOptions, 'onWarning'>;
 
 export interface Incoming<Line extends Link = Link> {
-  /** The agent, or `coppice` for a container. */
+  /** The agent, or `coppice` for a container or a journal. */
   source: string;
   header: Header;
   /** Read them before asking for the next session. */
@@ -19,8 +20,9 @@ export interface Incoming<Line extends Link = Link> {
   warnings(): string[];
 }
 
-export async function holdsContainer(path: string): Promise<boolean> {
-  return isContainer((await sampleOf(path)).document);
+export async function isOwnFormat(path: string): Promise<boolean> {
+  const { document } = await sampleOf(path);
+  return isContainer(document) || isJournal(document);
 }
 
 export async function* readSessions(
@@ -28,9 +30,12 @@ export async function* readSessions(
   blobs: Blobs,
   options: ReadOptions,
 ): AsyncGenerator<Incoming, void> {
-  if (!(await holdsContainer(path))) return yield* readForeign(path, blobs, options);
-  const container = await readContainer(await openSource(path, options), blobs);
-  yield { source: 'coppice', ...container, warnings: () => [] };
+  const { document } = await sampleOf(path);
+  if (isContainer(document)) {
+    yield { source: 'coppice', ...(await readContainer(await openSource(path, options), blobs)) };
+  } else if (isJournal(document)) {
+    for await (const session of readJournalFile(path, blobs, options.signal)) yield { source: 'coppice', ...session };
+  } else yield* readForeign(path, blobs, options);
 }
 
 export async function* readForeign(

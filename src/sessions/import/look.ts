@@ -4,7 +4,7 @@ import { CoppiceError } from '../../tree/errors';
 import type { Library } from '../library';
 import { Preview } from '../preview';
 import { Session } from '../session';
-import { holdsContainer, readForeign, type ReadOptions } from './incoming';
+import { isOwnFormat, readForeign, type ReadOptions } from './incoming';
 import { newEntries } from './merge';
 
 /** Reads one of another agent's sessions into memory, or catches an earlier reading up. Writes nothing. */
@@ -42,7 +42,7 @@ export async function listConversations(
   path: string,
   options: ReadOptions,
 ): Promise<Conversation[] | undefined> {
-  if (await holdsContainer(path)) return undefined;
+  if (await isOwnFormat(path)) return undefined;
   const discard = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
   const listed: Conversation[] = [];
   for await (const { header, entries } of readForeign(path, discard, options)) {

@@ -1,0 +1,69 @@
+// test/fixtures/format-1 is what format version 1 wrote. People have such files: never regenerate it.
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkSessions } from '../../../src/sessions/doctor';
+import { importFile } from '../../../src/sessions/import/import';
+import { isConversation } from '../../../src/tree/entries';
+import { anotherWindow, ask, openSession, said, scratchLibrary } from '../../support/sessions';
+import { everythingIn } from './support';
+
+const FROZEN = join(import.meta.dirname, '../../fixtures/format-1');
+
+function frozenLibrary() {
+  const library = scratchLibrary();
+  cpSync(join(FROZEN, 'store'), library.home.root, { recursive: true });
+  return library;
+}
+
+test('a store of format version 1 is listed, and is sound', async () => {
+  const library = frozenLibrary();
+  expect(await library.rows()).toMatchObject([
+    { id: 'hazel', title: 'The garden plan', turns: 4, workspace: '/projects/garden', pinned: true },
+    { id: 'shoot', turns: 1, spawnDepth: 1, forkedFrom: { sessionId: 'hazel' }, archivedByHand: true },
+    { id: 'vkq1dqn1', title: 'List the beds.', agent: 'pi' },
+  ]);
+  expect((await checkSessions(library, false)).damaged).toEqual([]);
+});
+
+test.each(['hazel', 'shoot', 'vkq1dqn1'])('its session %s opens with every field, and takes a new turn', async (id) => {
+  const library = frozenLibrary();
+  const file = readFileSync(library.home.journal(id), 'utf8');
+  const [header, ...entries] = file.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const session = await openSession(library, id);
+  expect(await everythingIn(session)).toMatchObject({
+    header,
+    entries: expect.arrayContaining(entries.filter(isConversation)),
+    moves: entries.filter(({ type }) => type === 'move'),
+  });
+
+  const before = await said(session);
+  await ask(session, 'next');
+  expect(await anotherWindow(library).using(id, said)).toEqual([...before, 'next', 're: next']);
+});
+
+test('its branches give the model what they gave it then', async () => {
+  const session = await openSession(frozenLibrary(), 'hazel');
+  expect([...session.tree.labels]).toEqual([['v5b14c', 'start']]);
+  expect(session.tree.leaf?.head).toMatchObject({ status: 'interrupted' });
+  expect(await said(session)).toEqual([
+    expect.stringContaining('The plan has hazel.'),
+    'When is it cut?',
+    'Every seven years.',
+    'In which month?',
+    'In late win',
+  ]);
+  expect(await said(session, 'fx2cbr')).toEqual([
+    expect.stringMatching(/Clay soil\..*Add a tree to the plan\./s),
+    '',
+    'Written.',
+    'I added hazel 🌳.',
+    'And an oak?',
+  ]);
+});
+
+test('a container of version 1 holds all of that session', async () => {
+  const library = scratchLibrary();
+  await importFile(library, join(FROZEN, 'hazel.coppice.json'));
+  expect(await library.using('hazel', everythingIn)).toEqual(await frozenLibrary().using('hazel', everythingIn));
+});
