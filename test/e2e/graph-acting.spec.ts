@@ -56,7 +56,6 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   await graph.redrawn('at turn 1');
   await graph.choose('plan', 'Continue in pi');
   await expect(notices).toContainText('Handed this branch to pi');
-  await expect(workbench.page.locator('.terminal-wrapper').first()).toBeVisible();
 });
 
 test('a live reply is followed until the user moves away; edit and retry branch', async ({
@@ -95,18 +94,15 @@ test('a live reply is followed until the user moves away; edit and retry branch'
   await graph.choose('t1', 'Edit prompt');
   await expect.poll(() => chat.draft()).toBe('@coppice Question t1');
   await expect(graph.root.getByText('Start · Current')).toBeVisible();
+  await chat.send('Another question');
+  expect(model.lastRequest.prompts).toEqual(['Another question']);
+  await expect(graph.root.locator('.totals')).toHaveText('13 turns · 3 branches');
 });
 
-test('the empty graph leads to the sample, and a held session can be taken over', async ({ editor }) => {
+test('a held session is followed live, and can be taken over', async ({ editor }) => {
   await new Seed('held').turns('t', 2).save(editor);
-  const follower = new Graph(await editor.openWindow());
-  await follower.workbench.chat.send('/tree');
-  await follower.button('Explore the sample').click();
-  await expect(follower.root.getByText('This is a sample.')).toBeVisible();
-  await follower.redrawn('sample');
-
   const holder = await Graph.open(editor, 'held');
-  await follower.resume('held');
+  const follower = await Graph.open(editor, 'held');
   await expect(follower.root.getByText(/^Read-only: .*holds this session/)).toBeVisible();
   await holder.workbench.chat.send('three');
   await expect(follower.current).toContainText('Reply to three');

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { expect, type FrameLocator, type Locator } from '@playwright/test';
+import type { AxeResults } from 'axe-core';
 import type { Editor } from '../support/editor/editor';
 import type { Workbench } from '../support/editor/workbench';
 
@@ -52,18 +53,37 @@ export class Graph {
     return this.root.locator(`.react-flow__node[data-id="${id}"] .card`);
   }
 
+  /** The card of the turn with this prompt. */
+  turn(prompt: string): Locator {
+    return this.cards.filter({ has: this.root.locator('.prompt').getByText(prompt, { exact: true }) });
+  }
+
   button(name: string | RegExp, within: Locator | FrameLocator = this.root): Locator {
     return within.getByRole('button', { name, exact: true });
   }
 
-  async press(id: string, name: string): Promise<void> {
-    await this.card(id).hover();
-    await this.button(name, this.card(id)).click();
+  async press(turn: string | Locator, name: string): Promise<void> {
+    const card = typeof turn === 'string' ? this.card(turn) : turn;
+    await card.hover();
+    await this.button(name, card).click();
   }
 
-  async choose(id: string, name: string): Promise<void> {
-    await this.card(id).click({ button: 'right' });
+  async choose(turn: string | Locator, name: string): Promise<void> {
+    await (typeof turn === 'string' ? this.card(turn) : turn).click({ button: 'right' });
     await this.root.getByRole('menuitem', { name, exact: true }).click();
+  }
+
+  /** The texts that are marked in the details pane. */
+  marked(kind: 'found' | 'removed' | 'added'): Promise<string[]> {
+    return this.evaluate(`[...(CSS.highlights.get('${kind}') ?? [])].map(String)`);
+  }
+
+  async useTheme(name: string): Promise<void> {
+    const { quickInput } = this.workbench;
+    await this.workbench.runCommand('Preferences: Color Theme');
+    await expect(quickInput.input).toHaveAttribute('placeholder', /Color Theme/);
+    await quickInput.choose(name, name);
+    await expect(this.root.locator('body')).toHaveAttribute('data-vscode-theme-name', name);
   }
 
   async keys(...keys: string[]): Promise<void> {
@@ -73,15 +93,17 @@ export class Graph {
   /** Axe's serious and critical findings. */
   async violations(): Promise<string[]> {
     const axe = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+    await this.evaluate(axe);
+    const { violations } = await this.evaluate<AxeResults>('axe.run({ preload: false })');
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.any[0]?.message ?? ''}`));
+  }
+
+  /** Runs a script in the page. */
+  private async evaluate<Result>(script: string): Promise<Result> {
     const frame = await (await this.root.locator('body').elementHandle())?.ownerFrame();
-    await frame?.evaluate(axe);
-    return this.root.locator('body').evaluate(async () => {
-      const { violations } = await window.axe.run({ preload: false });
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.map((node) => `${id}: ${node.target} ${node.any[0]?.message ?? ''}`),
-        );
-    });
+    if (!frame) throw new Error('The graph is not showing.');
+    return frame.evaluate(script);
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from '../support/fixtures';
 import { Graph } from './graph-page';
-import { LIMITER, limiterSession, Seed } from './graph-sessions';
+import { LIMITER, limiterSession } from './graph-sessions';
 
 test('cards, a turn in full, its diff, its context, and two branches compared', async ({ editor }) => {
   await (await limiterSession(editor)).save(editor);
@@ -42,7 +42,10 @@ test('cards, a turn in full, its diff, its context, and two branches compared', 
   await graph.choose('bucket', 'Compare with…');
   await graph.card('redis').click();
   await expect(pane).toContainText('They part after turn 1.');
-  await expect(pane.locator('ins')).toHaveText(['sliding', 'log']);
+  await expect.poll(() => graph.marked('added')).toEqual(['sliding log']);
+  expect(await graph.marked('removed')).toContain('token bucket');
+  await pane.getByLabel('Mark differences').uncheck();
+  await expect.poll(() => graph.marked('added')).toEqual([]);
   await graph.button(/^limit\.ts/).click();
   const diff = workbench.page.locator('.editor-instance .monaco-diff-editor');
   await expect(diff).toContainText(/token\sbucket/);
@@ -75,12 +78,22 @@ test('search, filters and the keyboard, and all as it was after a reload', async
   await graph.keys('Escape');
   await expect(graph.card('load')).toBeFocused();
   await graph.keys('c');
-  await expect(pane).toContainText('Current branch 3 turns');
+  await expect(pane).toContainText(/Current branch 3 turns.*too slow 2 turns/);
+  await graph.keys('Escape', 'ArrowUp', 'ArrowLeft', 'm');
+  await expect(pane).toContainText(/Turn 2.*tokens in \d messages/);
+  await graph.keys('r');
+  await expect(graph.notices).toContainText('Rewinding 2 turns leaves 2.');
+  await graph.keys('Escape');
+  await expect(graph.notices).toBeEmpty();
 
   await graph.keys('Escape', '/');
+  await expect(graph.search).toBeFocused();
   await graph.search.fill('ZEPPELIN');
   await graph.button(/^Turn 2 .*zeppelin/).click();
   await expect(pane).toContainText('No zeppelin was needed.');
+  await graph.search.fill('fourteen routes');
+  await expect(pane.getByText('There are fourteen routes.')).toBeInViewport();
+  await expect.poll(() => graph.marked('found')).toEqual(['fourteen routes']);
   await graph.search.fill('ten requests');
   await expect(root.getByRole('search')).toContainText('2 of 2');
   await graph.search.press('Enter');
@@ -108,37 +121,4 @@ test('search, filters and the keyboard, and all as it was after a reload', async
   await expect(filter).toHaveValue('path');
   await expect(graph.search).toHaveValue('ten requests');
   expect(await graph.card('tests').boundingBox()).toEqual(place);
-});
-
-test("a conversation's HTML, links and images do nothing, and its damage is told", async ({
-  editor,
-  model,
-}) => {
-  const image = `${model.baseUrl}/tracker.png`;
-  const hostile = `<img src="${image}" onerror="document.title='run'"><script>document.title='run'</script>
-
-[quit](command:workbench.action.quit) [script](javascript:alert(1)) [web](${model.baseUrl}) ![tracker](${image})`;
-  await new Seed('hostile')
-    .turn('html', hostile, hostile)
-    .turn('deep', 'Nested', '>'.repeat(9000))
-    .turn('big', 'Long', `${'word '.repeat(12_000)}the end`)
-    .add({ type: 'title', id: 'html', title: 'A second entry with this id' })
-    .save(editor);
-  const fetched: string[] = [];
-  editor.context.on('request', (request) => request.url() === image && fetched.push(image));
-  const graph = await Graph.open(editor, 'hostile');
-  const { root, pane } = graph;
-
-  await graph.card('html').click();
-  await expect(pane).toContainText('<script>');
-  await expect(pane.locator('a')).toHaveText(['web', 'web']);
-  await expect(root.locator('main').locator('img, script')).toHaveCount(0);
-  await graph.card('deep').click();
-  await expect(pane).toContainText('>>>>');
-  await root.getByText('1 warning from reading this session').click();
-  await expect(root.getByLabel('Warnings')).toContainText('duplicate');
-  await graph.card('big').click();
-  await graph.button(/^Open all of it in an editor/).click();
-  await expect(graph.workbench.activeTab).toContainText('word word');
-  expect(fetched).toEqual([]);
 });

@@ -1,12 +1,15 @@
 import { expect, test } from '../support/fixtures';
 import { Graph } from './graph-page';
-import { Seed } from './graph-sessions';
+import { longSession, Seed } from './graph-sessions';
 
-test('a turn is easy to reach among 55, 20,000, or 500 siblings', async ({ editor }) => {
+test.use({ modelOptions: { contextLength: 2_000_000 } });
+
+test('a turn is easy to reach among 55, 300, 20,000, or 500 siblings', async ({ editor }) => {
   const wide = new Seed('wide').turn('root');
   for (let at = 1; at <= 500; at++) wide.after('root').turn(`s${at}`);
   await wide.save(editor);
   await new Seed('medium').turns('t', 55).save(editor);
+  await longSession(300).save(editor);
   await new Seed('deep').turns('t', 20_000).save(editor);
   const graph = await Graph.open(editor, 'medium');
   const { root } = graph;
@@ -16,6 +19,18 @@ test('a turn is easy to reach among 55, 20,000, or 500 siblings', async ({ edito
   await graph.workbench.page.mouse.wheel(0, 18 * 136);
   await graph.press('t20', 'Branch here');
   await expect(graph.current).toContainText('Question t20');
+
+  await test.step('from afar, each attempt is a line with its prompts', async () => {
+    await graph.resume('long');
+    await expect(root.locator('.totals')).toHaveText('381 turns · 16 branches');
+    await graph.button('Fit the tree').click();
+    await expect(root.getByRole('img', { name: "The tree's shape" })).toBeVisible();
+    await expect(graph.cards).toHaveCount(0);
+    await expect(graph.button(/attempt 12/)).toBeInViewport();
+    expect(await graph.violations()).toEqual([]);
+    await graph.button('24 Question try1-1').click();
+    await expect(graph.card('try1-1')).toBeInViewport({ ratio: 1 });
+  });
 
   await graph.resume('deep');
   await graph.button('19,995 turns 2–19,996').click();
@@ -33,6 +48,19 @@ test('a turn is easy to reach among 55, 20,000, or 500 siblings', async ({ edito
   await expect(graph.cards).toHaveCount(0);
   await graph.button('Go to the current turn').click();
   await expect(graph.current).toBeInViewport();
+
+  await test.step('a new turn costs the page a few kilobytes', async () => {
+    await root.locator('body').evaluate(() => {
+      window.heard = [];
+      window.addEventListener('message', ({ data }) => window.heard.push(data));
+    });
+    await graph.search.clear();
+    await graph.workbench.chat.send('one more');
+    await expect(graph.current).toContainText('Reply to one more');
+    const heard = await root.locator('body').evaluate(() => window.heard);
+    expect(heard.flatMap(({ rows = [] }) => rows)).toHaveLength(1);
+    expect(JSON.stringify(heard).length).toBeLessThan(20_000);
+  });
 
   await graph.resume('wide');
   await expect(graph.current).toContainText('Question s500');

@@ -110,7 +110,12 @@ export async function limiterSession(place: Place): Promise<Seed> {
       'There are three usual ways: a fixed window, a sliding log in Redis, or a token bucket.',
     )
     .prompt('redis', 'Try the sliding log in Redis')
-    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('no limit\n', 'sliding log\n'))
+    .call(
+      'coppice_edit',
+      { path: 'src/limit.ts' },
+      { text: 'Edited.' },
+      await edit('no limit\n', 'sliding log\n'),
+    )
     .reply('redis', { text: 'I added a sliding log, which allows ten requests a second for each key.' })
     .prompt('load', 'Run the load test')
     .reply('load', { text: 'Starting the run', error: 'The server closed the connection.' }, 'failed')
@@ -125,7 +130,12 @@ export async function limiterSession(place: Place): Promise<Seed> {
     .after('plan')
     .prompt('bucket', 'Use a token bucket, in memory', { attachments: [chart] })
     .call('Task', { description: 'List the routes' }, { text: 'Fourteen.', subagent: [...subagent] })
-    .call('coppice_edit', { path: 'src/limit.ts' }, { text: 'Edited.' }, await edit('sliding log\n', 'token bucket\n'))
+    .call(
+      'coppice_edit',
+      { path: 'src/limit.ts' },
+      { text: 'Edited.' },
+      await edit('sliding log\n', 'token bucket\n'),
+    )
     .reply('bucket', {
       text: `I added a **token bucket**, which allows ten requests a second for each key.\n\n\`\`\`ts\n${LIMITER}\n\`\`\`\n\n| Plan | Rate |\n|---|---|\n| Free | 10 |\n| Team | 100 |\n\nNo zeppelin was needed.`,
       reasoning: 'One process serves all traffic, so memory is enough.',

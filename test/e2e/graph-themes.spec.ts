@@ -2,21 +2,15 @@ import { expect, test } from '../support/fixtures';
 import { Graph } from './graph-page';
 import { limiterSession } from './graph-sessions';
 
-const THEMES = {
-  'Light Modern': 'vscode-light',
-  'Dark Modern': 'vscode-dark',
-  'Dark High Contrast': 'vscode-high-contrast',
-};
+const THEMES = ['Light Modern', 'Dark Modern', 'Dark High Contrast', 'Light High Contrast'];
 
 test('axe finds nothing serious in any theme, and 400 pixels are enough', async ({ editor }) => {
   await (await limiterSession(editor)).save(editor);
   const graph = await Graph.open(editor, 'limiter');
   const { root, pane } = graph;
 
-  for (const [theme, kind] of Object.entries(THEMES)) {
-    await graph.workbench.runCommand('Preferences: Color Theme');
-    await graph.workbench.quickInput.choose(theme, theme);
-    await expect(root.locator('body')).toHaveAttribute('data-vscode-theme-kind', kind);
+  for (const theme of THEMES) {
+    await graph.useTheme(theme);
     await graph.card('bucket').click();
     await expect(pane.locator('.hljs-keyword').first()).toBeVisible();
     await graph.press('bucket', 'Rewind to here');
@@ -24,7 +18,7 @@ test('axe finds nothing serious in any theme, and 400 pixels are enough', async 
     expect(await graph.violations(), theme).toEqual([]);
     await graph.button('Cancel').click();
     await graph.card('redis').press('c');
-    await expect(pane.locator('ins').first()).toBeVisible();
+    await expect.poll(() => graph.marked('added')).not.toEqual([]);
     await graph.keys('Shift+F10');
     expect(await graph.violations(), theme).toEqual([]);
     await graph.keys('Escape', 'Escape', 'End');
@@ -38,4 +32,34 @@ test('axe finds nothing serious in any theme, and 400 pixels are enough', async 
     await expect(graph.button(name)).toBeInViewport({ ratio: 0.99 });
   }
   expect(await root.locator('main').evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(400);
+});
+
+test.describe('where the editor allows motion', () => {
+  test.use({ settings: { 'workbench.reduceMotion': 'off' } });
+
+  test('nothing moves once the system asks for reduced motion', async ({ editor, model }) => {
+    await new Seed('short').turns('t', 7).save(editor);
+    const graph = await Graph.open(editor, 'short');
+    const { chat, page } = graph.workbench;
+    const viewport = graph.root.locator('.react-flow__viewport');
+    const animations = () => viewport.evaluate(() => document.getAnimations().length);
+    model.hang();
+    await chat.submit('eight');
+    await expect(graph.current).toContainText('Replying');
+    await expect(graph.current).toBeInViewport({ ratio: 1 });
+    expect(await animations()).toBeGreaterThan(0);
+
+    await page.emulateMedia({ reducedMotion: 'reduce' });
+    await expect.poll(animations).toBe(0);
+    await graph.current.hover();
+    await viewport.evaluate((element) => {
+      window.places = new Set();
+      new MutationObserver(() => window.places.add(element.style.transform)).observe(element, {
+        attributes: true,
+      });
+    });
+    await graph.current.press('Home');
+    await expect(graph.card('t1')).toBeInViewport({ ratio: 1 });
+    expect(await viewport.evaluate(() => window.places.size)).toBe(1);
+  });
 });

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Card, TurnKind } from '../../src/views/graph/protocol';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
-import { count, nameOf, plain, when } from '../core/words';
+import { count, nameOf, opening, plain, when } from '../core/words';
 import { useGraph } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
@@ -60,7 +60,8 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
         </span>
       </div>
       <p className="reply" dir="auto">
-        {plain(tail || (card?.reply ?? ''))}
+        {tail ? plain(tail) : opening(card?.reply ?? '')}
+        {card && !card.reply && !isLive && <em>{card.tools > 0 ? 'Only tool calls' : 'No reply'}</em>}
       </p>
       {card && <Facts turn={turn} card={card} isLive={isLive} />}
     </>

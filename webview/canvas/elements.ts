@@ -33,6 +33,15 @@ export function nodeFor(piece: Piece): PieceNode {
 export function edgesFor(piece: Piece): PieceEdge[] {
   const { id, parent } = piece;
   return parent
-    ? [{ id, type: 'link', source: parent.id, target: id, data: { piece }, domAttributes: { 'aria-hidden': true } }]
+    ? [
+        {
+          id,
+          type: 'link',
+          source: parent.id,
+          target: id,
+          data: { piece },
+          domAttributes: { 'aria-hidden': true },
+        },
+      ]
     : [];
 }

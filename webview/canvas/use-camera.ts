@@ -39,7 +39,10 @@ export function useLimits(): { extent: CoordinateExtent | undefined; minZoom: nu
     [x, y, width, height],
   );
   // Until React Flow has measured itself, an extent would displace the first viewport.
-  return { extent: size.width > 0 ? extent : undefined, minZoom: Math.min(0.2, SLIVER / Math.max(width, height)) };
+  return {
+    extent: size.width > 0 ? extent : undefined,
+    minZoom: Math.min(0.2, SLIVER / Math.max(width, height)),
+  };
 }
 
 export function firstViewport(size: Size): Viewport {

@@ -37,7 +37,8 @@ export function Notices(): ReactElement {
 function OutcomeNotice({ outcome }: { outcome: Outcome }): ReactElement {
   const { message, failed, offers } = outcome;
   useEffect(() => {
-    if (outcome.failed || outcome.offers.length > 0) return undefined;
+    // Backticks hold something to type, which needs longer than reading.
+    if (outcome.failed || outcome.offers.length > 0 || outcome.message.includes('`')) return undefined;
     const timer = setTimeout(() => setState({ outcome: null }), READING_MS);
     return () => clearTimeout(timer);
   }, [outcome]);

@@ -16,6 +16,8 @@ export const FAR_ZOOM = 0.45;
 const MARGIN = 28;
 /** Kept clear at the bottom, where notices appear. */
 const NOTICE_ROOM = 72;
+/** And at the right, for the controls and the minimap. */
+const CONTROLS_ROOM = 160;
 
 export function seenBy({ x, y, zoom }: Viewport, size: Size): Box {
   return { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
@@ -34,15 +36,22 @@ export function fitted(box: Box, size: Size): Viewport {
   return centred(box, size, Math.min(1, room(size.width) / box.width, room(size.height) / box.height));
 }
 
-/** The least pan that brings a box into view, at a zoom where it can be read. */
+/** The least pan that brings a box into the clear, at a zoom where it can be read. A distant one is centred. */
 export function revealing(box: Box, size: Size, from: Viewport): Viewport {
   const { zoom } = from;
-  if (zoom < FAR_ZOOM) return centred(box, size, 1);
-  const slide = (offset: number, start: number, length: number, room: number): number =>
-    Math.max(MARGIN - start * zoom, Math.min(offset, room - MARGIN - (start + length) * zoom));
+  const centre = centred(box, size, zoom < FAR_ZOOM ? 1 : zoom);
+  const middle = { ...centre, y: Math.min(centre.y, MARGIN) };
+  if (zoom < FAR_ZOOM) return middle;
+  const slide = (axis: 'x' | 'y', length: number, room: number, kept: number): number => {
+    const [start, end] = [box[axis] * zoom, (box[axis] + length) * zoom];
+    const clear = Math.max(MARGIN - start, Math.min(from[axis], room - kept - end));
+    return Math.abs(clear - from[axis]) > room / 2 ? middle[axis] : clear;
+  };
+  // A box that is already in view stays under the pointer.
+  const isInView = from.x + (box.x + box.width) * zoom <= size.width - MARGIN;
   return {
-    x: slide(from.x, box.x, box.width, size.width),
-    y: slide(from.y, box.y, box.height, size.height - Math.min(NOTICE_ROOM, size.height / 8)),
+    x: slide('x', box.width, size.width, isInView ? MARGIN : CONTROLS_ROOM),
+    y: slide('y', box.height, size.height, bottomRoom(size)),
     zoom,
   };
 }
@@ -52,14 +61,16 @@ export function framing(box: Box, bounds: Box, size: Size): Viewport {
   const whole = fitted(bounds, size);
   const zoom = whole.zoom >= 0.8 ? whole.zoom : 1;
   const middle = centred(box, size, zoom);
-  const spare = (room: number, length: number): number => room - length * zoom - MARGIN;
-  const [spareX, spareY] = [spare(size.width, bounds.width), spare(size.height, bounds.height)];
+  const [spareX, spareY] = [size.width - bounds.width * zoom, size.height - bounds.height * zoom];
+  const within = (wanted: number, least: number): number => Math.min(MARGIN, Math.max(wanted, least));
   return {
-    x: spareX >= MARGIN ? centred(bounds, size, zoom).x : Math.min(MARGIN, Math.max(middle.x, spareX)),
-    y: Math.min(MARGIN, Math.max(middle.y, spareY - Math.min(NOTICE_ROOM, size.height / 8))),
+    x: spareX >= 2 * MARGIN - 1 ? centred(bounds, size, zoom).x : within(middle.x, spareX - MARGIN),
+    y: spareY >= 2 * MARGIN - 1 ? MARGIN : within(middle.y, spareY - bottomRoom(size)),
     zoom,
   };
 }
+
+const bottomRoom = ({ height }: Size): number => MARGIN + Math.min(NOTICE_ROOM, height / 8);
 
 /** A box somewhat larger than what is seen, on a grid, so that it changes seldom during a pan. */
 export function windowAround(seen: Box): Box {

@@ -15,8 +15,8 @@ export interface Lens {
   childrenOf(turn: Turn | null): readonly Turn[];
   /** Whether a turn stays out of folds. */
   standsOut(turn: Turn): boolean;
-  /** Shorter runs are not worth a click. */
-  shortestFold: number;
+  /** A shorter run before this turn is not worth a click. */
+  shortestFold(turn: Turn): number;
 }
 
 export interface Choices {
@@ -24,33 +24,37 @@ export interface Choices {
   /** Turns that the user opened or has seen arrive. */
   opened: ReadonlySet<string>;
   unfolded: boolean;
+  /** The path that is drawn straight. It outlasts a move, so that nothing jumps under the pointer. */
+  spine: readonly Turn[];
 }
 
 export function lensFor(outline: Outline, labels: ReadonlyMap<string, string>, choices: Choices): Lens {
-  const { filter, opened, unfolded } = choices;
+  const { filter, opened, unfolded, spine } = choices;
   const { leaf } = outline;
   const every = (turn: Turn | null): Turn[] => turn?.children ?? outline.roots;
   const isMarked = (turn: Turn): boolean => turn === leaf || opened.has(turn.id) || labels.has(turn.id);
   const isNotable = (turn: Turn): boolean =>
     unfolded || turn.kind !== 'prompt' || every(turn.parent).length > 1 || !turn.parent || isMarked(turn);
+  // A long side branch would push those above it away from the path.
+  const shortestFold = (turn: Turn): number => (spine[turn.depth] === turn ? 6 : 3);
 
   switch (filter) {
     case 'all':
-      return { childrenOf: every, standsOut: isNotable, shortestFold: 6 };
+      return { childrenOf: every, standsOut: isNotable, shortestFold };
     case 'path':
       return {
         childrenOf: (turn) => every(turn).filter((child) => outline.isOnPath(child)),
         standsOut: isNotable,
-        shortestFold: 6,
+        shortestFold,
       };
     case 'landmarks':
-      return { childrenOf: every, standsOut: isMarked, shortestFold: 1 };
+      return { childrenOf: every, standsOut: isMarked, shortestFold: () => 1 };
     case 'labelled': {
       const kept = withAncestors(outline.turns.filter(isMarked));
       return {
         childrenOf: (turn) => every(turn).filter((child) => kept.has(child)),
         standsOut: isMarked,
-        shortestFold: 1,
+        shortestFold: () => 1,
       };
     }
   }

@@ -36,7 +36,7 @@ export function fold(lens: Lens, doors: readonly Door[]): Piece {
         if (!only || children.length > 1) break;
         run.push(next);
       }
-      pending.push([attachTurn(attachRun(piece, run, lens.shortestFold), next), next]);
+      pending.push([attachTurn(attachRun(piece, run, lens.shortestFold(next)), next), next]);
     }
     for (const door of doorsAt.get(turn?.id ?? null) ?? []) {
       attach(piece, `:door:${door.sessionId}`, { type: 'door', door });

@@ -58,6 +58,13 @@ export function pathTo(turn: Turn | undefined): Turn[] {
   return path.reverse();
 }
 
+/** Where the branch that runs straight on from a turn ends. */
+export function tipOf(turn: Turn): Turn {
+  let tip = turn;
+  while (tip.children[0]) tip = tip.children[0];
+  return tip;
+}
+
 /** The last turn that two branches share, and the turns of each after it. */
 export function parting(left: Turn, right: Turn): { shared: Turn | undefined; left: Turn[]; right: Turn[] } {
   const [leftPath, rightPath] = [pathTo(left), pathTo(right)];

@@ -32,12 +32,25 @@ export function turnNumberIn(query: string): number | undefined {
 /** A preview without the Markdown marks that are only noise on one line. */
 export const plain = (preview: string): string => preview.replace(/```\w*|`|\*\*|(?<=^|\s)#{1,6} /g, '');
 
+/** A preview's words up to its first block of code, unless it starts with one. */
+export const opening = (preview: string): string => plain(preview.split('```')[0]?.trim() || preview);
+
+/** All but the last three names of a long absolute path: its end is what tells files apart. */
+const PATH_START = /(?<=^|\s)(?:\/[^\s/]+){2,}(?=(?:\/[^\s/]+){3})/g;
+
 /** A text's first line or so; of a tool's JSON arguments, the first string, which is mostly the telling one. */
 export function gist(text: string): string {
   const start = text.slice(0, 400);
   const argument = /^\s*\{.*?"\s*:\s*"((?:[^"\\]|\\.)+)/s.exec(start)?.[1];
-  return (
-    argument?.replace(/\\(.)/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? ' ' : escaped)) ??
-    plain(start)
-  ).toWellFormed();
+  const unescaped = argument?.replace(/\\(.)/g, (_, char: string) => (/[nrt]/.test(char) ? ' ' : char));
+  return (unescaped?.replace(PATH_START, '…') ?? plain(start)).toWellFormed();
+}
+
+/** A stretch of a text, as offsets. */
+export type Span = [from: number, to: number];
+
+/** Every occurrence of a query, in any letter case. */
+export function occurrences(text: string, query: string): Span[] {
+  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu');
+  return query ? [...text.matchAll(pattern)].map(({ index, 0: match }) => [index, index + match.length]) : [];
 }

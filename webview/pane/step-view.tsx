@@ -7,10 +7,12 @@ import { Icon } from '../ui/icon';
 import { Paged } from '../ui/paged';
 import { Attachments } from './attachments';
 import { CodeBlock } from './code-block';
+import { useHasMatch } from './found';
 import { Markdown } from './markdown';
 import { Problem } from './waiting';
 
 export function StepView({ step }: { step: Step }): ReactElement {
+  const isFound = useHasMatch('text' in step ? step.text : '');
   switch (step.type) {
     case 'prompt':
     case 'reply':
@@ -22,14 +24,17 @@ export function StepView({ step }: { step: Step }): ReactElement {
       );
     case 'note':
       return (
-        <Disclosure summary={<Title icon="note" name="Note" detail={gist(step.text)} />}>
+        <Disclosure open={isFound} summary={<Title icon="note" name="Note" detail={gist(step.text)} />}>
           <CodeBlock code={step.text} />
           <Rest said={step} />
         </Disclosure>
       );
     case 'reasoning':
       return (
-        <Disclosure summary={<Title icon="lightbulb" name="Reasoning" detail={gist(step.text)} />}>
+        <Disclosure
+          open={isFound}
+          summary={<Title icon="lightbulb" name="Reasoning" detail={gist(step.text)} />}
+        >
           <Markdown text={step.text} />
           <More excerpt={step} />
         </Disclosure>
@@ -43,12 +48,17 @@ export function StepView({ step }: { step: Step }): ReactElement {
 
 function CallView({ call: { name, input, result, subagent } }: { call: Call }): ReactElement {
   const icon = result?.isError ? 'error' : subagent.length > 0 ? 'hubot' : 'tools';
+  const isInSubagent = useHasMatch(...subagent.map(({ text }) => text));
+  const isFound = useHasMatch(input.text, result?.text) || isInSubagent;
   return (
-    <Disclosure summary={<Title icon={icon} name={name} detail={gist(input.text)} />}>
+    <Disclosure open={isFound} summary={<Title icon={icon} name={name} detail={gist(input.text)} />}>
       <CodeBlock code={input.text} language="json" />
       <More excerpt={input} />
       {subagent.length > 0 && (
-        <Disclosure summary={<Title icon="hubot" name="Subagent" detail={count(subagent.length, 'step')} />}>
+        <Disclosure
+          open={isInSubagent}
+          summary={<Title icon="hubot" name="Subagent" detail={count(subagent.length, 'step')} />}
+        >
           <Paged total={subagent.length} size={50}>
             {(index) => {
               const { role, text } = subagent[index] ?? { role: 'tool', text: '' };

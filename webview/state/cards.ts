@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import type { Card } from '../../src/views/graph/protocol';
 import { ask, getState, setState, useGraph } from './store';
 
+const BATCH = 500;
 const wanted = new Set<string>();
 
 /** A turn's card, which is fetched when first drawn, along with all others drawn at that time. */
@@ -17,9 +18,12 @@ export function useCard(id: string): Card | undefined {
 
 async function fetchWanted(): Promise<void> {
   const { cards } = getState();
-  const turnIds = [...wanted];
+  const ids = [...wanted];
   wanted.clear();
-  // Refused only when the session has been left, and then nobody waits for these.
-  for (const card of await ask({ type: 'cards', turnIds }).catch(() => [])) cards.set(card.id, card);
-  setState({});
+  while (ids.length > 0) {
+    // Refused only when the session has been left, and then nobody waits for these.
+    const fetched = await ask({ type: 'cards', turnIds: ids.splice(0, BATCH) }).catch(() => []);
+    for (const card of fetched) cards.set(card.id, card);
+    setState({});
+  }
 }

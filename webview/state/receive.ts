@@ -3,7 +3,7 @@ import { START_ID } from '../core/fold';
 import type { Notification } from './host';
 import { goToLeaf, recentTurns, showTurn } from './navigation';
 import { lastSaved, restored, snapshot } from './saved';
-import { type Aim, blank, getState, redraw, setState, type State } from './store';
+import { blank, getState, redraw, setState, type State } from './store';
 
 /** More new turns than this at once are history that was loaded, and may fold. */
 const MOST_SEEN_ARRIVING = 20;
@@ -33,7 +33,7 @@ function open(delta: Delta): void {
   // The same session comes afresh when it was imported or repaired.
   const isSame = before.session?.id === delta.session.id;
   const saved = isSame ? snapshot(before) : lastSaved(delta.session);
-  const follow: Aim = { type: 'follow', id: delta.session.leafId ?? START_ID };
+  const id = delta.session.leafId ?? START_ID;
   redraw({
     ...state,
     isConnected: true,
@@ -42,7 +42,7 @@ function open(delta: Delta): void {
     spine: [...outline.path],
     opened: recentTurns(outline),
     ...(saved && restored(saved, outline)),
-    aim: isSame ? follow : null,
+    aim: isSame ? { type: 'follow', id } : saved ? null : { type: 'frame', id },
   });
 }
 
@@ -55,7 +55,8 @@ function update(delta: Delta): void {
   const change: Partial<State> = { session };
   if (!session.liveId) change.liveText = '';
   // An outcome, and what it offers, hold only where it happened.
-  if (differ(before.session, session, 'leafEntryId') || differ(before.session, session, 'liveId')) change.outcome = null;
+  if (differ(before.session, session, 'leafEntryId') || differ(before.session, session, 'liveId'))
+    change.outcome = null;
   const leafId = session.leafId ?? START_ID;
   const hasMoved = before.outline.leaf !== formerLeaf;
   if (hasMoved) change.aim = { type: rows.length > 0 ? 'follow' : 'reveal', id: leafId };

@@ -19,7 +19,17 @@ export interface Saved {
   viewport: Viewport | null;
 }
 
-const KEPT = ['session', 'spine', 'filter', 'opened', 'unfolded', 'selectedId', 'pane', 'query', 'viewport'] as const;
+const KEPT = [
+  'session',
+  'spine',
+  'filter',
+  'opened',
+  'unfolded',
+  'selectedId',
+  'pane',
+  'query',
+  'viewport',
+] as const;
 
 export function keepSaving(): void {
   useGraph.subscribe((state, before) => {

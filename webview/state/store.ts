@@ -12,7 +12,7 @@ import type { Viewport } from '../core/camera';
 import { type Choices, lensFor } from '../core/filters';
 import { fold, lastTurnOf, type Piece } from '../core/fold';
 import { type Layout, layOut } from '../core/layout';
-import { Outline, type Turn } from '../core/outline';
+import { Outline } from '../core/outline';
 import { editor, request } from './host';
 
 export type Pane = { type: 'turn' | 'context' } | { type: 'compare'; left: string; right: string };
@@ -30,8 +30,6 @@ export interface State extends Choices {
   outline: Outline;
   cards: Map<string, Card>;
   labels: ReadonlyMap<string, string>;
-  /** The path that is drawn straight. It outlasts a move, so that nothing jumps under the pointer. */
-  spine: readonly Turn[];
   layout: Layout;
   liveText: string;
   selectedId: string | null;
@@ -46,7 +44,7 @@ export interface State extends Choices {
   viewport: Viewport | null;
 }
 
-type Drawn = Pick<State, 'outline' | 'labels' | 'session' | 'spine' | keyof Choices>;
+type Drawn = Pick<State, 'outline' | 'labels' | 'session' | keyof Choices>;
 
 function drawn(state: Drawn): Layout {
   return layOut(fold(lensFor(state.outline, state.labels, state), state.session?.doors ?? []), state.spine);

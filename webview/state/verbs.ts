@@ -1,7 +1,7 @@
 // What can be done with a turn: the one list behind a node's buttons, its menu and its keys.
 import type { Intent } from '../../src/views/graph/protocol';
 import { isNumbered } from '../core/layout';
-import type { Turn } from '../core/outline';
+import { tipOf, type Turn } from '../core/outline';
 import { compare, select } from './navigation';
 import { act, setState, type State } from './store';
 
@@ -47,9 +47,9 @@ export const VIEWS: Verb[] = [
     icon: 'git-compare',
     key: 'C',
     applies: (turn, { outline }) => outline.leaf !== undefined && !outline.isOnPath(turn),
-    run: ({ id }, { outline }) => {
-      select(id);
-      compare(outline.leaf?.id ?? id, id);
+    run: (turn, { outline }) => {
+      select(turn.id);
+      compare((outline.leaf ?? turn).id, tipOf(turn).id);
     },
   },
   {

@@ -4,15 +4,18 @@ import { Icon } from './icon';
 interface DisclosureProps {
   summary: ReactNode;
   className?: string;
+  /** Opens it; the user may still close it. */
+  open?: boolean;
   children: ReactNode;
 }
 
 /** Folded content, which is not rendered until it is opened. */
-export function Disclosure({ summary, className = '', children }: DisclosureProps): ReactElement {
-  const [isOpen, setOpen] = useState(false);
+export function Disclosure({ summary, className = '', open, children }: DisclosureProps): ReactElement {
+  const [isOpen, setOpen] = useState(open);
   return (
     <details
       className={`disclosure ${className}`}
+      open={open}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
       <summary>

@@ -32,13 +32,17 @@ export const anyOutline = fc
   .tuple(anyParents, fc.nat())
   .map(([parents, leaf]) => outlineOf(parents, leaf % parents.length));
 
-export function draw(
-  outline: Outline,
-  choices: Partial<Choices> & { labels?: string[]; spine?: Outline['path'] } = {},
-) {
+export function draw(outline: Outline, choices: Partial<Choices> & { labels?: string[] } = {}) {
   const labels = new Map(choices.labels?.map((id) => [id, id]));
-  const lens = lensFor(outline, labels, { filter: 'all', opened: new Set(), unfolded: false, ...choices });
-  return layOut(fold(lens, []), choices.spine ?? outline.path);
+  const { spine = outline.path } = choices;
+  const lens = lensFor(outline, labels, {
+    filter: 'all',
+    opened: new Set(),
+    unfolded: false,
+    ...choices,
+    spine,
+  });
+  return layOut(fold(lens, []), spine);
 }
 
 export function turnsIn({ content }: Piece) {

@@ -1,0 +1,85 @@
+// Takes the pictures of the walkthrough and the README: the sample session, in the packaged extension.
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, type Locator } from '@playwright/test';
+import { Graph } from '../test/e2e/graph-page';
+import { Editor, installVsix, scratchFolder } from '../test/support/editor/editor';
+import { ModelServer } from '../test/support/model-server';
+import { launchBrowser } from './editor/browser';
+import { ensureCodeServer } from './editor/install-code-server';
+import { packageExtension } from './editor/package';
+import { ROOT } from './editor/programs';
+import { addOtherAgents } from './screenshots/other-agents';
+import { Studio } from './screenshots/studio';
+
+async function takePictures(editor: Editor): Promise<void> {
+  const project = join(editor.home, 'search-api');
+  await mkdir(project);
+  await addOtherAgents(editor.home, project);
+  const workbench = await editor.openWindow(project);
+  const { page, chat, quickInput, sideBar } = workbench;
+  const graph = new Graph(workbench);
+  const studio = new Studio(page);
+  const cards = (...ids: string[]): Locator[] => ids.map((id) => graph.card(id));
+
+  await page.keyboard.press('ControlOrMeta+B');
+  await studio.widen(page.locator('.part.auxiliarybar'), 'left', 440);
+  await workbench.runCommand('Coppice: Open Sample Session');
+  await graph.redrawn('sample');
+  await studio.crop('tree', cards('ask', 'redis', 'test'));
+
+  await graph.press('bucket', 'Rewind to here');
+  await expect(graph.button('Confirm')).toBeVisible();
+  await studio.crop('move', cards('ask', 'window', 'test'));
+  await graph.button('Cancel').click();
+
+  await graph.choose('window', 'Compare with the current branch');
+  await expect.poll(() => graph.marked('added')).not.toEqual([]);
+  await studio.crop('compare', [graph.pane.locator('.pane-head'), graph.pane.locator('.pair').nth(1)], 0);
+  await graph.button('Close').click();
+
+  await graph.press('retry', 'Fork here');
+  await graph.redrawn('Forked');
+  await graph.root.getByTitle('Rename the session').click();
+  await quickInput.answer('A limit for each plan');
+  await expect(graph.root.getByRole('heading', { level: 1 })).toHaveText('A limit for each plan');
+  await graph.button(/^Back to source/).click();
+  await graph.redrawn('You are in sample');
+  await expect(graph.button(/^Open fork/)).toBeVisible();
+  await graph.button('Dismiss').click();
+  await studio.scrollChatTo(chat, 'Use a token bucket');
+  await graph.card('window').hover();
+  await studio.whole(join(ROOT, 'docs/images/coppice.png'));
+
+  await chat.type('@coppice Now share the limit between two servers.');
+  await chat.modelPicker.click();
+  await studio.crop('chat', [page.locator('.action-widget'), chat.root.locator('.interactive-input-part')], 0);
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('tab', { name: 'Coppice', exact: true }).click();
+  await studio.widen(sideBar, 'right', 440);
+  const last = sideBar.getByRole('treeitem').filter({ hasText: 'upgrade notes' });
+  await expect(last).toBeVisible();
+  await studio.crop('sessions', [page.getByRole('tab', { name: /^Explorer/ }), sideBar.locator('.title').first(), last], 0);
+}
+
+await ensureCodeServer();
+const folder = await scratchFolder();
+const extensions = await installVsix(await packageExtension(), folder);
+const browser = await launchBrowser();
+// It only fills the model picker: no prompt is sent.
+const model = await new ModelServer({ models: ['qwen3-coder', 'devstral', 'gpt-oss'].map((id) => ({ id })) }).start();
+const editor = await Editor.start(browser, extensions, {
+  model,
+  settings: { 'workbench.colorTheme': 'Dark Modern' },
+  page: { viewport: { width: 1540, height: 860 }, deviceScaleFactor: 1.5, colorScheme: 'dark' },
+});
+try {
+  await takePictures(editor);
+} catch (error) {
+  await editor.saveEvidence(join(ROOT, 'test-results/screenshots'));
+  throw error;
+} finally {
+  await editor.stop();
+  await Promise.all([model.stop(), browser.close(), rm(folder, { recursive: true })]);
+}

@@ -1,0 +1,38 @@
+import { readdir } from 'node:fs/promises';
+import { expect, test } from '../support/fixtures';
+import { Graph } from './graph-page';
+
+test.use({ settings: { 'coppice.endpoints': [] } });
+
+test('with no model, the walkthrough has its pictures and the sample can be explored', async ({
+  editor,
+  workbench,
+}) => {
+  const graph = new Graph(workbench);
+  const { page } = workbench;
+  await page.keyboard.press('ControlOrMeta+B');
+
+  await workbench.runCommand('Welcome: Open Walkthrough...');
+  await workbench.quickInput.choose('Get Started with Coppice');
+  const steps = page.locator('.getting-started-step');
+  await expect(steps).toHaveCount(5);
+  for (const step of await steps.all()) {
+    await step.locator('.step-title').click();
+    const picture = page.getByAltText(await step.locator('.step-title').innerText());
+    await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  }
+
+  await workbench.runCommand('Coppice: Show Tree');
+  await graph.button('Explore the sample').click();
+  await expect(graph.root.getByText('This is a sample.')).toBeVisible();
+  await graph.redrawn('sample');
+  await graph.choose('window', 'Compare with the current branch');
+  await expect(graph.pane).toContainText('dead end 2 turns');
+  await graph.button('Close').click();
+  await graph.press('memory', 'Branch here');
+  await graph.redrawn('Moved to turn 3');
+  await graph.press('window', 'Fork here');
+  await graph.redrawn('Forked sample at turn 2');
+  await expect(graph.cards).toHaveCount(2);
+  expect(await readdir(editor.workspace)).toEqual([]);
+});

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { differences } from '../../../webview/core/differences';
+import { gist, occurrences, opening } from '../../../webview/core/words';
+
+const cut = (text, spans) => spans.map(([from, to]) => text.slice(from, to));
+
+test('neighbouring differences are marked as one', () => {
+  const texts = ['I added a token bucket for each key.', 'I added a sliding log for each client.'];
+  expect(differences(texts[0], texts[1]).map((spans, side) => cut(texts[side], spans))).toEqual([
+    ['token bucket', 'key'],
+    ['sliding log', 'client'],
+  ]);
+});
+
+test('replies that share only the odd word are not marked', () => {
+  expect(differences('Added four tests to the suite.', 'Memory climbs as the list grows.')).toBeUndefined();
+});
+
+test('a query is text, in any letter case', () => {
+  const text = 'İ f(A.b) f(axb) F(a.B)';
+  expect(cut(text, occurrences(text, 'f(a.b)'))).toEqual(['f(A.b)', 'F(a.B)']);
+  expect(occurrences(text, '')).toEqual([]);
+});
+
+test('a preview stops before its code, unless that is all it has', () => {
+  expect(opening('Use **this**: ```ts const a = 1;')).toBe('Use this:');
+  expect(opening('```ts const a = 1;').trim()).toBe('const a = 1;');
+});
+
+test("a tool call's gist keeps the end of a long path", () => {
+  expect(gist('{"path":"/home/me/work/api/src/limit.ts"}')).toBe('…/api/src/limit.ts');
+  expect(gist('{"command":"cat /etc/app/app.conf"}')).toBe('cat /etc/app/app.conf');
+});
