@@ -1,0 +1,102 @@
+import { execFile } from 'node:child_process';
+import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { scratchEnvironment } from '../../test/support/scratch-home';
+import { copyNativeLock, nativeLock } from '../build/native-lock.mjs';
+import { CACHE, ROOT } from '../editor/programs';
+import type { Outline } from './conversation';
+import { writeJournal } from './journal';
+import { ensurePeer, type Peer } from './peer';
+import type { coppice } from './probes/coppice';
+import type { floor } from './probes/floor';
+import type { pi } from './probes/pi';
+
+export const SESSION_ID = 'bench';
+
+/** One conversation, as each contender stores it. */
+export interface Stored {
+  home: string;
+  journal: string;
+  piFile: string;
+}
+
+/** A scratch folder with generated sessions, and the contenders. Each call of one starts a new process. */
+export class Lab {
+  readonly coppice = this.contender<typeof coppice>('coppice');
+  readonly pi = this.contender<typeof pi>('pi');
+  readonly floor = this.contender<typeof floor>('floor');
+  private readonly sessions = new Map<string, Stored>();
+
+  private constructor(
+    readonly folder: string,
+    private readonly peer: Peer,
+    readonly rounds: number,
+  ) {}
+
+  static async open(rounds: number): Promise<Lab> {
+    const peer = await ensurePeer();
+    // The system's temporary folder may be in memory, where a sync costs nothing.
+    const folder = await mkdtemp(join(CACHE, 'bench-run-'));
+    await copyNativeLock(folder);
+    await build({
+      entryPoints: [join(ROOT, 'scripts/bench/probes/main.ts')],
+      outfile: join(folder, 'probe.mjs'),
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      target: 'node20',
+      mainFields: ['module', 'main'],
+      plugins: [nativeLock],
+      banner: {
+        js: `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
+      },
+    });
+    return new Lab(folder, peer, rounds);
+  }
+
+  async stored(outline: Outline): Promise<Stored> {
+    const name = Object.values(outline).join('-');
+    const known = this.sessions.get(name);
+    if (known) return known;
+    const home = join(this.folder, name);
+    const journal = await writeJournal(home, SESSION_ID, outline);
+    const piFile = await this.pi.write(join(home, 'pi'), outline);
+    await flush(piFile);
+    this.sessions.set(name, { home, journal, piFile });
+    return { home, journal, piFile };
+  }
+
+  /** Gives work an empty folder, and removes what it leaves there. */
+  async inEmptyFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    const folder = await mkdtemp(join(this.folder, 'empty-'));
+    return work(folder).finally(() => rm(folder, { recursive: true }));
+  }
+
+  async node(...args: string[]): Promise<string> {
+    const home = join(this.folder, 'home');
+    await mkdir(home, { recursive: true });
+    const env = { ...scratchEnvironment(home), PI_MODULE: this.peer.sessionManager };
+    return (await promisify(execFile)(this.peer.node, args, { env })).stdout;
+  }
+
+  private contender<Works extends object>(name: string): Works {
+    const call = async (work: string, args: unknown[]): Promise<unknown> =>
+      JSON.parse(
+        await this.node('--expose-gc', join(this.folder, 'probe.mjs'), name, work, JSON.stringify(args)),
+      );
+    return new Proxy({} as Works, {
+      get:
+        (_, work: string) =>
+        (...args: unknown[]) =>
+          call(work, args),
+    });
+  }
+}
+
+/** Writes that are still on their way to the disk would slow whoever is measured next. */
+export async function flush(path: string): Promise<void> {
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
+}

@@ -1,0 +1,95 @@
+// Coppice's service, called as the extension calls it.
+import { contextAt } from '../../../src/sessions/context';
+import { forkSession } from '../../../src/sessions/fork';
+import { importFile } from '../../../src/sessions/import/import';
+import { Library } from '../../../src/sessions/library';
+import { DEFAULT_MAX_SESSIONS, listSessions } from '../../../src/sessions/listing';
+import { moveLeaf } from '../../../src/sessions/move';
+import { type Match, searchSession } from '../../../src/sessions/search';
+import type { Session } from '../../../src/sessions/session';
+import { Home } from '../../../src/store/home';
+import { idOf } from '../conversation';
+import { costOf, medianTime, peakOf } from './meter';
+
+const libraryIn = (home: string): Library => new Library(new Home(home), 'the benchmark');
+
+async function openToWrite(library: Library, id: string): Promise<Session> {
+  const session = await library.open(id);
+  await session.claim();
+  return session;
+}
+
+const entriesIn = (session: Session): number => session.tree.allNodes().length;
+
+async function matchesIn(session: Session, query: string): Promise<Match[]> {
+  const matches: Match[] = [];
+  for await (const match of searchSession(session, query)) matches.push(match);
+  return matches;
+}
+
+export const coppice = {
+  open: (home: string, id: string) => costOf(() => openToWrite(libraryIn(home), id), entriesIn),
+
+  context: (home: string, id: string) =>
+    costOf(
+      async () => {
+        const session = await openToWrite(libraryIn(home), id);
+        return { session, messages: await contextAt(session, session.tree.leafId) };
+      },
+      ({ messages }) => messages.length,
+    ),
+
+  fork: async (home: string, id: string) => {
+    const library = libraryIn(home);
+    const source = await openToWrite(library, id);
+    let bytes = 0;
+    const cost = await costOf(
+      () => forkSession(library, source, source.tree.leafId),
+      (outcome) => {
+        if (outcome.type === 'failed') throw new Error(outcome.cause);
+        bytes = outcome.fork.journal.index.end;
+        return entriesIn(outcome.fork);
+      },
+    );
+    return { ...cost, bytes };
+  },
+
+  list: (home: string) =>
+    costOf(
+      () => listSessions(libraryIn(home), DEFAULT_MAX_SESSIONS),
+      (sessions) => sessions.filter(({ error }) => !error).length,
+    ),
+
+  append: async (home: string, id: string, times: number, text: string) => {
+    const session = await openToWrite(libraryIn(home), id);
+    return medianTime(times, () =>
+      session.append({ type: 'prompt', parentId: session.tree.leafId, body: { text } }),
+    );
+  },
+
+  move: async (home: string, id: string, times: number) => {
+    const session = await openToWrite(libraryIn(home), id);
+    return medianTime(times, (index) => moveLeaf(session, session.tree.leafId, idOf(index % 2), 'branch'));
+  },
+
+  search: async (home: string, id: string, query: string) => {
+    const session = await libraryIn(home).open(id);
+    return costOf(
+      () => matchesIn(session, query),
+      (matches) => matches.length,
+    );
+  },
+
+  searchPeak: async (home: string, id: string, query: string) => {
+    const session = await libraryIn(home).open(id);
+    return peakOf(() => matchesIn(session, query));
+  },
+
+  import: (home: string, file: string) =>
+    costOf(
+      () => importFile(libraryIn(home), file),
+      (reports) => reports.reduce((turns, report) => turns + report.turns, 0),
+    ),
+
+  importPeak: (home: string, file: string) => peakOf(() => importFile(libraryIn(home), file)),
+};

@@ -1,0 +1,36 @@
+// The longest blocks in the editor's own extension host, where the graph and the chat add their work.
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { NEEDLE } from '../conversation';
+import { askSpy, inEditor, openWindow, PATIENTLY, resume, showTree } from '../editor/stage';
+import { writeForeign } from '../foreign-files';
+import { writeJournal } from '../journal';
+import { type Lab, SESSION_ID } from '../lab';
+import { type Findings, staysResponsive, type Target } from '../report';
+
+export function host(lab: Lab): Promise<Findings> {
+  return inEditor(lab, async (editor) => {
+    const outline = { entries: 100_000, shape: 'chain' } as const;
+    const file = join(editor.home, 'claude.jsonl');
+    await writeJournal(editor.coppiceHome, SESSION_ID, outline, editor.workspace);
+    await writeForeign(file, 'Claude Code', outline);
+    const workbench = await openWindow(editor, { spied: true });
+
+    const steps = {
+      'Resume in the editor': () => resume(workbench, SESSION_ID),
+      'Show the tree in the editor': () => showTree(workbench),
+      'Search in the editor': async () => {
+        await workbench.graph.getByLabel('Search every branch').fill(NEEDLE);
+        await expect(workbench.graph.locator('.card.hit')).toBeVisible(PATIENTLY);
+      },
+      'Import in the editor': () => resume(workbench, file, 'Imported'),
+    };
+    const targets: Target[] = [];
+    await askSpy(editor, workbench, 'Longest Block');
+    for (const [name, step] of Object.entries(steps)) {
+      await step();
+      targets.push(staysResponsive(name, await askSpy(editor, workbench, 'Longest Block')));
+    }
+    return { targets };
+  });
+}
