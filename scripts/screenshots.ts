@@ -53,14 +53,22 @@ async function takePictures(editor: Editor): Promise<void> {
 
   await chat.type('@coppice Now share the limit between two servers.');
   await chat.modelPicker.click();
-  await studio.crop('chat', [page.locator('.action-widget'), chat.root.locator('.interactive-input-part')], 0);
+  await studio.crop(
+    'chat',
+    [page.locator('.action-widget'), chat.root.locator('.interactive-input-part')],
+    0,
+  );
   await page.keyboard.press('Escape');
 
   await page.getByRole('tab', { name: 'Coppice', exact: true }).click();
   await studio.widen(sideBar, 'right', 440);
   const last = sideBar.getByRole('treeitem').filter({ hasText: 'upgrade notes' });
   await expect(last).toBeVisible();
-  await studio.crop('sessions', [page.getByRole('tab', { name: /^Explorer/ }), sideBar.locator('.title').first(), last], 0);
+  await studio.crop(
+    'sessions',
+    [page.getByRole('tab', { name: /^Explorer/ }), sideBar.locator('.title').first(), last],
+    0,
+  );
 }
 
 await ensureCodeServer();
@@ -68,7 +76,9 @@ const folder = await scratchFolder();
 const extensions = await installVsix(await packageExtension(), folder);
 const browser = await launchBrowser();
 // It only fills the model picker: no prompt is sent.
-const model = await new ModelServer({ models: ['qwen3-coder', 'devstral', 'gpt-oss'].map((id) => ({ id })) }).start();
+const model = await new ModelServer({
+  models: ['qwen3-coder', 'devstral', 'gpt-oss'].map((id) => ({ id })),
+}).start();
 const editor = await Editor.start(browser, extensions, {
   model,
   settings: { 'workbench.colorTheme': 'Dark Modern' },

@@ -20,12 +20,20 @@ export async function addOtherAgents(home: string, cwd: string): Promise<void> {
   const codex = (text: string, id = crypto.randomUUID()): Promise<void> =>
     save(`.codex/sessions/2026/01/01/rollout-${id}.jsonl`, [
       { type: 'session_meta', payload: { id, cwd } },
-      { type: 'response_item', payload: { type: 'message', role: 'user', content: [{ type: 'input_text', text }] } },
+      {
+        type: 'response_item',
+        payload: { type: 'message', role: 'user', content: [{ type: 'input_text', text }] },
+      },
     ]);
   const pi = (text: string, id = crypto.randomUUID()): Promise<void> =>
     save(`.pi/agent/sessions/--${cwd.slice(1).replaceAll('/', '-')}--/${id}.jsonl`, [
       { type: 'session', version: 3, id, cwd },
-      { type: 'message', id: 'a', parentId: null, message: { role: 'user', content: [{ type: 'text', text }] } },
+      {
+        type: 'message',
+        id: 'a',
+        parentId: null,
+        message: { role: 'user', content: [{ type: 'text', text }] },
+      },
     ]);
 
   await claudeCode('Paginate the search results');

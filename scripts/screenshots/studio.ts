@@ -6,7 +6,8 @@ import { ROOT } from '../editor/programs';
 type Box = NonNullable<Awaited<ReturnType<Locator['boundingBox']>>>;
 
 /** Status items that only an editor in a browser has. */
-const STYLE = '[id="status.workbench.keyboardLayout"], [id="status.forwardedPorts"] { display: none !important }';
+const STYLE =
+  '[id="status.workbench.keyboardLayout"], [id="status.forwardedPorts"] { display: none !important }';
 /** Scrollbars fade, and the editor tells nobody when they have. */
 const SETTLE_MS = 1500;
 
@@ -30,7 +31,10 @@ export class Studio {
     const list = chat.root.locator('.interactive-list .monaco-list').first();
     const request = list.locator('.interactive-request').filter({ hasText: text });
     const scroll = (deltaY: number): Promise<void> =>
-      list.locator('.monaco-list-rows').first().dispatchEvent('wheel', { deltaY, wheelDeltaY: deltaY * -2.4 });
+      list
+        .locator('.monaco-list-rows')
+        .first()
+        .dispatchEvent('wheel', { deltaY, wheelDeltaY: deltaY * -2.4 });
     for (let tries = 0; tries < 50 && (await request.count()) === 0; tries++) await scroll(-100);
     await scroll((await boxOf(request)).y - (await boxOf(list)).y);
   }

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
+import { placeIn } from '../sessions/anchor';
 import type { Offer } from '../sessions/commands';
-import { placeIn } from '../sessions/desk';
 import type { Run } from '../sessions/run';
 import { tell } from './reply';
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { placeIn } from '../sessions/anchor';
 import { type ChatPosition, NOWHERE, type Place } from '../sessions/commands';
-import { failure, placeIn } from '../sessions/desk';
+import { failure } from '../sessions/failure';
 import { type Actions, VERBS } from '../views/actions';
 import { log } from '../views/log';
 import { anchoredAt, PARTICIPANT_ID, positionOf } from './anchor';

@@ -49,7 +49,11 @@ export function sessionAsText({ id, header, tree }: Session): string {
 function* drawTree(tree: SessionTree): Generator<string> {
   const path = new Set(lineage(tree.leaf?.turn));
   const children = new Map<Turn | undefined, Turn[]>();
-  for (const turn of tree.turns) children.get(turn.parent)?.push(turn) ?? children.set(turn.parent, [turn]);
+  for (const turn of tree.turns) {
+    const siblings = children.get(turn.parent);
+    if (siblings) siblings.push(turn);
+    else children.set(turn.parent, [turn]);
+  }
 
   const stack: { turn: Turn; depth: number; leaves: boolean }[] = [];
   const descend = (parent: Turn | undefined, depth: number): void => {

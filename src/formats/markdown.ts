@@ -27,7 +27,10 @@ function blocksOf(entry: ConversationEntry): string[] {
       const ending = `_The reply ${entry.status === 'failed' ? 'failed' : 'was interrupted'}._ ${oneLine(error)}`;
       return [
         prose(text),
-        ...toolCalls.flatMap((call) => [`**Tool call: ${oneLine(call.name)}**`, codeBlock(call.arguments, 'json')]),
+        ...toolCalls.flatMap((call) => [
+          `**Tool call: ${oneLine(call.name)}**`,
+          codeBlock(call.arguments, 'json'),
+        ]),
         entry.status ? ending.trimEnd() : '',
       ];
     }

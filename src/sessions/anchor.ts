@@ -2,7 +2,11 @@
 import { isPlacement } from '../tree/moves';
 import { previewOf } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
-import type { Place } from './commands';
+import { NOWHERE, type Place } from './commands';
+import type { Session } from './session';
+
+export const placeIn = (session: Session | undefined, entryId: string | null): Place =>
+  session ? { sessionId: session.id, entryId, position: session.tree.log.length } : NOWHERE;
 
 export const samePlace = (one: Place, other: Place): boolean =>
   one.sessionId === other.sessionId && one.entryId === other.entryId;

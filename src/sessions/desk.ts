@@ -1,24 +1,24 @@
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { HeldError, requestHandover } from '../store/lock';
-import { causeOf, CoppiceError } from '../tree/errors';
+import { requestHandover } from '../store/lock';
+import { CoppiceError } from '../tree/errors';
 import { type ArmedRewind, RewindGate } from '../tree/rewind';
-import { afterUnanswered, afterUndrawnMoves, samePlace } from './anchor';
+import { afterUnanswered, afterUndrawnMoves, placeIn, samePlace } from './anchor';
 import { Changes } from './changes';
 import {
   type ChatPosition,
   type Command,
   NOWHERE,
-  type Offer,
   type Origin,
   type Outcome,
   type Place,
   type Result,
 } from './commands';
+import { failure } from './failure';
 import type { ReadOptions } from './import/incoming';
 import type { Library } from './library';
 import type { Memory } from './memory';
-import { requireIdle, StreamingError } from './move';
+import { requireIdle } from './move';
 import * as notices from './notices';
 import { Run } from './run';
 import { Seat } from './seat';
@@ -195,7 +195,7 @@ export class Desk {
         const followed = chat && (await this.standWith(chat));
         if (shown && (shown.sessionId !== this.place.sessionId || shown.leafId !== this.leafId)) {
           throw new CoppiceError(
-            'The leaf has moved since this was shown, so nothing was done. Look again, and retry.',
+            'The current turn has changed since this was shown, so nothing was done. Look again, and retry.',
           );
         }
         return await work(armed, followed);
@@ -256,19 +256,4 @@ export class Desk {
     this.memory.update({ current, ...(isStored && { lastId: session.id }) });
     this.changes.fire();
   }
-}
-
-export function placeIn(session: Session | undefined, entryId: string | null): Place {
-  return session ? { sessionId: session.id, entryId, position: session.tree.log.length } : NOWHERE;
-}
-
-export function failure(error: unknown): Result {
-  const offers: Offer[] =
-    error instanceof StreamingError
-      ? [{ type: 'stop' }]
-      : error instanceof HeldError
-        ? [{ type: 'fork' }, { type: 'take-over' }]
-        : [];
-  const message = error instanceof CoppiceError ? error.message : `That failed (${causeOf(error)}).`;
-  return { type: 'failed', message, offers };
 }

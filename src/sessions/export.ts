@@ -79,7 +79,8 @@ async function save(file: string, chunks: Chunks, overwrite: boolean): Promise<s
   const path = resolve(file);
   const existing = await stat(path).catch(() => undefined);
   // The new file is renamed into place, which would put an end to a device, a pipe or a link.
-  if (existing?.isFile() === false) throw new CoppiceError(`${path} is not a regular file. Name one to write.`);
+  if (existing?.isFile() === false)
+    throw new CoppiceError(`${path} is not a regular file. Name one to write.`);
   if (existing && !overwrite) throw new CoppiceError(`${path} exists already, and is left as it is.`);
   await writeWhole(existing ? await realpath(path) : path, chunks).catch((error: unknown) => {
     throw new CoppiceError(`${path} could not be written (${causeOf(error)}).`);

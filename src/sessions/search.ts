@@ -1,5 +1,5 @@
 import type { Body } from '../tree/entries';
-import { previewOf } from '../tree/text';
+import { escapeRegExp, previewOf } from '../tree/text';
 import type { Turn } from '../tree/turns';
 import type { Session } from './session';
 
@@ -18,7 +18,7 @@ export async function* searchSession(
   signal?: AbortSignal,
 ): AsyncGenerator<Match> {
   if (!query.trim()) return;
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu');
+  const pattern = new RegExp(escapeRegExp(query), 'iu');
   const { tree } = session;
   const nodes = tree.allNodes();
   const found = new Set<Turn>();

@@ -48,7 +48,7 @@ export function toMessages(entries: readonly ConversationEntry[]): Message[] {
       if (source) transcript.assistant(paragraphs(text, ...(body.toolCalls ?? []).map(describeCall)), []);
       else transcript.assistant(text, body.toolCalls ?? []);
     } else if (type === 'tool_result') {
-      if (source) transcript.user(describeResult(body), attachments);
+      if (source) transcript.resultAsText(body);
       else transcript.result(body);
     } else if (type === 'compaction' || type === 'branch_summary') {
       if (text.trim()) transcript.user(paragraphs(SUMMARY_INTRODUCTIONS[type], text));
@@ -69,6 +69,7 @@ class Transcript {
   private readonly usedCallIds = new Set<string>();
   private unanswered: { recordedId: string; callId: string }[] = [];
   private resultAttachments: Attachment[] = [];
+  private textResults: Message | undefined;
 
   user(text: string, attachments: Attachment[] = []): void {
     if (!text.trim() && attachments.length === 0) return;
@@ -98,6 +99,16 @@ class Transcript {
       text: text.trim() ? text.toWellFormed() : '(no output)',
     });
     this.resultAttachments.push(...attachments);
+  }
+
+  /** The results of parallel calls share a message, since a reply is expected between two of the user's. */
+  resultAsText(body: Body): void {
+    const previous = this.messages.at(-1);
+    if (previous?.role === 'user' && previous === this.textResults) {
+      previous.text = paragraphs(previous.text, describeResult(body).toWellFormed());
+      previous.attachments = [...previous.attachments, ...(body.attachments ?? [])];
+    } else this.user(describeResult(body), body.attachments);
+    this.textResults = this.messages.at(-1);
   }
 
   finish(): Message[] {

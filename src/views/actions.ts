@@ -2,7 +2,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Command, Offer, Origin, Outcome, Place, Result } from '../sessions/commands';
-import { type Desk, failure } from '../sessions/desk';
+import type { Desk } from '../sessions/desk';
+import { failure } from '../sessions/failure';
 import { fileNamedBy } from '../sessions/verbs/enter';
 import { Diffs } from './files/diffs';
 import { forMessage } from './inert';

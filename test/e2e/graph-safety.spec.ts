@@ -67,7 +67,7 @@ test("a conversation's HTML, links and images do nothing, nor do bad messages fr
         'does not know',
       ],
       [act({ type: 'diff', turnId: 'html', path: '../x' }), 'There is no difference'],
-      [act({ type: 'branch', turnId: 'html' }, 'deep-end'), 'The leaf has moved'],
+      [act({ type: 'branch', turnId: 'html' }, 'deep-end'), 'The current turn has changed'],
     ] as const) {
       // The frame around the page has the function that the page's own channel calls.
       await graph.workbench.page

@@ -1,6 +1,6 @@
 import { expect, test } from '../support/fixtures';
 import { Graph } from './graph-page';
-import { limiterSession } from './graph-sessions';
+import { limiterSession, Seed } from './graph-sessions';
 
 const THEMES = ['Light Modern', 'Dark Modern', 'Dark High Contrast', 'Light High Contrast'];
 

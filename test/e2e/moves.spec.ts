@@ -46,8 +46,12 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
   expect((await newestSession(editor)).turns).toHaveLength(6);
   expect(await journalFiles(editor)).toHaveLength(1);
 
-  const logs = (await readdir(editor.userData, { recursive: true })).filter((file) => file.endsWith('Coppice.log'));
-  const logged = (await Promise.all(logs.map((file) => readFile(join(editor.userData, file), 'utf8')))).join('');
+  const logs = (await readdir(editor.userData, { recursive: true })).filter((file) =>
+    file.endsWith('Coppice.log'),
+  );
+  const logged = (await Promise.all(logs.map((file) => readFile(join(editor.userData, file), 'utf8')))).join(
+    '',
+  );
   expect(logged).toContain('rewind: moved');
   expect(logged).not.toMatch(/alpha|beta|gamma|Reply to/);
 });

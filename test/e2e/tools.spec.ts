@@ -203,8 +203,10 @@ test('an MCP tool that the user attaches is offered and called', async ({ editor
   await expect(workbench.page.locator('.part.panel')).toContainText('Discovered 1 tools');
   await chat.root.getByRole('button', { name: /^Add Context/ }).click();
   await quickInput.choose('Tools...');
-  await quickInput.choose(/^shout\b/, 'shout');
-  await change(chat, model, 'use it', { toolCalls: [{ name: 'mcp_shouter_shout', input: { text: 'quiet' } }] });
+  await quickInput.choose(/Says it loudly/, 'shout');
+  await change(chat, model, 'use it', {
+    toolCalls: [{ name: 'mcp_shouter_shout', input: { text: 'quiet' } }],
+  });
   expect(toolNames(model)).toContain('mcp_shouter_shout');
   expect(resultsSeen(model)).toEqual(['QUIET']);
 });

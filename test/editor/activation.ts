@@ -16,7 +16,9 @@ export const activationTests: Tests = {
   },
 
   async 'has keys that nothing else uses'() {
-    const defaults = await vscode.workspace.openTextDocument(vscode.Uri.parse('vscode://defaultsettings/keybindings.json'));
+    const defaults = await vscode.workspace.openTextDocument(
+      vscode.Uri.parse('vscode://defaultsettings/keybindings.json'),
+    );
     const bindings = [...defaults.getText().matchAll(/"key": "(.+?)",\s+"command": "(.+?)"/g)];
     const keys = bindings.filter(([, , command]) => command.startsWith('coppice.')).map(([, key]) => key);
     assert.equal(keys.length, coppice().packageJSON.contributes.keybindings.length);

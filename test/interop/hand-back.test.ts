@@ -59,14 +59,12 @@ describe.each(AGENTS)('a session of %s, forked after its tool calls', (source) =
 
   test.each(AGENTS.filter((agent) => agent !== source))('goes to %s as text', async (target) => {
     const dialogue = dialogueOf((await handBack(forkId, target, 'Say five')).request);
-    const result = expect.stringMatching(/^user: \[Tool result\][^]*(acorn|samara)$/);
     expect(dialogue).toEqual([
       'user: Say one',
       'assistant: Said one',
       'user: Read both',
       expect.stringMatching(/^assistant: \[Called .*oak\.txt.*\]\s+\[Called .*ash\.txt.*\]$/),
-      result,
-      result,
+      expect.stringMatching(/^user: (\[Tool result\][^]*?(acorn|samara)\s*){2}$/),
       'assistant: Read them',
       'user: Say five',
     ]);

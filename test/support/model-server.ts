@@ -27,6 +27,8 @@ export interface ModelServerOptions {
   contextLength?: number;
   /** The items of GET /v1/models, in place of the one model `scripted`. */
   models?: object[];
+  /** More members of that answer. */
+  listing?: object;
   /** Requests without this key get a 401. */
   key?: string;
 }
@@ -92,7 +94,10 @@ export class ModelServer {
       return sendReply(response, { status: 401, message: 'Incorrect API key provided' });
     }
     if (route === 'GET /v1/models')
-      return sendReply(response, { status: 200, body: { object: 'list', data: models } });
+      return sendReply(response, {
+        status: 200,
+        body: { object: 'list', data: models, ...this.options.listing },
+      });
     if (route !== 'POST /v1/chat/completions')
       return sendReply(response, { status: 404, message: 'Not found' });
 

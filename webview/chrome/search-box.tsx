@@ -4,7 +4,7 @@ import { figure, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { SEARCH_BOX } from '../state/keyboard';
 import { current, select, showTurn } from '../state/navigation';
-import { search, stepHit } from '../state/search';
+import { search, shownHit, stepHit } from '../state/search';
 import { complain, getState, setState, useGraph } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon, IconButton } from '../ui/icon';
@@ -16,9 +16,7 @@ export function SearchBox(): ReactElement {
   const query = useGraph((state) => state.query);
   const found = useGraph((state) => state.search);
   const size = useGraph(({ outline }) => outline.turns.length);
-  const at = useGraph(
-    ({ search, selectedId }) => search?.hits.findIndex((hit) => hit.turnId === selectedId) ?? -1,
-  );
+  const at = useGraph(shownHit);
   const hits = found?.hits ?? [];
 
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { turnNumberIn } from '../core/words';
 import { showTurn } from './navigation';
-import { ask, complain, getState, setState } from './store';
+import { ask, complain, getState, setState, type State } from './store';
 
 /** Searches the full text of every branch. A number also finds the turns that bear it, the path's first. */
 export async function search(query: string): Promise<void> {
@@ -17,13 +17,17 @@ export async function search(query: string): Promise<void> {
   setState({ search: { query, hits, ids: new Set(hits.map(({ turnId }) => turnId)), isCut: found.isCut } });
 }
 
+/** The index of the match that the pane shows, or -1. A turn that is only selected has not been read yet. */
+export function shownHit({ search, selectedId, pane }: State): number {
+  return search && pane?.type === 'turn' ? search.hits.findIndex(({ turnId }) => turnId === selectedId) : -1;
+}
+
 export async function stepHit(by: 1 | -1): Promise<void> {
   const { query, search: last } = getState();
   // Enter may come before the search that typing starts.
   if (query.trim() && last?.query !== query) await search(query).catch(complain);
-  const { search: found, selectedId } = getState();
-  const hits = found?.hits ?? [];
-  const at = hits.findIndex(({ turnId }) => turnId === selectedId);
+  const hits = getState().search?.hits ?? [];
+  const at = shownHit(getState());
   const hit = hits.at(at < 0 ? Math.min(by, 0) : (at + by) % hits.length);
   if (hit) showTurn(hit.turnId);
 }

@@ -62,7 +62,7 @@ export function registerProvider(
       const listener = (callersToken(modelOptions) ?? token).onCancellationRequested(() => stop.abort());
       try {
         const { streamReply, withoutImages } = await import('./wire');
- const history = messages.map(fromEditorMessage);
+        const history = messages.map(fromEditorMessage);
         const request = {
           model: source.id,
           messages: source.images ? history : history.map(withoutImages),

@@ -17,7 +17,11 @@ const anyEntry = link.loose();
 export const isJournal = (document: unknown): boolean => opening.safeParse(document).success;
 
 /** Yields once; the file stays open until the loop ends. */
-export async function* readJournalFile(path: string, blobs: Blobs, signal?: AbortSignal): AsyncGenerator<Container> {
+export async function* readJournalFile(
+  path: string,
+  blobs: Blobs,
+  signal?: AbortSignal,
+): AsyncGenerator<Container> {
   const journal = await Journal.open('import', path).catch((error: unknown) => {
     throw new CoppiceError(`Cannot read ${path}. ${causeOf(error)}`);
   });
@@ -39,7 +43,8 @@ export async function* readJournalFile(path: string, blobs: Blobs, signal?: Abor
 
   try {
     const { header } = journal.index;
-    if (!header) throw new CoppiceError(`${path} is a journal, but it is compressed or its header is damaged.`);
+    if (!header)
+      throw new CoppiceError(`${path} is a journal, but it is compressed or its header is damaged.`);
     await journal.verify();
     yield { header, entries: entries(), warnings: () => journal.warnings };
   } finally {

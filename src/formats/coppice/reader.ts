@@ -23,10 +23,12 @@ import { CONTAINER_FORMAT, containerBlob, containerTop } from './schema';
 /** A writer that sorts its keys puts the lists first, and the format past the start of the file. */
 const opening = z.union([
   z.object({ format: z.literal(CONTAINER_FORMAT) }),
-  z.strictObject({
-    blobs: z.array(containerBlob.partial().strict()).optional(),
-    entries: z.tuple([z.object({ body: z.object({}) })], z.unknown()).optional(),
-  }).refine(({ blobs, entries }) => blobs?.length || entries),
+  z
+    .strictObject({
+      blobs: z.array(containerBlob.partial().strict()).optional(),
+      entries: z.tuple([z.object({ body: z.object({}) })], z.unknown()).optional(),
+    })
+    .refine(({ blobs, entries }) => blobs?.length || entries),
 ]);
 const LISTS = ['$.entries.*', '$.blobs.*'];
 const anyEntry = link.loose();
@@ -52,7 +54,13 @@ export async function readContainer(file: SourceFile, blobs: Blobs): Promise<Con
 
   const fields = new Map<unknown, unknown>();
   // The lists are asked for too, so that they pass item by item.
-  for await (const { value, path } of file.values('$.format', '$.version', '$.session', '$.leafId', ...LISTS)) {
+  for await (const { value, path } of file.values(
+    '$.format',
+    '$.version',
+    '$.session',
+    '$.leafId',
+    ...LISTS,
+  )) {
     if (path.length === 1 && fields.set(path[0], value).size === 4) break;
   }
   refuseNewer(check(z.number(), fields.get('version'), '$.version'));
@@ -89,14 +97,20 @@ export async function readContainer(file: SourceFile, blobs: Blobs): Promise<Con
       refuse('$.leafId', `names ${leafId}, which is no conversation entry`);
     if (leafId === tree.leafId) return;
     // The same file gives the same id, so importing it again adds nothing.
-    const id = idFrom(createHash('sha256').update(`${tree.log.at(-1)?.id} ${leafId}`).digest().subarray(0, 10));
+    const id = idFrom(
+      createHash('sha256')
+        .update(`${tree.log.at(-1)?.id} ${leafId}`)
+        .digest()
+        .subarray(0, 10),
+    );
     yield { type: 'move', id, parentId: tree.leafId, ...{ time: Date.now(), to: leafId, reason: 'import' } };
   }
 
   return {
     header: { ...session, format: 'coppice', version: FORMAT_VERSION },
     entries: entries(),
-    warnings: () => (absent.size > 0 ? [`The file lacks the content of ${count(absent.size, 'attachment')}.`] : []),
+    warnings: () =>
+      absent.size > 0 ? [`The file lacks the content of ${count(absent.size, 'attachment')}.`] : [],
   };
 }
 

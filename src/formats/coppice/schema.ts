@@ -38,7 +38,8 @@ export function containerJsonSchema(): unknown {
   });
   // Names for the parts that recur.
   const metadata = z.registry<{ id?: string; title?: string }>();
-  for (const [id, schema] of Object.entries({ entryId, sessionId, blobHash, body })) metadata.add(schema, { id });
+  for (const [id, schema] of Object.entries({ entryId, sessionId, blobHash, body }))
+    metadata.add(schema, { id });
   for (const option of containerEntry.options) metadata.add(option, { title: option.meta()?.title });
   metadata.add(container, { title: 'Coppice container' });
   return z.toJSONSchema(container, { io: 'input', metadata });

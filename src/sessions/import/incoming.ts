@@ -34,7 +34,8 @@ export async function* readSessions(
   if (isContainer(document)) {
     yield { source: 'coppice', ...(await readContainer(await openSource(path, options), blobs)) };
   } else if (isJournal(document)) {
-    for await (const session of readJournalFile(path, blobs, options.signal)) yield { source: 'coppice', ...session };
+    for await (const session of readJournalFile(path, blobs, options.signal))
+      yield { source: 'coppice', ...session };
   } else yield* readForeign(path, blobs, options);
 }
 

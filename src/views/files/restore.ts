@@ -58,7 +58,7 @@ export async function restoreFiles(desk: Desk, diffs: Diffs, kind: RestoreKind):
 
   const reports = await desk.withWritable(async (current) => {
     if (current !== session || desk.leafId !== at)
-      throw new CoppiceError('The leaf moved during the preview, so no file was changed.');
+      throw new CoppiceError('The current turn changed during the preview, so no file was changed.');
     // Saving puts unsaved text on disk, where it is kept before it is overwritten.
     const saved = new Set<string>();
     for (const path of picked) if (await unsaved.get(path)?.save()) saved.add(path);

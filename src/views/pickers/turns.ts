@@ -33,7 +33,7 @@ export function pickTurn(
   const others = tree.turns.filter((turn) => !path.has(turn)).reverse();
   return choose(title, 'Search by number, prompt, label or id', [
     heading('This branch'),
-    ...[...path].map((turn, index) => turnChoice(tree, turn, index === 0 ? 'leaf' : undefined)),
+    ...[...path].map((turn, index) => turnChoice(tree, turn, index === 0 ? 'current' : undefined)),
     heading('Other branches'),
     ...others.map((turn) => turnChoice(tree, turn)),
     heading(''),

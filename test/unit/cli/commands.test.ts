@@ -8,7 +8,18 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { version } from '../../../package.json';
 import { shellCommand } from '../../../src/cli/output';
 import { scratchEnvironment } from '../../support/scratch-home';
-import { beginRun, entry, HEADER, lines, openSession, prompt, reply, said, scratchLibrary, writeJournal } from '../../support/sessions';
+import {
+  beginRun,
+  entry,
+  HEADER,
+  lines,
+  openSession,
+  prompt,
+  reply,
+  said,
+  scratchLibrary,
+  writeJournal,
+} from '../../support/sessions';
 import { bundle } from '../store/processes';
 
 let script: string;
@@ -31,7 +42,10 @@ function shell(entries: (object | string)[] | null = TREE) {
   if (entries) writeJournal(library, lines(HEADER, ...entries));
   const options = { cwd: folder, env: { ...scratchEnvironment(folder), COPPICE_HOME: library.home.root } };
   const run = (...args: string[]) => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], { ...options, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
+      ...options,
+      encoding: 'utf8',
+    });
     return { status, stdout, stderr };
   };
   const json = (...args: string[]) => {
@@ -45,12 +59,18 @@ function shell(entries: (object | string)[] | null = TREE) {
 
 test('list', () => {
   const empty = shell(null);
-  expect(empty.run('list')).toEqual({ status: 0, stdout: '', stderr: expect.stringMatching(/^No sessions yet/) });
+  expect(empty.run('list')).toEqual({
+    status: 0,
+    stdout: '',
+    stderr: expect.stringMatching(/^No sessions yet/),
+  });
   expect(existsSync(empty.library.home.root)).toBe(false);
 
   const { library, run, json } = shell();
   writeJournal(library, lines(HEADER, entry('archive', 'x', null, { archived: true })), 'old');
-  expect(json('list')).toMatchObject([{ id: 'sample', title: 'Plant', turns: 3, spawnDepth: 0, archived: false }]);
+  expect(json('list')).toMatchObject([
+    { id: 'sample', title: 'Plant', turns: 3, spawnDepth: 0, archived: false },
+  ]);
   expect(run('list', '--all').stdout.split('\n').sort()).toEqual([
     '',
     'old           0 turns  Untitled session  (archived)',
@@ -75,7 +95,12 @@ test('show', () => {
   });
   expect(run('show', 'sample')).toEqual({
     status: 0,
-    stdout: lines('sample  Plant (3 turns)', '● 1  a1  Plant', '├─○ 2  b1  North  [shady]', '● 2  c1  South  ← leaf'),
+    stdout: lines(
+      'sample  Plant (3 turns)',
+      '● 1  a1  Plant',
+      '├─○ 2  b1  North  [shady]',
+      '● 2  c1  South  ← leaf',
+    ),
     stderr: lines(warning),
   });
 });
@@ -86,13 +111,19 @@ test('context', async () => {
 
   const session = await openSession(library, 'sample');
   const turn = beginRun(session, null);
-  await turn.prompt('Look', [{ name: 'a', mime: 'image/png', blob: await session.blobs.put(Buffer.from('png')) }]);
+  await turn.prompt('Look', [
+    { name: 'a', mime: 'image/png', blob: await session.blobs.put(Buffer.from('png')) },
+  ]);
   await turn.reply('model', { toolCalls: [{ id: 'call', name: 'read', arguments: '{}' }] });
   await turn.result({ text: 'Soil', callId: 'call' });
   const image = { type: 'image_url', image_url: { url: 'data:image/png;base64,cG5n' } };
   expect(json('context', 'sample')).toEqual([
     { role: 'user', content: [{ type: 'text', text: 'Look' }, image] },
-    { role: 'assistant', content: null, tool_calls: [{ id: 'call', type: 'function', function: { name: 'read', arguments: '{}' } }] },
+    {
+      role: 'assistant',
+      content: null,
+      tool_calls: [{ id: 'call', type: 'function', function: { name: 'read', arguments: '{}' } }],
+    },
     { role: 'tool', tool_call_id: 'call', content: 'Soil' },
   ]);
 });
@@ -145,8 +176,14 @@ test('doctor', () => {
   const { library, run, json, journal } = shell();
   const sound = journal();
   appendFileSync(library.home.journal('sample'), 'garbled\n');
-  expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringMatching(/Line 9: it is garbled.*Nothing was changed/s) });
-  expect(json('doctor', '--repair')).toMatchObject({ checked: 1, damaged: [{ id: 'sample', repaired: true }] });
+  expect(run('doctor')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/Line 9: it is garbled.*Nothing was changed/s),
+  });
+  expect(json('doctor', '--repair')).toMatchObject({
+    checked: 1,
+    damaged: [{ id: 'sample', repaired: true }],
+  });
   expect(journal()).toBe(sound);
   expect(run('doctor')).toEqual({ status: 0, stdout: 'Checked 1 session: none is damaged.\n', stderr: '' });
 });
@@ -169,7 +206,11 @@ describe('exit codes', () => {
   ])('%i for `coppice %s`, with nothing printed or changed', (status, command, message) => {
     const { run, journal } = shell();
     const before = journal();
-    expect(run(...command.split(' ').filter(Boolean))).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
+    expect(run(...command.split(' ').filter(Boolean))).toEqual({
+      status,
+      stdout: '',
+      stderr: expect.stringMatching(message),
+    });
     expect(journal()).toBe(before);
   });
 
@@ -179,7 +220,12 @@ describe('exit codes', () => {
     const busy = (why: RegExp) => ({ status: 3, stdout: '', stderr: expect.stringMatching(why) });
     expect(run('branch', 'sample', '1')).toEqual(busy(/held by the first window/));
     expect(run('fork', 'sample', '--at', '3')).toEqual(busy(/still being answered/));
-    expect(await library.using(json('fork', 'sample').id, said)).toEqual(['Plant', 'Where?', 'South', 'Warm']);
+    expect(await library.using(json('fork', 'sample').id, said)).toEqual([
+      'Plant',
+      'Where?',
+      'South',
+      'Warm',
+    ]);
   });
 
   test('0, and no message, when the reader leaves early', async () => {
@@ -197,7 +243,14 @@ test('control characters in a session never reach the terminal, and --json loses
     entry('label', 'l', 'a', { targetId: 'a', label: loud }),
     entry('title', 't', 'a', { title: `${loud}\nforged line` }),
   ]);
-  for (const args of [['list'], ['show', 'sample'], ['show', 'sample', '--json'], ['context', 'sample'], ['show', loud], [loud]]) {
+  for (const args of [
+    ['list'],
+    ['show', 'sample'],
+    ['show', 'sample', '--json'],
+    ['context', 'sample'],
+    ['show', loud],
+    [loud],
+  ]) {
     const { stdout, stderr } = run(...args);
     expect(stdout + stderr).toContain('title');
     expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|^forged/mu);

@@ -1,7 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contextAt, type ModelMessage } from '../../../src/sessions/context';
-import { entry, fork, HEADER, lines, openJournal, prompt, reply, said, scratchLibrary } from '../../support/sessions';
+import {
+  entry,
+  fork,
+  HEADER,
+  lines,
+  openJournal,
+  prompt,
+  reply,
+  said,
+  scratchLibrary,
+} from '../../support/sessions';
 import { BLOBS, journals } from './journals';
 
 /** The rules that providers answer with a 400, written apart from the code that keeps them. */
@@ -15,7 +25,8 @@ function refusalsOf(messages: ModelMessage[]): string[] {
     demand(message.text.isWellFormed(), 'text is well-formed');
     if (message.role === 'tool') demand(waiting.delete(message.callId), 'a result answers a waiting call');
     else demand(waiting.size === 0, 'results follow their calls at once');
-    const extras = message.role === 'user' ? message.attachments : message.role === 'assistant' ? message.toolCalls : [];
+    const extras =
+      message.role === 'user' ? message.attachments : message.role === 'assistant' ? message.toolCalls : [];
     demand(message.text.trim() || extras.length > 0, 'no message is empty');
     for (const call of message.role === 'assistant' ? message.toolCalls : []) {
       demand(/^[\w-]{1,40}$/.test(call.id) && !used.has(call.id), 'call ids are plain, short and unique');
@@ -56,14 +67,18 @@ test('at every entry the context is one that a provider accepts, and a fork ther
 });
 
 test('a compaction applies only to paths that pass through it', async () => {
-  const compaction = entry('compaction', 's', 'd', { preview: 'short', firstKeptId: 'c', body: { text: 'short' } });
+  const compaction = entry('compaction', 's', 'd', {
+    preview: 'short',
+    firstKeptId: 'c',
+    body: { text: 'short' },
+  });
   const turns = [prompt('a', null), reply('b', 'a'), prompt('c', 'b'), reply('d', 'c')];
   const session = await openJournal(lines(HEADER, ...turns, compaction, prompt('e', 's'), prompt('f', 'd')));
   expect(await said(session, 'e')).toEqual([expect.stringMatching(/summarised:\n\nshort$/), 'c', 'd', 'e']);
   expect(await said(session, 'f')).toEqual(['a', 'b', 'c', 'd', 'f']);
 });
 
-test('another agent’s tool calls reach the model as text', async () => {
+test('another agent’s tool calls reach the model as text, their results in one message', async () => {
   const source = { agent: 'pi', id: '1' };
   const toolCalls = [{ id: 'call', name: 'bash', arguments: '{"command":"ls"}' }];
   const session = await openJournal(
@@ -72,10 +87,13 @@ test('another agent’s tool calls reach the model as text', async () => {
       prompt('a', null),
       entry('reply', 'b', 'a', { body: { text: '', toolCalls, source } }),
       entry('tool_result', 'c', 'b', { body: { text: 'src', callId: 'call', source } }),
+      entry('tool_result', 'd', 'c', { body: { text: 'gone', isError: true, source } }),
+      prompt('e', 'd'),
     ),
   );
-  expect((await contextAt(session, 'c')).slice(1)).toEqual([
+  expect((await contextAt(session, 'e')).slice(1)).toEqual([
     { role: 'assistant', text: '[Called the tool bash with {"command":"ls"}]', toolCalls: [] },
-    { role: 'user', text: '[Tool result]\nsrc', attachments: [] },
+    { role: 'user', text: '[Tool result]\nsrc\n\n[Tool error]\ngone', attachments: [] },
+    { role: 'user', text: 'e', attachments: [] },
   ]);
 });

@@ -36,14 +36,20 @@ test('Markdown holds one branch, with its tools, attachments and endings', async
   ]);
 });
 
-test.each(['```ts\nconst cut', '  ~~~~\n~~~', '- a\n  ```\n  b', '<!-- open', '<script>alert(1)</script>', '![](https://example.com/a.png)'])(
-  'in Markdown, %j neither acts nor swallows the next turn',
-  async (text) => {
-    const tree = fromMarkdown(await markdownOf([prompt('a', null, text), reply('b', 'a', text), prompt('c', 'b')]));
-    expect(tree.children.slice(-2).map((node) => node.type)).toEqual(['heading', 'blockquote']);
-    expect(JSON.stringify(tree)).not.toMatch(/"type":"(html|image)"/);
-  },
-);
+test.each([
+  '```ts\nconst cut',
+  '  ~~~~\n~~~',
+  '- a\n  ```\n  b',
+  '<!-- open',
+  '<script>alert(1)</script>',
+  '![](https://example.com/a.png)',
+])('in Markdown, %j neither acts nor swallows the next turn', async (text) => {
+  const tree = fromMarkdown(
+    await markdownOf([prompt('a', null, text), reply('b', 'a', text), prompt('c', 'b')]),
+  );
+  expect(tree.children.slice(-2).map((node) => node.type)).toEqual(['heading', 'blockquote']);
+  expect(JSON.stringify(tree)).not.toMatch(/"type":"(html|image)"/);
+});
 
 test('an export replaces a file only when told to, and then through its link', async () => {
   const session = await openJournal(lines(HEADER));
@@ -54,6 +60,11 @@ test('an export replaces a file only when told to, and then through its link', a
   expect(readFileSync(file, 'utf8')).toBe('mine');
 
   await exported(session, { out, overwrite: true });
-  expect([lstatSync(out).isSymbolicLink(), JSON.parse(readFileSync(file, 'utf8')).format]).toEqual([true, 'coppice-container']);
-  await expect(exported(session, { out: scratchFolder(), overwrite: true })).rejects.toThrow(/not a regular file/);
+  expect([lstatSync(out).isSymbolicLink(), JSON.parse(readFileSync(file, 'utf8')).format]).toEqual([
+    true,
+    'coppice-container',
+  ]);
+  await expect(exported(session, { out: scratchFolder(), overwrite: true })).rejects.toThrow(
+    /not a regular file/,
+  );
 });

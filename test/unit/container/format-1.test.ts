@@ -26,21 +26,27 @@ test('a store of format version 1 is listed, and is sound', async () => {
   expect((await checkSessions(library, false)).damaged).toEqual([]);
 });
 
-test.each(['hazel', 'shoot', 'vkq1dqn1'])('its session %s opens with every field, and takes a new turn', async (id) => {
-  const library = frozenLibrary();
-  const file = readFileSync(library.home.journal(id), 'utf8');
-  const [header, ...entries] = file.trimEnd().split('\n').map((line) => JSON.parse(line));
-  const session = await openSession(library, id);
-  expect(await everythingIn(session)).toMatchObject({
-    header,
-    entries: expect.arrayContaining(entries.filter(isConversation)),
-    moves: entries.filter(({ type }) => type === 'move'),
-  });
+test.each(['hazel', 'shoot', 'vkq1dqn1'])(
+  'its session %s opens with every field, and takes a new turn',
+  async (id) => {
+    const library = frozenLibrary();
+    const file = readFileSync(library.home.journal(id), 'utf8');
+    const [header, ...entries] = file
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const session = await openSession(library, id);
+    expect(await everythingIn(session)).toMatchObject({
+      header,
+      entries: expect.arrayContaining(entries.filter(isConversation)),
+      moves: entries.filter(({ type }) => type === 'move'),
+    });
 
-  const before = await said(session);
-  await ask(session, 'next');
-  expect(await anotherWindow(library).using(id, said)).toEqual([...before, 'next', 're: next']);
-});
+    const before = await said(session);
+    await ask(session, 'next');
+    expect(await anotherWindow(library).using(id, said)).toEqual([...before, 'next', 're: next']);
+  },
+);
 
 test('its branches give the model what they gave it then', async () => {
   const session = await openSession(frozenLibrary(), 'hazel');
@@ -65,5 +71,7 @@ test('its branches give the model what they gave it then', async () => {
 test('a container of version 1 holds all of that session', async () => {
   const library = scratchLibrary();
   await importFile(library, join(FROZEN, 'hazel.coppice.json'));
-  expect(await library.using('hazel', everythingIn)).toEqual(await frozenLibrary().using('hazel', everythingIn));
+  expect(await library.using('hazel', everythingIn)).toEqual(
+    await frozenLibrary().using('hazel', everythingIn),
+  );
 });

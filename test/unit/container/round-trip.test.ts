@@ -3,35 +3,54 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { importFile } from '../../../src/sessions/import/import';
 import { listConversations } from '../../../src/sessions/import/look';
-import { ask, entry, HEADER, lines, openJournal, openSession, prompt, reply, said, scratchLibrary, writeJournal } from '../../support/sessions';
+import {
+  ask,
+  entry,
+  HEADER,
+  lines,
+  openJournal,
+  openSession,
+  prompt,
+  reply,
+  said,
+  scratchLibrary,
+  writeJournal,
+} from '../../support/sessions';
 import { BLOBS, journals } from './journals';
 import { everythingIn, exported, fileOf } from './support';
 
-test.each(['a container', 'a journal'])('nothing is lost through %s, and importing it again adds nothing', async (kind) => {
-  const here = scratchLibrary();
-  await fc.assert(
-    fc.asyncProperty(journals, async (journal) => {
-      const there = scratchLibrary();
-      writeJournal(here, journal);
-      await here.using('sample', async (session) => {
-        for (const bytes of BLOBS) await session.blobs.put(bytes);
-        const container = await exported(session);
-        const file = kind === 'a container' ? container : session.journal.path;
-        expect(await importFile(there, file)).toMatchObject([{ id: 'sample', source: 'coppice', warnings: [] }]);
-        await importFile(there, file);
-        await there.using('sample', async (copy) => {
-          expect(await everythingIn(copy)).toEqual(await everythingIn(session));
-          // This also covers the entries and fields that this version does not know.
-          const [sent, returned] = [container, await exported(copy)].map((path) => JSON.parse(readFileSync(path, 'utf8')));
-          expect(returned).toEqual(sent);
+test.each(['a container', 'a journal'])(
+  'nothing is lost through %s, and importing it again adds nothing',
+  async (kind) => {
+    const here = scratchLibrary();
+    await fc.assert(
+      fc.asyncProperty(journals, async (journal) => {
+        const there = scratchLibrary();
+        writeJournal(here, journal);
+        await here.using('sample', async (session) => {
+          for (const bytes of BLOBS) await session.blobs.put(bytes);
+          const container = await exported(session);
+          const file = kind === 'a container' ? container : session.journal.path;
+          expect(await importFile(there, file)).toMatchObject([
+            { id: 'sample', source: 'coppice', warnings: [] },
+          ]);
+          await importFile(there, file);
+          await there.using('sample', async (copy) => {
+            expect(await everythingIn(copy)).toEqual(await everythingIn(session));
+            // This also covers the entries and fields that this version does not know.
+            const [sent, returned] = [container, await exported(copy)].map((path) =>
+              JSON.parse(readFileSync(path, 'utf8')),
+            );
+            expect(returned).toEqual(sent);
+          });
+          await importFile(here, file);
+          expect(readFileSync(session.journal.path, 'utf8')).toBe(journal);
         });
-        await importFile(here, file);
-        expect(readFileSync(session.journal.path, 'utf8')).toBe(journal);
-      });
-    }),
-    { numRuns: 30 },
-  );
-});
+      }),
+      { numRuns: 30 },
+    );
+  },
+);
 
 describe('a session that travels between two stores', () => {
   async function travelled() {
@@ -59,7 +78,12 @@ describe('a session that travels between two stores', () => {
 });
 
 describe('a damaged journal', () => {
-  const damaged = lines(HEADER, prompt('a', null), 'garbled', JSON.stringify(reply('b', 'gone')).slice(0, -3));
+  const damaged = lines(
+    HEADER,
+    prompt('a', null),
+    'garbled',
+    JSON.stringify(reply('b', 'gone')).slice(0, -3),
+  );
 
   test('exports as it opens', async () => {
     const library = scratchLibrary();
@@ -74,14 +98,22 @@ describe('a damaged journal', () => {
     const [{ warnings }] = await importFile(library, file);
     expect(warnings.map((warning) => warning.slice(0, 6))).toEqual(['Line 3', 'Line 4', 'Line 4']);
     const session = await openSession(library, 'sample');
-    expect([await said(session), session.warnings, statSync(file).mtimeMs]).toEqual([['a', 'b'], [], mtimeMs]);
+    expect([await said(session), session.warnings, statSync(file).mtimeMs]).toEqual([
+      ['a', 'b'],
+      [],
+      mtimeMs,
+    ]);
   });
 });
 
 test.each([
   ['a newer version', lines({ ...HEADER, version: 2 }), /format version 2/],
   ['an id that is a path', lines({ ...HEADER, id: '../x' }), /header is damaged/],
-  ['endless nesting', lines(HEADER, `{"type":"x","id":"x","parentId":null,"n":${'['.repeat(1e5)}${']'.repeat(1e5)}}`), /500/],
+  [
+    'endless nesting',
+    lines(HEADER, `{"type":"x","id":"x","parentId":null,"n":${'['.repeat(1e5)}${']'.repeat(1e5)}}`),
+    /500/,
+  ],
 ])('a journal with %s is refused', async (_, content, message) => {
   const library = scratchLibrary();
   await expect(importFile(library, fileOf(content))).rejects.toThrow(message);

@@ -30,7 +30,9 @@ test('every export fits the published schema', async () => {
 });
 
 test('the example in the manual fits it and is imported, and would not fit without a body', async () => {
-  const [, example = ''] = /```json\n(\{\s+"format": "coppice-container".*?)```/s.exec(readFileSync(docs('journal.md'), 'utf8')) ?? [];
+  const [, example = ''] =
+    /```json\n(\{\s+"format": "coppice-container".*?)```/s.exec(readFileSync(docs('journal.md'), 'utf8')) ??
+    [];
   expect(published().safeParse(JSON.parse(example)).success).toBe(true);
   expect(published().safeParse(JSON.parse(example.replace('"body"', '"other"'))).success).toBe(false);
 

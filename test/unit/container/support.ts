@@ -35,6 +35,8 @@ export async function everythingIn(session: Session) {
     moves: tree.moves.map(({ head }) => head),
     fileEntries,
     entries,
-    blobs: await Promise.all([...new Set(hashes)].map(async (hash) => (await session.blob(hash)).toString('hex'))),
+    blobs: await Promise.all(
+      [...new Set(hashes)].map(async (hash) => (await session.blob(hash)).toString('hex')),
+    ),
   };
 }

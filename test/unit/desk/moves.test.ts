@@ -44,7 +44,7 @@ test('a click is refused when the leaf has moved since it was shown', async () =
   const shown = { sessionId: chat.desk.session.id, leafId: chat.desk.leafId };
   await chat.ask('delta');
   expect((await chat.desk.run({ type: 'branch', turn: '1' }, { shown })).message).toContain(
-    'has moved since',
+    'has changed since',
   );
   expect(chat.desk.session.tree.moves).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // A window without the editor: a desk, and chats that keep their anchors as the participant does.
 import { onTestFinished } from 'vitest';
-import { Desk, placeIn } from '../../../src/sessions/desk';
+import { placeIn } from '../../../src/sessions/anchor';
+import { Desk } from '../../../src/sessions/desk';
 import { Memory } from '../../../src/sessions/memory';
 import { said, scratchLibrary } from '../../support/sessions';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toWireMessages } from '../../../src/chat/models/wire/messages';
+import { toWireMessages, withoutImages } from '../../../src/chat/models/wire/messages';
 
 const text = (text) => ({ type: 'text', text });
 const user = (...parts) => ({ role: 'user', parts });
@@ -31,5 +31,20 @@ test("results come straight after their calls, and a result's image after them",
     { role: 'tool', tool_call_id: 'b', content: 'ok' },
     { role: 'assistant' },
     { role: 'user', content: [wireImage] },
+  ]);
+});
+
+test('a model that cannot see is told of each image, in a prompt or a result', () => {
+  const call = { type: 'tool_call', id: 'a', name: 'look', input: {} };
+  const messages = [
+    user(text('a'), image),
+    assistant(call),
+    user({ type: 'tool_result', id: 'a', content: [image] }),
+  ];
+  const note = '[An image, which this model cannot see.]';
+  expect(toWireMessages(messages.map(withoutImages))).toMatchObject([
+    { role: 'user', content: [text('a'), text(note)] },
+    { role: 'assistant', tool_calls: [{ id: 'a' }] },
+    { role: 'tool', content: note },
   ]);
 });

@@ -43,6 +43,17 @@ describe('listing', () => {
     expect(await listModels(server())).toEqual([{ id: 'plain', images: false, tools: false }]);
   });
 
+  test('takes what a model can see from the second list that llama.cpp sends', async () => {
+    model.options.models = [{ id: 'blind' }, { id: 'seeing' }];
+    model.options.listing = {
+      models: [
+        { model: 'blind', capabilities: ['completion'] },
+        { model: 'seeing', capabilities: ['completion', 'multimodal'] },
+      ],
+    };
+    expect((await listModels(server())).map(({ images }) => images)).toEqual([false, true]);
+  });
+
   test('says when the server is down, the address is wrong or the answer is something else', async () => {
     await expect(listModels({ name: 'Local', baseUrl: model.baseUrl.replace('/v1', '') })).rejects.toThrow(
       'most end in /v1',

@@ -22,15 +22,13 @@ const PICTURE = Buffer.from('a picture');
 const picture = { name: 'a.png', mime: 'image/png', blob: hashOf(PICTURE) };
 
 function container(turns: number) {
-  const entries = [0, 1, 2]
-    .slice(0, turns)
-    .flatMap((turn) => [
-      {
-        ...prompt(`p${turn}`, turn ? `r${turn - 1}` : null),
-        body: { text: `p${turn}`, attachments: [picture] },
-      },
-      reply(`r${turn}`, `p${turn}`),
-    ]);
+  const entries = [0, 1, 2].slice(0, turns).flatMap((turn) => [
+    {
+      ...prompt(`p${turn}`, turn ? `r${turn - 1}` : null),
+      body: { text: `p${turn}`, attachments: [picture] },
+    },
+    reply(`r${turn}`, `p${turn}`),
+  ]);
   const blobs = [{ hash: picture.blob, base64: PICTURE.toString('base64') }];
   const top = { format: 'coppice-container', version: 1, session: HEADER, leafId: `r${turns - 1}` };
   const path = join(scratchFolder(), 'session.json');

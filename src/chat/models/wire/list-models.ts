@@ -33,7 +33,10 @@ const listing = z.object({
     )
     .nullable(),
   // llama.cpp describes its models a second time.
-  models: z.array(z.object({ model: z.string(), capabilities: words })).optional().catch(undefined),
+  models: z
+    .array(z.object({ model: z.string(), capabilities: words }))
+    .optional()
+    .catch(undefined),
 });
 
 /** The server's chat models. What it does not say a model lacks, the model is taken to have. */
@@ -52,7 +55,10 @@ export async function listModels(server: Server): Promise<ServerModel[]> {
           model.context_length ??
           model.max_context_length ??
           model.meta?.n_ctx_train,
-        images: model.architecture?.input_modalities?.includes('image') ?? models?.find((other) => other.model === model.id)?.capabilities?.includes('multimodal') ?? true,
+        images:
+          model.architecture?.input_modalities?.includes('image') ??
+          models?.find((other) => other.model === model.id)?.capabilities?.includes('multimodal') ??
+          true,
         tools: model.supported_parameters?.includes('tools') ?? true,
       }));
   } catch (error) {
