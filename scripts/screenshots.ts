@@ -52,13 +52,8 @@ async function takePictures(editor: Editor): Promise<void> {
   await studio.whole(join(ROOT, 'docs/images/coppice.png'));
 
   await chat.type('@coppice Now share the limit between two servers.');
-  await chat.modelPicker.click();
-  await studio.crop(
-    'chat',
-    [page.locator('.action-widget'), chat.root.locator('.interactive-input-part')],
-    0,
-  );
-  await page.keyboard.press('Escape');
+  const request = chat.root.locator('.interactive-request').filter({ hasText: 'Tell refused' });
+  await studio.crop('chat', [request, chat.root.locator('.interactive-input-part')], 0);
 
   await page.getByRole('tab', { name: 'Coppice', exact: true }).click();
   await studio.widen(sideBar, 'right', 440);

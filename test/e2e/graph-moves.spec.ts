@@ -28,7 +28,7 @@ test('rewind, branch, reload, resume and edit by clicks', async ({ editor, workb
   await test.step('the next prompt grows a branch, and the old one stays where it was', async () => {
     await chat.send('delta');
     expect(model.lastRequest.prompts).toEqual(['alpha', 'delta']);
-    await chat.expectRequests([expect.anything(), 'alpha', '/tree', 'delta']);
+    await chat.expectRequests([expect.anything(), 'alpha', 'delta']);
     await expect(graph.root.locator('.card.on-path .prompt')).toHaveText(['alpha', 'delta']);
     await expect(graph.cards).toHaveCount(4);
     expect((await graph.turn('gamma').boundingBox())?.y).toBe(place?.y);

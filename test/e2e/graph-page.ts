@@ -43,10 +43,7 @@ export class Graph {
 
   /** After a move the chat is redrawn and takes the focus, which would close a picker. */
   async redrawn(notice: string): Promise<void> {
-    const { chat } = this.workbench;
-    await expect(chat.root.locator('.interactive-request').last()).toContainText('/tree');
-    await chat.expectResponse(notice);
-    await expect.poll(() => chat.draft()).toMatch(/^@coppice/);
+    await this.workbench.chat.expectNotice(notice);
   }
 
   card(id: string): Locator {

@@ -26,17 +26,10 @@ export async function sendAll(chat, ...prompts) {
   for (const prompt of prompts) await chat.send(prompt);
 }
 
-/** Waits for a redraw that ends in this notice. */
-export async function expectNotice(chat, notice) {
-  await expect(chat.root.locator('.interactive-request').last()).toContainText('/tree');
-  await chat.expectResponse(notice);
-  await expect.poll(() => chat.draft()).toMatch(/^@coppice/);
-}
-
-/** Waits for a redraw that shows these prompts between its header and its notice. */
+/** Waits for a redraw that shows these prompts after its header, and ends in this notice. */
 export async function expectRedrawn(chat, prompts, notice) {
-  await chat.expectRequests([expect.stringMatching(/^\/resume \w+$/), ...prompts, '/tree']);
-  await expectNotice(chat, notice);
+  await chat.expectRequests([expect.stringMatching(/^\/resume \w+$/), ...prompts]);
+  await chat.expectNotice(notice);
 }
 
 /** Sends a slash command that moves, and waits for its redraw. */

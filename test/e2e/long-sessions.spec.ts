@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { contextFaults } from '../../scripts/corpus/context-faults';
 import { expect, test } from '../support/fixtures';
 import { textOf } from '../support/model-server';
-import { expectNotice, journalPath, move, newestSession, piSession, SAMPLES, sendAll } from './helpers';
+import { journalPath, move, newestSession, piSession, SAMPLES, sendAll } from './helpers';
 
 const WINDOW = 16_000;
 const REAL_SESSION = join(SAMPLES, 'pi/v1-compaction.jsonl');
@@ -30,7 +30,7 @@ test.describe('with a large window', () => {
     model,
   }) => {
     await chat.submit(`/resume ${await longSession(editor)}`);
-    await expectNotice(chat, 'Imported 55 turns');
+    await chat.expectNotice('Imported 55 turns');
     await chat.send('/tree');
     const { id, turns } = await newestSession(editor);
     expect(turns).toHaveLength(55);
@@ -41,7 +41,7 @@ test.describe('with a large window', () => {
     const card = workbench.graph.locator(`.react-flow__node[data-id="${turns[19].id}"] .card`);
     await card.click();
     await card.getByRole('button', { name: 'Branch here' }).click();
-    await expectNotice(chat, 'Moved to turn 20');
+    await chat.expectNotice('Moved to turn 20');
     const expected = await editor.cliJson('context', id);
     await chat.send('carry on');
     const sent = model.lastRequest.messages.slice(1);
@@ -89,7 +89,7 @@ test.describe('with a 16,000-token window', () => {
     model,
   }) => {
     await chat.submit(`/resume ${await longSession(editor)}`);
-    await expectNotice(chat, 'Imported 55 turns');
+    await chat.expectNotice('Imported 55 turns');
     const requests = Number(
       /Compacting takes (\d+) requests/.exec(await chat.send('what is left to do?'))?.[1],
     );

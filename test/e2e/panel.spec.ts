@@ -85,6 +85,22 @@ test('markup in a conversation does nothing and fetches nothing in a redrawn pan
   expect(fetched).toEqual([]);
 });
 
+test('the last turn stays in view above the notice, even with a fence left open, and can be retried', async ({
+  editor,
+  chat,
+  model,
+}) => {
+  await editor.writeFile(
+    'cut.jsonl',
+    piSession(editor.workspace, ['one', 'two'], { padding: '\n```js\nlet' }),
+  );
+  await move(chat, '/resume cut.jsonl', ['one', 'two'], 'Imported 2 turns');
+  await expect(chat.root.locator('.interactive-request').filter({ hasText: 'two' })).toBeInViewport();
+  await chat.click('Retry');
+  await chat.expectResponse('Reply to two');
+  expect(model.lastRequest.prompts).toEqual(['one', 'two']);
+});
+
 test('with no model, commands work and a prompt explains how to get one', async ({ editor }) => {
   await editor.updateSettings({ 'coppice.endpoints': [] });
   const workbench = await editor.openWindow();

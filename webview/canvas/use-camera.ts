@@ -59,13 +59,18 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
   const isFollowing = useRef(true);
   // An aim is kept through a resize, as when the pane opens, until the user takes the camera.
   const overruled = useRef<Aim | null>(null);
+  // Where the camera was before it made way for the pane, to go back to when the pane closes.
+  const beforeReveal = useRef<{ id: string; viewport: Viewport } | null>(null);
 
   useEffect(() => {
+    if (aim?.type !== 'reveal') beforeReveal.current = null;
     if (!aim || aim === overruled.current || width === 0) return;
     if (aim.type === 'follow' && !isFollowing.current) return;
     const size = { width, height };
     const from = flow.getViewport();
-    const to = destination(aim, size, from);
+    if (aim.type === 'reveal' && aim.id !== beforeReveal.current?.id)
+      beforeReveal.current = { id: aim.id, viewport: from };
+    const to = destination(aim, size, beforeReveal.current?.viewport ?? from);
     if (!to) return;
     isFollowing.current = showsLeaf(to, size);
     setState({ viewport: to });
@@ -78,6 +83,7 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
   return (byUser, viewport) => {
     if (byUser) {
       overruled.current = aim;
+      beforeReveal.current = null;
       isFollowing.current = showsLeaf(viewport, { width, height });
     }
     setState({ viewport });

@@ -73,9 +73,7 @@ export async function askSpy<Question extends keyof SpyAnswers>(
 /** Enters a session or imports a file, and waits until the chat has been redrawn. */
 export async function resume({ chat }: Workbench, target: string, notice = target): Promise<void> {
   await chat.submit(`/resume ${target}`);
-  await expect(chat.root.locator('.interactive-request').last()).not.toContainText('/resume', PATIENTLY);
-  await chat.expectResponse(notice);
-  await expect.poll(() => chat.draft()).toMatch(/^@coppice/);
+  await expect(() => chat.expectNotice(notice)).toPass(PATIENTLY);
 }
 
 /** Runs an expression in the graph's page. */

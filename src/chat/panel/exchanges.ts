@@ -1,4 +1,4 @@
-// A path as the chat panel shows it: a header, its last turns, and the notice of the move.
+// A path as the chat panel shows it: a header and its last turns, ending in the notice of the move.
 import type { Offer, Outcome, Place } from '../../sessions/commands';
 import type { Session } from '../../sessions/session';
 import type { ConversationEntry } from '../../tree/entries';
@@ -14,14 +14,29 @@ const MOST_TURNS = 20;
 const LONGEST_REPLY = 12_000;
 const LONGEST_PROMPT = 50_000;
 
+/**
+ * The panel scrolls its last request to the top. So the notice joins the last reply: as an exchange of its
+ * own, it would push the whole conversation out of sight.
+ */
 export async function exchangesFor(session: Session | undefined, outcome: Outcome): Promise<Exchange[]> {
   const { place } = outcome;
-  const notice = [
-    { value: `${noticeAsMarkdown(outcome.message)}\n\n` },
-    ...offerLinks(outcome.offers ?? [], place),
-  ];
-  if (!session) return [{ request: '/new', response: notice, place }];
+  const exchanges = session
+    ? await pathTo(session, place)
+    : [{ request: '/new', response: [{ value: '**New session**' }], place }];
+  return exchanges.map((exchange) =>
+    exchange === exchanges.at(-1)
+      ? { ...exchange, response: [...exchange.response, ...noticeOf(outcome)], place }
+      : exchange,
+  );
+}
 
+function noticeOf({ message, offers = [], place }: Outcome): Exchange['response'] {
+  // The editor joins parts of equal trust, and a code fence that the reply left open would swallow this one.
+  const notice = { value: `---\n\n${noticeAsMarkdown(message)}`, isTrusted: { enabledCommands: [] } };
+  return [notice, ...offerLinks(offers, place)];
+}
+
+async function pathTo(session: Session, place: Place): Promise<Exchange[]> {
   const turns = lastTurns(session.tree.node(place.entryId));
   const above = turns[0]?.[0]?.parent;
   const hidden = above?.turn.number ?? 0;
@@ -48,7 +63,7 @@ export async function exchangesFor(session: Session | undefined, outcome: Outcom
       place: { ...place, entryId: last.id },
     });
   }
-  return [...exchanges, { request: '/tree', response: notice, place }];
+  return exchanges;
 }
 
 /** Each run of entries from a prompt up to the next. */
@@ -82,7 +97,7 @@ function answerAsMarkdown(answer: ConversationEntry[], last: ConversationEntry):
   return [facts.length > 0 ? `*${facts.join(' ')}*` : '', text].filter(Boolean).join('\n\n');
 }
 
-/** The editor disables buttons in an imported chat, but not links. Only this part is trusted. */
+/** The editor disables buttons in an imported chat, but not links. Only this part may run a command. */
 function offerLinks(offers: Offer[], place: Place): Exchange['response'] {
   if (offers.length === 0) return [];
   const links = offers.map((offer) => {

@@ -104,7 +104,7 @@ async function preview(
       path: step.path,
     };
   });
-  const placeHolder = 'Ticked files are changed. What they hold now is saved first, so this can be undone.';
+  const placeHolder = 'Only ticked files change. This can be undone.';
   const picked = await vscode.window.showQuickPick(items, {
     title,
     placeHolder,

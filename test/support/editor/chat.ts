@@ -13,13 +13,15 @@ interface Row {
   text: string;
 }
 
-/** The chat panel. After a move, wait for the redraw with `expectRequests` or `expectResponse`. */
+/** The chat panel. After a move, wait for the redraw with `expectNotice`. */
 export class Chat {
   readonly root: Locator;
   readonly input: Locator;
   readonly lastResponse: Locator;
   readonly modelPicker: Locator;
   private readonly rows: Locator;
+  /** What a redraw adds to the last reply, under a rule. */
+  private readonly notice: Locator;
 
   constructor(private readonly page: Page) {
     this.root = page.locator('.part .interactive-session').filter({ visible: true }).first();
@@ -28,6 +30,7 @@ export class Chat {
       '.interactive-list .monaco-list-row:has(> .monaco-tl-row > .monaco-tl-contents > .interactive-item-container)',
     );
     this.lastResponse = this.root.locator('.interactive-response.chat-most-recent-response');
+    this.notice = this.lastResponse.locator('.rendered-markdown:has(> hr:first-child)');
     this.modelPicker = this.root
       .locator('.chat-input-toolbars')
       .getByLabel(/^(Pick Model|Models?\b)/)
@@ -139,16 +142,16 @@ export class Chat {
     await expect(this.lastResponse).toContainText(text);
   }
 
-  async pickModel(name: string): Promise<void> {
-    await this.modelPicker.click();
-    await this.page.locator('.action-widget .monaco-list-row', { hasText: name }).first().click();
-    await expect(this.modelPicker).toContainText(name);
+  /** Waits for a redraw that ends in this notice, and for the focus that it takes. */
+  async expectNotice(notice: string | RegExp): Promise<void> {
+    await expect(this.notice).toContainText(notice);
+    await expect.poll(() => this.draft()).toMatch(/^@coppice/);
   }
 
   /** A redraw follows a command's reply and replaces the draft, and nothing shows that one is coming. */
   private async letRedrawFinish(): Promise<void> {
     const request = (await this.visibleRows()).findLast(({ isRequest }) => isRequest);
-    if (!request || !/^@coppice\s+\//.test(request.text)) return;
+    if (!/^@coppice\s+\//.test(request?.text ?? '') && (await this.notice.count()) === 0) return;
     const state = async () => JSON.stringify([await this.visibleRows(), await this.draft()]);
     for (let before = ''; before !== (before = await state());) await this.page.waitForTimeout(750);
   }
