@@ -2,7 +2,7 @@ import { writeWhole } from '../../src/store/durable';
 import { Home } from '../../src/store/home';
 import { encodeAll, type Line } from '../../src/store/line-codec';
 import { type Entry, FORMAT_VERSION } from '../../src/tree/entries';
-import { previewOf } from '../../src/tree/text';
+import { storedPreview } from '../../src/tree/text';
 import { idOf, type Message, messages, MODEL, type Outline, parentIdOf, START } from './conversation';
 
 /** Stores a generated conversation as Coppice would have, without a sync for each entry. */
@@ -24,7 +24,13 @@ export async function writeJournal(
 function entryOf(message: Message): Entry {
   const { role, index, text } = message;
   const parentId = parentIdOf(message);
-  const common = { id: idOf(index), parentId, time: START + index, preview: previewOf(text), body: { text } };
+  const common = {
+    id: idOf(index),
+    parentId,
+    time: START + index,
+    preview: storedPreview(text),
+    body: { text },
+  };
   if (role === 'summary') return { type: 'compaction', ...common, firstKeptId: parentId };
   return role === 'user' ? { type: 'prompt', ...common } : { type: 'reply', ...common, model: MODEL };
 }

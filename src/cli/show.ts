@@ -72,7 +72,7 @@ function* drawTree(tree: SessionTree): Generator<string> {
     yield [
       `${rails}${path.has(turn) ? '●' : '○'} ${UNNUMBERED[turn.kind] ?? turn.number}`,
       turn.id,
-      previewOf(previewOfTurn(turn)),
+      previewOfTurn(turn),
       label && `[${previewOf(label)}]`,
       turn === tree.leaf?.turn && '← leaf',
     ]

@@ -1,6 +1,5 @@
 // A prompt continues what its chat shows. This works out which entry that is.
 import { isPlacement } from '../tree/moves';
-import { previewOf } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
 import { NOWHERE, type Place } from './commands';
 import type { Session } from './session';
@@ -13,7 +12,7 @@ export const samePlace = (one: Place, other: Place): boolean =>
 
 /** A stopped reply can lose its metadata, so its request is matched to the journal by its prompt. */
 export function afterUnanswered(tree: SessionTree, id: string | null, prompts: string[]): string | null {
-  for (const prompt of prompts) id = tree.childPrompt(id, previewOf(prompt))?.turn.last.head.id ?? id;
+  for (const prompt of prompts) id = tree.childPrompt(id, prompt)?.turn.last.head.id ?? id;
   return id;
 }
 

@@ -1,4 +1,5 @@
 import { copyLines } from '../store/copy';
+import type { Lines } from '../store/journal';
 import { encodeAll } from '../store/line-codec';
 import { type Entry, isKnown } from '../tree/entries';
 import { BusyError, causeOf } from '../tree/errors';
@@ -41,7 +42,7 @@ export async function forkSession(
     forkedFrom: { sessionId: source.id, entryId: at },
   });
   const path = pathTo(tree.node(at));
-  async function* lines(): AsyncGenerator<Buffer> {
+  async function* lines(): AsyncGenerator<Lines> {
     yield* copyLines(journal, seqsToCopy(tree, path));
     yield* encodeAll(closingEntries(tree, path, at));
   }
@@ -55,11 +56,10 @@ export async function forkSession(
 /** The path, and the entries of unknown types that hang from it. */
 function seqsToCopy(tree: SessionTree, path: Node[]): number[] {
   const seqs = path.map((node) => node.seq);
-  const unknown = tree.log.flatMap((head, seq) => (isKnown(head) ? [] : [{ head, seq }]));
-  if (unknown.length === 0) return seqs;
+  if (tree.log.every(isKnown)) return seqs;
   const copied = new Set<string | null>([null, ...path.map((node) => node.head.id)]);
-  for (const { head, seq } of unknown) {
-    if (!copied.has(head.parentId)) continue;
+  for (const [seq, head] of tree.log.entries()) {
+    if (isKnown(head) || !copied.has(head.parentId)) continue;
     copied.add(head.id);
     seqs.push(seq);
   }

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { type CatalogRow, readCatalog } from '../store/catalog';
 import { syncFolder } from '../store/durable';
 import type { Home } from '../store/home';
-import { Journal } from '../store/journal';
+import { Journal, type Lines } from '../store/journal';
 import { encode } from '../store/line-codec';
 import { SessionLock } from '../store/lock';
 import { FORMAT_VERSION, type Header, sessionId } from '../tree/entries';
@@ -73,9 +73,9 @@ export class Library {
   }
 
   /** Makes a session whole or not at all, and returns it open and locked. Pair it with `close`. */
-  async create(header: Header, lines: AsyncIterable<Buffer> | Buffer[] = []): Promise<Session> {
+  async create(header: Header, lines: AsyncIterable<Lines> | Lines[] = []): Promise<Session> {
     const { id } = header;
-    async function* chunks(): AsyncGenerator<Buffer> {
+    async function* chunks(): AsyncGenerator<Lines> {
       yield encode(header);
       yield* lines;
     }

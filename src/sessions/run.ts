@@ -1,6 +1,5 @@
 import type { Attachment, Body, FileChange, ToolCall } from '../tree/entries';
 import { filesToMention } from '../tree/files';
-import { previewOf } from '../tree/text';
 import type { NewEntry, Session } from './session';
 
 const CHECKPOINT_INTERVAL_MS = 1000;
@@ -152,7 +151,7 @@ export class Run {
   private async attachmentsOfSamePrompt(text: string): Promise<Attachment[] | undefined> {
     const { tree } = this.session;
     if (tree.node(this.at)?.children === 0) return undefined;
-    const earlier = tree.childPrompt(this.at, previewOf(text));
+    const earlier = tree.childPrompt(this.at, text);
     const [entry] = earlier ? await this.session.read([earlier]) : [];
     return entry?.body.text === text ? entry.body.attachments : undefined;
   }

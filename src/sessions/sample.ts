@@ -2,7 +2,7 @@
 import { StoredBlobs } from '../store/blobs';
 import { encode } from '../store/line-codec';
 import type { Entry } from '../tree/entries';
-import { previewOf } from '../tree/text';
+import { storedPreview } from '../tree/text';
 import type { Library } from './library';
 
 export const SAMPLE_ID = 'sample';
@@ -98,7 +98,7 @@ export async function ensureSample(library: Library): Promise<string> {
     const time = Date.now() - (TURNS.length - index) * 120_000;
     const said = (text: string): { time: number; preview?: string; body: { text: string } } => ({
       time,
-      preview: previewOf(text) || undefined,
+      preview: storedPreview(text),
       body: { text },
     });
     entries.push({ type: 'prompt', id, parentId: after ? `end-${after}` : null, ...said(prompt) });

@@ -8,7 +8,7 @@ import { HeldError, type Holder, holderOf, SessionLock } from '../store/lock';
 import type { ConversationEntry, Entry, Header } from '../tree/entries';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { freshId } from '../tree/ids';
-import { previewOf } from '../tree/text';
+import { storedPreview } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
 import type { Node } from '../tree/turns';
 import { Changes } from './changes';
@@ -106,7 +106,7 @@ export class Session {
   /** Resolves with the entry's id once it is durable. */
   async append(entry: NewEntry): Promise<string> {
     const { type, id = this.newId(), parentId, ...fields } = entry;
-    const preview = entry.body && (previewOf(entry.body.text) || undefined);
+    const preview = entry.body && storedPreview(entry.body.text);
     await this.appendLines(encode({ type, id, parentId, ...{ time: Date.now(), preview }, ...fields }));
     return id;
   }

@@ -1,25 +1,32 @@
 import { isUtf8 } from 'node:buffer';
 import { isConversation, isKnown, type Link } from '../tree/entries';
-import type { Journal } from './journal';
+import type { Journal, Lines } from './journal';
 import { decodeBody, decodeObject, encode } from './line-codec';
+import { reusedBuffer } from './read';
 
 const LINE_END = Buffer.from('\n');
 
 /**
- * These entries' lines for a new journal. A sound line is copied as it is, with whatever this version
+ * These entries' lines for a new journal, each batch valid until the next. A sound line is copied as it is, with whatever this version
  * does not know; one that was corrected in memory, or is only a draft, is written as it was read.
  */
-export async function* copyLines(journal: Journal, seqs: number[]): AsyncGenerator<Buffer> {
+export async function* copyLines(journal: Journal, seqs: number[]): AsyncGenerator<Lines> {
   const { corrected, drafts } = journal.tree;
+  const bufferOf = reusedBuffer();
   for await (const lines of journal.lines(seqs)) {
     const parts: Buffer[] = [];
+    const heads: (Link | undefined)[] = [];
     for (const { seq, bytes } of lines) {
       const head = journal.tree.log[seq];
-      if (head && (corrected.has(seq) || (drafts.size > 0 && head.type === 'checkpoint'))) {
-        parts.push(await rewrite(journal, head, bytes));
-      } else parts.push(bytes, LINE_END);
+      const isRewritten = head && (corrected.has(seq) || (drafts.size > 0 && head.type === 'checkpoint'));
+      if (isRewritten) parts.push(await rewrite(journal, head, bytes));
+      else parts.push(bytes, LINE_END);
+      heads.push(isRewritten ? undefined : head);
     }
-    yield Buffer.concat(parts);
+    const bytes = bufferOf(parts.reduce((size, part) => size + part.length, 0));
+    let size = 0;
+    for (const part of parts) size += part.copy(bytes, size);
+    yield { bytes, heads };
   }
 }
 
@@ -44,8 +51,8 @@ export async function* soundLines(journal: Journal): AsyncGenerator<Buffer> {
 }
 
 async function rewrite(journal: Journal, head: Link, bytes: Buffer): Promise<Buffer> {
-  const isDraft = 'replyId' in head && typeof head.replyId === 'string';
-  const node = journal.tree.node(isDraft ? String(head.replyId) : head.id);
+  const isDraft = isKnown(head) && head.type === 'checkpoint';
+  const node = journal.tree.node(isDraft ? head.replyId : head.id);
   if (node && (isDraft || !decodeBody(bytes))) {
     for await (const [entry] of journal.entries([node])) if (entry) return encode(entry);
   }

@@ -57,10 +57,12 @@ export class JournalIndex {
     if (this.found.size < MOST_PROBLEMS) this.found.set(`Line ${line}: ${problem}.`, line);
   }
 
-  push(chunk: Buffer): void {
+  /** `heads` spares the parsing of lines that were copied from an open journal. */
+  push(chunk: Buffer, heads: (Link | undefined)[] = []): void {
+    let next = 0;
     this.sawNul ||= chunk.includes(NUL);
     this.splitter.push(chunk, (bytes, start, end) => {
-      this.take(bytes, start, end);
+      this.take(bytes, start, end, heads[next++]);
       this.end += end - start + 1;
       this.needsLineEnd = false;
     });
@@ -79,13 +81,13 @@ export class JournalIndex {
     this.lines--;
   }
 
-  private take(bytes: Buffer, start: number, lineEnd: number): void {
+  private take(bytes: Buffer, start: number, lineEnd: number, known?: Link): void {
     this.lines++;
     const end = lineEnd > start && bytes[lineEnd - 1] === CR ? lineEnd - 1 : lineEnd;
     if (!this.sawFirstLine && this.takeHeader(bytes.subarray(start, end))) return;
 
     const holdsNul = this.sawNul && bytes.subarray(start, end).includes(NUL);
-    const head = holdsNul ? undefined : decodeHead(bytes, start, end);
+    const head = holdsNul ? undefined : (known ?? decodeHead(bytes, start, end));
     if (head) this.add(head, 0, end - start);
     else this.salvage(bytes.subarray(start, end));
   }

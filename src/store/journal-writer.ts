@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
+import { statSync, writeSync } from 'node:fs';
 import { type FileHandle, open, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { CoppiceError, ifMissing } from '../tree/errors';
-import { ensureFolder, syncFolder, writeAt, writeWhole } from './durable';
+import { ensureFolder, syncFolder, writeWhole } from './durable';
 import type { Home } from './home';
 import { type Journal, refuseOversize } from './journal';
 
@@ -52,7 +52,10 @@ export class JournalWriter {
     if (!this.isNameDurable) await syncFolder(this.home.sessions);
     this.isNameDurable = true;
     try {
-      await writeAt(this.file, bytes, end);
+      // Only the sync waits for the disk. The rest is quicker than a trip through the thread pool.
+      for (let done = 0; done < bytes.length;) {
+        done += writeSync(this.file.fd, bytes, done, bytes.length - done, end + done);
+      }
       await this.file.datasync();
     } catch (error) {
       this.failed = true;
@@ -70,7 +73,6 @@ export class JournalWriter {
   /** Makes sure that the file is still there and ends where the journal does. */
   private async prepare(): Promise<void> {
     const { journal } = this;
-    // Synchronous because it takes microseconds, and a trip through the thread pool would not.
     const onDisk = statSync(journal.path, { throwIfNoEntry: false });
     if (onDisk?.ino !== this.inode) await this.putBack(onDisk !== undefined);
     else if (onDisk.size !== journal.index.end) {

@@ -1,11 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { type FileHandle, open, rm, stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import {
   type Body,
   type ConversationEntry,
   FORMAT_VERSION,
   type Header,
   isConversation,
+  type Link,
 } from '../tree/entries';
 import { CoppiceError, ifMissing } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
@@ -17,6 +19,9 @@ import { decodeBody } from './line-codec';
 import { readChunks, readRange, readSpans } from './read';
 
 const SEAL_BYTES = 128;
+
+/** Whole lines for a new journal, with the head of each where it is known already. */
+export type Lines = Buffer | { bytes: Buffer; heads: (Link | undefined)[] };
 
 /** A journal, open for reading. It needs no lock and never changes the file. */
 export class Journal {
@@ -42,13 +47,17 @@ export class Journal {
   }
 
   /** Writes a new journal whole, and indexes it on the way. The caller holds its lock. */
-  static async create(id: string, path: string, chunks: AsyncIterable<Buffer>): Promise<Journal> {
+  static async create(id: string, path: string, chunks: AsyncIterable<Lines>): Promise<Journal> {
     const index = new JournalIndex();
     async function* indexed(): AsyncGenerator<Buffer> {
       for await (const chunk of chunks) {
-        refuseOversize(index.end + chunk.length);
-        index.push(chunk);
-        yield chunk;
+        const { bytes, heads } = Buffer.isBuffer(chunk) ? { bytes: chunk, heads: [] } : chunk;
+        refuseOversize(index.end + bytes.length);
+        // Indexed while the disk is busy writing it.
+        const indexing = setImmediate().then(() => index.push(bytes, heads));
+        indexing.catch(() => undefined);
+        yield bytes;
+        await indexing;
       }
     }
     await writeWhole(path, indexed());
@@ -112,7 +121,7 @@ export class Journal {
     return readChunks(this.file, start, end);
   }
 
-  /** The lines of these entries, in batches that keep the event loop free. */
+  /** The lines of these entries, in batches that keep the event loop free. Each is valid until the next. */
   lines(seqs: number[]): AsyncGenerator<{ seq: number; bytes: Buffer }[]> {
     const { index } = this;
     return readSpans(this.file, seqs, (seq) => index.span(seq));

@@ -21,6 +21,8 @@ const BATCH_BYTES = 1 << 20;
 
 const versioned = z.object({ format: z.literal('coppice'), version: z.number() });
 const withBody = z.object({ body });
+// Opening a session checks every head, so this is compiled, and validates without making a copy.
+const compiledHead = z.compile(entryHead);
 const anyObject = z.record(z.string(), z.unknown());
 
 /** A header or an entry, of a type that this version may not know. */
@@ -102,7 +104,8 @@ export function decodeHead(bytes: Buffer, start: number, end: number): Link | un
 /** Never looks at the body, so it also saves the head of a line that was cut short. */
 export function headBeforeBody(bytes: Buffer, start: number, end: number): Link | undefined {
   const cut = start + bytes.subarray(start, end).indexOf(BODY_KEY);
-  return cut > start ? entryHead.safeParse(parse(`${bytes.toString('utf8', start, cut)}}`)).data : undefined;
+  const head = cut > start ? parse(`${bytes.toString('utf8', start, cut)}}`) : undefined;
+  return z.validate(compiledHead, head) ? head : undefined;
 }
 
 export function headOf(value: unknown): Link | undefined {

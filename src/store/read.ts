@@ -43,7 +43,16 @@ export async function* readChunks(file: FileHandle, start: number, end?: number)
   }
 }
 
-/** The bytes of each span, in order. Spans that lie close together share a read. */
+/** Gives the same memory each time, if it is large enough: fresh megabytes keep the garbage collector busy. */
+export function reusedBuffer(): (size: number) => Buffer {
+  let buffer = Buffer.alloc(0);
+  return (size) => {
+    if (buffer.length < size) buffer = Buffer.allocUnsafe(Math.max(size, Math.min(2 * size, CHUNK_BYTES)));
+    return buffer.subarray(0, size);
+  };
+}
+
+/** The bytes of each span, in order, valid until the next batch. Spans that lie close together share a read. */
 export async function* readSpans(
   file: FileHandle,
   seqs: number[],
@@ -52,8 +61,9 @@ export async function* readSpans(
   let group: { seq: number; start: number; end: number }[] = [];
   let from = 0;
   let to = 0;
+  const bufferOf = reusedBuffer();
   const readGroup = async (): Promise<{ seq: number; bytes: Buffer }[]> => {
-    const bytes = await readRange(file, from, to);
+    const bytes = await readRange(file, from, to, bufferOf(to - from));
     return group.map(({ seq, start, end }) => ({ seq, bytes: bytes.subarray(start - from, end - from) }));
   };
 

@@ -120,6 +120,8 @@ export function filesToMention(tree: SessionTree, id: string | null): string[] {
   const elsewhere = tree.log.slice(lastPrompt + 1).filter((head) => !turn.has(head));
   const touched = new Set(elsewhere.flatMap(changesOf).map(({ path }) => path));
   const stale = touched.size > 0 ? filesToBring(tree, id).filter(({ path }) => touched.has(path)) : [];
-  const edited = elsewhere.filter(isKnown).flatMap((head) => ('edited' in head ? (head.edited ?? []) : []));
+  const edited = elsewhere
+    .filter(isKnown)
+    .flatMap((head) => (head.type === 'reply' || head.type === 'move' ? (head.edited ?? []) : []));
   return [...new Set([...stale.map(({ path }) => path), ...edited])];
 }

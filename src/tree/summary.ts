@@ -1,4 +1,5 @@
 import type { ConversationHead } from './entries';
+import { previewOf } from './text';
 import { nodesOf, type Turn } from './turns';
 
 /** What can be said of a turn without reading a body. */
@@ -17,7 +18,7 @@ export interface TurnSummary {
 }
 
 export function previewOfTurn(turn: Turn): string {
-  return (turn.prompt ?? turn.first).head.preview ?? '';
+  return previewOf((turn.prompt ?? turn.first).head.preview ?? '');
 }
 
 export function summarise(turn: Turn): TurnSummary {
@@ -25,7 +26,7 @@ export function summarise(turn: Turn): TurnSummary {
   const replies = heads.filter((head) => head.type === 'reply');
   return {
     preview: previewOfTurn(turn),
-    reply: replies.find((reply) => reply.preview)?.preview ?? '',
+    reply: previewOf(replies.find((reply) => reply.preview)?.preview ?? ''),
     model: replies.findLast((reply) => reply.model)?.model,
     time: turn.first.head.time,
     tools: replies.flatMap((reply) => reply.tools ?? []),

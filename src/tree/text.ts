@@ -2,15 +2,30 @@ const PREVIEW_LENGTH = 96;
 
 /** At most `length` UTF-16 units, never half of a character. */
 export function clip(text: string, length: number): string {
-  if (text.length <= length) return text.toWellFormed();
-  const kept = text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '');
-  return `${kept.trimEnd().toWellFormed()}…`;
+  return text.length <= length ? text.toWellFormed() : `${startOf(text, length - 1)}…`;
 }
 
 /** The start of a text on one line, free of control characters, so a terminal shows it as text. */
 export function previewOf(text: string, length = PREVIEW_LENGTH): string {
+  return clip(oneLine(text, length), length);
+}
+
+/**
+ * What a head keeps of its text: a little more than a preview shows, so that the ellipsis is added only on
+ * showing it. That one character would double the memory of a plain string, and slow its parsing.
+ */
+export function storedPreview(text: string): string | undefined {
+  return startOf(oneLine(text, PREVIEW_LENGTH), PREVIEW_LENGTH + 4) || undefined;
+}
+
+function oneLine(text: string, length: number): string {
   const start = text.trimStart().slice(0, length * 8);
-  return clip(start.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
+  return start.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+function startOf(text: string, length: number): string {
+  const kept = text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
+  return kept.trimEnd().toWellFormed();
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {

@@ -1,4 +1,6 @@
 import { type ConversationHead, type Head, type HeadOf, isConversation, isKnown, type Link } from './entries';
+import { previewOfTurn } from './summary';
+import { previewOf } from './text';
 import { attach, type Node, type Turn } from './turns';
 
 /**
@@ -41,7 +43,8 @@ export class SessionTree {
   }
 
   get title(): string {
-    return this.name ?? (this.turns.find((turn) => turn.prompt)?.first.head.preview || 'Untitled session');
+    const first = this.turns.find((turn) => turn.prompt);
+    return this.name ?? ((first && previewOfTurn(first)) || 'Untitled session');
   }
 
   node(id: string | null): Node | undefined {
@@ -52,11 +55,12 @@ export class SessionTree {
     return this.node(id)?.turn;
   }
 
-  /** The newest prompt with this preview that directly follows an entry. */
-  childPrompt(parentId: string | null, preview: string): Node | undefined {
+  /** The newest prompt that starts like this text and directly follows an entry. */
+  childPrompt(parentId: string | null, text: string): Node | undefined {
+    const preview = previewOf(text);
     return this.turns.findLast(
-      ({ kind, first: { head } }) =>
-        kind === 'prompt' && head.parentId === parentId && (head.preview ?? '') === preview,
+      (turn) =>
+        turn.kind === 'prompt' && turn.first.head.parentId === parentId && previewOfTurn(turn) === preview,
     )?.first;
   }
 
@@ -105,7 +109,7 @@ export class SessionTree {
 
   private grow(head: ConversationHead, seq: number): string | undefined {
     const { parentId } = head;
-    let parent = this.node(parentId);
+    let parent = parentId === this.newest?.head.id ? this.newest : this.node(parentId);
     let problem: string | undefined;
     if (!parent && parentId !== null) {
       if (!this.standIns.has(parentId) && !this.gaps.has(parentId)) {

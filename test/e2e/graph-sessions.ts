@@ -4,7 +4,7 @@ import { writeWhole } from '../../src/store/durable';
 import { Home } from '../../src/store/home';
 import { encode } from '../../src/store/line-codec';
 import type { Body, Entry } from '../../src/tree/entries';
-import { previewOf } from '../../src/tree/text';
+import { storedPreview } from '../../src/tree/text';
 
 interface Place {
   coppiceHome: string;
@@ -21,7 +21,7 @@ export class Seed {
   add(entry: { type: Entry['type']; id?: string; body?: Body; [field: string]: unknown }): this {
     const id = entry.id ?? `e${this.entries.length}`;
     const time = Date.UTC(2026, 2, 9, 10) + this.entries.length * 20_000;
-    const preview = entry.body && previewOf(entry.body.text);
+    const preview = entry.body && storedPreview(entry.body.text);
     this.entries.push({ ...entry, id, parentId: this.at, time, preview } as Entry);
     if (entry.body) this.at = id;
     return this;

@@ -15,7 +15,7 @@ import {
 } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { idFrom } from '../../tree/ids';
-import { count, previewOf } from '../../tree/text';
+import { count, storedPreview } from '../../tree/text';
 import { SessionTree } from '../../tree/tree';
 import type { SourceFile } from '../reader';
 import { CONTAINER_FORMAT, containerBlob, containerTop } from './schema';
@@ -88,7 +88,7 @@ export async function readContainer(file: SourceFile, blobs: Blobs): Promise<Con
       else {
         const { text, attachments = [] } = check(body, entry.body, `${where}.body`);
         for (const { blob } of attachments) absent.add(blob);
-        yield { ...entry, ...{ preview: previewOf(head.preview || text) || undefined } };
+        yield { ...entry, ...{ preview: storedPreview(head.preview || text) } };
       }
     }
     for (const hash of absent) if (carried.has(hash) || (await blobs.find(hash))) absent.delete(hash);

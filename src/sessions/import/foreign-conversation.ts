@@ -8,7 +8,7 @@ import {
   type Header,
   header,
 } from '../../tree/entries';
-import { count, previewOf } from '../../tree/text';
+import { count, previewOf, storedPreview } from '../../tree/text';
 import { importedEntryId, importedSessionId } from './ids';
 
 export function foreignHeader(agent: string, path: string, conversation: ForeignConversation): Header {
@@ -108,7 +108,7 @@ export class EntryTranslator {
       parentId,
       time: this.time,
       imported: true,
-      preview: previewOf(text) || undefined,
+      preview: storedPreview(text),
     } as const;
     const body: Body = {
       text,

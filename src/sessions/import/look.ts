@@ -1,6 +1,7 @@
 // Reading other agents' files without importing them.
 import { MemoryBlobs } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
+import { previewOf } from '../../tree/text';
 import type { Library } from '../library';
 import { Preview } from '../preview';
 import { Session } from '../session';
@@ -50,7 +51,7 @@ export async function listConversations(
     for await (const entry of entries) {
       if (entry.type === 'prompt') conversation.turns++;
       if (entry.type === 'title') conversation.title = entry.title ?? '';
-      else if (entry.type === 'prompt') conversation.title ||= entry.preview ?? '';
+      else if (entry.type === 'prompt') conversation.title ||= previewOf(entry.preview ?? '');
     }
     listed.push(conversation);
   }

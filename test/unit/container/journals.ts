@@ -1,7 +1,7 @@
 // Random journals, with every kind of entry in any order: more than a well-behaved model would write.
 import fc from 'fast-check';
 import { hashOf } from '../../../src/store/blobs';
-import { previewOf } from '../../../src/tree/text';
+import { storedPreview } from '../../../src/tree/text';
 import { entry, HEADER, lines } from '../../support/sessions';
 
 export const BLOBS = [Buffer.of(0, 255, 10), Buffer.from('notes')];
@@ -48,7 +48,7 @@ export const journals = fc.array(step, { maxLength: 25, size: 'max' }).map((step
       const source = isForeign ? { agent: 'pi', id, native: [{ text, n: [1.5, null] }] } : undefined;
       const spoken = (fields: object, body: object = {}) => {
         nodes.push(id);
-        return { preview: previewOf(text) || undefined, ...fields, body: { text, ...body, source } };
+        return { preview: storedPreview(text), ...fields, body: { text, ...body, source } };
       };
       const changes = [{ path: 'a.txt', before: null, after: NOTES }];
       const fields: Record<string, () => object> = {

@@ -43,6 +43,8 @@ export class Disk {
   /** Each folder's names as of its last sync; a subfolder has no inode. */
   private readonly syncedNames = new Map<string, [name: string, inode: Inode | undefined][]>();
   private readonly real = { ...fs.promises };
+  private readonly realWriteSync = fs.writeSync;
+  private readonly pathsByDescriptor = new Map<number, string>();
 
   /** The folder is empty, and already durable. */
   constructor(readonly folder: string) {
@@ -50,11 +52,13 @@ export class Disk {
       const call = (...args: unknown[]) => this.byPath(name, args);
       Object.assign(fs.promises, { [name]: call });
     }
+    fs.writeSync = (descriptor, ...args) => this.writeSync(descriptor, args);
     syncBuiltinESMExports();
   }
 
   detach() {
     Object.assign(fs.promises, Object.fromEntries(BY_PATH.map((name) => [name, this.real[name]])));
+    fs.writeSync = this.realWriteSync;
     syncBuiltinESMExports();
   }
 
@@ -124,12 +128,22 @@ export class Disk {
     return name === 'open' ? this.wrap(result, path) : result;
   }
 
+  private writeSync(descriptor: number, args: unknown[]) {
+    const fault = this.faultFor('write', this.pathsByDescriptor.get(descriptor) ?? '');
+    if (isError(fault)) throw failure(fault);
+    if (fault === 'short') args[2] = Math.ceil(Number(args[2]) / 2);
+    return this.realWriteSync(descriptor, ...args);
+  }
+
   private wrap(handle: FileHandle, path: string): FileHandle {
+    const { fd } = handle;
+    this.pathsByDescriptor.set(fd, path);
     for (const name of BY_HANDLE) {
       const real = handle[name].bind(handle);
       handle[name] = async (...args: unknown[]) => {
         const fault = this.faultFor(name, path);
         // The descriptor goes whatever `close` says.
+        if (name === 'close') this.pathsByDescriptor.delete(fd);
         if (name === 'close') await real();
         if (isError(fault)) throw failure(fault);
         if (fault === 'skip' || name === 'close') return undefined;

@@ -1,5 +1,7 @@
 import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { previewOf, storedPreview } from '../../../src/tree/text';
 import { checkSessions } from '../../../src/sessions/doctor';
 import {
   anotherWindow,
@@ -143,4 +145,19 @@ describe('a reader that follows a journal', () => {
     expect(await said(session)).toEqual(['a', 'b']);
     await expect(ask(session, 'c')).rejects.toThrow(/version 2/);
   });
+});
+
+test('a stored preview has no ellipsis, and shows as the preview of the whole text', () => {
+  const pieces = fc.array(fc.constantFrom('a', 'word ', ' ', '\n', '🌳', '\u0007'), {
+    size: 'max',
+    maxLength: 90,
+  });
+  fc.assert(
+    fc.property(pieces, (parts) => {
+      const text = parts.join('');
+      const stored = storedPreview(text) ?? '';
+      expect(stored).not.toContain('…');
+      expect(previewOf(stored)).toBe(previewOf(text));
+    }),
+  );
 });
