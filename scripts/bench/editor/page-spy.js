@@ -9,13 +9,9 @@
     });
   const nextFrame = () => new Promise(requestAnimationFrame);
 
+  /** By a timer, since a webview rewrites its document, which drops observers and animation frames. */
   async function whenDrawn(selector) {
-    await new Promise((resolve) => {
-      const observer = new MutationObserver(() => {
-        if (document.querySelector(selector)) resolve(observer.disconnect());
-      });
-      observer.observe(document, { subtree: true, childList: true, attributeFilter: ['aria-current'] });
-    });
+    while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve));
     await nextFrame().then(afterPaint);
     return Date.now();
   }

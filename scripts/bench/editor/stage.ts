@@ -80,7 +80,8 @@ export async function resume({ chat }: Workbench, target: string, notice = targe
 export async function inGraph<T>({ graph }: Workbench, expression: string): Promise<T> {
   const frame = await (await graph.locator('body').elementHandle())?.ownerFrame();
   if (!frame) throw new Error('The graph is not open.');
-  return frame.evaluate<T>(expression);
+  const result = await frame.waitForFunction(`(async () => [await (${expression})])()`, null, PATIENTLY);
+  return ((await result.jsonValue()) as [T])[0];
 }
 
 /** Opens the graph, and gives the time from the click in the palette to the first frame that shows the leaf. */

@@ -84,7 +84,7 @@ test('previews may be left out, and are never taken on trust', async () => {
     { ...b, preview: `\x1b${'x'.repeat(999)}` },
   ];
   expect(await importFile(library, fileOf({ ...GOOD, entries }))).toMatchObject([{ title: 'The title' }]);
-  expect((await openSession(library, 'sample')).tree.leaf?.head.preview).toBe(`${'x'.repeat(95)}…`);
+  expect((await openSession(library, 'sample')).tree.leaf?.head.preview).toBe('x'.repeat(100));
 });
 
 test('the leaf need not be the last entry, and a second import adds nothing', async () => {
