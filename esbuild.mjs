@@ -1,6 +1,7 @@
 // Builds dist/: the extension, the command line and the graph's page. `--watch` keeps it fresh.
 import { rm } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
+import { asCommonJs } from './scripts/build/common-js.mjs';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
 import { writeNotices } from './scripts/build/notices.mjs';
 
@@ -10,7 +11,7 @@ const shared = {
   bundle: true,
   minifySyntax: !watch,
   minifyWhitespace: !watch,
-  sourcemap: watch,
+  sourcemap: watch && 'inline',
   metafile: true,
   logLevel: watch ? 'info' : 'warning',
 };
@@ -23,14 +24,16 @@ const node = {
   plugins: [nativeLock],
 };
 
-// CommonJS, because the editor loads an ES module through a loader thread, several times more slowly.
-// What the source loads by `await import()` is still not run until it is asked for.
 const extension = {
   ...node,
   entryPoints: ['src/extension.ts'],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
-  format: 'cjs',
+  format: 'esm',
+  splitting: true,
+  chunkNames: 'extension-[hash]',
+  write: false,
+  plugins: [nativeLock, asCommonJs],
   external: ['vscode'],
   // Libraries probe for it, and the editor logs an error when they do.
   define: { navigator: 'undefined' },

@@ -28,7 +28,11 @@ export class Memory {
   state: Remembered;
 
   constructor(private readonly storage: Storage) {
-    this.state = remembered.safeParse(storage.get(KEY)).data ?? remembered.parse({});
+    // This runs once, at activation, where generating a fast parser would cost more than it saves.
+    this.state = remembered.safeParse(storage.get(KEY), { jitless: true }).data ?? {
+      drawnUpTo: {},
+      followed: {},
+    };
   }
 
   update(change: Partial<Remembered>): void {

@@ -21,8 +21,8 @@ const BATCH_BYTES = 1 << 20;
 
 const versioned = z.object({ format: z.literal('coppice'), version: z.number() });
 const withBody = z.object({ body });
-// Opening a session checks every head, so this is compiled, and validates without making a copy.
-const compiledHead = z.compile(entryHead);
+// Opening a session checks every head, so their schema is compiled, when first needed.
+let compiledHead: typeof entryHead | undefined;
 const anyObject = z.record(z.string(), z.unknown());
 
 /** A header or an entry, of a type that this version may not know. */
@@ -105,7 +105,7 @@ export function decodeHead(bytes: Buffer, start: number, end: number): Link | un
 export function headBeforeBody(bytes: Buffer, start: number, end: number): Link | undefined {
   const cut = start + bytes.subarray(start, end).indexOf(BODY_KEY);
   const head = cut > start ? parse(`${bytes.toString('utf8', start, cut)}}`) : undefined;
-  return z.validate(compiledHead, head) ? head : undefined;
+  return z.validate((compiledHead ??= z.compile(entryHead)), head) ? head : undefined;
 }
 
 export function headOf(value: unknown): Link | undefined {

@@ -20,7 +20,8 @@ export function storedPreview(text: string): string | undefined {
 
 function oneLine(text: string, length: number): string {
   const start = text.trimStart().slice(0, length * 8);
-  return start.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  // The lookahead spares replacing every single space with itself.
+  return start.replace(/(?! [!-~])[\s\p{Cc}]+/gu, ' ').trim();
 }
 
 function startOf(text: string, length: number): string {

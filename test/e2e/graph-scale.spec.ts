@@ -52,7 +52,7 @@ test('a turn is easy to reach among 55, 300, 20,000, or 500 siblings', async ({ 
   await test.step('a new turn costs the page a few kilobytes', async () => {
     await root.locator('body').evaluate(() => {
       window.heard = [];
-      window.addEventListener('message', ({ data }) => window.heard.push(data));
+      window.addEventListener('message', ({ data }) => window.heard.push(JSON.parse(data)));
     });
     await graph.search.clear();
     await graph.workbench.chat.send('one more');

@@ -32,7 +32,8 @@ export function request<Asked extends Question>(
 }
 
 export function connect(receive: (notification: Notification) => void): void {
-  window.addEventListener('message', ({ data: message }: MessageEvent<HostMessage>) => {
+  window.addEventListener('message', ({ data }: MessageEvent<string>) => {
+    const message = JSON.parse(data) as HostMessage;
     if (!('serial' in message)) return receive(message);
     const asker = waiting.get(message.serial);
     waiting.delete(message.serial);

@@ -53,7 +53,7 @@ export const whenReady = (workbench: Workbench): Promise<void> =>
   expect(() => workbench.ready()).toPass(PATIENTLY);
 
 interface SpyAnswers {
-  'Unset Variables': string[];
+  'Loaded Files': string[];
   /** Since it was last asked. */
   'Longest Block': number;
 }

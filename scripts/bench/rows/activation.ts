@@ -1,5 +1,5 @@
 import { ok } from 'node:assert/strict';
-import { readFile, stat, utimes } from 'node:fs/promises';
+import { readdir, readFile, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Editor } from '../../../test/support/editor/editor';
@@ -10,8 +10,8 @@ import { type Lab, SESSION_ID } from '../lab';
 import { atMost, ms, type Findings, type Target } from '../report';
 import { alternate } from '../statistics';
 
-/** A variable that each part sets when it loads. */
-const ON_DEMAND = { 'the readers': 'READERS', 'the model client': 'OpenAI' };
+/** Words that only the code of each part holds. */
+const ON_DEMAND = { 'the readers': 'READERS=', 'the model client': 'OPENAI_API_KEY' };
 /** Long enough for whatever activation left for later. */
 const AFTERMATH_MS = 2000;
 
@@ -46,9 +46,16 @@ async function leftUntouched(editor: Editor, journal: string): Promise<Target[]>
   await sleep(AFTERMATH_MS);
   const targets = [never('Activation reads a journal', await wasRead())];
 
-  const unset = await askSpy(editor, workbench, 'Unset Variables');
-  for (const [name, variable] of Object.entries(ON_DEMAND)) {
-    targets.push(never(`Activation loads ${name}`, !unset.includes(variable)));
+  const loaded = await codeIn(await askSpy(editor, workbench, 'Loaded Files'));
+  const all = await codeIn(
+    (await readdir(join(ROOT, 'dist')))
+      .filter((name) => name.endsWith('.cjs'))
+      .map((name) => join(ROOT, 'dist', name)),
+  );
+  ok(loaded, 'The spy saw no code of Coppice.');
+  for (const [name, words] of Object.entries(ON_DEMAND)) {
+    ok(all.includes(words), `“${words}” no longer marks ${name}.`);
+    targets.push(never(`Activation loads ${name}`, loaded.includes(words)));
   }
 
   await showTree(workbench);
@@ -59,11 +66,14 @@ async function leftUntouched(editor: Editor, journal: string): Promise<Target[]>
   );
   const scripts = fetched.flatMap((url) => /\/dist\/webview\/[\w-]+\.js$/.exec(url)?.[0] ?? []);
   ok(scripts.length > 0, 'The graph fetched no script.');
-  const code = await Promise.all(scripts.map((script) => readFile(join(ROOT, script), 'utf8')));
-  targets.push(never('The first paint loads highlighting', code.join().includes('registerLanguage')));
+  const code = await codeIn(scripts.map((script) => join(ROOT, script)));
+  targets.push(never('The first paint loads highlighting', code.includes('registerLanguage')));
   await workbench.page.close();
   return targets;
 }
+
+const codeIn = async (files: string[]): Promise<string> =>
+  (await Promise.all(files.map((file) => readFile(file, 'utf8')))).join('');
 
 const never = (name: string, happened: boolean): Target => ({
   name,

@@ -84,7 +84,8 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private post(message: HostMessage): void {
-    void this.panel?.webview.postMessage(message);
+    // As text, since the editor's own serialiser calls back for every value, and a tree has very many.
+    void this.panel?.webview.postMessage(JSON.stringify(message));
   }
 
   private async receive(raw: unknown): Promise<void> {
