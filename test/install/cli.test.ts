@@ -51,6 +51,7 @@ async function installGlobally(...args: string[]) {
     '--prefix',
     prefix,
     '--prefer-offline',
+    '--loglevel=error',
     '--no-audit',
     ...args,
   ]);
