@@ -8,7 +8,7 @@ import { count } from '../tree/text';
 import { askModel } from './ask-model';
 import { converse, setUp } from './converse';
 import { type Job, notify } from './job';
-import { inertMarkdown } from './markdown';
+import { inertMarkdown } from '../formats/markdown-text';
 
 export async function compact(job: Job, focus: string): Promise<void> {
   const { run } = job;

@@ -1,4 +1,4 @@
-// A conversation's text on its way to something that reads Markdown.
+// Text on its way to something that reads Markdown.
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { codeBlock } from '../tree/text';
 
@@ -8,6 +8,15 @@ type MarkdownNode = ReturnType<typeof fromMarkdown>['children'][number];
 const MOST_PASSES = 5;
 
 export const literal = (text: string): string => text.replace(/[\\`*_[\]<>!#&~|$]/g, '\\$&');
+
+/** A notice: its code spans stay code, and all the rest is literal. */
+export function noticeAsMarkdown(notice: string): string {
+  const escapeOutsideCode = (part: string, index: number): string => (index % 2 === 1 ? part : literal(part));
+  return notice
+    .split(/(`[\w/@ -]+`)/)
+    .map(escapeOutsideCode)
+    .join('');
+}
 
 /** Keeps a conversation's formatting, but shows its HTML, images and links other than web links as text. */
 export function inertMarkdown(markdown: string): string {

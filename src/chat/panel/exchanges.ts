@@ -7,7 +7,7 @@ import { clip, count, previewOf } from '../../tree/text';
 import { lineage, type Node } from '../../tree/turns';
 import { offerName } from '../../views/offers';
 import { ACCEPT_COMMAND } from '../../views/palette';
-import { inertMarkdown, literal, noticeAsMarkdown } from '../markdown';
+import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
 import type { Exchange } from './editor-commands';
 
 const MOST_TURNS = 20;

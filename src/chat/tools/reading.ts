@@ -5,7 +5,7 @@ import type { WorkspaceFile, WorkspaceFolder } from '../../sessions/files/worksp
 import { CoppiceError } from '../../tree/errors';
 import { clip, previewOf } from '../../tree/text';
 import { unsavedDocument } from '../../views/files/documents';
-import { literal } from '../markdown';
+import { literal } from '../../formats/markdown-text';
 import { ownTool } from './tool';
 
 const LINES_PER_READ = 1000;

@@ -5,7 +5,7 @@ import type { WorkspaceFile } from '../../sessions/files/workspace-folder';
 import { CoppiceError } from '../../tree/errors';
 import { codeBlock, previewOf } from '../../tree/text';
 import { unsavedDocument } from '../../views/files/documents';
-import { literal } from '../markdown';
+import { literal } from '../../formats/markdown-text';
 import { untilStopped } from '../stopping';
 import { isAllowed } from './confirmation';
 import { replaceOnce } from './replace';

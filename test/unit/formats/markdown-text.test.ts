@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { inertMarkdown, noticeAsMarkdown } from '../../../src/chat/markdown';
+import { inertMarkdown, noticeAsMarkdown } from '../../../src/formats/markdown-text';
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
 const isLive = ({ type, url }) =>
