@@ -1,5 +1,5 @@
 // Builds dist/: the extension, the command line and the graph's page. `--watch` keeps it fresh.
-import { rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 import { asCommonJs } from './scripts/build/common-js.mjs';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
@@ -66,7 +66,10 @@ const webview = {
 
 const builds = [extension, cli, webview];
 
-await rm('dist', { recursive: true, force: true });
+// Windows lets nobody delete or overwrite a native module that an open editor has loaded.
+await mkdir('dist', { recursive: true });
+for (const name of await readdir('dist'))
+  if (name !== 'native') await rm(`dist/${name}`, { recursive: true });
 await copyNativeLock('dist');
 if (watch) {
   for (const options of builds) await (await esbuild.context(options)).watch();

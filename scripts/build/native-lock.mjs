@@ -1,4 +1,5 @@
 // The file lock is a native module. Its builds ship in dist/native, so no package needs node_modules.
+import { existsSync, readFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -6,10 +7,9 @@ const TARGETS = ['linux', 'darwin', 'win32'].flatMap((system) => [`${system}-x64
 
 export async function copyNativeLock(dist) {
   for (const target of TARGETS) {
-    await cp(
-      join('node_modules/fs-native-extensions/prebuilds', target, 'fs-native-extensions.node'),
-      join(dist, 'native', `${target}.node`),
-    );
+    const source = join('node_modules/fs-native-extensions/prebuilds', target, 'fs-native-extensions.node');
+    const copy = join(dist, 'native', `${target}.node`);
+    if (!existsSync(copy) || !readFileSync(copy).equals(readFileSync(source))) await cp(source, copy);
   }
 }
 

@@ -34,10 +34,12 @@ export function findOwnEditor(): string | undefined {
 export async function downloadEditor(): Promise<string | undefined> {
   if (!hasDisplay()) return undefined;
   try {
-    return await downloadAndUnzipVSCode({
+    const executable = await downloadAndUnzipVSCode({
       version: chosenVersion().desktop,
       cachePath: join(CACHE, 'desktop'),
     });
+    // Newer builds for macOS have another name than the one that this release of the library knows.
+    return existsSync(executable) ? executable : executable.replace(/Electron$/, 'Code');
   } catch (error) {
     console.log(`Desktop VS Code could not be downloaded (${causeOf(error)}), so code-server is used.`);
     return undefined;

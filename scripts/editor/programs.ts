@@ -23,7 +23,7 @@ export async function run(program: string, args: string[], options: SpawnOptions
   // On Windows, npm and code are batch files, which only a shell can start.
   const child =
     process.platform === 'win32'
-      ? spawn([program, ...args].map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(' '), {
+      ? spawn([program, ...args].map((word) => (/[\s&|<>^()]/.test(word) ? `"${word}"` : word)).join(' '), {
           stdio: 'inherit',
           shell: true,
           ...options,

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { ModelMessage } from '../sessions/context';
 import type { ToolCall } from '../tree/entries';
+import { parseObject } from '../tree/json';
 import type { Job } from './job';
 import { INSTRUCTIONS_NAME, MALFORMED_ARGUMENTS, sendRequest } from './models';
 import { untilStopped } from './stopping';
@@ -40,15 +41,6 @@ export function askModel(
   });
 }
 
-export function inputOf(call: ToolCall): object | undefined {
-  try {
-    const input: unknown = JSON.parse(call.arguments);
-    return typeof input === 'object' && input !== null && !Array.isArray(input) ? input : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function asEditorMessage(message: ModelMessage): vscode.LanguageModelChatMessage {
   const text = message.text ? [new vscode.LanguageModelTextPart(message.text)] : [];
   switch (message.role) {
@@ -60,7 +52,7 @@ function asEditorMessage(message: ModelMessage): vscode.LanguageModelChatMessage
     }
     case 'assistant': {
       const calls = message.toolCalls.map(
-        (call) => new vscode.LanguageModelToolCallPart(call.id, call.name, inputOf(call) ?? {}),
+        (call) => new vscode.LanguageModelToolCallPart(call.id, call.name, parseObject(call.arguments) ?? {}),
       );
       return new vscode.LanguageModelChatMessage(Assistant, [...text, ...calls]);
     }

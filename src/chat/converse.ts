@@ -3,7 +3,7 @@ import { contextAt, estimateTokens, tokensIn } from '../sessions/context';
 import { CONTINUE } from '../sessions/commands';
 import { planCompaction } from '../sessions/summaries';
 import type { ToolCall } from '../tree/entries';
-import { causeOf } from '../tree/errors';
+import { causeOf, CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
 import { settings } from '../views/settings';
 import { askModel, type Question } from './ask-model';
@@ -11,13 +11,23 @@ import { instructionsFor } from './instructions';
 import { type Job, notify } from './job';
 import { Toolbox } from './tools/toolbox';
 
+/** In tokens. With less, not even a summary can be made. */
+const LEAST_ROOM = 256;
+
 /** All that a request holds besides the conversation, and the tokens that leaves for it. */
 export async function setUp(
   job: Job,
 ): Promise<{ toolbox: Toolbox; fixed: Omit<Question, 'messages'>; room: number }> {
   const toolbox = new Toolbox(job);
   const fixed = { instructions: await instructionsFor(job.workspace), tools: toolbox.definitions };
-  return { toolbox, fixed, room: job.request.model.maxInputTokens - tokensIn(JSON.stringify(fixed)) };
+  const { name, maxInputTokens } = job.request.model;
+  const taken = tokensIn(JSON.stringify(fixed));
+  if (maxInputTokens - taken < LEAST_ROOM) {
+    throw new CoppiceError(
+      `The instructions and tools alone take about ${count(taken, 'token')}, and ${name} has room for ${count(maxInputTokens, 'token')}, so nothing was sent. Shorten the workspace's instructions (AGENTS.md), or pick a model with a larger window.`,
+    );
+  }
+  return { toolbox, fixed, room: maxInputTokens - taken };
 }
 
 export async function converse(job: Job): Promise<void> {

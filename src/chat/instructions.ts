@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { WorkspaceFolder } from '../sessions/files/workspace-folder';
+import { causeOf, CoppiceError } from '../tree/errors';
 
 const INSTRUCTION_FILES = ['AGENTS.md', '.github/copilot-instructions.md'];
 
@@ -13,9 +14,17 @@ export async function instructionsFor(workspace: string | null): Promise<string>
   for (const path of INSTRUCTION_FILES) {
     // One that links out of the workspace is passed over, like any file there.
     const file = await folder.locate(path).catch(() => undefined);
-    const bytes = file && (await folder.read(file));
-    if (bytes)
-      sections.push(`The workspace's instructions, from ${path}:\n\n${await vscode.workspace.decode(bytes)}`);
+    try {
+      const bytes = file && (await folder.read(file));
+      if (bytes)
+        sections.push(
+          `The workspace's instructions, from ${path}:\n\n${await vscode.workspace.decode(bytes)}`,
+        );
+    } catch (error) {
+      throw new CoppiceError(
+        `The instructions in ${path} cannot be read (${causeOf(error)}), so nothing was sent.`,
+      );
+    }
   }
   return sections.join('\n\n');
 }

@@ -25,10 +25,10 @@ export function registerParticipant(
     const verb = VERBS.find((name) => name === request.command);
     if (!verb) return undefined;
     const outcome = await actions.verb(verb, request.prompt.trim(), { chat });
-    const place = outcome?.place ?? desk.place;
+    const { place, message, offers } = outcome;
     const { tell } = await import('./reply');
-    tell(stream, outcome?.message ?? 'Nothing was chosen, and nothing changed.', place, outcome?.offers);
-    if (outcome?.type === 'moved') panel.redrawSoon(outcome);
+    tell(stream, message || 'Nothing was chosen, and nothing changed.', place, offers);
+    if (outcome.type === 'moved') panel.redrawSoon(outcome);
     return place;
   }
 

@@ -8,7 +8,7 @@ import { findPiSessions } from './pi/finder';
 import type { Finder, FoundSession, Surroundings } from './reader';
 import { findVscodeChats } from './vscode-chat/finder';
 
-export const FINDERS: readonly Finder[] = [
+const FINDERS: readonly Finder[] = [
   findClaudeCodeSessions,
   findCodexSessions,
   findPiSessions,

@@ -5,7 +5,7 @@ import { NOWHERE, type Place } from './commands';
 import type { Session } from './session';
 
 export const placeIn = (session: Session | undefined, entryId: string | null): Place =>
-  session ? { sessionId: session.id, entryId, position: session.tree.log.length } : NOWHERE;
+  session ? { sessionId: session.id, entryId, position: session.tree.moves.length } : NOWHERE;
 
 export const samePlace = (one: Place, other: Place): boolean =>
   one.sessionId === other.sessionId && one.entryId === other.entryId;
@@ -18,8 +18,8 @@ export function afterUnanswered(tree: SessionTree, id: string | null, prompts: s
 
 /** Where moves that no chat has drawn took the leaf from exactly this entry. */
 export function afterUndrawnMoves(tree: SessionTree, id: string | null, drawnUpTo: number): string | null {
-  for (const { head, seq } of tree.moves) {
-    if (seq >= drawnUpTo && head.parentId === id && !isPlacement(head)) id = head.to;
+  for (const { head } of tree.moves.slice(drawnUpTo)) {
+    if (head.parentId === id && !isPlacement(head)) id = head.to;
   }
   return id;
 }

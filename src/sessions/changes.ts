@@ -3,15 +3,15 @@ export interface Subscription {
 }
 
 /** Tells listeners that something changed; they ask for what they need. */
-export class Changes<Detail = void> {
-  private readonly listeners = new Set<(detail: Detail) => void>();
+export class Changes {
+  private readonly listeners = new Set<() => void>();
 
-  readonly subscribe = (listener: (detail: Detail) => void): Subscription => {
+  readonly subscribe = (listener: () => void): Subscription => {
     this.listeners.add(listener);
     return { dispose: () => void this.listeners.delete(listener) };
   };
 
-  fire(detail: Detail): void {
-    for (const listener of [...this.listeners]) listener(detail);
+  fire(): void {
+    for (const listener of [...this.listeners]) listener();
   }
 }

@@ -32,7 +32,7 @@ export type Command =
 export const place = z.object({
   sessionId: z.string().nullable(),
   entryId: z.string().nullable(),
-  /** How many entries the journal had. */
+  /** How many moves the journal had. A repair drops other entries, but no move. */
   position: z.number(),
 });
 export type Place = z.infer<typeof place>;

@@ -1,4 +1,4 @@
-import { type Message, selectContext, toMessages } from '../tree/context';
+import { isImage, type Message, selectContext, toMessages } from '../tree/context';
 import type { Attachment, ConversationEntry, ConversationHead } from '../tree/entries';
 import type { SessionTree } from '../tree/tree';
 import { lineage } from '../tree/turns';
@@ -12,10 +12,9 @@ export interface Image {
 /** Text attachments are in the text by now; what is still attached is images. */
 export type ModelMessage = Message<Image>;
 
-const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
 /** Tokenizers differ; code runs at about this many bytes a token, and prose at a little more. */
 export const BYTES_PER_TOKEN = 3.5;
-const TOKENS_PER_IMAGE = 1200;
+export const TOKENS_PER_IMAGE = 1200;
 const TOKENS_PER_MESSAGE = 4;
 
 function* headsUpFrom(tree: SessionTree, id: string | null): Generator<ConversationHead> {
@@ -52,7 +51,7 @@ async function load(session: Session, { name, mime, blob }: Attachment): Promise
   const bytes = await session.blobs.find(blob);
   const label = JSON.stringify(name);
   if (!bytes) return `[The attachment ${label} is no longer stored.]`;
-  if (IMAGE_TYPES.has(mime)) return { mime, bytes };
+  if (isImage(mime)) return { mime, bytes };
   if (!mime.startsWith('text/')) return `[The attachment ${label} is neither text nor an image.]`;
   return `<attachment name=${label}>\n${bytes.toString()}\n</attachment>`;
 }

@@ -38,6 +38,8 @@ export class Desk {
   readonly onChange = this.changes.subscribe;
   private readonly inTurn = pLimit(1);
   private seat: Seat | undefined;
+  /** The last command was a retry, whose prompt comes next. */
+  private isRetrying = false;
 
   constructor(
     readonly library: Library,
@@ -71,6 +73,7 @@ export class Desk {
         const before = this.place;
         const result = await carryOut(this, command, armed);
         if (result.type === 'moved') this.noteMove(before, origin);
+        this.isRetrying = result.type === 'moved' && command.type === 'retry';
         return { ...result, message: [followed, result.message].filter(Boolean).join(' ') };
       }).catch(failure);
     }
@@ -88,11 +91,13 @@ export class Desk {
         }
         const session = await this.writable();
         await this.library.open(session.id);
-        const run: Run = new Run(session, this.leafId, () => {
+        const onEnd = (): Promise<void> => {
           this.runs.delete(run);
           this.changed();
           return this.library.close(session);
-        });
+        };
+        const run = new Run(session, this.leafId, onEnd, this.isRetrying);
+        this.isRetrying = false;
         this.runs.add(run);
         return { run, followed };
       },
@@ -102,6 +107,19 @@ export class Desk {
   /** For work on the session that is no command of its own, such as bringing files along. */
   withWritable<T>(work: (session: Session) => Promise<T>): Promise<T> {
     return this.perform({}, async () => work(await this.writable()));
+  }
+
+  /** For work that replaces journals, which needs their lock, and on Windows their files closed. */
+  withoutSession<T>(work: () => Promise<T>): Promise<T> {
+    return this.perform({}, async () => {
+      const { session, leafId } = this;
+      if (!session || session.run) return work();
+      await this.enter(undefined);
+      return work().finally(async () => {
+        await this.enter(await this.find(session.id));
+        this.seat?.standAt(leafId);
+      });
+    });
   }
 
   /** Opens the session that the window was in before it reloaded. */

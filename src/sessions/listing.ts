@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { CatalogRow } from '../store/catalog';
 import { type Holder, holderOf } from '../store/lock';
@@ -11,21 +12,26 @@ export interface ListedSession extends CatalogRow {
   holder: Holder | undefined;
 }
 
-/** `relative` knows how the platform compares paths: Windows ignores letter case. */
-export function sameFolder(one: string | null, other: string | null): boolean {
-  return one === null || other === null ? one === other : relative(one, other) === '';
+/** Whether a path names this folder, as the editor opened it or as other programs see it, without links. */
+export function sameFolder(path: string | null, folder: string | null): boolean {
+  if (path === null || folder === null) return path === folder;
+  // `relative` knows how the platform compares paths: Windows ignores letter case.
+  return relative(path, folder) === '' || (existsSync(folder) && relative(path, realpathSync(folder)) === '');
 }
+
+const keyOf = (workspace: string | null): string | undefined =>
+  process.platform === 'win32' ? workspace?.toLowerCase() : (workspace ?? undefined);
 
 /** Every session, most recently used first. Being past the limit is worked out here: nothing is written. */
 export async function listSessions(library: Library, maxSessions: number): Promise<ListedSession[]> {
   const rows = (await library.rows()).sort((a, b) => b.updatedAt - a.updatedAt);
   const announced = await library.home.announcedIds();
-  const newer = new Map<string | null, number>();
+  const newer = new Map<string | undefined, number>();
   const listed: ListedSession[] = [];
   for (const row of rows) {
     const holder = announced.has(row.id) ? await holderOf(library.home, row.id) : undefined;
-    const rank = newer.get(row.workspace) ?? 0;
-    if (!row.archivedByHand) newer.set(row.workspace, rank + 1);
+    const rank = newer.get(keyOf(row.workspace)) ?? 0;
+    if (!row.archivedByHand) newer.set(keyOf(row.workspace), rank + 1);
     const isSpared = row.pinned || holder !== undefined || library.isOpen(row.id);
     listed.push({ ...row, holder, archived: row.archivedByHand || (rank >= maxSessions && !isSpared) });
   }

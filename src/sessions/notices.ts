@@ -40,7 +40,7 @@ export function files(tree: SessionTree, from: string | null, to: string | null)
   ].join(' ');
 }
 
-export function uncovered(tree: SessionTree, from: string | null, to: string | null): string[] {
+function uncovered(tree: SessionTree, from: string | null, to: string | null): string[] {
   const { files, tools } = uncoveredBetween(tree, from, to);
   return [
     ...(files.length > 0 ? [`Edited in imported turns, and not restorable: ${some(files)}.`] : []),

@@ -36,6 +36,8 @@ export class Run {
     /** The entry that the next one will follow. */
     public at: string | null,
     private readonly onEnd: () => Promise<void>,
+    /** Coppice sent the prompt again itself, and can put only its text in the chat. */
+    private readonly isRetry = false,
   ) {
     this.ended = new Promise((resolve) => (this.markEnded = resolve));
     session.run = this;
@@ -63,7 +65,8 @@ export class Run {
   /** Durable before the model is called. */
   async prompt(text: string, attachments: Attachment[]): Promise<void> {
     const notice = filesNotice(filesToMention(this.session.tree, this.at));
-    const attached = attachments.length > 0 ? attachments : await this.attachmentsOfSamePrompt(text);
+    const own = attachments.length > 0 ? attachments : undefined;
+    const attached = own ?? (this.isRetry ? await this.attachmentsOfSamePrompt(text) : undefined);
     await this.append({ type: 'prompt', body: { text, attachments: attached, notice } });
   }
 
@@ -147,11 +150,8 @@ export class Run {
       .finally(() => (draft.saving = undefined));
   }
 
-  /** A retry from the graph or a redrawn panel sends the text alone; the attachments are in the journal. */
   private async attachmentsOfSamePrompt(text: string): Promise<Attachment[] | undefined> {
-    const { tree } = this.session;
-    if (tree.node(this.at)?.children === 0) return undefined;
-    const earlier = tree.childPrompt(this.at, text);
+    const earlier = this.session.tree.childPrompt(this.at, text);
     const [entry] = earlier ? await this.session.read([earlier]) : [];
     return entry?.body.text === text ? entry.body.attachments : undefined;
   }

@@ -2,11 +2,14 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../tree/errors';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
 export const TEMPORARY_SUFFIX = '.tmp';
+const RENAME_RETRIES = 20;
+const RENAME_PAUSE_MS = 50;
 
 export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
 
@@ -51,13 +54,26 @@ export async function writeWhole(path: string, chunks: Chunks, mode = PRIVATE_FI
   let leftover: string | undefined = temporary;
   try {
     await fill(await open(temporary, 'wx', mode), chunks);
-    await rename(temporary, path);
+    await renameOver(temporary, path);
     leftover = isNew ? path : undefined;
     await syncFolder(folder);
   } catch (error) {
     // The first failure is the one to report.
     if (leftover) await rm(leftover, { force: true }).catch(() => undefined);
     throw error;
+  }
+}
+
+/** Windows refuses while a scanner or an indexer has either file open, which is seldom for long. */
+async function renameOver(from: string, to: string, retries = RENAME_RETRIES): Promise<void> {
+  try {
+    await rename(from, to);
+  } catch (error) {
+    const isInUse =
+      process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');
+    if (!isInUse || retries === 0) throw error;
+    await sleep(RENAME_PAUSE_MS);
+    await renameOver(from, to, retries - 1);
   }
 }
 

@@ -76,6 +76,6 @@ async function idsIn(folder: string, suffix: string): Promise<string[]> {
     .filter((id) => sessionId.safeParse(id).success);
 }
 
-export function expandTilde(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, homedir);
+export function expandTilde(path: string, home = homedir()): string {
+  return path.replace(/^~(?=$|[\\/])/, () => home);
 }

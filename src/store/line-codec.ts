@@ -12,6 +12,7 @@ import {
   link,
 } from '../tree/entries';
 import { CoppiceError } from '../tree/errors';
+import { parseJson } from '../tree/json';
 import { LIMITS, megabytes } from '../tree/limits';
 
 // Inside a JSON string the quotes would be escaped, so this can only be a member's name.
@@ -65,21 +66,13 @@ export async function* encodeAll(lines: AsyncIterable<Line> | Iterable<Line>): A
   if (size > 0) yield Buffer.concat(batch);
 }
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-const parseBytes = (bytes: Buffer): unknown => parse(new TextDecoder().decode(bytes));
+const parseBytes = (bytes: Buffer): unknown => parseJson(new TextDecoder().decode(bytes));
 
 export const decodeObject = (bytes: Buffer): Record<string, unknown> | undefined =>
   anyObject.safeParse(parseBytes(bytes)).data;
 
 export const decodeBody = (bytes: Buffer): Body | undefined =>
-  withBody.safeParse(parse(bytes.toString())).data?.body;
+  withBody.safeParse(parseJson(bytes.toString())).data?.body;
 
 export function decodeHeader(bytes: Buffer): Header | undefined {
   const value = parseBytes(bytes);
@@ -98,13 +91,13 @@ export function refuseNewer(version: number): void {
 /** Undefined when the line is no entry. */
 export function decodeHead(bytes: Buffer, start: number, end: number): Link | undefined {
   const head = bytes[end - 1] === CLOSING_BRACE ? headBeforeBody(bytes, start, end) : undefined;
-  return head ?? headOf(parse(bytes.toString('utf8', start, end)));
+  return head ?? headOf(parseJson(bytes.toString('utf8', start, end)));
 }
 
 /** Never looks at the body, so it also saves the head of a line that was cut short. */
 export function headBeforeBody(bytes: Buffer, start: number, end: number): Link | undefined {
   const cut = start + bytes.subarray(start, end).indexOf(BODY_KEY);
-  const head = cut > start ? parse(`${bytes.toString('utf8', start, cut)}}`) : undefined;
+  const head = cut > start ? parseJson(`${bytes.toString('utf8', start, cut)}}`) : undefined;
   return z.validate((compiledHead ??= z.compile(entryHead)), head) ? head : undefined;
 }
 

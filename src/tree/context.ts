@@ -1,10 +1,14 @@
 // From a path to the messages that a model receives. Whatever the path, a provider accepts the result.
 import type { Attachment, Body, ConversationEntry, ConversationHead, ToolCall } from './entries';
+import { parseObject } from './json';
 
 export type Message<File = Attachment> =
   | { role: 'user'; text: string; attachments: File[] }
   | { role: 'assistant'; text: string; toolCalls: ToolCall[] }
   | { role: 'tool'; text: string; callId: string };
+
+/** The kinds that every provider accepts. */
+export const isImage = (mime: string): boolean => /^image\/(png|jpeg|gif|webp)$/.test(mime);
 
 const NO_RESULT = 'This call was interrupted before it gave a result.';
 /** What the strictest providers accept. */
@@ -125,7 +129,7 @@ class Transcript {
     }
     this.usedCallIds.add(id);
     this.unanswered.push({ recordedId: call.id, callId: id });
-    const input = isJsonObject(call.arguments) ? wellFormedJson(call.arguments) : '{}';
+    const input = parseObject(call.arguments) ? wellFormedJson(call.arguments) : '{}';
     return { id, name: identifier(call.name, LONGEST_NAME) || 'unnamed', arguments: input };
   }
 
@@ -145,12 +149,3 @@ const wellFormedJson = (json: string): string =>
   json
     .toWellFormed()
     .replace(/\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)/gi, (escape, half) => (half ? '\\ufffd' : escape));
-
-function isJsonObject(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith('{');
-  } catch {
-    return false;
-  }
-}

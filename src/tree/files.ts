@@ -20,7 +20,7 @@ const isOriginal = (head: HeadOf<'tool_result' | 'restore'>): boolean =>
   head.type === 'tool_result' || head.reason === 'fork';
 
 /** Each file that the session's tools changed, as it stood at an entry. */
-export function filesAt(tree: SessionTree, id: string | null): FileStates {
+function filesAt(tree: SessionTree, id: string | null): FileStates {
   const states: FileStates = new Map();
   for (const head of tree.fileEntries) {
     if (!isOriginal(head)) continue;

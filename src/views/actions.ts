@@ -29,6 +29,8 @@ export const VERBS = [
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
+const BACKED_OUT: Result = { type: 'done', message: '' };
+
 /** What the layers above lend to this one. */
 export interface Surfaces {
   redraw(outcome: Outcome): Promise<void>;
@@ -58,8 +60,8 @@ export class Actions {
     return this.settle(command.type, await this.desk.run(command, origin), origin);
   }
 
-  /** A verb with its argument as typed; a bare one asks. Undefined when the user backs out. */
-  async verb(verb: Verb, argument: string, origin: Origin = {}): Promise<Outcome | undefined> {
+  /** A verb with its argument as typed; a bare one asks. */
+  async verb(verb: Verb, argument: string, origin: Origin = {}): Promise<Outcome> {
     if (argument && verb === 'branch') return this.run({ type: 'branch', turn: argument }, origin);
     if (argument && verb === 'rewind') return this.run({ type: 'rewind', by: argument }, origin);
     if (argument && verb === 'fork') return this.run({ type: 'fork', turn: argument }, origin);
@@ -71,7 +73,7 @@ export class Actions {
     const arrived = await this.desk.run({ type: 'disarm' }, origin);
     if (arrived.type === 'failed' && verb !== 'resume') return arrived;
     const here: Origin = origin.chat ? { chat: { anchor: arrived.place, unanswered: [] } } : {};
-    return this.attempt(async () => {
+    const outcome = await this.attempt(async () => {
       if (verb === 'export') return this.export(argument);
       if (verb === 'resume')
         return argument ? this.resume(argument, here) : this.enter(await pickSession(this.directory), here);
@@ -82,6 +84,8 @@ export class Actions {
       const command = await askFor(verb, this.desk, this.directory);
       return command && this.run(command, here);
     });
+    // The desk may have gone elsewhere while a picker was open.
+    return outcome?.type === 'moved' ? outcome : { ...(outcome ?? BACKED_OUT), place: arrived.place };
   }
 
   /** Asks for a turn's label; the leaf's when none is given. */

@@ -10,12 +10,8 @@ export async function checkWithDialogs(desk: Desk): Promise<void> {
   showReport(diagnosis);
 
   const question = `${count(diagnosis.damaged.length, 'session is', 'sessions are')} damaged. A repair keeps the original bytes.`;
-  void vscode.window.showWarningMessage(question, 'Repair').then(async (chosen) => {
-    if (!chosen) return;
-    // A repair replaces the journal, so this window lets go of its own; the next write takes it back.
-    if (!desk.session?.run) await desk.session?.release();
-    showReport(await check(desk, true));
-  });
+  if (await vscode.window.showWarningMessage(question, 'Repair'))
+    showReport(await desk.withoutSession(() => check(desk, true)));
 }
 
 async function check({ library }: Desk, repair: boolean): Promise<Diagnosis> {

@@ -6,6 +6,7 @@ import type { Result } from '../sessions/commands';
 import type { Desk } from '../sessions/desk';
 import { exportSession, FILE_FORMATS } from '../sessions/export';
 import type { Session } from '../sessions/session';
+import { CoppiceError } from '../tree/errors';
 import { findTurn } from '../tree/find-turn';
 import { choose, heading } from './pickers/choose';
 
@@ -24,6 +25,7 @@ export async function exportWithDialogs(
   const { sessionId, turnId } = request;
   const isCurrent = sessionId === undefined || sessionId === desk.session?.id;
   const id = isCurrent ? desk.current().id : sessionId;
+  const { leafId: shownLeafId } = desk;
   const format = request.format || (await pickFormat());
   if (!format) return undefined;
 
@@ -53,7 +55,8 @@ export async function exportWithDialogs(
     };
   };
   if (!isCurrent) return desk.library.using(id, (session) => write(session, session.tree.leafId));
-  return write(await desk.stored(), desk.leafId);
+  if (desk.session?.id !== id) throw new CoppiceError(`The window has left ${id}, so nothing was exported.`);
+  return write(await desk.stored(), shownLeafId);
 }
 
 function pickFormat(): Promise<string | undefined> {

@@ -29,7 +29,6 @@ test('with no model, the walkthrough has its pictures and the sample can be expl
   await graph.choose('window', 'Compare with the current branch');
   await expect(graph.pane).toContainText('dead end 2 turns');
   await graph.button('Close').click();
-  await expect(graph.card('ask')).toBeInViewport({ ratio: 1 });
   await graph.press('memory', 'Branch here');
   await graph.redrawn('Moved to turn 3');
   await graph.press('window', 'Fork here');

@@ -83,6 +83,13 @@ test.describe('with a large window', () => {
 test.describe('with a 16,000-token window', () => {
   test.use({ modelOptions: { contextLength: WINDOW } });
 
+  test('instructions that fill the window are named as the cause', async ({ editor, chat, model }) => {
+    await chat.send('alpha');
+    await editor.writeFile('AGENTS.md', 'Be thorough. '.repeat(5000));
+    for (const text of ['/compact', 'beta']) expect(await chat.send(text)).toContain('(AGENTS.md)');
+    expect(model.requests).toHaveLength(1);
+  });
+
   test('a session that does not fit is compacted in pieces, when the user agrees', async ({
     editor,
     chat,

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { TOKENS_PER_IMAGE, tokensIn } from '../../sessions/context';
 import { INSTRUCTIONS_NAME } from './names';
 import type { Content, Message, Part } from './wire/messages';
 import type { ReplyPart } from './wire/stream-reply';
@@ -36,13 +37,10 @@ export function toEditorPart(part: ReplyPart): vscode.LanguageModelResponsePart 
     : new vscode.LanguageModelToolCallPart(part.id, part.name, part.input);
 }
 
-const BYTES_PER_TOKEN = 4;
-const TOKENS_PER_IMAGE = 1000;
-
 /** An estimate: the protocol has no way to count. */
 export function estimateTokens(part: Part): number {
   if (part.type === 'image') return TOKENS_PER_IMAGE;
   if (part.type === 'tool_result') return part.content.reduce((sum, inner) => sum + estimateTokens(inner), 0);
   const text = part.type === 'text' ? part.text : part.name + JSON.stringify(part.input);
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  return tokensIn(text);
 }

@@ -4,8 +4,8 @@ import { WorkspaceFolder } from '../../sessions/files/workspace-folder';
 import { sameFolder } from '../../sessions/listing';
 import type { Attachment, ToolCall } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
+import { parseObject } from '../../tree/json';
 import { clip, count } from '../../tree/text';
-import { inputOf } from '../ask-model';
 import { type Job, notify } from '../job';
 import { untilStopped } from '../stopping';
 import { CONFIRM_TOOL } from './confirmation';
@@ -68,7 +68,7 @@ export class Toolbox {
     try {
       const tool = this.tools.find(({ name }) => name === call.name);
       if (!tool) throw new CoppiceError(`There is no tool ${call.name} here.`);
-      const input = inputOf(call);
+      const input = parseObject(call.arguments);
       if (!input) throw new CoppiceError(`The arguments are not a JSON object: ${clip(call.arguments, 200)}`);
       const result = await tool.call(input);
       return { ...result, text: cutOpenly(result.text, Math.floor(window * RESULT_SHARE * BYTES_PER_TOKEN)) };

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { ToolCall } from '../../tree/entries';
+import { parseJson } from '../../tree/json';
 import { joinTexts, type Content } from '../common/blocks';
-import { maybeText, parseJson } from '../common/schemas';
+import { maybeText } from '../common/schemas';
 import { toolCall } from '../common/tool-calls';
 import type { Reply } from '../common/thread';
 

@@ -1,9 +1,10 @@
 // Items are what the model sees.
 import * as z from 'zod';
+import { parseJson } from '../../tree/json';
 import { fromDataUrl } from '../common/attachments';
 import { joinTexts } from '../common/blocks';
 import { type Draft, replyOf } from '../common/drafts';
-import { maybe, maybeText, parseJson } from '../common/schemas';
+import { maybe, maybeText } from '../common/schemas';
 import { toolCall } from '../common/tool-calls';
 import type { ForeignAttachment } from '../reader';
 import { parts } from './records';

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { SubagentStep } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
+import { parseJson } from '../../tree/json';
 import { stepsOf } from '../common/drafts';
-import { maybeText, parseJson } from '../common/schemas';
+import { maybeText } from '../common/schemas';
 import type { ForeignEntry, ImportEvent, SourceFile } from '../reader';
 import { findThread } from './folders';
 import { recordsOf } from './history';

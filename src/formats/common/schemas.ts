@@ -29,15 +29,6 @@ export const maybeTime = z.unknown().optional().transform(timeOf);
 
 export const fits = (schema: z.ZodType, value: unknown): boolean => schema.safeParse(value).success;
 
-/** The value of a JSON text, or undefined when it is none. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 const tagged = z.object({ type: maybeText, kind: maybeText });
 
 /** Names a record for a `skipped` event. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ToolCall } from '../../tree/entries';
-import { listOf, maybeText, parseJson } from './schemas';
+import { parseJson } from '../../tree/json';
+import { listOf, maybeText } from './schemas';
 
 /** Arguments that are already text, be it JSON or a patch, stay as they are. */
 export function toolCall(id: string, name: string, input: unknown): ToolCall {

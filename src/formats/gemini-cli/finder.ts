@@ -2,15 +2,19 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { describeFiles, pathsIn, workspaceMatcher, type Description } from '../common/finding';
+import { realWorkspace } from '../common/real-workspace';
 import { listOf } from '../common/schemas';
 import type { Finder } from '../reader';
 import { lastRecords, SAMPLE_BYTES, sampleOf } from '../source-file';
 import { message, promptOf, typedText } from './message';
 import { geminiCliReader, header, projectRoot, update } from './reader';
 
-export const findGeminiChats: Finder = async ({ workspace, home, env }) => {
+export const findGeminiChats: Finder = async (surroundings) => {
+  const { workspace, home, env } = surroundings;
   const isWorkspace = await workspaceMatcher(workspace);
-  const hashedName = createHash('sha256').update(workspace).digest('hex');
+  const hashedName = createHash('sha256')
+    .update(await realWorkspace(surroundings))
+    .digest('hex');
   const paths = new Set<string>();
   for (const project of await pathsIn(join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'))) {
     if (basename(project) !== hashedName && !isWorkspace(await projectRoot(project))) continue;

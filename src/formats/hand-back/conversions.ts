@@ -1,6 +1,6 @@
+import { isImage } from '../../tree/context';
 import type { ConversationEntry } from '../../tree/entries';
 import { count } from '../../tree/text';
-import { isImage } from './images';
 
 /** Tells the user what became of the entries that were not the agent's own. */
 export function describeConversions(entries: ConversationEntry[], agentName: string): string[] {

@@ -1,10 +1,14 @@
 // What every writer starts from: a branch cut into the agent's own records and plain messages.
-import { selectContext, toMessages } from '../../tree/context';
+import { isImage, selectContext, toMessages } from '../../tree/context';
 import type { Attachment, ConversationEntry } from '../../tree/entries';
 import type { Branch, Writer } from '../writer';
 import { describeConversions } from './conversions';
-import { type Image, isImage } from './images';
 import { nativeRecordsOf } from './native';
+
+export interface Image {
+  mime: string;
+  base64: string;
+}
 
 export interface PlainMessage {
   type: 'user' | 'assistant';

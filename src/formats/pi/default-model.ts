@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from '../common/schemas';
+import { parseJson } from '../../tree/json';
 import type { Surroundings } from '../reader';
 import { piHome } from './folders';
 

@@ -7,6 +7,7 @@ import { LIMITS, megabytes } from '../../tree/limits';
 /** Windows and macOS open `.GIT`, and Windows also `.git.`, `.git::$DATA` and `GIT~1`, as `.git`. */
 const GIT_FOLDER = /^(\.git|git~\d)[. ]*(:.*)?$/i;
 const NEW_FILE_MODE = 0o666;
+const ANY_WRITE = 0o222;
 
 /** A file that is known to lie in the workspace, once every link is followed. */
 export interface WorkspaceFile {
@@ -42,9 +43,11 @@ export class WorkspaceFolder {
     return readFile(absolute);
   }
 
-  async write({ absolute }: WorkspaceFile, bytes: Uint8Array | null): Promise<void> {
-    if (bytes === null) return rm(absolute, { force: true });
+  async write({ path, absolute }: WorkspaceFile, bytes: Uint8Array | null): Promise<void> {
     const existing = await stat(absolute).catch(ifMissing);
+    // Replacing or removing a file asks only its folder for permission.
+    if (existing && (existing.mode & ANY_WRITE) === 0) throw new CoppiceError(`${path} is read-only.`);
+    if (bytes === null) return rm(absolute, { force: true });
     await mkdir(dirname(absolute), { recursive: true });
     await writeWhole(absolute, [bytes], existing?.mode ?? NEW_FILE_MODE);
     // The umask has had its say in the new file's mode.

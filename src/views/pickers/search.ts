@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Library } from '../../sessions/library';
 import { searchSession } from '../../sessions/search';
+import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { forLabel } from '../inert';
 import type { Choice } from './choose';
@@ -25,7 +26,12 @@ export function searchAllSessions(library: Library): Promise<Hit | undefined> {
   picker.onDidChangeValue((query) => {
     search.abort();
     const { signal } = (search = new AbortController());
-    setTimeout(() => void (signal.aborted || fill(picker, library, query, signal)), TYPING_PAUSE_MS);
+    const fail = (error: unknown): unknown =>
+      Object.assign(picker, { title: `${TITLE}: ${causeOf(error)}`, busy: false });
+    setTimeout(
+      () => void (signal.aborted || fill(picker, library, query, signal).catch(fail)),
+      TYPING_PAUSE_MS,
+    );
   });
   picker.show();
   return new Promise<Hit | undefined>((resolve) => {

@@ -71,7 +71,8 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
     const delay = this.actions.desk.runs.size > 0 ? LOOK_EVERY_MS : SETTLE_MS;
     this.pending ??= setTimeout(() => {
       this.pending = undefined;
-      void this.refresh(false);
+      // Asked again, `getChildren` meets the same fault, and the editor shows it.
+      this.refresh(false).catch(() => this.groups && this.changed.fire((this.groups = undefined)));
     }, delay);
   }
 

@@ -1,4 +1,7 @@
+import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { checkSessions } from '../../../src/sessions/doctor';
+import { moveLeaf } from '../../../src/sessions/move';
 import { canContinue } from '../../../src/tree/moves';
 import { anotherWindow, said } from '../../support/sessions';
 import { chatOf, GREEK, openWindow } from './window';
@@ -90,4 +93,36 @@ test('an interrupted reply can be continued until the leaf moves away from it', 
   await desk.run({ type: 'undo' });
   expect(canContinue(desk.session.tree, desk.leafId)).toBe(false);
   expect((await said(desk.session)).at(-1)).toBe('half');
+});
+
+test.each([
+  ['retry', ['secret.env']],
+  ['edit', undefined],
+])('after %s, the same text comes with the attachments %j', async (type, names) => {
+  const desk = openWindow();
+  const ask = async (attachments) => {
+    const anchor = desk.session && desk.place;
+    const { run } = await desk.beginRun({ anchor, unanswered: [] }, true);
+    await run.prompt('look', attachments).finally(() => run.end());
+    return (await run.session.read([run.session.tree.leaf]))[0].body.attachments?.map(({ name }) => name);
+  };
+  await ask([{ name: 'secret.env', mime: 'text/plain', blob: 'a'.repeat(64) }]);
+  await desk.run({ type, turn: '1' });
+  expect(await ask([])).toEqual(names);
+});
+
+test('a chat follows a move made after a repair has shortened the journal', async () => {
+  const chat = await chatOf(GREEK);
+  const { desk } = chat;
+  const { id, tree } = desk.session;
+  const replyId = tree.leafId;
+  for (const text of 'abc')
+    await desk.session.append({ type: 'checkpoint', parentId: replyId, replyId, body: { text } });
+  await chat.run({ type: 'disarm' });
+  appendFileSync(desk.library.home.journal(id), 'garbled\n');
+  const { damaged } = await desk.withoutSession(() => checkSessions(desk.library, true));
+  expect(damaged).toMatchObject([{ id, repaired: true }]);
+
+  await moveLeaf(desk.session, replyId, tree.turns[0].last.head.id, 'rewind');
+  expect((await chat.ask('delta')).prompts).toEqual(['alpha', 'delta']);
 });

@@ -1,7 +1,16 @@
-import { chmodSync, mkdirSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WorkspaceFolder } from '../../../src/sessions/files/workspace-folder';
+import { sameFolder } from '../../../src/sessions/listing';
 import { LIMITS } from '../../../src/tree/limits';
 import { scratchFolder } from '../../support/sessions';
 
@@ -53,4 +62,23 @@ test.each(['755', '664', '600'])('a write keeps the mode %s', async (mode) => {
   chmodSync(file.absolute, mode);
   await folder.write(file, Buffer.from('new'));
   expect(statSync(file.absolute).mode.toString(8).slice(-3)).toBe(mode);
+});
+
+test.each([Buffer.from('new'), null])('a read-only file is neither replaced nor removed', async (bytes) => {
+  const folder = workspace();
+  const file = await folder.locate('frozen.txt');
+  writeFileSync(file.absolute, 'old', { mode: 0o444 });
+  await expect(folder.write(file, bytes)).rejects.toThrow('frozen.txt is read-only');
+  expect(String(await folder.read(file))).toBe('old');
+});
+
+test('a workspace opened through a link is the folder that other agents name', () => {
+  const [real, link] = [realpathSync(scratchFolder()), join(scratchFolder(), 'link')];
+  symlinkSync(real, link);
+  expect([real, link, join(real, 'src'), null].map((path) => sameFolder(path, link))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

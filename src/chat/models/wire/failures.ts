@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError } from 'openai/core/error';
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai/core/error';
 import * as z from 'zod';
 import { causeOf, CoppiceError } from '../../../tree/errors';
 import type { Server } from './server';
@@ -14,6 +14,11 @@ const DETAIL_LENGTH = 300;
 export function explainFailure(error: unknown, server: Server): CoppiceError {
   const { name, baseUrl } = server;
   if (error instanceof CoppiceError) return error;
+  if (error instanceof APIConnectionTimeoutError) {
+    return new UnavailableError(
+      `${name} at ${baseUrl} did not answer in time. It may be loading a model: try again.`,
+    );
+  }
   if (error instanceof APIConnectionError) {
     return new UnavailableError(
       `Cannot reach ${name} at ${baseUrl}. Start the server, or correct its address in the setting coppice.endpoints.`,

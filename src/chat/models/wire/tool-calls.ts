@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { parseObject } from '../../../tree/json';
 import { MALFORMED_ARGUMENTS } from '../names';
 
 export interface ToolCall {
@@ -61,12 +62,4 @@ function startsAnother(open: Draft, piece: Draft): boolean {
   if (!open.name || !piece.name) return false;
   if (piece.name !== open.name || (piece.id && piece.id !== open.id)) return true;
   return piece.text.trim() !== '' && parseObject(open.text) !== undefined;
-}
-
-function parseObject(text: string): object | undefined {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
