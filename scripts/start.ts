@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { causeOf } from '../src/tree/errors';
 import { installExtension, type Profile, startCodeServer } from './editor/code-server';
 import { downloadEditor, findOwnEditor } from './editor/desktop';
@@ -23,11 +23,20 @@ const profile: Profile = {
   env: { ...process.env, ...(!existsSync(welcomed) && { COPPICE_WELCOME: '1' }) },
 };
 
+const settings = join(profile.userData, 'User', 'settings.json');
+/** For a downloaded editor's profile: the sample gets the room that the editor's own welcome would take. */
+const FIRST_SETTINGS = { 'workbench.startupEditor': 'none' };
+
 async function start(): Promise<void> {
   await mkdir(playground, { recursive: true });
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
   console.log('Building Coppice…');
   const vsix = await packageExtension();
+
+  if (!existsSync(settings)) {
+    await mkdir(dirname(settings), { recursive: true });
+    await writeFile(settings, JSON.stringify(FIRST_SETTINGS, null, 2));
+  }
 
   const own = findOwnEditor();
   const desktop = own ?? (await downloadEditor());

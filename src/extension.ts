@@ -40,7 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const actions: Actions = new Actions(context, desk, {
     redraw: (outcome) => chat.redraw(outcome),
     fillChat: fillInput,
-    showTree: async (turnId) => (await graph()).show(turnId),
+    showTree: async (found) => (await graph()).show(found),
   });
 
   context.subscriptions.push(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { placeIn } from '../sessions/anchor';
-import { type ChatPosition, NOWHERE, type Place } from '../sessions/commands';
+import { type ChatPosition, NOWHERE, type Outcome, type Place } from '../sessions/commands';
 import { failure } from '../sessions/failure';
 import { type Actions, VERBS } from '../views/actions';
 import { log } from '../views/log';
@@ -22,9 +22,16 @@ export function registerParticipant(
     chat: ChatPosition,
     stream: vscode.ChatResponseStream,
   ): Promise<Place | undefined> {
+    const argument = request.prompt.trim();
     const verb = VERBS.find((name) => name === request.command);
-    if (!verb) return undefined;
-    const outcome = await actions.verb(verb, request.prompt.trim(), { chat });
+    const isUnknown = !request.command && /^\/[a-z-]+$/i.test(argument);
+    if (!verb && !isUnknown) return undefined;
+    const outcome: Outcome = verb
+      ? await actions.verb(verb, argument, { chat })
+      : {
+          ...(await desk.run({ type: 'disarm' }, { chat })),
+          message: `There is no command ${argument}. Type \`@coppice /\` to see them; the palette has more under “Coppice”.`,
+        };
     const { place, message, offers } = outcome;
     const { tell } = await import('./reply');
     tell(stream, message || 'Nothing was chosen, and nothing changed.', place, offers);

@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
+import { noticeAsMarkdown } from '../formats/markdown-text';
 import type { Offer, Place } from '../sessions/commands';
 import { offerName } from '../views/offers';
 import { ACCEPT_COMMAND } from '../views/palette';
-import { noticeAsMarkdown } from '../formats/markdown-text';
 
 /** Coppice's own words in a response, with a button for each offer. */
 export function tell(

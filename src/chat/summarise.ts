@@ -1,14 +1,15 @@
 // `/compact` and `/carry`. Nothing is written until the whole summary is there.
+import { inertMarkdown } from '../formats/markdown-text';
 import { contextAt, estimateTokens } from '../sessions/context';
 import { planBranchSummary, planCompaction, summarise } from '../sessions/summaries';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { findTurn } from '../tree/find-turn';
 import { isPlacement } from '../tree/moves';
 import { count } from '../tree/text';
+import { lineage } from '../tree/turns';
 import { askModel } from './ask-model';
 import { converse, setUp } from './converse';
 import { type Job, notify } from './job';
-import { inertMarkdown } from '../formats/markdown-text';
 
 export async function compact(job: Job, focus: string): Promise<void> {
   const { run } = job;
@@ -36,6 +37,10 @@ export async function carrySummary(job: Job, turn: string): Promise<void> {
   const lastLeft = tree.moves.findLast(({ head }) => !isPlacement(head))?.head.parentId;
   const fromId = turn ? findTurn(tree, run.at, turn).head.id : lastLeft;
   if (!fromId) throw new CoppiceError('No branch has been left yet. Name one: `/carry TURN`.');
+  for (const { head } of lineage(tree.node(run.at))) {
+    if (head.type === 'branch_summary' && head.fromId === fromId)
+      throw new CoppiceError('This path already carries a summary of that branch.');
+  }
 
   const window = request.model.maxInputTokens;
   const pieces = await planBranchSummary(run.session, fromId, run.at, window);

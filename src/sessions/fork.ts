@@ -44,7 +44,7 @@ export async function forkSession(
   const path = pathTo(tree.node(at));
   async function* lines(): AsyncGenerator<Lines> {
     yield* copyLines(journal, seqsToCopy(tree, path));
-    yield* encodeAll(closingEntries(tree, path, at));
+    yield* encodeAll(closingEntries(tree, path, at, workspace === source.header.workspace));
   }
   try {
     return { type: 'branched', fork: await library.create(header, lines()) };
@@ -66,8 +66,8 @@ function seqsToCopy(tree: SessionTree, path: Node[]): number[] {
   return seqs.sort((a, b) => a - b);
 }
 
-/** Labels, a title, what the turns left behind did to files, and the leaf. */
-function closingEntries(tree: SessionTree, path: Node[], at: string | null): Entry[] {
+/** Labels, a title, what the turns left behind did to this folder's files, and the leaf. */
+function closingEntries(tree: SessionTree, path: Node[], at: string | null, isSameFolder: boolean): Entry[] {
   const entries: NewEntry[] = [];
   for (const node of tree.labels.size > 0 ? path : []) {
     const label = node === node.turn.first ? tree.labels.get(node.turn.id) : undefined;
@@ -80,7 +80,8 @@ function closingEntries(tree: SessionTree, path: Node[], at: string | null): Ent
     before: after,
     after: before,
   }));
-  if (changes.length > 0) entries.push({ type: 'restore', parentId: at, reason: 'fork', changes });
+  if (isSameFolder && changes.length > 0)
+    entries.push({ type: 'restore', parentId: at, reason: 'fork', changes });
   const { files } = uncoveredBetween(tree, tree.leafId, at);
   entries.push({
     type: 'move',

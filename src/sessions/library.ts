@@ -44,7 +44,7 @@ export class Library {
     throw new CoppiceError(
       matches.length > 1
         ? `“${name}” fits ${matches.length} sessions (${matches.slice(0, 5).join(', ')}). Give more of the id.`
-        : `There is no session “${previewOf(name)}”.`,
+        : `There is no session “${previewOf(name)}”. Give an id from the list of sessions.`,
     );
   }
 

@@ -8,6 +8,7 @@ import type { ImportReport } from './import/import';
 import type { Access, Session } from './session';
 
 const MOST_NAMED = 5;
+export const FILES_UNCHANGED = 'Your files were not changed.';
 
 export function turnName(tree: SessionTree, id: string | null): string {
   const turn = tree.turn(id);
@@ -33,11 +34,7 @@ export function imported({ id, turns, added }: ImportReport): string {
 export function files(tree: SessionTree, from: string | null, to: string | null): string {
   const differing = filesToBring(tree, to).length;
   const differ = `${count(differing, 'file differs', 'files differ')} from how ${differing === 1 ? 'it' : 'they'} stood at ${turnName(tree, to)}.`;
-  return [
-    'Your files were not changed.',
-    ...(differing > 0 ? [differ] : []),
-    ...uncovered(tree, from, to),
-  ].join(' ');
+  return [FILES_UNCHANGED, ...(differing > 0 ? [differ] : []), ...uncovered(tree, from, to)].join(' ');
 }
 
 function uncovered(tree: SessionTree, from: string | null, to: string | null): string[] {

@@ -6,6 +6,7 @@ import type { Desk } from '../sessions/desk';
 import { failure } from '../sessions/failure';
 import { fileNamedBy } from '../sessions/verbs/enter';
 import { Diffs } from './files/diffs';
+import type { Found } from './graph/protocol';
 import { forMessage } from './inert';
 import { log } from './log';
 import { acceptOffer, offerName } from './offers';
@@ -36,7 +37,7 @@ export interface Surfaces {
   redraw(outcome: Outcome): Promise<void>;
   /** Puts text for `@coppice` in the chat's input box. */
   fillChat(text: string, send: boolean): Promise<boolean>;
-  showTree(turnId?: string): Promise<void>;
+  showTree(found?: Found): Promise<void>;
 }
 
 export class Actions {

@@ -51,7 +51,7 @@ export function registerPalette(actions: Actions): vscode.Disposable {
       const outcome = await actions.run(
         isOpen ? { type: 'disarm' } : { type: 'resume', target: hit.sessionId },
       );
-      if (outcome.type !== 'failed') await actions.surfaces.showTree(hit.turnId);
+      if (outcome.type !== 'failed') await actions.surfaces.showTree(hit);
       return outcome;
     },
     async checkSessions() {

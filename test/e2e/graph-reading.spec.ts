@@ -122,3 +122,12 @@ test('search, filters and the keyboard, and all as it was after a reload', async
   await expect(graph.search).toHaveValue('ten requests');
   expect(await graph.card('tests').boundingBox()).toEqual(place);
 });
+
+test('the camera makes way for the pane, and goes back when it closes', async ({ editor }) => {
+  await (await limiterSession(editor)).save(editor);
+  const graph = await Graph.open(editor, 'limiter');
+  await graph.choose('redis', 'Compare with the current branch');
+  await expect(graph.card('bucket')).not.toBeInViewport({ ratio: 1 });
+  await graph.button('Close').click();
+  await expect(graph.card('bucket')).toBeInViewport({ ratio: 1 });
+});

@@ -31,6 +31,7 @@ test('with no model, the walkthrough has its pictures and the sample can be expl
   await graph.button('Close').click();
   await graph.press('memory', 'Branch here');
   await graph.redrawn('Moved to turn 3');
+  await expect(graph.button('Bring files along')).toHaveCount(0);
   await graph.press('window', 'Fork here');
   await graph.redrawn('Forked sample at turn 2');
   await expect(graph.cards).toHaveCount(2);

@@ -5,6 +5,7 @@ import { expectRedrawn, journalFiles, journalPath, move, newestSession, sendAll,
 
 test('rewind, branch, reload and resume by slash command', async ({ editor, workbench, chat, model }) => {
   await sendAll(chat, 'alpha', 'beta', 'gamma');
+  expect(await chat.send('/undo')).toContain('There is no command /undo.');
   const preview =
     'Rewinding 2 turns leaves 1. Send /rewind 2 again to confirm. Your files will not be changed.';
   expect(await chat.send('/rewind 2')).toContain(preview);
@@ -68,6 +69,7 @@ test('the palette has the same verbs, behind the same gate', async ({ editor, wo
   await chat.click('Carry a summary along');
   await chat.expectResponse('We tried beta, and it failed.');
   expect(model.lastRequest.prompts[0]).toMatch(/^<conversation[^]*beta[^]*gamma/);
+  expect(await chat.send('/carry')).toContain('already carries');
   await chat.send('delta');
   expect(model.lastRequest.prompts).toEqual(['alpha', expect.stringContaining('We tried beta'), 'delta']);
 

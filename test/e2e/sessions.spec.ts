@@ -40,6 +40,7 @@ test('the Sessions view renames, pins, archives, exports and deletes', async ({
   await workbench.quickInput.choose('The source · turn 2', 'NEEDLE');
   await expectRedrawn(chat, ['alpha', 'a needle in beta'], 'The source');
   await expect(workbench.graph.getByRole('complementary')).toContainText('Reply to a needle in beta');
+  await expect(workbench.graph.getByLabel('Search every branch')).toHaveValue('NEEDLE');
 
   await menu('The source', 'Export…');
   await workbench.quickInput.choose('Coppice container');

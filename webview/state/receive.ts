@@ -19,7 +19,9 @@ export function receive(notification: Notification): void {
     case 'live':
       return setState({ liveText: notification.text });
     case 'reveal':
-      return notification.turnId ? showTurn(notification.turnId) : goToLeaf();
+      if (!notification.found) return goToLeaf();
+      setState({ query: notification.found.query });
+      return showTurn(notification.found.turnId);
     case 'outcome':
       return setState({ outcome: notification.outcome });
   }

@@ -8,6 +8,8 @@ import { log } from '../../views/log';
 import { anchoredAt, PARTICIPANT_ID } from '../anchor';
 
 export interface Exchange {
+  /** A slash command, which `request` is the argument of. */
+  command?: string;
   request: string;
   response: Pick<vscode.MarkdownString, 'value' | 'isTrusted'>[];
   place: Place;
@@ -56,9 +58,10 @@ export async function showDrawing(
     modes: ['ask'],
     disambiguation: [],
   };
-  const requests = exchanges.map(({ request, response, place }, index) => ({
+  const requests = exchanges.map(({ command, request, response, place }, index) => ({
     requestId: `request_${chatId}_${index}`,
-    message: index === 0 ? titled(`@coppice ${request}`, title) : `@coppice ${request}`,
+    // A chat is named after its first message's text, while the panel shows that message's parts.
+    message: { ...parsed(agent, command, request), ...(index === 0 && { text: title }) },
     variableData: { variables: [] },
     response,
     result: anchoredAt(place),
@@ -90,11 +93,25 @@ export async function showDrawing(
   });
 }
 
-/** A chat is named after its first message's text, while the panel shows that message's parts. */
-function titled(text: string, title: string): object {
-  const range = { start: 0, endExclusive: text.length };
-  const editorRange = { startLineNumber: 1, startColumn: 1, endLineNumber: 1, endColumn: text.length + 1 };
-  return { text: title, parts: [{ kind: 'text', text, range, editorRange }] };
+/** A request as the editor's parser leaves it. Retry sends it to the agent in its parts, or else to Copilot. */
+function parsed(agent: object, command: string | undefined, request: string): object {
+  const slash = command
+    ? [
+        { kind: 'text', text: ' ' },
+        { kind: 'subcommand', text: `/${command}`, command: { name: command, description: '' } },
+      ]
+    : [];
+  let text = '';
+  const parts = [
+    { kind: 'agent', text: '@coppice', agent },
+    ...slash,
+    { kind: 'text', text: ` ${request}` },
+  ].map((part) => {
+    const [start, end] = [text.length, (text += part.text).length];
+    const editorRange = { startLineNumber: 1, startColumn: start + 1, endLineNumber: 1, endColumn: end + 1 };
+    return { ...part, range: { start, endExclusive: end }, editorRange };
+  });
+  return { text, parts };
 }
 
 /**

@@ -1,4 +1,5 @@
 // A path as the chat panel shows it: a header and its last turns, ending in the notice of the move.
+import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
 import type { Offer, Outcome, Place } from '../../sessions/commands';
 import type { Session } from '../../sessions/session';
 import type { ConversationEntry } from '../../tree/entries';
@@ -7,7 +8,6 @@ import { clip, count, previewOf } from '../../tree/text';
 import { lineage, type Node } from '../../tree/turns';
 import { offerName } from '../../views/offers';
 import { ACCEPT_COMMAND } from '../../views/palette';
-import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
 import type { Exchange } from './editor-commands';
 
 const MOST_TURNS = 20;
@@ -22,7 +22,7 @@ export async function exchangesFor(session: Session | undefined, outcome: Outcom
   const { place } = outcome;
   const exchanges = session
     ? await pathTo(session, place)
-    : [{ request: '/new', response: [{ value: '**New session**' }], place }];
+    : [{ command: 'new', request: '', response: [{ value: '**New session**' }], place }];
   return exchanges.map((exchange) =>
     exchange === exchanges.at(-1)
       ? { ...exchange, response: [...exchange.response, ...noticeOf(outcome)], place }
@@ -47,7 +47,8 @@ async function pathTo(session: Session, place: Place): Promise<Exchange[]> {
   const exchanges: Exchange[] = [
     {
       // Editing the first turn shown cuts the history back to this exchange, which anchors it.
-      request: `/resume ${session.id}`,
+      command: 'resume',
+      request: session.id,
       response: [{ value: `**${literal(previewOf(session.tree.title))}**${earlier}` }],
       place: { ...place, entryId: above?.head.id ?? null },
     },

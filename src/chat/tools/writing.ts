@@ -1,11 +1,11 @@
 import { createPatch, OMIT_HEADERS } from 'diff';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { literal } from '../../formats/markdown-text';
 import type { WorkspaceFile } from '../../sessions/files/workspace-folder';
 import { CoppiceError } from '../../tree/errors';
 import { codeBlock, previewOf } from '../../tree/text';
 import { unsavedDocument } from '../../views/files/documents';
-import { literal } from '../../formats/markdown-text';
 import { untilStopped } from '../stopping';
 import { isAllowed } from './confirmation';
 import { replaceOnce } from './replace';

@@ -66,6 +66,6 @@ export async function remove(desk: Desk, id: string): Promise<Result> {
   void collectGarbage(desk.library.home).catch(() => undefined);
   return {
     type: isCurrent ? 'moved' : 'done',
-    message: `Deleted ${id}. Its forks, if it had any, are whole.`,
+    message: `Deleted session ${id}.`,
   };
 }

@@ -30,8 +30,8 @@ export async function fork(desk: Desk, { turn, sessionId, here }: Of<'fork'>): P
     await desk.enter(outcome.fork);
     return {
       type: 'moved',
-      message: `Forked ${source.id} at ${notices.turnName(tree, at)}. You are now in ${outcome.fork.id}; ${source.id} is as it was. ${notices.files(tree, from, at)}`,
-      offers: filesOffer(outcome.fork.tree, at),
+      message: `Forked ${source.id} at ${notices.turnName(tree, at)}. You are now in ${outcome.fork.id}; ${source.id} is as it was. ${here ? notices.FILES_UNCHANGED : notices.files(tree, from, at)}`,
+      offers: filesOffer(outcome.fork, at, desk.workspace),
     };
   };
 
@@ -100,7 +100,7 @@ export async function startNew(desk: Desk): Promise<Result> {
 
 async function enter(desk: Desk, session: Session, said?: string): Promise<Result & { type: 'moved' }> {
   await desk.enter(session);
-  const message = [said, notices.entered(session), 'Your files were not changed.'].filter(Boolean).join(' ');
+  const message = [said, notices.entered(session), notices.FILES_UNCHANGED].filter(Boolean).join(' ');
   return { type: 'moved', message, offers: offersOnEntering(session, desk.workspace) };
 }
 
@@ -108,7 +108,6 @@ function offersOnEntering({ access, header, run, tree }: Session, here: string |
   if (access.type === 'held') return [{ type: 'fork' }, { type: 'take-over' }];
   const offers: Offer[] = [];
   if (access.type === 'writer' && !run && canContinue(tree, tree.leafId)) offers.push(CONTINUE);
-  if (here !== null && header.workspace !== null && !sameFolder(header.workspace, here))
-    offers.push({ type: 'fork-here' });
+  if (here !== null && !sameFolder(header.workspace, here)) offers.push({ type: 'fork-here' });
   return offers;
 }

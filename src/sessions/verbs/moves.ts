@@ -4,12 +4,13 @@ import { filesToBring } from '../../tree/files';
 import { findTurn } from '../../tree/find-turn';
 import { type Direction, type MoveReason, retraceTargets } from '../../tree/moves';
 import { type ArmedRewind, confirms, planRewind } from '../../tree/rewind';
-import type { SessionTree } from '../../tree/tree';
 import { divergence, idBefore } from '../../tree/turns';
 import type { Draft, Offer, Result } from '../commands';
 import type { Desk } from '../desk';
+import { sameFolder } from '../listing';
 import { moveLeaf, requireIdle } from '../move';
 import * as notices from '../notices';
+import type { Session } from '../session';
 
 export function branch(desk: Desk, turn: string): Promise<Result> {
   const { tree } = desk.current();
@@ -68,14 +69,16 @@ async function move(
     type: 'moved',
     message: `${said} ${notices.files(tree, from, to)}`,
     offers: [
-      ...filesOffer(tree, to),
+      ...filesOffer(session, to, desk.workspace),
       ...(leavesTurns ? [{ type: 'carry-summary', fromId: from } as const] : []),
     ],
     draft,
   };
 }
 
-export function filesOffer(tree: SessionTree, to: string | null): Offer[] {
+/** Files come along only in the session's own folder. */
+export function filesOffer({ tree, header }: Session, to: string | null, here: string | null): Offer[] {
+  if (here === null || !sameFolder(header.workspace, here)) return [];
   const count = filesToBring(tree, to).length;
   return count > 0 ? [{ type: 'bring-files', count }] : [];
 }

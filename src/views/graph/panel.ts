@@ -8,7 +8,7 @@ import { Answerer, shownSession } from './answers';
 import { Feed } from './feed';
 import { carryOut } from './intents';
 import { loadPage } from './page';
-import { type Act, type HostMessage, type ViewMessage, viewMessage } from './protocol';
+import { type Act, type Found, type HostMessage, type ViewMessage, viewMessage } from './protocol';
 
 const VIEW_TYPE = 'coppice.graph';
 
@@ -30,11 +30,11 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   /** Shows the graph at a turn, or at the leaf. The focus stays where it is. */
-  show(turnId?: string): void {
+  show(found?: Found): void {
     const isNew = !this.panel;
     if (this.panel) this.panel.reveal(undefined, true);
     else this.adopt(this.create());
-    this.pendingReveal = turnId || !isNew ? { type: 'reveal', turnId } : undefined;
+    this.pendingReveal = found || !isNew ? { type: 'reveal', found } : undefined;
     this.catchUp();
   }
 

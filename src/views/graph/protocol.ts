@@ -166,11 +166,17 @@ export interface Delta {
   stale: string[];
 }
 
+/** A turn that a search of all sessions led to. */
+export interface Found {
+  turnId: string;
+  query: string;
+}
+
 export type HostMessage =
   | { type: 'empty' }
   | ({ type: 'open' | 'update' } & Delta)
   | { type: 'live'; text: string }
-  | { type: 'reveal'; turnId?: string }
+  | { type: 'reveal'; found?: Found }
   | { type: 'outcome'; outcome: Outcome }
   | { type: 'answer'; serial: number; value: Answers[keyof Answers] }
   | { type: 'refusal'; serial: number; message: string };

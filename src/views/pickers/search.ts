@@ -3,6 +3,7 @@ import type { Library } from '../../sessions/library';
 import { searchSession } from '../../sessions/search';
 import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';
+import type { Found } from '../graph/protocol';
 import { forLabel } from '../inert';
 import type { Choice } from './choose';
 
@@ -11,9 +12,8 @@ const TYPING_PAUSE_MS = 200;
 const SHOW_EVERY_MS = 100;
 const TITLE = 'Search all sessions';
 
-export interface Hit {
+export interface Hit extends Found {
   sessionId: string;
-  turnId: string;
 }
 
 /** Searches as the user types, and shows results as they come. Typing on, or closing it, cancels. */
@@ -67,8 +67,8 @@ async function fill(
       await library
         .using(id, async (session) => {
           for await (const { turn, snippet } of searchSession(session, query, signal)) {
-            const description = forLabel(`${session.tree.title} · turn ${turn.number}`);
-            const value = { sessionId: id, turnId: turn.id };
+            const description = forLabel(`${session.tree.title} · turn ${turn.number} · ${id}`);
+            const value = { sessionId: id, turnId: turn.id, query };
             if (
               found.push({ label: forLabel(snippet), description, alwaysShow: true, value }) >= MOST_RESULTS
             )

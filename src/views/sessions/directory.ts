@@ -66,7 +66,7 @@ export class SessionDirectory {
       .map((name, index) => ({
         name,
         items: nest([...items.values()].filter(({ id }) => groupNames.get(id) === name)),
-        isAside: index > agents.size,
+        isAside: index > agents.size && name !== groupNames.get(this.desk.session?.id ?? ''),
       }))
       .filter((group) => group.items.length > 0);
   }
@@ -83,6 +83,8 @@ export class SessionDirectory {
     const isHere = this.desk.session?.id === id;
     const isHeldElsewhere = holder && !(holder.pid === process.pid && this.desk.library.isOpen(id));
     const notes = [
+      // A fork starts with its source's title.
+      forkedFrom && `fork ${id}`,
       isHere && 'open here',
       isHeldElsewhere && `held by ${previewOf(holder.name)}`,
       workspace !== null && !sameFolder(workspace, this.desk.workspace) && basename(workspace),

@@ -38,7 +38,7 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   getTreeItem(element: Element): vscode.TreeItem {
     if ('items' in element) {
       return {
-        id: `group ${element.name}`,
+        id: `group ${element.name} ${element.isAside}`,
         label: element.name,
         collapsibleState: element.isAside ? Collapsed : Expanded,
       };

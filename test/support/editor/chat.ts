@@ -178,7 +178,11 @@ export class Chat {
 
   private async reveal(target: Locator): Promise<Locator> {
     await expect(async () => {
-      await this.scrollUpUntil(async () => (await target.count()) > 0);
+      const top = async (part: Locator) => (await part.boundingBox())?.y ?? 0;
+      const list = this.root.locator('.interactive-list').first();
+      await this.scrollUpUntil(
+        async () => (await target.count()) > 0 && (await top(target.last())) >= (await top(list)),
+      );
       expect(await target.count(), `The chat should have ${target}`).toBeGreaterThan(0);
     }).toPass({ timeout: 30_000 });
     return target.last();
