@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { downloadEditor } from '../../scripts/editor/desktop';
 import { ROOT, run } from '../../scripts/editor/programs';
-import { Editor, scratchFolder } from '../support/editor/editor';
+import { Editor, LOADS_FROM_ADDRESS, scratchFolder } from '../support/editor/editor';
 import { scratchEnvironment } from '../support/scratch-home';
 import type { Outcome } from './suite';
 
@@ -40,7 +40,9 @@ async function runOnDesktop(executable: string): Promise<void> {
 
 async function runInCodeServer(): Promise<void> {
   const browser = await launchBrowser();
-  const editor = await Editor.start(browser, join(scratch, 'extensions'), { env });
+  const editor = await Editor.start(browser, join(scratch, 'extensions'), {
+    env: { ...env, ...LOADS_FROM_ADDRESS },
+  });
   try {
     const remote = (path: string) => `vscode-remote://${new URL(editor.server.url).host}${path}`;
     const payload = JSON.stringify([

@@ -3,7 +3,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { causeOf } from '../../../src/tree/errors';
-import { Editor, installVsix } from '../../../test/support/editor/editor';
+import { Editor, installVsix, LOADS_FROM_ADDRESS } from '../../../test/support/editor/editor';
 import { Workbench } from '../../../test/support/editor/workbench';
 import { launchBrowser } from '../../editor/browser';
 import { packageExtension } from '../../editor/package';
@@ -22,7 +22,7 @@ export async function inEditor<T>(lab: Lab, work: (editor: Editor) => Promise<T>
   const browser = await launchBrowser();
   try {
     const editor = await Editor.start(browser, extensions, {
-      env: { SPY_FILE: join(lab.folder, 'spy.json') },
+      env: { SPY_FILE: join(lab.folder, 'spy.json'), ...LOADS_FROM_ADDRESS },
     });
     await editor.context.addInitScript({ path: join(HERE, 'page-spy.js') });
     return await work(editor)

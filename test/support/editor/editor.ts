@@ -34,6 +34,9 @@ const QUIET_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
 };
 
+/** Without this, newer editors ignore an address that names an extension to develop or test. */
+export const LOADS_FROM_ADDRESS = { VSCODE_OPTIONS: 'enable-smoke-test-driver' };
+
 export async function scratchFolder(): Promise<string> {
   return realpath(await mkdtemp(join(tmpdir(), 'coppice-')));
 }
