@@ -40,6 +40,10 @@ export async function importing(lab: Lab): Promise<Section> {
       staysResponsive(name, Math.max(many.blockMs, long.blockMs)),
       scales(`${name}: time`, small.ms, many.ms),
       scales(`${name}: memory`, small.peakBytes, many.peakBytes),
+    );
+    // Its record is a whole chat, so its memory grows with the messages, as the table shows.
+    if (format === 'ChatGPT') continue;
+    targets.push(
       atMost(`${name}: memory, for messages ten times as long`, long.peakBytes / small.peakBytes, 1.5, times),
     );
   }
