@@ -1,5 +1,6 @@
 // The one channel to the extension host.
 import type { Answers, HostMessage, Question, ViewMessage } from '../../src/views/graph/protocol';
+import { inbox } from '../core/inbox';
 import type { Saved } from './saved';
 
 declare function acquireVsCodeApi(): {
@@ -32,13 +33,13 @@ export function request<Asked extends Question>(
 }
 
 export function connect(receive: (notification: Notification) => void): void {
-  window.addEventListener('message', ({ data }: MessageEvent<string>) => {
-    const message = JSON.parse(data) as HostMessage;
+  const take = inbox((message) => {
     if (!('serial' in message)) return receive(message);
     const asker = waiting.get(message.serial);
     waiting.delete(message.serial);
     if (message.type === 'answer') asker?.resolve(message.value as never);
     else asker?.reject(new Error(message.message));
   });
+  window.addEventListener('message', ({ data }: MessageEvent<string>) => take(data));
   editor.postMessage({ type: 'ready' });
 }

@@ -7,6 +7,7 @@ import { offerName } from '../offers';
 import { Answerer, shownSession } from './answers';
 import { Feed } from './feed';
 import { carryOut } from './intents';
+import { Outbox } from './outbox';
 import { loadPage } from './page';
 import { type Act, type Found, type HostMessage, type ViewMessage, viewMessage } from './protocol';
 
@@ -15,6 +16,7 @@ const VIEW_TYPE = 'coppice.graph';
 /** The window's one graph, in the editor area. */
 export class GraphPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
+  private outbox: Outbox | undefined;
   /** There is one from when the page says that it is ready. */
   private feed: Feed | undefined;
   private pendingReveal: HostMessage | undefined;
@@ -65,6 +67,7 @@ export class GraphPanel implements vscode.Disposable {
 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
+    this.outbox = new Outbox((text) => void (this.panel === panel && panel.webview.postMessage(text)));
     panel.iconPath = new vscode.ThemeIcon('git-branch');
     panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message));
     panel.onDidChangeViewState(() => this.catchUp());
@@ -84,8 +87,7 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private post(message: HostMessage): void {
-    // As text, since the editor's own serialiser calls back for every value, and a tree has very many.
-    void this.panel?.webview.postMessage(JSON.stringify(message));
+    this.outbox?.post(message);
   }
 
   private async receive(raw: unknown): Promise<void> {

@@ -180,3 +180,6 @@ export type HostMessage =
   | { type: 'outcome'; outcome: Outcome }
   | { type: 'answer'; serial: number; value: Answers[keyof Answers] }
   | { type: 'refusal'; serial: number; message: string };
+
+/** What crosses to the page. Rows sent `ahead` belong to the next message. */
+export type Parcel = HostMessage | { type: 'ahead'; rows: Row[] };
