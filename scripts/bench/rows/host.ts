@@ -6,9 +6,15 @@ import { askSpy, inEditor, openWindow, PATIENTLY, resume, showTree } from '../ed
 import { writeForeign } from '../foreign-files';
 import { writeJournal } from '../journal';
 import { type Lab, SESSION_ID } from '../lab';
-import { type Findings, staysResponsive, type Target } from '../report';
+import { type Findings, staysResponsive } from '../report';
+import { alternate } from '../statistics';
 
-export function host(lab: Lab): Promise<Findings> {
+export async function host(lab: Lab): Promise<Findings> {
+  const { blocks } = await alternate(lab.rounds, { blocks: () => longestBlocks(lab) });
+  return { targets: Object.entries(blocks).map(([step, blockMs]) => staysResponsive(step, blockMs)) };
+}
+
+function longestBlocks(lab: Lab): Promise<Record<string, number>> {
   return inEditor(lab, async (editor) => {
     const outline = { entries: 100_000, shape: 'chain' } as const;
     const file = join(editor.home, 'claude.jsonl');
@@ -25,12 +31,12 @@ export function host(lab: Lab): Promise<Findings> {
       },
       'Import in the editor': () => resume(workbench, file, 'Imported'),
     };
-    const targets: Target[] = [];
+    const blocks: Record<string, number> = {};
     await askSpy(editor, workbench, 'Longest Block');
     for (const [name, step] of Object.entries(steps)) {
       await step();
-      targets.push(staysResponsive(name, await askSpy(editor, workbench, 'Longest Block')));
+      blocks[name] = await askSpy(editor, workbench, 'Longest Block');
     }
-    return { targets };
+    return blocks;
   });
 }
