@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { CACHE, findOnPath, run, tryApt } from './programs';
+import { ensureNode, installOnce, npmInstall, tryConda } from './install';
+import { CACHE, findOnPath, tryApt } from './programs';
 import { chosenVersion, type EditorVersion } from './versions';
 
 export interface CodeServerProgram {
@@ -44,65 +44,5 @@ async function installFromNpm(folder: string, version: EditorVersion): Promise<v
     npm_config_nodedir: prefix,
     npm_package_config_node_gyp_nodedir: prefix,
     CPATH: join(prefix, 'include'),
-  });
-}
-
-async function ensureNode(major: number): Promise<string> {
-  const folder = join(CACHE, `node-${major}`);
-  const npmPackage = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
-  const installed = (): string | undefined =>
-    [join(folder, 'bin/node'), join(folder, 'node_modules', npmPackage, 'bin/node')].find((file) =>
-      existsSync(file),
-    );
-
-  if (!existsSync(folder) && process.versions.node.startsWith(`${major}.`)) return process.execPath;
-  await installOnce(folder, async () => {
-    if (!(await tryConda(folder, `nodejs=${major}`))) await npmInstall(folder, `${npmPackage}@${major}`);
-  });
-  const node = installed();
-  if (!node) throw new Error(`${folder} holds no Node. Delete that folder, then run this again.`);
-  return node;
-}
-
-/** A marker stands beside the folder during the install, so one that was interrupted starts afresh. */
-async function installOnce(folder: string, install: () => Promise<void>): Promise<void> {
-  const unfinished = `${folder}.unfinished`;
-  if (existsSync(folder) && !existsSync(unfinished)) return;
-  console.log(`Installing into ${folder}. This happens once, and can take a few minutes.`);
-  await mkdir(CACHE, { recursive: true });
-  await writeFile(unfinished, '');
-  await rm(folder, { recursive: true, force: true });
-  await install();
-  await rm(unfinished);
-}
-
-async function tryConda(folder: string, spec: string): Promise<boolean> {
-  const micromamba = findOnPath('micromamba');
-  if (!micromamba) return false;
-  try {
-    await run(micromamba, [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      folder,
-      '--channel',
-      'conda-forge',
-      spec,
-    ]);
-    return true;
-  } catch {
-    console.log(`conda-forge did not provide ${spec}; trying npm.`);
-    await rm(folder, { recursive: true, force: true });
-    return false;
-  }
-}
-
-async function npmInstall(folder: string, spec: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, 'package.json'), '{ "private": true }\n');
-  await run('npm', ['install', '--no-audit', '--no-fund', spec], {
-    cwd: folder,
-    env: { ...process.env, ...env },
   });
 }

@@ -37,7 +37,7 @@ const settings = (url) => ({
 
 const environment = (home, url) => ({
   HOME: home,
-  PATH: `${process.env.INTEROP_BIN}:/usr/bin:/bin`,
+  PATH: `${process.env.INTEROP_PATH}:/usr/bin:/bin`,
   ANTHROPIC_BASE_URL: url,
   ANTHROPIC_API_KEY: 'dummy',
   MOCK_API_KEY: 'dummy',

@@ -1,8 +1,10 @@
 // Installs the real agents into a cache folder, then runs the tests with no network but loopback.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { PI_NODE } from '../../scripts/bench/peer';
+import { ensureNode } from '../../scripts/editor/install';
+import { CACHE } from '../../scripts/editor/programs';
 
 // The versions that docs/hand-back.md names. `INTEROP_LATEST=1` tries the agents' newest.
 const AGENTS = {
@@ -10,11 +12,9 @@ const AGENTS = {
   '@openai/codex': '0.177.3',
   '@earendil-works/pi-coding-agent': '1.10.0',
 };
-// pi needs a newer Node than Coppice does.
-const NODE = 'node@24';
 
 const latest = Boolean(process.env.INTEROP_LATEST);
-const folder = join(homedir(), '.cache', 'coppice', latest ? 'interop-latest' : 'interop');
+const folder = join(CACHE, latest ? 'interop-latest' : 'interop');
 
 function installedVersion(name) {
   const manifest = join(folder, 'node_modules', name, 'package.json');
@@ -30,7 +30,7 @@ function run([program, ...args], env = process.env) {
 if (latest || Object.entries(AGENTS).some(([name, version]) => installedVersion(name) !== version)) {
   const agents = Object.entries(AGENTS).map(([name, version]) => `${name}@${latest ? 'latest' : version}`);
   mkdirSync(folder, { recursive: true });
-  run(['npm', 'install', '--prefix', folder, '--no-audit', '--no-fund', NODE, ...agents]);
+  run(['npm', 'install', '--prefix', folder, '--no-audit', '--no-fund', ...agents]);
 }
 for (const name of Object.keys(AGENTS)) console.log(name, installedVersion(name));
 
@@ -43,5 +43,5 @@ console.log(
 const tests = ['vitest', 'run', '--config', 'test/interop/vitest.config.mjs', ...process.argv.slice(2)];
 run(isolated ? ['unshare', ...namespace, ...tests] : tests, {
   ...process.env,
-  INTEROP_BIN: join(folder, 'node_modules', '.bin'),
+  INTEROP_PATH: [join(folder, 'node_modules', '.bin'), dirname(await ensureNode(PI_NODE))].join(delimiter),
 });
