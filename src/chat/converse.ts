@@ -15,9 +15,13 @@ import { Toolbox } from './tools/toolbox';
 const LEAST_ROOM = 256;
 
 /** All that a request holds besides the conversation, and the tokens that leaves for it. */
-export async function setUp(
-  job: Job,
-): Promise<{ toolbox: Toolbox; fixed: Omit<Question, 'messages'>; room: number }> {
+interface Setting {
+  toolbox: Toolbox;
+  fixed: Omit<Question, 'messages'>;
+  room: number;
+}
+
+export async function setUp(job: Job): Promise<Setting> {
   const toolbox = new Toolbox(job);
   const fixed = { instructions: await instructionsFor(job.workspace), tools: toolbox.definitions };
   const { name, maxInputTokens } = job.request.model;
@@ -31,11 +35,15 @@ export async function setUp(
 }
 
 export async function converse(job: Job): Promise<void> {
-  const { run } = job;
-  const { toolbox, fixed, room } = await setUp(job);
-  const limit = settings.maxSteps();
-  toolbox.explainLimits();
+  const setting = await setUp(job);
+  await takeSteps(job, setting);
+  // Last, since VS Code 1.139 folds away whatever comes before the reply.
+  setting.toolbox.explainLimits();
+}
 
+async function takeSteps(job: Job, { toolbox, fixed, room }: Setting): Promise<void> {
+  const { run } = job;
+  const limit = settings.maxSteps();
   for (let step = 0; step < limit; step++) {
     const messages = await contextAt(run.session, run.at);
     const size = estimateTokens(messages);

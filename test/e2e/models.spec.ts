@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { expect, test } from '../support/fixtures';
+import { expect, isNewestEditor, test } from '../support/fixtures';
 import { ModelServer } from '../support/model-server';
 
 test.describe('with no endpoint', () => {
@@ -17,6 +17,12 @@ test.describe('with no endpoint', () => {
       await workbench.quickInput.answer(`${model.baseUrl}/`, 'address of the server');
       await workbench.quickInput.answer(key, 'API key');
     };
+    const reloadWith = async (name: string) => {
+      await workbench.reload();
+      // It brings a chat back with the model last used there, even one that has gone.
+      if (isNewestEditor) await chat.pickModel(name);
+      await expect(chat.modelPicker).toContainText(name);
+    };
     await expect(chat.modelPicker).toContainText('Set up a model');
     expect(await chat.send('hello')).toMatch(/endpoint/i);
 
@@ -25,8 +31,7 @@ test.describe('with no endpoint', () => {
     await add('sk-right');
     await expect(workbench.notification('with 1 model')).toBeVisible();
     await expect(chat.modelPicker).toContainText('scripted');
-    await workbench.reload();
-    await expect(chat.modelPicker).toContainText('scripted');
+    await reloadWith('scripted');
     expect(await chat.send('alpha')).toContain('Reply to alpha');
     const settings = await readFile(editor.settingsFile, 'utf8');
     expect(settings).toContain(`"${model.baseUrl}"`);
@@ -34,8 +39,7 @@ test.describe('with no endpoint', () => {
 
     const other = await new ModelServer({ models: [{ id: 'other' }] }).start();
     await writeFile(editor.settingsFile, settings.replace(model.baseUrl, other.baseUrl));
-    await workbench.reload();
-    await expect(chat.modelPicker).toContainText('other');
+    await reloadWith('other');
     await chat.send('beta');
     expect(other.lastRequest.headers.authorization).toBeUndefined();
     await other.stop();

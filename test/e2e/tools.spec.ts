@@ -1,6 +1,6 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from '../support/fixtures';
+import { expect, isNewestEditor, test } from '../support/fixtures';
 import { textOf } from '../support/model-server';
 import { call, expectRedrawn, move, piSession, resultsSeen, workspaceBytes } from './helpers';
 
@@ -17,7 +17,7 @@ async function change(chat, model, prompt, ...calls) {
   await chat.submit(prompt);
   // The editor's first button may allow the later calls too.
   await expect(async () => {
-    const next = chat.lastResponse.getByRole('button', { name: ALLOW });
+    const next = chat.root.getByRole('button', { name: ALLOW });
     if (await next.count()) await next.last().click({ timeout: 1000 });
     expect(model.requests).toHaveLength(before + calls.length + 1);
   }).toPass({ timeout: 60_000 });
@@ -248,6 +248,7 @@ test('a session from another folder only reads, until it is forked into this one
 });
 
 test.describe('in Restricted Mode', () => {
+  test.skip(isNewestEditor, 'VS Code 1.139 offers no model there.');
   test.use({ restricted: true });
   test('no tool writes or runs', async ({ editor, chat, model }) => {
     model.queue(call('create_file', { path: 'x.txt', content: 'x' }), 'Refused');

@@ -37,7 +37,8 @@ test('a second window follows read-only, and takes over once the reply has ended
     'gamma',
   ]);
 
-  // Its extension host outlives the tab, and still hands over.
+  // Its extension host outlives a tab that could not say goodbye, and still hands over.
+  await second.page.evaluate('WebSocket.prototype.send = () => {}');
   await second.page.goto('about:blank');
   await workbench.page.bringToFront();
   await expect(workbench.statusBar).toContainText('turn 3');

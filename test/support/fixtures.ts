@@ -3,12 +3,15 @@ import { rm } from 'node:fs/promises';
 import { test as base } from '@playwright/test';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { VSIX } from '../../scripts/editor/package';
+import { chosenVersion } from '../../scripts/editor/versions';
 import type { Chat } from './editor/chat';
 import { Editor, type EditorOptions, installVsix, scratchFolder } from './editor/editor';
 import type { Workbench } from './editor/workbench';
 import { ModelServer, type ModelServerOptions } from './model-server';
 
 export { expect } from '@playwright/test';
+
+export const isNewestEditor = chosenVersion().name === '1.139';
 
 interface Options extends Required<Pick<EditorOptions, 'settings' | 'files' | 'restricted' | 'env'>> {
   modelOptions: ModelServerOptions;

@@ -30,7 +30,8 @@ export class Chat {
       '.interactive-list .monaco-list-row:has(> .monaco-tl-row > .monaco-tl-contents > .interactive-item-container)',
     );
     this.lastResponse = this.root.locator('.interactive-response.chat-most-recent-response');
-    this.notice = this.lastResponse.locator('.rendered-markdown:has(> hr:first-child)');
+    // While it measures a tall row, the list has it twice.
+    this.notice = this.lastResponse.locator('.rendered-markdown:has(> hr:first-child)').first();
     this.modelPicker = this.root
       .locator('.chat-input-toolbars')
       .getByLabel(/^(Pick Model|Models?\b)/)
@@ -61,6 +62,15 @@ export class Chat {
     await this.letRedrawFinish();
     await this.input.click();
     await this.replaceText(text);
+  }
+
+  async pickModel(name: string): Promise<void> {
+    await expect(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.modelPicker.click();
+      await this.page.getByRole('combobox', { name: 'Search models' }).fill(name, { timeout: 2000 });
+      await this.page.getByRole('option', { name: new RegExp(`^${name}`) }).click({ timeout: 2000 });
+    }).toPass({ timeout: 30_000 });
   }
 
   async draft(): Promise<string> {
