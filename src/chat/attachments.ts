@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { Attachment } from '../tree/entries';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
+import { REQUEST_MARK } from './anchor';
 import { type Job, notify } from './job';
 
 const IMAGE_TYPES: Record<string, string> = {
@@ -25,7 +26,7 @@ interface Content {
 export async function attachmentsOf(job: Job): Promise<Attachment[]> {
   const attachments: Attachment[] = [];
   for (const reference of job.request.references.toReversed()) {
-    if (INSTRUCTION_REFERENCE.test(reference.id)) continue;
+    if (reference.id === REQUEST_MARK || INSTRUCTION_REFERENCE.test(reference.id)) continue;
     let content: Content | undefined;
     try {
       content = await contentOf(reference);

@@ -4,7 +4,7 @@ import { type ChatPosition, NOWHERE, type Outcome, type Place } from '../session
 import { failure } from '../sessions/failure';
 import { type Actions, VERBS } from '../views/actions';
 import { log } from '../views/log';
-import { anchoredAt, PARTICIPANT_ID, positionOf } from './anchor';
+import { anchoredAt, historyBefore, PARTICIPANT_ID, positionOf } from './anchor';
 import { isPlaceholder } from './models';
 import type { ChatPanel } from './panel/panel';
 
@@ -92,16 +92,23 @@ export function registerParticipant(
 
   const participant = vscode.chat.createChatParticipant(
     PARTICIPANT_ID,
-    async (request, history, stream, token) => {
+    async (request, shown, stream, token) => {
+      const history = historyBefore(request, shown);
       const chat = positionOf(history);
       const { model } = request;
       actions.lastModel = isPlaceholder(model)
         ? undefined
         : { name: model.name, window: model.maxInputTokens };
       const respond = actions.lastModel ? runModel : explainSetUp;
-      return anchoredAt(
-        (await runVerb(request, chat, stream)) ?? (await respond(request, chat, stream, token)),
-      );
+      const ofVerb = await runVerb(request, chat, stream);
+      const place = ofVerb ?? (await respond(request, chat, stream, token));
+      if (!ofVerb && actions.lastModel && history.length < shown.history.length)
+        panel.redrawSoon({
+          type: 'moved',
+          place,
+          message: 'The edited prompt began a branch. The earlier turns are in the tree.',
+        });
+      return anchoredAt(place);
     },
   );
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');

@@ -44,6 +44,7 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
 
   await chat.edit('alpha', 'zeta');
   expect(model.lastRequest.prompts).toEqual(['zeta']);
+  await expect.poll(async () => (await chat.requests()).slice(1)).toEqual(['zeta']);
   expect((await newestSession(editor)).turns).toHaveLength(6);
   expect(await journalFiles(editor)).toHaveLength(1);
 

@@ -1,7 +1,7 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from '../support/fixtures';
+import { expect, isNewestEditor, test } from '../support/fixtures';
 import { expectRedrawn, journalFiles, move, newestSession, piSession, sendAll, shapeOf } from './helpers';
 
 test.describe('when the panel cannot be redrawn', () => {
@@ -47,6 +47,7 @@ test('a long path is redrawn from its last turns, and editing the top one loses 
   await move(chat, '/resume long.jsonl', prompts.slice(5), 'Imported 25 turns');
   await chat.edit('step-06', 'another way');
   expect(model.lastRequest.prompts).toEqual([...prompts.slice(0, 5), 'another way']);
+  if (isNewestEditor) await expectRedrawn(chat, [...prompts.slice(0, 5), 'another way'], 'began a branch');
 
   await chat.type('@coppice an unsent thought');
   await workbench.runCommand('Coppice: Branch');
@@ -54,8 +55,13 @@ test('a long path is redrawn from its last turns, and editing the top one loses 
   await expectRedrawn(chat, prompts.slice(0, 2), 'Moved to turn 2');
   await workbench.runCommand('Coppice: Reopen Earlier Chat');
   await workbench.quickInput.choose('from turn 25');
-  await expect.poll(() => chat.draft()).toBe('@coppice an unsent thought');
-  await chat.expectResponse('Reply to another way');
+  if (isNewestEditor) {
+    // It keeps no redrawn chat, so this one is drawn afresh.
+    await chat.expectResponse('Answer to step-25');
+  } else {
+    await expect.poll(() => chat.draft()).toBe('@coppice an unsent thought');
+    await chat.expectResponse('Reply to another way');
+  }
 
   await workbench.reload();
   await chat.send('where was I');

@@ -5,12 +5,14 @@ import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../sessions/commands';
 import { log } from '../../views/log';
-import { anchoredAt, PARTICIPANT_ID } from '../anchor';
+import { anchoredAt, followedBy, PARTICIPANT_ID, REQUEST_MARK } from '../anchor';
 
 export interface Exchange {
   /** A slash command, which `request` is the argument of. */
   command?: string;
   request: string;
+  /** Its number, if it is a turn of the session. */
+  turn?: number;
   response: Pick<vscode.MarkdownString, 'value' | 'isTrusted'>[];
   place: Place;
 }
@@ -21,6 +23,17 @@ export interface Drawing {
   title: string;
   exchanges: Exchange[];
 }
+
+/** By 1.139, the editor gives an imported chat an id of its own, so it finds no stored checkpoints. */
+const KEEPS_CHAT_ID = vscode.version.startsWith('1.114.');
+
+/** The editor shows every attachment, so this one is named for its turn. */
+const mark = (requestId: string, turn: number): object => ({
+  kind: 'generic',
+  id: REQUEST_MARK,
+  name: `Turn ${turn}`,
+  value: requestId,
+});
 
 async function attempt(what: string, work: () => Thenable<unknown>): Promise<boolean> {
   try {
@@ -58,13 +71,14 @@ export async function showDrawing(
     modes: ['ask'],
     disambiguation: [],
   };
-  const requests = exchanges.map(({ command, request, response, place }, index) => ({
-    requestId: `request_${chatId}_${index}`,
+  const idOf = (index: number): string => `request_${chatId}_${index}`;
+  const requests = exchanges.map(({ command, request, turn, response, place }, index) => ({
+    requestId: idOf(index),
     // A chat is named after its first message's text, while the panel shows that message's parts.
     message: { ...parsed(agent, command, request), ...(index === 0 && { text: title }) },
-    variableData: { variables: [] },
+    variableData: { variables: KEEPS_CHAT_ID || !turn ? [] : [mark(idOf(index), turn)] },
     response,
-    result: anchoredAt(place),
+    result: followedBy(anchoredAt(place), idOf(index + 1)),
     agent,
   }));
 

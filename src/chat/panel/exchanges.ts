@@ -60,6 +60,7 @@ async function pathTo(session: Session, place: Place): Promise<Exchange[]> {
     const request = inertMarkdown(clip(prompt.body.text, LONGEST_PROMPT));
     exchanges.push({
       request,
+      turn: nodes[0]?.turn.number,
       response: [{ value: answerAsMarkdown(answer, last) }],
       place: { ...place, entryId: last.id },
     });

@@ -6,6 +6,8 @@ export interface Exchange {
   response: string;
 }
 
+const TURN_TAG = /^\s*Turn \d+\s+(?=@coppice)/;
+
 interface Row {
   index: number;
   isRequest: boolean;
@@ -183,7 +185,9 @@ export class Chat {
         text: String(row.querySelector('.interactive-item-container > .value')?.innerText ?? ''),
       })),
     );
-    return rows.map((row) => ({ ...row, text: plain(row.text).trim() })).sort((a, b) => a.index - b.index);
+    return rows
+      .map((row) => ({ ...row, text: plain(row.text).replace(TURN_TAG, '').trim() }))
+      .sort((a, b) => a.index - b.index);
   }
 
   private async reveal(target: Locator): Promise<Locator> {
