@@ -15,13 +15,9 @@ import { Toolbox } from './tools/toolbox';
 const LEAST_ROOM = 256;
 
 /** All that a request holds besides the conversation, and the tokens that leaves for it. */
-interface Setting {
-  toolbox: Toolbox;
-  fixed: Omit<Question, 'messages'>;
-  room: number;
-}
-
-export async function setUp(job: Job): Promise<Setting> {
+export async function setUp(
+  job: Job,
+): Promise<{ toolbox: Toolbox; fixed: Omit<Question, 'messages'>; room: number }> {
   const toolbox = new Toolbox(job);
   const fixed = { instructions: await instructionsFor(job.workspace), tools: toolbox.definitions };
   const { name, maxInputTokens } = job.request.model;
@@ -35,22 +31,19 @@ export async function setUp(job: Job): Promise<Setting> {
 }
 
 export async function converse(job: Job): Promise<void> {
-  const setting = await setUp(job);
-  await takeSteps(job, setting);
-  // Last, since VS Code 1.139 folds away whatever comes before the reply.
-  setting.toolbox.explainLimits();
-}
-
-async function takeSteps(job: Job, { toolbox, fixed, room }: Setting): Promise<void> {
   const { run } = job;
+  const { toolbox, fixed, room } = await setUp(job);
   const limit = settings.maxSteps();
+
   for (let step = 0; step < limit; step++) {
     const messages = await contextAt(run.session, run.at);
     const size = estimateTokens(messages);
     if (size > room) return offerCompaction(job, size, room);
 
     const calls = await reply(job, { ...fixed, messages });
-    if (calls.length === 0) return;
+    if (!calls) return;
+    // Only under a finished answer: VS Code 1.139 folds away any button that text follows.
+    if (calls.length === 0) return toolbox.explainLimits();
     for (const call of calls) {
       const { changes, ...body } = await toolbox.call(call, room);
       await run.result({ ...body, callId: call.id }, changes);
@@ -60,8 +53,8 @@ async function takeSteps(job: Job, { toolbox, fixed, room }: Setting): Promise<v
   notify(job, `Paused after ${count(limit, 'step')}.`, CONTINUE);
 }
 
-/** However the request ends, what was streamed is kept. */
-async function reply(job: Job, question: Question): Promise<ToolCall[]> {
+/** However the request ends, what was streamed is kept. Gives nothing if it was stopped or failed. */
+async function reply(job: Job, question: Question): Promise<ToolCall[] | undefined> {
   const { run, stream, request } = job;
   const model = request.model.name;
   let toolCalls: ToolCall[];
@@ -74,7 +67,7 @@ async function reply(job: Job, question: Question): Promise<ToolCall[]> {
     const cause = run.signal.aborted ? undefined : causeOf(error);
     await run.reply(model, { status: cause === undefined ? 'interrupted' : 'failed', error: cause });
     notify(job, cause ?? 'Stopped.', CONTINUE);
-    return [];
+    return undefined;
   }
   if (run.live === undefined && toolCalls.length === 0) notify(job, 'The model answered with nothing.');
   await run.reply(model, { toolCalls });
