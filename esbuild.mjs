@@ -3,6 +3,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 import { asCommonJs } from './scripts/build/common-js.mjs';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
+import { FOR_NODE, WITH_REQUIRE } from './scripts/build/node-bundle.mjs';
 import { writeNotices } from './scripts/build/notices.mjs';
 
 const watch = process.argv.includes('--watch');
@@ -16,13 +17,7 @@ const shared = {
   logLevel: watch ? 'info' : 'warning',
 };
 
-const node = {
-  ...shared,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  plugins: [nativeLock],
-};
+const node = { ...shared, ...FOR_NODE };
 
 const extension = {
   ...node,
@@ -46,10 +41,7 @@ const cli = {
   format: 'esm',
   splitting: true,
   chunkNames: 'cli-[hash]',
-  // Bundled CommonJS libraries call `require`, which an ES module lacks.
-  banner: {
-    js: `#!/usr/bin/env node\nimport { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
-  },
+  banner: { js: `#!/usr/bin/env node\n${WITH_REQUIRE}` },
 };
 
 // One file, as it is copied to Coppice's home, and a small one, as it starts around every command of an agent.

@@ -2,9 +2,8 @@ import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { build } from 'esbuild';
 import { scratchEnvironment } from '../../test/support/scratch-home';
-import { copyNativeLock, nativeLock } from '../build/native-lock.mjs';
+import { bundleForNode } from '../build/node-bundle.mjs';
 import { CACHE, ROOT } from '../editor/programs';
 import type { Outline } from './conversation';
 import { writeJournal } from './journal';
@@ -48,20 +47,7 @@ export class Lab {
     const peer = await ensurePeer();
     // The system's temporary folder may be in memory, where a sync costs nothing.
     const folder = await mkdtemp(join(CACHE, 'bench-run-'));
-    await copyNativeLock(folder);
-    await build({
-      entryPoints: [join(ROOT, 'scripts/bench/probes/main.ts')],
-      outfile: join(folder, 'probe.mjs'),
-      bundle: true,
-      platform: 'node',
-      format: 'esm',
-      target: 'node20',
-      mainFields: ['module', 'main'],
-      plugins: [nativeLock],
-      banner: {
-        js: `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
-      },
-    });
+    await bundleForNode(folder, { probe: join(ROOT, 'scripts/bench/probes/main.ts') });
     return new Lab(folder, peer, rounds, sample);
   }
 

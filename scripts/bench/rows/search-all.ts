@@ -3,8 +3,7 @@ import { ok } from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
-import { nativeLock } from '../../build/native-lock.mjs';
+import { bundleForNode } from '../../build/node-bundle.mjs';
 import { installOnce, tryConda } from '../../editor/install';
 import { CACHE, findOnPath, ROOT } from '../../editor/programs';
 import type { Lab } from '../lab';
@@ -99,21 +98,9 @@ async function ensureRipgrep(): Promise<string> {
 }
 
 async function buildProbe({ folder }: Lab): Promise<string> {
-  await build({
-    entryPoints: {
-      'search-all': join(ROOT, 'scripts/bench/probes/search-all.ts'),
-      'search-worker': join(ROOT, 'src/sessions/search-all/worker.ts'),
-    },
-    outdir: folder,
-    outExtension: { '.js': '.mjs' },
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    mainFields: ['module', 'main'],
-    plugins: [nativeLock],
-    banner: {
-      js: `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`,
-    },
+  await bundleForNode(folder, {
+    'search-all': join(ROOT, 'scripts/bench/probes/search-all.ts'),
+    'search-worker': join(ROOT, 'src/sessions/search-all/worker.ts'),
   });
   return join(folder, 'search-all.mjs');
 }

@@ -2,30 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { build } from 'esbuild';
 import { onTestFinished } from 'vitest';
-import { copyNativeLock, nativeLock } from '../../../scripts/build/native-lock.mjs';
+import { bundleForNode } from '../../../scripts/build/node-bundle.mjs';
 import type { SessionStore } from '../../../src/sessions/open/session-store';
 import { scratchFolder } from '../../support/sessions';
 
-/** One file that plain Node starts quickly, whatever state `dist/` is in. */
-export async function bundle(entry: string) {
+export async function bundle(main: string) {
   const folder = scratchFolder();
-  const outfile = join(folder, 'main.mjs');
-  await copyNativeLock(folder);
-  await build({
-    entryPoints: [entry],
-    outfile,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    mainFields: ['module', 'main'],
-    plugins: [nativeLock],
-    banner: {
-      js: `import { createRequire as from } from 'node:module'; const require = from(import.meta.url);`,
-    },
-  });
-  return outfile;
+  await bundleForNode(folder, { main });
+  return join(folder, 'main.mjs');
 }
 
 let worker: Promise<string> | undefined;

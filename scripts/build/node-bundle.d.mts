@@ -1,0 +1,1 @@
+export function bundleForNode(outdir: string, entryPoints: Record<string, string>): Promise<void>;
