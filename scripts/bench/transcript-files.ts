@@ -1,14 +1,17 @@
 // A generated turn as each agent writes it, with the fields that real files carry.
-import { MODEL, START } from './conversation';
+import { MODEL } from './conversation';
 
 export interface Turn {
   /** The session's. */
   id: string;
   cwd: string;
   index: number;
+  time: number;
   prompt: string;
   /** Each reads a file. */
   steps: { text: string; file: string; output: string }[];
+  /** It comes after the steps, and replaces a file's first line. */
+  edit: { file: string; before: string; old: string; new: string };
   answer: string;
 }
 
@@ -18,7 +21,7 @@ interface AgentFile {
   records(turn: Turn): object[];
 }
 
-const timeOf = ({ index }: Turn): string => new Date(START + index * 60_000).toISOString();
+const timeOf = ({ time }: Turn): string => new Date(time).toISOString();
 const slugOf = (cwd: string): string => cwd.replaceAll('/', '-');
 const text = (text: string, type = 'text'): object => ({ type, text });
 const callId = ({ index }: Turn, step: number): string => `call_${index}_${step}`;
@@ -47,6 +50,12 @@ function claudeCode(turn: Turn): object[] {
       usage,
     },
   });
+  const editId = callId(turn, turn.steps.length);
+  const edit = {
+    file_path: `${turn.cwd}/${turn.edit.file}`,
+    old_string: turn.edit.old,
+    new_string: turn.edit.new,
+  };
   const lines = [
     { type: 'user', message: { role: 'user', content: turn.prompt } },
     ...turn.steps.flatMap((step, number) => {
@@ -64,6 +73,17 @@ function claudeCode(turn: Turn): object[] {
         },
       ];
     }),
+    reply(editId, { type: 'tool_use', id: editId, name: 'Edit', input: edit }),
+    {
+      type: 'user',
+      message: { role: 'user', content: [{ type: 'tool_result', tool_use_id: editId, content: 'Updated.' }] },
+      toolUseResult: {
+        filePath: edit.file_path,
+        oldString: edit.old_string,
+        newString: edit.new_string,
+        originalFile: turn.edit.before,
+      },
+    },
     reply(`${turn.index}`, text(turn.answer)),
   ];
   const common = {
@@ -84,7 +104,9 @@ function claudeCode(turn: Turn): object[] {
 }
 
 function codex(turn: Turn): object[] {
-  const { id, cwd, index, prompt } = turn;
+  const { id, cwd, index, prompt, edit } = turn;
+  const [call_id, lines] = [callId(turn, turn.steps.length), `-${edit.old}\n+${edit.new}\n`];
+  const changes = { [`${cwd}/${edit.file}`]: { type: 'update', unified_diff: `@@ -1 +1 @@\n${lines}` } };
   const record = (type: string, payload: object): object => ({ timestamp: timeOf(turn), type, payload });
   const item = (type: string, fields: object): object => record('response_item', { type, ...fields });
   const say = (message: string): object[] => [
@@ -106,6 +128,13 @@ function codex(turn: Turn): object[] {
       }),
       item('function_call_output', { call_id: callId(turn, step), output }),
     ]),
+    item('custom_tool_call', {
+      name: 'apply_patch',
+      call_id,
+      input: `*** Begin Patch\n*** Update File: ${edit.file}\n@@\n${lines}*** End Patch`,
+    }),
+    record('event_msg', { type: 'patch_apply_end', call_id, success: true, changes }),
+    item('custom_tool_call_output', { call_id, output: 'Success. Updated the following files:' }),
     ...say(turn.answer),
     record('event_msg', { type: 'task_complete' }),
   ];
@@ -119,6 +148,8 @@ function pi(turn: Turn): object[] {
     content,
     usage: { input: 900, output: 300 },
   });
+  const { file, old: oldText, new: newText } = turn.edit;
+  const editId = callId(turn, turn.steps.length);
   const messages = [
     { role: 'user', content: [text(turn.prompt)] },
     ...turn.steps.flatMap((step, number) => [
@@ -135,6 +166,13 @@ function pi(turn: Turn): object[] {
         content: [text(step.output)],
       },
     ]),
+    reply({
+      type: 'toolCall',
+      id: editId,
+      name: 'edit',
+      arguments: { path: file, edits: [{ oldText, newText }] },
+    }),
+    { role: 'toolResult', toolCallId: editId, toolName: 'edit', content: [text('Replaced 1 block.')] },
     reply(text(turn.answer)),
   ];
   return [

@@ -1,6 +1,7 @@
 // Agents' folders as they are after months of work: many short sessions and a few long ones, mostly tool output.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { START } from './conversation';
 import { AGENT_FILES, type AgentName, type Turn } from './transcript-files';
 import { Words } from './words';
 
@@ -9,12 +10,15 @@ export const RARE_WORD = 'zeppelin';
 
 const AGENTS: AgentName[] = ['claude-code', 'claude-code', 'codex', 'pi'];
 const PROJECTS = 40;
+const FILES_EDITED = 12;
 
 /** Writes one session's lines, a turn at a time. */
 export class Transcript {
   readonly path: string;
+  /** What its edits have left, by path. */
+  readonly files = new Map<string, string>();
+  readonly cwd: string;
   private readonly id: string;
-  private readonly cwd: string;
   private turns = 0;
 
   constructor(
@@ -24,11 +28,11 @@ export class Transcript {
     private readonly words = new Words(),
   ) {
     this.id = `00000000-0000-4000-8000-${number.toString().padStart(12, '0')}`;
-    this.cwd = `/projects/app-${number % PROJECTS}`;
+    this.cwd = join(home, 'projects', `app-${number % PROJECTS}`);
     this.path = join(home, AGENT_FILES[agent].path(this.id, this.cwd));
   }
 
-  nextTurn(): string {
+  nextTurn(time = START + this.turns * 60_000): string {
     const { words, id, cwd } = this;
     const index = this.turns++;
     const rare = index === 0 && this.number % 100 === 0 ? `${RARE_WORD} ` : '';
@@ -37,7 +41,8 @@ export class Transcript {
       file: `src/${words.word()}/${words.word()}.ts`,
       output: words.code(step === 0 ? 6000 : 1500),
     }));
-    const turn: Turn = { id, cwd, index, prompt: rare + words.prose(250), steps, answer: words.prose(1200) };
+    const [prompt, answer] = [rare + words.prose(250), words.prose(1200)];
+    const turn: Turn = { id, cwd, index, time, prompt, steps, edit: this.edit(index), answer };
     return AGENT_FILES[this.agent]
       .records(turn)
       .map((record) => `${JSON.stringify(record)}\n`)
@@ -60,6 +65,14 @@ export class Transcript {
       turns(() => this.nextTurn()),
     );
     return size;
+  }
+
+  private edit(index: number): Turn['edit'] {
+    const file = `module-${index % FILES_EDITED}.ts`;
+    const before = this.files.get(file) ?? `// As it began.\n${this.words.code(2000)}`;
+    const edit = { file, before, old: before.slice(0, before.indexOf('\n')), new: `// Of turn ${index}.` };
+    this.files.set(file, before.replace(edit.old, edit.new));
+    return edit;
   }
 }
 

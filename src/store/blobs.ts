@@ -40,13 +40,16 @@ export class StoredBlobs implements Blobs {
 export class MemoryBlobs implements Blobs {
   private readonly blobs = new Map<string, Buffer>();
 
+  /** What it lacks is looked for `beneath`, which it never writes to. */
+  constructor(private readonly beneath?: Blobs) {}
+
   put(bytes: Uint8Array): Promise<string> {
     const hash = hashOf(bytes);
     this.blobs.set(hash, Buffer.from(bytes));
     return Promise.resolve(hash);
   }
 
-  find(hash: string): Promise<Buffer | undefined> {
-    return Promise.resolve(this.blobs.get(hash));
+  async find(hash: string): Promise<Buffer | undefined> {
+    return this.blobs.get(hash) ?? this.beneath?.find(hash);
   }
 }

@@ -23,7 +23,8 @@ export function historyOf(tree: SessionTree): FileHistory {
   const { fileEntries } = tree;
   const known = cache.get(fileEntries);
   if (known?.length === fileEntries.length) return known.history;
-  const history = new FileHistory(tree);
+  const isExtended = known && fileEntries.slice(known.length).every((head) => known.history.extend(head));
+  const history = isExtended ? known.history : new FileHistory(tree);
   cache.set(fileEntries, { length: fileEntries.length, history });
   return history;
 }
@@ -41,8 +42,10 @@ export class FileHistory {
   readonly originals = new Map<string, FileState>();
   /** The `files` entries in force. */
   readonly entries: HeadOf<'files'>[];
+  /** Of the last entry that has effects or a record. */
+  private lastSeq = -1;
 
-  constructor(tree: SessionTree) {
+  constructor(private readonly tree: SessionTree) {
     this.entries = entriesInForce(tree);
     for (const { origin, targetId, changes } of this.entries)
       if (origin === 'derived') this.steps.set(targetId, changes);
@@ -65,11 +68,33 @@ export class FileHistory {
       append(this.writes, change.path, change);
 
     const seqOf = (id: string): number => tree.node(id)?.seq ?? 0;
-    const inOrder = [...this.effects].sort(([a], [b]) => seqOf(a) - seqOf(b)).flatMap(([, all]) => all);
-    for (const { path, before, modes, cause } of [...inOrder, ...intents, ...changesFor('fork')]) {
-      const original = this.originals.get(path) ?? { content: before, cause };
-      this.originals.set(path, { ...original, mode: original.mode ?? modes?.before });
+    const inOrder = [...this.effects].sort(([a], [b]) => seqOf(a) - seqOf(b));
+    const late = [...intents, ...changesFor('fork')];
+    for (const change of [...inOrder.flatMap(([, all]) => all), ...late]) this.noteOriginal(change);
+    const reached = [...ends, ...inOrder.slice(-1).map(([id]) => id)];
+    // What comes late may have given an original that a step would have.
+    this.lastSeq = late.length > 0 ? Infinity : reached.reduce((last, id) => Math.max(last, seqOf(id)), -1);
+  }
+
+  /** Takes in a derived step that follows all that it knows, as each of a growing session does. False for any other. */
+  extend(head: FileEntry): boolean {
+    if (head.type !== 'files' || head.origin !== 'derived') return false;
+    const target = this.tree.node(head.targetId);
+    if (target?.id !== head.targetId || target.seq <= this.lastSeq) return false;
+    this.lastSeq = target.seq;
+    this.entries.push(head);
+    this.steps.set(target.id, head.changes);
+    this.effects.set(target.id, [...head.changes]);
+    for (const change of head.changes) {
+      append(this.writes, change.path, change);
+      this.noteOriginal(change);
     }
+    return true;
+  }
+
+  private noteOriginal({ path, before, modes, cause }: FileChange): void {
+    const original = this.originals.get(path) ?? { content: before, cause };
+    this.originals.set(path, { ...original, mode: original.mode ?? modes?.before });
   }
 
   /** A record knows how a run began and ended. In between, a file that its steps do not explain is unknown. */

@@ -1,5 +1,6 @@
 // Finding, keeping and following other agents' sessions.
-import { appendFileSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { updateFiles } from '../../../src/sessions/files/update';
 import { listEverySession } from '../../../src/sessions/found/every-session';
 import { syncSessions } from '../../../src/sessions/found/sync';
@@ -9,6 +10,8 @@ import { SessionStore } from '../../../src/sessions/open/session-store';
 import { agentFiles } from '../../../src/formats/finders';
 import type { Surroundings } from '../../../src/formats/reader';
 import { Home } from '../../../src/store/home';
+import { historyOf } from '../../../src/tree/file-history';
+import { isExact } from '../../../src/tree/files';
 import { median } from '../statistics';
 import type { AgentName } from '../transcript-files';
 import { Transcript } from '../transcripts';
@@ -50,20 +53,28 @@ export const keeping = {
   follow: async (home: string, agent: AgentName, bytes: number) => {
     const [store, transcript] = [storeIn(home), new Transcript(home, agent, 1)];
     await transcript.write(bytes);
+    mkdirSync(transcript.cwd, { recursive: true });
     const [report] = await importFile(store, transcript.path);
     const session = await store.open(report?.id ?? '');
-    const durations: number[] = [];
+    const [durations, onDisk] = [[] as number[], new Map<string, string>()];
     for (let turn = 0; turn < 2 * REPEATS; turn++) {
-      appendFileSync(transcript.path, transcript.nextTurn());
+      // The turn is dated after its edit reaches the disk.
+      appendFileSync(transcript.path, transcript.nextTurn(Date.now() + 1000));
+      for (const [path, text] of transcript.files) {
+        if (onDisk.get(path) !== text) writeFileSync(join(transcript.cwd, path), text);
+        onDisk.set(path, text);
+      }
       const start = performance.now();
       await followFile(store, session, transcript.path);
-      await updateFiles(store, session);
+      await updateFiles(store, session, { mayCopyDisk: true });
       durations.push(performance.now() - start);
     }
+    const edits = [...historyOf(session.tree).steps.values()].flat().slice(-REPEATS);
     // The first ones warm the engine, as the larger file's import has already.
     return {
       ms: median(durations.slice(REPEATS)),
       missing: (report?.turns ?? 0) + 2 * REPEATS - session.tree.prompts,
+      inexact: REPEATS - edits.filter(isExact).length,
     };
   },
 };

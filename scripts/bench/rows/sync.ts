@@ -55,6 +55,7 @@ export async function follow(lab: Lab): Promise<Section> {
       lab.inEmptyFolder((home) => lab.keeping.follow(home, agent, bytes));
     const { small, large } = await alternate(1, { small: inFile(1e6), large: inFile(1e8) });
     equal(small.missing + large.missing, 0, `Following ${agent} lost turns.`);
+    equal(small.inexact + large.inexact, 0, `Following ${agent} lost edits.`);
     rows.push([agent, ms(small.ms), ms(large.ms)]);
     targets.push(
       atMost(`Follow ${agent}: a turn in 100 MB over one in 1 MB`, large.ms / small.ms, 1.5, times),

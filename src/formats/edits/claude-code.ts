@@ -41,14 +41,20 @@ const hookLine = z.union([
     .transform(({ attachment }) => ({ id: attachment.toolUseID, ...attachment })),
 ]);
 
-/** The ids of the calls after which a hook ran. Its lines lie off the conversation's chain. */
-export async function hookedCallsIn(records: AsyncIterable<{ value: unknown }>): Promise<Set<string>> {
-  const ids = new Set<string>();
+const callLine = z.object({ message: z.object({ content: listOf(z.object({ id: z.string() })) }) });
+
+/** By call, whether a hook ran after it. A hook's lines lie off the conversation's chain. */
+export async function hookedCallsIn(
+  records: AsyncIterable<{ value: unknown }>,
+): Promise<Map<string, boolean>> {
+  const [calls, hooked] = [new Set<string>(), new Set<string>()];
   for await (const { value } of records) {
-    const hook = hookLine.safeParse(value).data;
-    if (hook && hook.command !== 'callback') ids.add(hook.id);
+    const said = callLine.safeParse(value).data?.message;
+    for (const { id } of said?.content ?? []) calls.add(id);
+    const hook = said ? undefined : hookLine.safeParse(value).data;
+    if (hook && hook.command !== 'callback') hooked.add(hook.id);
   }
-  return ids;
+  return new Map([...calls, ...hooked].map((id) => [id, hooked.has(id)]));
 }
 
 /** Older versions cut a line that they read at this length. */

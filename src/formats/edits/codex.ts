@@ -45,7 +45,7 @@ export async function patchEventsIn(
     const id = payload && (payload.changes ?? payload.item) ? applied.safeParse(payload).data?.id : undefined;
     if (id !== undefined) (byCall.get(id) ?? unclaimed).push(payload);
     else if (callId && type.endsWith('_call')) byCall.set(callId, []);
-    else if (callId && type.endsWith('_output')) byCall.get(callId)?.push(...unclaimed.splice(0));
+    else if (callId && type.endsWith('_output')) (byCall.get(callId) ?? []).push(...unclaimed.splice(0));
   }
   return byCall;
 }

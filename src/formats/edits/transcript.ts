@@ -1,5 +1,5 @@
 // What entries do not hold, and so is read from the agent's own files while they are still there.
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { SubagentStep, ToolCall } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
@@ -11,6 +11,7 @@ import { CodexThread } from '../codex/thread';
 import { maybeText } from '../common/schemas';
 import { editedBy, toolCall } from '../common/tool-calls';
 import type { SourceFile } from '../reader';
+import { stateOf } from '../source/file-state';
 import { openSource } from '../source-file';
 import { hookedCallsIn } from './claude-code';
 import { patchEventsIn } from './codex';
@@ -24,6 +25,11 @@ const delegated = z.object({
 });
 const task = z.object({ prompt: maybeText, agent_id: maybeText }).catch({});
 const CLIPPED_CALL = /^(\w+) .*?"(?:file_path|path|notebook_path)": ?("(?:[^"\\]|\\.)*")/;
+
+/** How much of a transcript's end is read first. */
+const TAIL_BYTES = 128 * 1024;
+/** A file's time may lag behind that of its last record. */
+const CLOCK_SLACK_MS = 2000;
 
 /** Pairs calls with their results. */
 export class Calls {
@@ -53,26 +59,29 @@ interface Answer {
 export class Transcript {
   private patchEvents: Promise<Map<string, unknown[]> | undefined> | undefined;
   private inlineRuns: Promise<Map<string, AnsweredCall[]> | undefined> | undefined;
-  private hookedCalls: Promise<Set<string> | undefined> | undefined;
+  private hookedCalls: Promise<Map<string, boolean> | undefined> | undefined;
   private readonly subagentsSeen = new Set<string>();
 
-  constructor(private readonly path: string | undefined) {}
+  /** What was answered before `since` is passed over, and as little as possible of it is read. */
+  constructor(
+    private readonly path: string | undefined,
+    private readonly since?: number,
+  ) {}
 
   /** The call with all that its agent recorded of it, or for one that starts a subagent, that one's calls. */
-  async *expand(agent: string, call: AnsweredCall): AsyncGenerator<AnsweredCall> {
+  async *expand(agent: string, call: AnsweredCall, outerId = call.id): AsyncGenerator<AnsweredCall> {
     const inner = agent === 'codex' ? await this.codexSubagent(call) : await this.claudeSubagent(call);
     if (inner) {
-      for (const each of inner) yield* this.expand(agent, each);
+      for (const each of inner) yield* this.expand(agent, each, outerId);
       return;
     }
+    if (this.isPast(call.answeredAt)) return;
     yield* namedIn(call);
-    const events = agent === 'codex' && (await (this.patchEvents ??= this.read('', eventsIn)));
+    const events = agent === 'codex' && (await (this.patchEvents ??= this.byCall(outerId, patchEventsIn)));
     const isEdit = agent === 'claude-code' && editedBy([call]) !== undefined;
-    const hooked = isEdit
-      ? await (this.hookedCalls ??= this.read('', (it) => hookedCallsIn(it.records())))
-      : undefined;
+    const hooked = isEdit ? await (this.hookedCalls ??= this.byCall(outerId, hookedCallsIn)) : undefined;
     const native = [...call.native, ...((events && events.get(call.id)) || [])];
-    yield { ...call, native, isHooked: hooked?.has(call.id) };
+    yield { ...call, native, isHooked: hooked?.get(call.id) };
   }
 
   private async claudeSubagent(call: AnsweredCall): Promise<AnsweredCall[] | undefined> {
@@ -80,11 +89,14 @@ export class Transcript {
     const { sessionId, toolUseResult } = delegated.safeParse(call.native.at(-1)).data ?? {};
     const prompt = task.parse(parseJson(call.arguments)).prompt?.trim() ?? '';
     if (!this.isNew(toolUseResult?.agentId ?? prompt)) return [];
-    if (!toolUseResult) return (await (this.inlineRuns ??= this.read('', sidechainsIn)))?.get(prompt);
+    if (!toolUseResult && this.isPast(call.answeredAt)) return [];
+    if (!toolUseResult) return (await (this.inlineRuns ??= read(this.path, sidechainsIn)))?.get(prompt);
 
     const sessions = [basename(this.path, '.jsonl'), sessionId ?? '.'];
     for (const folder of [...sessions.map((name) => join(name, 'subagents')), '.']) {
-      const runs = await this.read(join(folder, `agent-${toolUseResult.agentId}.jsonl`), sidechainsIn);
+      const path = join(dirname(this.path), folder, `agent-${toolUseResult.agentId}.jsonl`);
+      if (this.isAtRest(path)) return [];
+      const runs = await read(path, sidechainsIn);
       if (runs) return [...runs.values()].flat();
     }
     return undefined;
@@ -94,9 +106,10 @@ export class Transcript {
     const threadId = call.name === 'spawn_agent' ? task.parse(parseJson(call.output)).agent_id : undefined;
     const path = threadId && this.path && (await findThread(threadId, this.path));
     if (!path) return undefined;
-    if (!this.isNew(threadId)) return [];
-    return this.read(path, async (file) => {
-      const [calls, events, answered] = [new Calls(), await eventsIn(file), [] as AnsweredCall[]];
+    if (!this.isNew(threadId) || this.isAtRest(path)) return [];
+    return read(path, async (file) => {
+      const [calls, answered] = [new Calls(), [] as AnsweredCall[]];
+      const events = await patchEventsIn(file.records());
       for await (const event of new CodexThread().read(recordsOf({ file, threadId, endOrdinal: Infinity }))) {
         const entry = event.type === 'entry' ? event.entry : undefined;
         if (entry?.type === 'reply') calls.ask(entry.toolCalls, entry.time);
@@ -113,19 +126,42 @@ export class Transcript {
     return this.subagentsSeen.size < this.subagentsSeen.add(subagent).size;
   }
 
-  /** `other` is a path from beside the transcript, or empty for the transcript itself. */
-  private async read<T>(other: string, work: (file: SourceFile) => Promise<T>): Promise<T | undefined> {
-    try {
-      const file = this.path === undefined ? undefined : await openSource(this.path);
-      return file && (await work(other ? await file.open(other) : file));
-    } catch (error) {
-      if (error instanceof CoppiceError) return undefined;
-      throw error;
+  /** Zero is no time at all. */
+  private isPast(time: number): boolean {
+    return time > 0 && time < (this.since ?? 0);
+  }
+
+  private isAtRest(path: string): boolean {
+    return this.isPast((stateOf(path)?.updatedAt ?? Infinity) + CLOCK_SLACK_MS);
+  }
+
+  /** Reads ever more of the transcript's end, until that holds the first call that is asked about. */
+  private async byCall<T>(
+    firstId: string,
+    gather: (records: AsyncIterable<{ value: unknown }>) => Promise<Map<string, T>>,
+  ): Promise<Map<string, T> | undefined> {
+    if (this.path === undefined) return undefined;
+    const size = stateOf(this.path)?.bytes ?? 0;
+    for (let bytes = this.since === undefined ? size : TAIL_BYTES; ; bytes *= 4) {
+      const found = await read(this.path, (file) => gather(file.records()), Math.max(0, size - bytes));
+      if (bytes >= size || found?.has(firstId)) return found;
     }
   }
 }
 
-const eventsIn = (file: SourceFile): Promise<Map<string, unknown[]>> => patchEventsIn(file.records());
+/** Undefined for a file that is gone or cannot be read. A line that `offset` cuts is left out. */
+async function read<T>(
+  path: string,
+  work: (file: SourceFile) => Promise<T>,
+  offset = 0,
+): Promise<T | undefined> {
+  try {
+    return await work(await openSource(path, { from: { line: 1, offset } }));
+  } catch (error) {
+    if (error instanceof CoppiceError) return undefined;
+    throw error;
+  }
+}
 
 /** Claude Code's subagents' calls, by the prompt that each began with. */
 async function sidechainsIn(file: SourceFile): Promise<Map<string, AnsweredCall[]>> {

@@ -54,7 +54,7 @@ export async function hookEntries(home: Home, session: Session): Promise<Entry[]
       promptsRead.get(turn.first)?.prompt === prompt &&
       distance(turn) < SAME_TIME_MS &&
       (id === keyFor('') || !promptsRead.get(turn.first)?.turn);
-    const alike = recordedSession === ownSession ? turns.filter(isAlike) : [];
+    const alike = recordedSession === ownSession && !byId.has(id) ? turns.filter(isAlike) : [];
     const turn = byId.get(id) ?? alike.sort((a, b) => distance(a) - distance(b))[0];
     if (!turn || historyOf(tree).records.has(turn.last.head.id)) continue;
     const record = await shelf.read(key);

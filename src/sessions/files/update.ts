@@ -7,6 +7,7 @@ import { historyOf } from '../../tree/file-history';
 import { isExact } from '../../tree/files';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
+import { UnimportedSession } from '../open/unimported';
 import { lastToDerive } from './derive/frontier';
 
 export interface UpdateOptions {
@@ -14,16 +15,18 @@ export interface UpdateOptions {
   mayCopyDisk?: boolean;
   /** The agent's file, where that is not the one that the session was imported from. */
   transcript?: string;
+  /** Files that were left unknown are not tried again, which takes a reading of the whole session. */
+  onlyNew?: boolean;
 }
 
 const oneAtATime = pLimit(1);
-/** Sessions whose unknown files have been held against the disk since they were opened. */
+/** Open sessions whose unknown files have all been held against the disk. */
 const triedWithDisk = new WeakSet<Session>();
 const tidied = new WeakSet<SessionStore>();
 
 /**
  * Appends what is new, and costs little when nothing is. A session that cannot be written now is left for
- * the next time.
+ * the next time, and one that is not imported learns it in memory.
  */
 export function updateFiles(
   store: SessionStore,
@@ -31,7 +34,8 @@ export function updateFiles(
   options: UpdateOptions = {},
 ): Promise<void> {
   return oneAtATime(async () => {
-    if (['foreign', 'held', 'read-only'].includes(session.access.type)) return;
+    if (['held', 'read-only'].includes(session.access.type)) return;
+    if (session.source instanceof UnimportedSession && session.source.lacksNative) return;
     await append(session, await derived(session, options));
     if (existsSync(store.home.records)) await append(session, await recorded(store, session));
   });
@@ -39,19 +43,23 @@ export function updateFiles(
 
 async function derived(
   session: Session,
-  { mayCopyDisk = false, transcript }: UpdateOptions,
+  { mayCopyDisk = false, transcript = session.header.importedFrom?.path, onlyNew }: UpdateOptions,
 ): Promise<Entry[]> {
   const through = lastToDerive(session.tree);
   if (!through) return [];
   const { steps } = historyOf(session.tree);
-  const mayLearn = mayCopyDisk && !triedWithDisk.has(session) && ![...steps.values()].flat().every(isExact);
+  const isUntried = mayCopyDisk && !onlyNew && !triedWithDisk.has(session);
+  const mayLearn = isUntried && ![...steps.values()].flat().every(isExact);
+  if (isUntried) triedWithDisk.add(session);
   if (steps.has(through.id) && !mayLearn) return [];
+
+  const { deriveFiles, deriveTail } = await import('./derive/derive');
+  const sources = { mayCopyDisk, transcript };
+  const fromTail = mayLearn ? undefined : await deriveTail(session, through, sources);
+  if (fromTail) return fromTail;
   if (mayCopyDisk) triedWithDisk.add(session);
-  const { deriveFiles } = await import('./derive/derive');
-  return deriveFiles(session, through, {
-    mayCopyDisk,
-    transcript: transcript ?? session.header.importedFrom?.path,
-  });
+  else triedWithDisk.delete(session);
+  return deriveFiles(session, through, sources);
 }
 
 async function recorded(store: SessionStore, session: Session): Promise<Entry[]> {
@@ -68,6 +76,10 @@ async function recorded(store: SessionStore, session: Session): Promise<Entry[]>
 
 async function append(session: Session, entries: Entry[]): Promise<void> {
   if (entries.length === 0) return;
+  if (session.source instanceof UnimportedSession) {
+    session.source.addAll(entries);
+    return session.changes.fire();
+  }
   const hadLock = session.access.type === 'writer';
   const isWritable = await session.claim().then(
     () => true,

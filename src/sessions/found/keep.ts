@@ -82,7 +82,7 @@ async function finish(
   usedAt: number,
 ): Promise<void> {
   // Now, as an agent clears its backups of files away with its transcripts.
-  await updateFiles(store, session, { mayCopyDisk: true, transcript });
+  await updateFiles(store, session, { mayCopyDisk: true, transcript, onlyNew: true });
   // Sessions are listed by their journals' times, and being kept is not being used.
   const { path } = session.journal;
   if (stateOf(path)?.updatedAt !== usedAt) await utimes(path, new Date(), usedAt / 1000);

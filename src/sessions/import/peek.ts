@@ -1,5 +1,6 @@
 // Reading other agents' files without importing them.
-import { MemoryBlobs } from '../../store/blobs';
+import { stateOf } from '../../formats/source/file-state';
+import { MemoryBlobs, StoredBlobs } from '../../store/blobs';
 import type { Entry } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
@@ -10,6 +11,9 @@ import { isOwnFormat, readForeign, type ReadOptions } from './incoming';
 import { changesFromAgent } from './merge';
 import { readTail } from './tail';
 
+/** Native records are most of a file's size. Past this they are not held, and files are known only by name. */
+const MOST_BYTES_HELD_WHOLE = 32 * 1024 * 1024;
+
 /** Reads one of another agent's sessions into memory, or catches an earlier reading up. Writes nothing. */
 export async function previewFile(
   store: SessionStore,
@@ -19,14 +23,15 @@ export async function previewFile(
   earlier?: Session,
 ): Promise<Session> {
   const known = earlier?.source instanceof UnimportedSession ? earlier.source : undefined;
-  const blobs = known?.blobs ?? new MemoryBlobs();
+  const blobs = known?.blobs ?? new MemoryBlobs(new StoredBlobs(store.home));
   const tail = await readTail(path, known?.bookmark, blobs, options);
   for await (const incoming of tail ? [tail] : readForeign(path, blobs, { ...options, only: id })) {
     if (incoming.header.id !== id) continue;
     const preview = known ?? new UnimportedSession(incoming.header, incoming.source, blobs);
+    if (!known) preview.lacksNative = (stateOf(path)?.bytes ?? 0) > MOST_BYTES_HELD_WHOLE;
+    const entries = preview.lacksNative ? withoutNative(incoming.entries) : incoming.entries;
     const changes: Entry[] = [];
-    const light = { ...incoming, entries: withoutNative(incoming.entries) };
-    for await (const entry of changesFromAgent(preview, light)) changes.push(entry);
+    for await (const entry of changesFromAgent(preview, { ...incoming, entries })) changes.push(entry);
     preview.addAll(changes);
     preview.bookmark = await incoming.bookmark();
     const session = earlier ?? new Session(store.home, store.holderName, preview);
@@ -36,7 +41,6 @@ export async function previewFile(
   throw new CoppiceError(`${path} no longer holds that session.`);
 }
 
-/** Native records are most of a file's size, and only a hand-back needs them, which imports first. */
 async function* withoutNative(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   for await (const entry of entries) {
     delete entry.body?.source?.native;

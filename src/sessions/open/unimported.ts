@@ -13,6 +13,8 @@ export class UnimportedSession {
   readonly tree = new SessionTree();
   readonly warnings: string[] = [];
   bookmark: Bookmark | undefined;
+  /** Its agent's own records were left out, to spare memory. */
+  lacksNative = false;
   private readonly bodies = new Map<string, Body>();
 
   constructor(

@@ -18,6 +18,9 @@ export class Chain {
   /** Each leads to the state of the same index. */
   private readonly links: Link[] = [];
 
+  /** `isCut`: there may be earlier states, which might have shown that the user was at work in between. */
+  constructor(private readonly isCut: boolean) {}
+
   add(link: Link, text: Text | undefined): State {
     const state = { text };
     this.links.push(link);
@@ -45,6 +48,7 @@ export class Chain {
     let gap: Gap = GAP.none;
     for (let index = start + step; ; index += step) {
       const [state, link] = [this.states[index], this.links[step === 1 ? index : index + 1]];
+      if (index < 0 && this.isCut) return nearerThan(GAP.user);
       if (!state || !link || text === undefined) return nearerThan(GAP.command);
       const crossed = across(link, text, step);
       gap = Math.max(gap, link.gap ?? GAP.none) as Gap;

@@ -1,7 +1,7 @@
 // A session's files, worked out from what its agent wrote down. Content is exact or unknown.
 import type { Text } from '../../../formats/edits/edit';
 import type { Blobs } from '../../../store/blobs';
-import { type Entry, type FileChange, UNKNOWN } from '../../../tree/entries';
+import { type FileChange, type HeadOf, UNKNOWN } from '../../../tree/entries';
 import { historyOf } from '../../../tree/file-history';
 import { isExact } from '../../../tree/files';
 import { LIMITS } from '../../../tree/limits';
@@ -9,6 +9,7 @@ import type { Node } from '../../../tree/turns';
 import { overLimit } from '../../../workspace/capture/sightings';
 import { uniqueEntryId } from '../../import/ids';
 import type { Session } from '../../open/session';
+import { tailToDerive } from './frontier';
 import { solve, type SolvedEdit } from './solve';
 import { timelineOf } from './timeline';
 
@@ -19,12 +20,40 @@ export interface Sources {
   mayCopyDisk: boolean;
 }
 
+type Derived = HeadOf<'files'>[];
+
 /** Entries for what is new. The last is for `through`, and marks that all up to there has been read. */
-export async function deriveFiles(session: Session, through: Node, sources: Sources): Promise<Entry[]> {
+export async function deriveFiles(session: Session, through: Node, sources: Sources): Promise<Derived> {
   const timeline = await timelineOf(session, sources.transcript);
+  const setting = { folder: session.header.workspace, mayCopyDisk: sources.mayCopyDisk };
+  return entriesFor(session, through, await solve(timeline, setting));
+}
+
+/** The same from the session's last turns alone. Undefined where the rest of it might tell more. */
+export async function deriveTail(
+  session: Session,
+  through: Node,
+  { transcript, mayCopyDisk }: Sources,
+): Promise<Derived | undefined> {
+  const tail = tailToDerive(session.tree);
+  if (!tail?.nodes.includes(through)) return undefined;
+  const timeline = await timelineOf(session, transcript, tail);
+  // A subagent's file may begin with its parent's history, which only the whole session tells from its own.
+  if (timeline.some((moment) => typeof moment !== 'number' && moment.isSubagents)) return undefined;
+
+  const { writes } = historyOf(session.tree);
+  const wasChanged = (path: string): boolean => writes.has(path);
+  const solved = await solve(timeline, { folder: session.header.workspace, mayCopyDisk, wasChanged });
+  const entries = await entriesFor(session, through, solved);
+  const isSettled = (change: FileChange): boolean =>
+    isExact(change) && writes.get(change.path)?.at(-1)?.after !== UNKNOWN;
+  return entries.every(({ changes }) => changes.every(isSettled)) ? entries : undefined;
+}
+
+async function entriesFor(session: Session, through: Node, all: SolvedEdit[]): Promise<Derived> {
   const byNode = new Map<Node, SolvedEdit[]>();
   const latest = new Map<string, Node>();
-  for (const solved of await solve(timeline, session.header.workspace, sources.mayCopyDisk)) {
+  for (const solved of all) {
     // Subagents that ran side by side may end in another order than they edited a file in.
     const [own, previous] = [solved.edit.node, latest.get(solved.path)];
     const node = previous?.turn === own.turn && previous.seq > own.seq ? previous : own;
@@ -36,7 +65,7 @@ export async function deriveFiles(session: Session, through: Node, sources: Sour
   byNode.set(through, last);
 
   const { steps } = historyOf(session.tree);
-  const entries: Entry[] = [];
+  const entries: Derived = [];
   for (const [{ head }, edits] of byNode) {
     const known = steps.get(head.id);
     const changes: FileChange[] = [];

@@ -1,27 +1,54 @@
-// How far deriving has to go. This is asked at every move and every new turn, so it looks only at what is new.
+// How much deriving has to read. This is asked at every move and every new turn, so it looks only at what is new.
 import { kindOfCall } from '../../../tree/calls';
+import { isKnown } from '../../../tree/entries';
+import { historyOf } from '../../../tree/file-history';
 import type { SessionTree } from '../../../tree/tree';
 import type { Node } from '../../../tree/turns';
+
+/** The end of a session. */
+export interface Tail {
+  nodes: Node[];
+  /** Earlier calls that started subagents, which may still be at work, with their results. */
+  delegations: Node[];
+}
 
 const scans = new WeakMap<SessionTree, Scan>();
 
 /** The newest entry that may tell of another agent's edit. Once a subagent has been started, any may. */
-export function lastToDerive(tree: SessionTree): Node | undefined {
+export const lastToDerive = (tree: SessionTree): Node | undefined => scanOf(tree).last;
+
+/** Whole turns, from the last that was derived. Undefined where that is all of the session. */
+export function tailToDerive(tree: SessionTree): Tail | undefined {
+  const derived = historyOf(tree).entries.findLast(({ origin }) => origin === 'derived');
+  const reached = derived && tree.node(derived.targetId);
+  if (!reached) return undefined;
+  const changed = tree
+    .since(reached.seq)
+    .flatMap((head) => tree.node(isKnown(head) && head.type === 'revision' ? head.head.id : head.id) ?? []);
+  const start = changed.reduce((first, { turn }) => Math.min(first, turn.first.seq), reached.turn.first.seq);
+  const all = tree.allNodes();
+  const nodes = all.filter(({ seq }) => seq >= start);
+  if (nodes.length === all.length) return undefined;
+  return { nodes, delegations: scanOf(tree).delegations.filter(({ seq }) => seq < start) };
+}
+
+function scanOf(tree: SessionTree): Scan {
   const corrections = tree.entriesOf('revision').length + tree.entriesOf('withdrawal').length;
   const known = scans.get(tree);
   const scan = known?.corrections === corrections ? known : new Scan(corrections);
   scans.set(tree, scan);
   for (const node of tree.allNodes().slice(scan.length)) scan.add(node);
-  return scan.last;
+  return scan;
 }
 
 class Scan {
   length = 0;
   last: Node | undefined;
+  readonly delegations: Node[] = [];
   /** Their heads are unpacked only if a result or a note follows. */
   private readonly replies: Node[] = [];
   private isEditing = false;
-  private hasDelegated = false;
+  private isDelegating = false;
 
   constructor(readonly corrections: number) {}
 
@@ -32,10 +59,12 @@ class Scan {
     if (node.type !== 'tool_result' && node.type !== 'note') return;
 
     const heads = replies.map(({ head }) => head).filter((head) => head.type === 'reply');
-    // Codex's `exec` runs a script, which may apply patches.
-    if (heads.length > 0)
+    if (heads.length > 0) {
+      // Codex's `exec` runs a script, which may apply patches.
       this.isEditing = heads.some(({ edited, tools }) => edited ?? tools?.includes('exec'));
-    this.hasDelegated ||= heads.some(({ tools }) => tools?.some((name) => kindOfCall(name) === 'agent'));
-    if (this.hasDelegated || (this.isEditing && node.type === 'tool_result')) this.last = node;
+      this.isDelegating = heads.some(({ tools }) => tools?.some((name) => kindOfCall(name) === 'agent'));
+    }
+    if (this.isDelegating) this.delegations.push(...replies, node);
+    if (this.delegations.length > 0 || (this.isEditing && node.type === 'tool_result')) this.last = node;
   }
 }

@@ -5,12 +5,16 @@ import type { PlacedEdit } from './timeline';
 const isWrite = ({ isRead, forwards, after }: PlacedEdit): boolean =>
   !isRead && !forwards && typeof after === 'string';
 
-/** One file's edits, in order, with texts as they stood. Where nothing tells, a file has LF, except on Windows. */
-export function withTrueLineEnds(edits: PlacedEdit[], onDisk: string | undefined, isWindows: boolean): void {
+/** One file's edits, in order, with texts as they stood. Where nothing tells, it has LF, unless it `mayHaveCrlf`. */
+export function withTrueLineEnds(
+  edits: PlacedEdit[],
+  onDisk: string | undefined,
+  mayHaveCrlf: boolean,
+): void {
   const endsOnDisk = onDisk?.includes('\n') ? lineEndsOf(onDisk) : undefined;
   // A write replaces the line ends, so after one the disk no longer shows those that the file began with.
   const witness = edits.some(isWrite) && endsOnDisk === 'lf' ? undefined : endsOnDisk;
-  let ends: LineEnds | undefined = witness ?? (isWindows ? undefined : 'lf');
+  let ends: LineEnds | undefined = witness ?? (mayHaveCrlf ? undefined : 'lf');
   const asItStood = (text: Text | undefined): Text | undefined => {
     if (!text?.includes('\n')) return text;
     return ends === 'lf' ? text : ends === 'crlf' ? withCrlf(text) : undefined;
@@ -22,7 +26,7 @@ export function withTrueLineEnds(edits: PlacedEdit[], onDisk: string | undefined
     if (wasWrite) {
       // Older versions wrote the line ends that the file or its repository had.
       const written = lineEndsOf(edit.after ?? '');
-      ends = written === (endsOnDisk ?? (isWindows ? 'crlf' : written)) ? written : undefined;
+      ends = written === (endsOnDisk ?? (mayHaveCrlf ? 'crlf' : written)) ? written : undefined;
       if (!ends && edit.after?.includes('\n')) edit.after = undefined;
     } else edit.after = asItStood(edit.after);
     // What it reads has lost its byte order mark too.

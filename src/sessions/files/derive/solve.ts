@@ -15,17 +15,23 @@ export interface SolvedEdit {
 /** The kernel's clock for files runs behind by up to a tick. */
 const TICK_MS = 20;
 
-/** `mayCopyDisk`: the folder's files may stand in for content. Their line ends and ages are looked at anyway. */
+export interface Setting {
+  folder: string | null;
+  /** The folder's files may stand in for content. Their line ends and ages are looked at anyway. */
+  mayCopyDisk: boolean;
+  /** Where the timeline is only a session's end: whether the session has changed a file before. */
+  wasChanged?: (path: string) => boolean;
+}
+
 export async function solve(
   timeline: Moment[],
-  folder: string | null,
-  mayCopyDisk: boolean,
+  { folder, mayCopyDisk, wasChanged }: Setting,
 ): Promise<SolvedEdit[]> {
   const byPath = editsByPath(timeline);
   const disk = new Map<string, FileNow | undefined>();
   for (const [path, edits] of byPath) {
     disk.set(path, await fileNow(folder, path));
-    withTrueLineEnds(edits, disk.get(path)?.text, isWindowsPath(folder));
+    withTrueLineEnds(edits, disk.get(path)?.text, isWindowsPath(folder) || !!wasChanged?.(path));
   }
 
   const chains = new Set<Chain>();
@@ -40,13 +46,13 @@ export async function solve(
     if (typeof edit === 'number' || !byPath.has(edit.path)) continue;
     const { path, movedTo } = edit;
     const stateAt = (path: string, text: State['text']): [Chain, State] => {
-      const { chain = new Chain(), at: since } = open.get(path) ?? {};
+      const { chain = new Chain(!!wasChanged), at: since } = open.get(path) ?? {};
       chains.add(chain);
       open.set(path, { chain, at, last: edit });
       return [chain, chain.add({ gap: gapSince(since) }, text)];
     };
     const presumed = (path: string, isAddition?: boolean): null | undefined =>
-      !open.has(path) && isNew(edit, disk.get(path), isAddition) ? null : undefined;
+      !open.has(path) && !wasChanged?.(path) && isNew(edit, disk.get(path), isAddition) ? null : undefined;
 
     const [chain, before] = stateAt(
       path,

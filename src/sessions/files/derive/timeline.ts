@@ -5,6 +5,7 @@ import { Calls, Transcript } from '../../../formats/edits/transcript';
 import { mayHaveChangedAnything } from '../../../tree/file-history';
 import type { Node } from '../../../tree/turns';
 import type { Session } from '../../open/session';
+import type { Tail } from './frontier';
 import { pathsFrom } from './paths';
 
 /** What may have changed a file between two edits. A later one is likelier to have. */
@@ -14,20 +15,28 @@ export type Gap = (typeof GAP)[keyof typeof GAP];
 /** Its paths are from the session's folder. */
 export interface PlacedEdit extends Edit, Pick<AnsweredCall, 'calledAt' | 'answeredAt' | 'isHooked'> {
   node: Node;
+  isSubagents: boolean;
 }
 
 export type Moment = PlacedEdit | Gap;
 
-export async function timelineOf(session: Session, transcriptPath: string | undefined): Promise<Moment[]> {
-  const nodes = session.tree.allNodes().sort((a, b) => a.seq - b.seq);
-  const [calls, transcript] = [new Calls(), new Transcript(transcriptPath)];
+/** Of the whole session, or of its `tail`. */
+export async function timelineOf(
+  session: Session,
+  transcriptPath: string | undefined,
+  tail?: Tail,
+): Promise<Moment[]> {
+  const nodes = tail ? [...tail.delegations, ...tail.nodes] : session.tree.allNodes();
+  nodes.sort((a, b) => a.seq - b.seq);
+  const since = tail?.nodes.reduce((first, { head }) => Math.min(first, head.time), Infinity);
+  const [calls, transcript] = [new Calls(), new Transcript(transcriptPath, since)];
   const inFolder = pathsFrom(session.header.workspace);
   const timed: [number, Moment][] = [];
   const done = new Set<string>();
   let now = 0;
 
   for (const head of session.tree.fileEntries)
-    if (head.type !== 'files') timed.push([head.time, GAP.command]);
+    if (head.type !== 'files' && head.time >= (since ?? 0)) timed.push([head.time, GAP.command]);
   let index = 0;
   for await (const batch of session.source.entries(nodes)) {
     for (const { body, time, type } of batch) {
@@ -50,9 +59,10 @@ export async function timelineOf(session: Session, transcriptPath: string | unde
         const at = isOwn ? now : each.answeredAt || now;
         if (mayWriteUnseen(each)) timed.push([at, GAP.command]);
         const { calledAt, answeredAt, isHooked } = each;
+        const about = { calledAt, answeredAt, isHooked, isSubagents: !isOwn };
         const heard = at > now ? hearingOf(nodes, index, at) : node;
         for (const edit of editsBy(body.source.agent, each).flatMap(inFolder))
-          if (heard) timed.push([at, { ...edit, node: heard, calledAt, answeredAt, isHooked }]);
+          if (heard) timed.push([at, { ...edit, ...about, node: heard }]);
         if (isHooked) timed.push([at, GAP.command]);
       }
     }

@@ -1,0 +1,135 @@
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { changeListOf } from '../../../src/page/change-list';
+import { deriveFiles, deriveTail } from '../../../src/sessions/files/derive/derive';
+import { lastToDerive } from '../../../src/sessions/files/derive/frontier';
+import { updateFiles } from '../../../src/sessions/files/update';
+import { importedSessionId } from '../../../src/sessions/import/ids';
+import { previewFile } from '../../../src/sessions/import/peek';
+import { FileHistory, historyOf } from '../../../src/tree/file-history';
+import { lines, openSession } from '../../support/sessions';
+import { SESSION } from '../formats/agent-records';
+import { put } from './project';
+import { ClaudeCode, Codex, Pi, turnsOf } from './transcripts';
+
+const numbered = (name) => [0, 1, 2, 3].map((line) => `<${name}.${line}>\n`).join('');
+
+/** A session of three turns, open and derived. */
+async function underWay(Agent) {
+  const agent = new Agent();
+  for (const path of ['a', 'b', 'c']) {
+    agent.prompt();
+    agent.write(path, numbered(path));
+  }
+  const session = await openSession(agent.store, await agent.import());
+  const catchUp = async (mayCopyDisk = true) => {
+    await agent.import();
+    await updateFiles(agent.store, session, { mayCopyDisk, onlyNew: true });
+    return turnsOf(session);
+  };
+  await catchUp();
+  return { agent, session, catchUp };
+}
+
+describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
+  test('a new turn is derived without reading the early ones', async () => {
+    const { agent, session } = await underWay(Agent);
+    agent.prompt();
+    agent.edit('a', '<a.1>', 'new');
+    await agent.import();
+    const reading = vi.spyOn(session.source, 'entries');
+    await updateFiles(agent.store, session, { mayCopyDisk: true, onlyNew: true });
+    const turnsRead = reading.mock.calls.flatMap(([nodes]) => nodes.map(({ turn }) => turn.number));
+    expect(new Set(turnsRead)).toEqual(new Set([3, 4]));
+    expect((await turnsOf(session))[3]).toEqual({ a: [numbered('a'), agent.text('a')] });
+  });
+
+  test('what only the early turns tell is found too', async () => {
+    const { agent, catchUp } = await underWay(Agent);
+    agent.prompt();
+    agent.edit('a', '<a.1>', 'new', { isLarge: true });
+    expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), agent.text('a')] });
+  });
+
+  test('the tail says what the whole session would, or nothing', async () => {
+    const step = fc.tuple(
+      fc.constantFrom('edit', 'edit', 'edit', 'write', 'command', 'by hand', 'read'),
+      fc.constantFrom('a', 'b'),
+      fc.nat(3),
+    );
+    const round = fc.tuple(fc.array(step, { minLength: 1, maxLength: 3 }), fc.boolean());
+    const said = (entries) => entries.map(({ targetId, changes }) => [targetId, changes]);
+    let answers = 0;
+    const property = fc.asyncProperty(fc.array(round, { minLength: 3, maxLength: 4 }), async (rounds) => {
+      const { agent, session, catchUp } = await underWay(Agent);
+      for (const [steps, mayCopyDisk] of rounds) {
+        for (const [kind, path, line] of steps) {
+          agent.prompt();
+          const [old, next] = [agent.text(path).split('\n')[line], `<new ${agent.records.length}>`];
+          const changed = { [path]: agent.text(path).replace(old, next) };
+          if (kind === 'edit') agent.edit(path, old, next, { isLarge: line === 0 });
+          if (kind === 'write') agent.write(path, numbered(next));
+          if (kind === 'command') agent.command('make', changed);
+          if (kind === 'by hand') agent.byHand(changed);
+          if (kind === 'read') agent.read?.(path);
+        }
+        await agent.import();
+        const asked = [session, lastToDerive(session.tree), { mayCopyDisk, transcript: agent.file }];
+        const fromTail = await deriveTail(...asked);
+        if (fromTail) expect(said(fromTail)).toEqual(said(await deriveFiles(...asked)));
+        if (fromTail?.length) answers++;
+        await catchUp(mayCopyDisk);
+        expect(historyOf(session.tree)).toEqual(new FileHistory(session.tree));
+      }
+    });
+    await fc.assert(property, { numRuns: 8 });
+    expect(answers).toBeGreaterThan(0);
+  });
+});
+
+test('a hook is noticed however far from the end of the transcript it ran', async () => {
+  const { agent, catchUp } = await underWay(ClaudeCode);
+  agent.prompt();
+  const toolUseID = `toolu_${agent.count}`;
+  agent.edit('a', '<a.0>', 'first');
+  const data = { type: 'hook_progress', hookEvent: 'PostToolUse', command: 'format' };
+  agent.add({ type: 'progress', uuid: 'h', parentUuid: agent.last, toolUseID, data });
+  agent.byHand({ a: `${agent.text('a')}formatted\n` });
+  agent.call('Grep', {}, () => ({ padding: 'x'.repeat(600_000) }));
+  agent.edit('a', 'first', 'second', { isLarge: true });
+  expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), '?'] });
+});
+
+test('a subagent that was started long before is still heard', async () => {
+  const { agent, catchUp } = await underWay(ClaudeCode);
+  const helper = new ClaudeCode(agent.root);
+  helper.more = { isSidechain: true, agentId: 'a1' };
+  helper.prompt('help');
+  const sideFile = join(dirname(agent.file), SESSION, 'subagents', 'agent-a1.jsonl');
+  put('/', { [sideFile]: lines(...helper.records) });
+  agent.call('Task', { prompt: 'help' }, () => ({ agentId: 'a1' }));
+  for (let turn = 0; turn < 3; turn++) {
+    agent.prompt();
+    agent.command('ls');
+    await catchUp();
+  }
+  agent.prompt();
+  helper.edit('b', '<b.0>', 'helped');
+  put('/', { [sideFile]: lines(...helper.records) });
+  agent.command('ls');
+  expect((await catchUp()).at(-1)).toEqual({ b: [numbered('b'), agent.text('b')] });
+});
+
+test('a session that is only followed has its lines counted, and nothing is stored', async () => {
+  const agent = new ClaudeCode();
+  agent.prompt();
+  agent.write('a', 'one\ntwo\n');
+  agent.save();
+  const session = await previewFile(agent.store, agent.file, importedSessionId('claude-code', SESSION), {});
+  await updateFiles(agent.store, session);
+  expect((await changeListOf(session, session.tree.leaf)).files).toEqual([
+    { path: 'a', status: 'added', lines: { added: 2, removed: 0 }, hasDiff: true },
+  ]);
+  expect(await agent.store.home.sessionIds()).toEqual([]);
+});
