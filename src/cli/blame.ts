@@ -20,7 +20,7 @@ async function blame(file: string, options: Options & { turns?: boolean }): Prom
   const { authorsOfLines, Blame } = await import('../sessions/blame/blame');
   const surroundings = { workspace: process.cwd(), home: homedir(), env: process.env };
   const { authors, problems } = await withProgress('Reading sessions', (onProgress) =>
-    new Blame(store).turnsThatChanged(resolve(file), surroundings, { onProgress }),
+    new Blame(store).turnsThatChanged(resolve(file), surroundings, { onProgress, isTrusted: true }),
   );
   say(...problems);
   if (options.turns) {

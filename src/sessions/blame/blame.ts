@@ -1,23 +1,31 @@
 // From a file on disk to the turns that wrote it, in every session on the machine.
+import { dirname } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
 import { causeOf } from '../../tree/errors';
+import { type Departure, GitRenames } from '../../workspace/blame/git-renames';
 import { linesOf } from '../../workspace/blame/lines';
 import { survivors } from '../../workspace/blame/writing';
+import { repositoryAround } from '../../workspace/capture/git';
 import { type KnownSession, listEverySession } from '../found/every-session';
 import type { ReadOptions } from '../import/incoming';
-import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
 import { factsOf, stampOf } from '../search-all/sources';
-import { type Author, authorsIn } from './authors';
-import { namesFor } from './candidates';
+import { type Author, type Touch, touchesIn } from './authors';
+import { namesFor, real } from './candidates';
 import { withFiles } from './derived-copy';
+import { touchesOf } from './lineage';
 
 export type { Author };
 
-const MOST_FILES_REMEMBERED = 8;
+const MOST_FILES_REMEMBERED = 16;
 
-type BySession = Map<string, { stamp: string; authors: Promise<Author[]> }>;
+type BySession = Map<string, { stamp: string; touches: Promise<Touch[]> }>;
+
+export interface BlameOptions extends ReadOptions {
+  /** Git is asked about renames only where the file's folder is trusted. */
+  isTrusted?: boolean;
+}
 
 export interface FileTurns {
   /** The newest first. */
@@ -32,38 +40,65 @@ export class Blame {
   constructor(private readonly store: SessionStore) {}
 
   async turnsThatChanged(
-    file: string,
+    path: string,
     surroundings: Surroundings | undefined,
-    { signal, onProgress }: ReadOptions = {},
+    options: BlameOptions = {},
   ): Promise<FileTurns> {
-    const remembered = this.rememberedOf(file);
-    const nameIn = await namesFor(file);
-    const sessions = (await listEverySession(this.store, surroundings)).filter(({ workspace }) =>
-      nameIn(workspace),
-    );
-    const found: Author[] = [];
-    const problems: string[] = [];
-    for (const [done, known] of sessions.entries()) {
-      signal?.throwIfAborted();
-      onProgress?.(done / sessions.length);
-      const stamp = stampOf(known);
-      const earlier = remembered.get(known.id);
-      const authors =
-        earlier?.stamp === stamp ? earlier.authors : this.read(known, nameIn(known.workspace) ?? '');
-      remembered.set(known.id, { stamp, authors });
+    const file = real(path);
+    const root = options.isTrusted ? repositoryAround(dirname(file)) : undefined;
+    const git = root === undefined ? undefined : new GitRenames(root);
+    const sessions = await listEverySession(this.store, surroundings);
+    const problems = new Set<string>();
+    const touches: Touch[] = [];
+    let departures: Departure[] = [];
+
+    // Each name may lead to an earlier one, which joins the set while it is walked.
+    const names = new Set([file]);
+    for (const name of names) {
+      touches.push(...(await this.touchesUnder(name === file ? path : name, sessions, problems, options)));
       try {
-        found.push(...(await authors));
+        departures = (await git?.touching([...names])) ?? [];
       } catch (error) {
-        remembered.delete(known.id);
-        problems.push(`Session ${known.id} could not be read: ${causeOf(error)}`);
+        problems.add(`The renames in ${root} could not be read: ${causeOf(error)}`);
       }
+      for (const { from, to } of [...departures, ...touches.flatMap(({ renames }) => renames)])
+        if (to === name) names.add(from);
     }
-    return { authors: eachOnce(found), problems };
+    return { authors: eachOnce(touchesOf(file, touches, departures)), problems: [...problems] };
   }
 
-  private async read(known: KnownSession, path: string): Promise<Author[]> {
-    const work = (session: Session): Promise<Author[]> => authorsIn(session, factsOf(known), path);
-    return (await withFiles(this.store, known, path, work)) ?? [];
+  private async touchesUnder(
+    name: string,
+    sessions: KnownSession[],
+    problems: Set<string>,
+    { signal, onProgress }: ReadOptions,
+  ): Promise<Touch[]> {
+    const file = real(name);
+    const remembered = this.rememberedOf(name);
+    const pathIn = await namesFor(name);
+    const near = sessions.filter(({ workspace }) => pathIn(workspace));
+    const found: Touch[] = [];
+    for (const [done, known] of near.entries()) {
+      signal?.throwIfAborted();
+      onProgress?.(done / near.length);
+      const stamp = stampOf(known);
+      const earlier = remembered.get(known.id);
+      const touches =
+        earlier?.stamp === stamp ? earlier.touches : this.read(known, file, pathIn(known.workspace) ?? '');
+      remembered.set(known.id, { stamp, touches });
+      try {
+        found.push(...(await touches));
+      } catch (error) {
+        remembered.delete(known.id);
+        problems.add(`Session ${known.id} could not be read: ${causeOf(error)}`);
+      }
+    }
+    return found;
+  }
+
+  private async read(known: KnownSession, file: string, path: string): Promise<Touch[]> {
+    const facts = factsOf(known);
+    return (await withFiles(this.store, known, path, (it) => touchesIn(it, facts, file, path))) ?? [];
   }
 
   private rememberedOf(file: string): BySession {
@@ -76,13 +111,18 @@ export class Blame {
   }
 }
 
-/** A fork has its source's turns too. */
-function eachOnce(authors: Author[]): Author[] {
+/** A fork has its source's turns too, and a turn that renames a file touches it under both names. */
+function eachOnce(touches: Touch[]): Author[] {
   const byTurn = new Map<string, Author>();
-  for (const author of authors.sort((a, b) => Number(a.isInFork) - Number(b.isInFork))) {
+  for (const { author } of touches.sort((a, b) => Number(a.author.isInFork) - Number(b.author.isInFork))) {
     const key = `${author.turnId} ${author.time}`;
-    const first = byTurn.get(key) ?? author;
-    byTurn.set(key, { ...first, isAbandoned: first.isAbandoned && author.isAbandoned });
+    const first = byTurn.get(key);
+    if (!first) byTurn.set(key, { ...author });
+    else if (first.sessionId !== author.sessionId) first.isAbandoned &&= author.isAbandoned;
+    else {
+      first.writings = [...first.writings, ...author.writings];
+      first.rewritings = [...first.rewritings, ...author.rewritings];
+    }
   }
   return [...byTurn.values()].sort((a, b) => b.time - a.time || b.turn - a.turn);
 }

@@ -4,17 +4,13 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';
 import type { SessionTree } from '../../tree/tree';
+import { repositoryAround } from '../../workspace/capture/git';
 import { projectOf } from '../found/project';
 
 /** A subagent's edits are in a file of its own. */
 const DELEGATES = ['"agentId"', '"spawn_agent"'];
 
-const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
-
-function checkoutAround(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return folder === dirname(folder) ? undefined : checkoutAround(dirname(folder));
-}
+export const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 
 function below(folder: string, file: string): string | undefined {
   const parts = relative(folder, file).split(sep);
@@ -24,11 +20,11 @@ function below(folder: string, file: string): string | undefined {
 /** What a session in some folder would call the file, or its twin in another worktree of its repository. */
 export async function namesFor(path: string): Promise<(workspace: string | null) => string | undefined> {
   const file = real(path);
-  const root = checkoutAround(dirname(file));
+  const root = repositoryAround(dirname(file));
   const isInProject = await projectOf(root ? [root] : []);
   const nameIn = (workspace: string): string | undefined => {
     const folder = real(workspace);
-    const other = isInProject(folder) ? checkoutAround(folder) : undefined;
+    const other = isInProject(folder) ? repositoryAround(folder) : undefined;
     const twin =
       root && other && other !== root ? below(folder, join(other, relative(root, file))) : undefined;
     return below(folder, file) ?? below(workspace, path) ?? twin;

@@ -2,8 +2,9 @@
 import { type Blobs, MemoryBlobs, StoredBlobs } from '../../store/blobs';
 import type { Entry, Header } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
+import type { Turn } from '../../tree/turns';
 import { deriveFiles } from '../files/derive/derive';
-import { timelineOf } from '../files/derive/timeline';
+import { type PlacedEdit, timelineOf } from '../files/derive/timeline';
 import type { KnownSession } from '../found/every-session';
 import { uniqueEntryId } from '../import/ids';
 import { readForeign } from '../import/incoming';
@@ -12,6 +13,12 @@ import type { SessionStore } from '../open/session-store';
 import { UnimportedSession } from '../open/unimported';
 import { fileAhead } from '../search-all/sources';
 import { mayHaveChanged, mayName } from './candidates';
+import type { Declared } from './turn-renames';
+
+export interface Derived {
+  session: Session;
+  renamesIn?: ReadonlyMap<Turn, Declared>;
+}
 
 class BlobsOver extends MemoryBlobs {
   constructor(private readonly stored: Blobs) {
@@ -28,7 +35,7 @@ export async function withFiles<Result>(
   store: SessionStore,
   known: KnownSession,
   path: string,
-  work: (session: Session) => Promise<Result>,
+  work: (derived: Derived) => Promise<Result>,
 ): Promise<Result | undefined> {
   const ahead = await fileAhead(store.home, known);
   const newer = ahead && (await mayName(ahead, path)) ? ahead : undefined;
@@ -36,7 +43,7 @@ export async function withFiles<Result>(
   return store.using(known.id, async (stored) => {
     if (!newer && !mayHaveChanged(stored.tree, path)) return undefined;
     const isOwn = !newer && !stored.tree.allNodes().some(({ head }) => head.imported);
-    return work(isOwn ? stored : await derivedCopy(store, known, stored, newer));
+    return work(isOwn ? { session: stored } : await derivedCopy(store, known, stored, newer));
   });
 }
 
@@ -45,7 +52,7 @@ async function derivedCopy(
   { id, agent = '', workspace, source }: KnownSession,
   stored: Session | undefined,
   newer: string | undefined,
-): Promise<Session> {
+): Promise<Derived> {
   const blobs = new BlobsOver(new StoredBlobs(store.home));
   const header: Header = stored?.header ?? { ...store.newHeader({ workspace }), id };
   const copy = new UnimportedSession(header, agent, blobs);
@@ -74,17 +81,29 @@ async function derivedCopy(
   const last = tree.allNodes().at(-1);
   const transcript = source?.path ?? header.importedFrom?.path;
   if (last) copy.addAll(await deriveFiles(session, last, { transcript, mayCopyDisk: true }));
-  copy.addAll(await asStated(session, transcript));
-  return session;
+  const timeline = await timelineOf(session, transcript);
+  const edits = timeline.filter((moment) => typeof moment !== 'number');
+  copy.addAll(await asStated(session, edits));
+  return { session, renamesIn: declaredIn(edits) };
+}
+
+function declaredIn(edits: PlacedEdit[]): Map<Turn, Declared> {
+  const byTurn = new Map<Turn, Map<string, string>>();
+  for (const { node, path, movedTo } of edits) {
+    if (!movedTo) continue;
+    const sources = byTurn.get(node.turn) ?? new Map<string, string>();
+    sources.set(movedTo, sources.get(path) ?? path).delete(path);
+    byTurn.set(node.turn, sources);
+  }
+  return byTurn;
 }
 
 /** Deriving gives up a written text whose line ends are in doubt. Blame does not look at those, and takes it back. */
-async function asStated(session: Session, transcript: string | undefined): Promise<Entry[]> {
+async function asStated(session: Session, edits: PlacedEdit[]): Promise<Entry[]> {
   const { steps } = historyOf(session.tree);
   const entries: Entry[] = [];
-  for (const edit of await timelineOf(session, transcript)) {
-    if (typeof edit === 'number' || !edit.hidesLineEnds || edit.isRead || typeof edit.after !== 'string')
-      continue;
+  for (const edit of edits) {
+    if (!edit.hidesLineEnds || edit.isRead || typeof edit.after !== 'string') continue;
     const targetId = edit.node.head.id;
     const [change, ...others] = steps.get(targetId) ?? [];
     if (change?.path !== edit.path || others.length > 0) continue;

@@ -1,5 +1,5 @@
 // Blame for the editor's documents, as they stand, saved or not.
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { type Author, authorsOfLines, Blame, type FileTurns } from '../../sessions/blame/blame';
 import type { ReadOptions } from '../../sessions/import/incoming';
 import type { SessionService } from '../../sessions/service';
@@ -15,7 +15,10 @@ export async function turnsThatChanged(
   reading?: ReadOptions,
 ): Promise<FileTurns> {
   const surroundings = settings.findOtherAgents() ? host.surroundings() : undefined;
-  const turns = await (blame ??= new Blame(store)).turnsThatChanged(file.fsPath, surroundings, reading);
+  // The editor's trust covers the workspace's folders, and not every file that can be opened.
+  const isTrusted = host.isTrusted() && vscode.workspace.getWorkspaceFolder(file) !== undefined;
+  blame ??= new Blame(store);
+  const turns = await blame.turnsThatChanged(file.fsPath, surroundings, { ...reading, isTrusted });
   for (const problem of turns.problems) log.warn(problem);
   return turns;
 }

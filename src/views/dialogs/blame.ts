@@ -15,7 +15,7 @@ function requireEditor(): vscode.TextEditor {
 }
 
 const doubtAbout = (problems: string[]): string =>
-  problems.length > 0 ? ` ${count(problems.length, 'session')} could not be read: see Output › Coppice.` : '';
+  problems.length > 0 ? ' Not everything could be read: see Output › Coppice.' : '';
 
 export const blame: Dialog<'blame'> = async (context, command) => {
   const { document, selection } = requireEditor();

@@ -25,6 +25,13 @@ export const isTrivial = (line: string): boolean =>
   line.length < 200 &&
   (line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => BOILERPLATE.has(word));
 
+/** From 0 to 1: how many of their telling lines two texts share, of those in the longer. */
+export function likeness(a: string[], b: string[]): number {
+  const telling = (lines: string[]): Set<string> => new Set(lines.filter((line) => !isTrivial(line)));
+  const [inA, inB] = [telling(a), telling(b)];
+  return [...inA].filter((line) => inB.has(line)).length / Math.max(inA.size, inB.size, 1);
+}
+
 /** For each line of `from`, its index in `to`, if it is still there. Trivial lines go with their neighbours. */
 export function align(from: string[], to: string[]): (number | undefined)[] {
   const pairs = new Array<number | undefined>(from.length).fill(undefined);
