@@ -25,6 +25,11 @@ export class NodeTable {
     this.slots[this.slotFor(node.id)] = this.nodes.push(node);
   }
 
+  clear(): void {
+    this.nodes.length = 0;
+    this.slots.fill(0);
+  }
+
   private grow(): void {
     this.slots = new Int32Array(4 * this.slots.length);
     this.nodes.forEach(({ id }, index) => (this.slots[this.slotFor(id)] = index + 1));

@@ -1,46 +1,124 @@
-// Lines are never rewritten, so an entry is corrected by a later one. This holds what those add up to.
-import type { ConversationHead, HeadOf } from './entries';
+// Lines are never rewritten, so an entry is corrected or withdrawn by a later one. This applies those to a tree.
+import type { ConversationHead, HeadOf, Link } from './entries';
+import { Node, type Unread } from './node';
+import type { NodeTable } from './node-table';
+import { attach, type Turn } from './turns';
 
 export class Revisions {
-  private readonly heads = new Map<string, ConversationHead>();
+  /** The tree's shape has changed, and its nodes do not show that until `reshape`. */
+  isUnsettled = false;
+
+  private readonly revised = new Map<string, ConversationHead>();
   private readonly bodySeqs = new Map<string, number>();
   private readonly heirs = new Map<string, string | null>();
+  /** By `seq`, the heads that have been replaced in `heads`. */
+  private readonly replaced = new Map<number, ConversationHead>();
+  /** The nodes of withdrawn entries that have left `nodes`, and may yet come back. */
+  private readonly removed = new Map<string, Node>();
 
-  /** A withdrawn entry comes back by being revised. */
-  revise({ head, replacesBody }: HeadOf<'revision'>, seq: number): void {
-    this.heads.set(head.id, head);
-    this.heirs.delete(head.id);
-    if (replacesBody) this.bodySeqs.set(head.id, seq);
+  /** It changes the tree's own `nodes` and `heads`, and calls `onChange` when an entry reads otherwise. */
+  constructor(
+    private readonly nodes: NodeTable,
+    private readonly heads: (Link | Unread)[],
+    private readonly drafts: ReadonlyMap<string, unknown>,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** An entry's own node, withdrawn or not. */
+  ownNode(id: string): Node | undefined {
+    return this.nodes.get(id) ?? this.removed.get(id);
   }
 
-  /** The heir is an entry in force, so heirs never form a loop. */
-  withdraw(id: string, heirId: string | null): void {
-    this.heirs.set(id, heirId);
+  /** That, or the node that has taken its place. */
+  node(id: string | null): Node | undefined {
+    const inForce = this.inForce(id);
+    return inForce === null ? undefined : this.ownNode(inForce);
+  }
+
+  /** An entry, or the place before the first. */
+  isPlace(id: string | null): boolean {
+    return this.inForce(id) === null || this.node(id) !== undefined;
   }
 
   isWithdrawn(id: string): boolean {
     return this.heirs.has(id);
   }
 
+  replacedAt(seq: number): ConversationHead | undefined {
+    return this.replaced.get(seq);
+  }
+
   bodySeq(id: string): number | undefined {
     return this.bodySeqs.get(id);
   }
 
-  /** The entry itself, or the one that has taken its place. */
-  inForce(id: string | null): string | null {
+  /**
+   * A withdrawn entry comes back by being revised. A revision that names a draft or a lost entry is passed
+   * over, as a loss is reported at its own line.
+   */
+  revise({ head, replacesBody }: HeadOf<'revision'>, seq: number): void {
+    const { id, type, parentId } = head;
+    const node = this.ownNode(id);
+    if (!node || this.drafts.has(id) || !this.isPlace(parentId)) return;
+    this.isUnsettled ||= this.isWithdrawn(id) || type !== node.head.type || parentId !== node.head.parentId;
+    this.revised.set(id, head);
+    this.heirs.delete(id);
+    if (replacesBody) this.bodySeqs.set(id, seq);
+    this.applyTo(node);
+  }
+
+  /** Returns the node that is withdrawn, if any. The heir is an entry in force, so heirs never form a loop. */
+  withdraw({ targetId, heirId }: HeadOf<'withdrawal'>): Node | undefined {
+    const [target, heir] = [this.node(targetId), this.node(heirId)];
+    if (target?.id !== targetId || target === heir || this.drafts.has(targetId) || !this.isPlace(heirId))
+      return undefined;
+    this.heirs.set(targetId, heir?.id ?? null);
+    this.isUnsettled = true;
+    this.onChange();
+    return target;
+  }
+
+  /** Makes every node and turn anew. */
+  reshape(turns: Turn[]): void {
+    this.isUnsettled = false;
+    const all = [...this.nodes.all, ...this.removed.values()].sort((a, b) => a.seq - b.seq);
+    for (const node of all) this.applyTo(node);
+    // An heir stands where the entry that it replaces stood.
+    const inForce = all.flatMap(({ id }) => this.node(id) ?? []);
+    const ordered = parentsFirst(inForce, ({ head }) => this.node(head.parentId));
+
+    this.nodes.clear();
+    this.removed.clear();
+    turns.length = 0;
+    for (const node of all) if (this.isWithdrawn(node.id)) this.removed.set(node.id, node);
+    for (const { id, head, seq } of ordered)
+      this.nodes.add(attach(new Node(id, head, seq, this.node(head.parentId)), turns));
+  }
+
+  private inForce(id: string | null): string | null {
     while (id !== null && this.heirs.has(id)) id = this.heirs.get(id) ?? null;
     return id;
   }
 
-  /** A head as it now stands. It is the same object if nothing has touched it. */
-  applyTo(written: ConversationHead): ConversationHead {
-    let head = this.heads.get(written.id) ?? written;
-    if (this.heirs.size === 0) return head;
+  private applyTo(node: Node): void {
+    const written = this.replaced.get(node.seq) ?? node.head;
+    const head = this.withHeirs(this.revised.get(node.id) ?? written);
+    if (head === node.head) return;
+    // A reply that is only a draft has no line of its own.
+    if (!this.drafts.has(node.id)) {
+      this.replaced.set(node.seq, written);
+      this.heads[node.seq] = head;
+    }
+    node.known = head;
+    this.onChange();
+  }
+
+  /** It is the same object if it names no entry that is withdrawn. */
+  private withHeirs(head: ConversationHead): ConversationHead {
     const parentId = this.inForce(head.parentId);
     if (parentId !== head.parentId) head = { ...head, parentId };
-    if (head.type === 'compaction' && this.inForce(head.firstKeptId) !== head.firstKeptId) {
+    if (head.type === 'compaction' && this.inForce(head.firstKeptId) !== head.firstKeptId)
       head = { ...head, firstKeptId: this.inForce(head.firstKeptId) };
-    }
     return head;
   }
 }

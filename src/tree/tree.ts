@@ -1,7 +1,7 @@
 import { type ConversationHead, type Head, type HeadOf, isConversation, isKnown, type Link } from './entries';
 import { isUnread, Node, type Unread } from './node';
 import { NodeTable } from './node-table';
-import { parentsFirst, Revisions } from './revisions';
+import { Revisions } from './revisions';
 import { previewOfTurn } from './summary';
 import { previewOf } from './text';
 import { attach, type Turn } from './turns';
@@ -37,7 +37,7 @@ export class SessionTree {
   private readonly heads: (Link | Unread)[] = [];
   /** By type, the entries that are no part of the conversation. */
   private readonly bookkeeping = new Map<string, Link[]>();
-  private nodes = new NodeTable();
+  private readonly nodes = new NodeTable();
   /** Entries that are no node, each with the node that takes its place as a parent. */
   private readonly standIns = new Map<string, Node | undefined>();
   /** The same for parents that are missing. */
@@ -45,13 +45,10 @@ export class SessionTree {
   /** Entries of unknown types that hang in the tree. A later version may rightly make them parents. */
   private readonly unknownParents = new Set<string>();
   private newest: Node | undefined;
-  private readonly revisions = new Revisions();
-  /** By `seq`, the heads that revisions have replaced in `heads`. */
-  private readonly replaced = new Map<number, ConversationHead>();
-  private readonly withdrawn = new Map<string, Node>();
-  /** A revision has changed the tree's shape, and its nodes do not show that yet. */
-  private isUnsettled = false;
   private knownFileEntries: FileEntry[] | undefined = [];
+  private readonly revisions = new Revisions(this.nodes, this.heads, this.drafts, () => {
+    this.knownFileEntries = undefined;
+  });
 
   get leafId(): string | null {
     return this.leaf?.id ?? null;
@@ -100,8 +97,7 @@ export class SessionTree {
 
   /** The id of a withdrawn entry gives its heir. */
   node(id: string | null): Node | undefined {
-    const inForce = this.revisions.inForce(id);
-    return inForce === null ? undefined : (this.nodes.get(inForce) ?? this.withdrawn.get(inForce));
+    return this.revisions.node(id);
   }
 
   turn(id: string | null): Turn | undefined {
@@ -125,7 +121,7 @@ export class SessionTree {
   }
 
   has(id: string): boolean {
-    return this.nodes.get(id) !== undefined || this.standIns.has(id) || this.withdrawn.has(id);
+    return this.revisions.ownNode(id) !== undefined || this.standIns.has(id);
   }
 
   isWithdrawn(id: string): boolean {
@@ -134,7 +130,7 @@ export class SessionTree {
 
   /** The head on an entry's own line, before any revision. */
   headAsWritten(seq: number): Link | undefined {
-    return this.replaced.get(seq) ?? this.headAt(seq);
+    return this.revisions.replacedAt(seq) ?? this.headAt(seq);
   }
 
   /** The line that holds a node's body: its own, or a revision's. */
@@ -168,27 +164,13 @@ export class SessionTree {
 
   /** Call after a run of `add`s. If revisions have changed the tree's shape, every node and turn is made anew. */
   settle(): void {
-    if (!this.isUnsettled) return;
-    this.isUnsettled = false;
-    const all = [...this.nodes.all, ...this.withdrawn.values()].sort((a, b) => a.seq - b.seq);
-    for (const node of all) this.applyRevisions(node);
-    // An heir stands where the entry that it replaces stood.
-    const inForce = all.flatMap(({ head }) => this.node(head.id) ?? []);
-    const ordered = parentsFirst(inForce, ({ head }) => this.node(head.parentId));
-
-    this.nodes = new NodeTable();
-    this.withdrawn.clear();
-    this.turns.length = 0;
-    for (const node of all) if (this.isWithdrawn(node.head.id)) this.withdrawn.set(node.head.id, node);
-    for (const { head, seq } of ordered) {
-      this.nodes.add(attach(new Node(head.id, head, seq, this.node(head.parentId)), this.turns));
-    }
-
+    if (!this.revisions.isUnsettled) return;
+    this.revisions.reshape(this.turns);
     const anew = (node: Node | undefined): Node | undefined => node && this.node(node.head.id);
     [this.leaf, this.importedLeaf, this.newest] = [this.leaf, this.importedLeaf, this.newest].map(anew);
     for (const places of [this.standIns, this.gaps])
       for (const [id, node] of places) places.set(id, anew(node));
-    this.prompts = ordered.filter(({ head }) => head.type === 'prompt').length;
+    this.prompts = this.nodes.all.filter(({ type }) => type === 'prompt').length;
     this.labels.clear();
     for (const head of this.entriesOf('label')) this.label(head);
   }
@@ -216,7 +198,7 @@ export class SessionTree {
     const { parentId } = head;
     let parent = parentId === this.newest?.id ? this.newest : this.node(parentId);
     let problem: string | undefined;
-    if (parentId !== null && this.isWithdrawn(parentId)) this.isUnsettled = true;
+    if (parentId !== null && this.isWithdrawn(parentId)) this.revisions.isUnsettled = true;
     else if (!parent && parentId !== null) {
       if (!this.standIns.has(parentId) && !this.gaps.has(parentId)) {
         // Appending makes a child of the leaf, so that is where a lost entry most likely stood.
@@ -256,7 +238,7 @@ export class SessionTree {
       case 'checkpoint':
         return this.checkpoint(head, seq);
       case 'revision':
-        this.revise(head, seq);
+        this.revisions.revise(head, seq);
         break;
       case 'withdrawal':
         this.withdraw(head);
@@ -288,49 +270,17 @@ export class SessionTree {
     else if (turn) this.labels.delete(turn.id);
   }
 
-  /** One that names a draft or a lost entry is passed over. A loss is reported at its own line. */
-  private revise(revision: HeadOf<'revision'>, seq: number): void {
-    const { id, type, parentId } = revision.head;
-    const node = this.nodes.get(id) ?? this.withdrawn.get(id);
-    if (!node || this.drafts.has(id) || !this.isPlace(parentId)) return;
-    this.isUnsettled ||= this.isWithdrawn(id) || type !== node.head.type || parentId !== node.head.parentId;
-    this.revisions.revise(revision, seq);
-    this.applyRevisions(node);
-  }
-
-  private withdraw({ targetId, heirId }: HeadOf<'withdrawal'>): void {
-    const [target, heir] = [this.node(targetId), this.node(heirId)];
-    if (target?.head.id !== targetId || target === heir || this.drafts.has(targetId) || !this.isPlace(heirId))
-      return;
-    this.revisions.withdraw(targetId, heir?.head.id ?? null);
-    if (this.leaf === target) this.leaf = heir;
-    if (this.importedLeaf === target) this.importedLeaf = heir;
-    this.knownFileEntries = undefined;
-    this.isUnsettled = true;
-  }
-
-  /** An entry, or the place before the first. */
-  private isPlace(id: string | null): boolean {
-    return this.revisions.inForce(id) === null || this.node(id) !== undefined;
-  }
-
-  private applyRevisions(node: Node): void {
-    const written = this.replaced.get(node.seq) ?? node.head;
-    const head = this.revisions.applyTo(written);
-    if (head === node.head) return;
-    // A reply that is only a draft has no line of its own.
-    if (!this.drafts.has(head.id)) {
-      this.replaced.set(node.seq, written);
-      this.heads[node.seq] = head;
-    }
-    node.known = head;
-    this.knownFileEntries = undefined;
+  private withdraw(head: HeadOf<'withdrawal'>): void {
+    const target = this.revisions.withdraw(head);
+    if (!target) return;
+    if (this.leaf === target) this.leaf = this.node(target.id);
+    if (this.importedLeaf === target) this.importedLeaf = this.node(target.id);
   }
 
   private move(head: HeadOf<'move'>, seq: number): string | undefined {
     let to = this.node(head.to);
     let problem: string | undefined;
-    if (!this.isPlace(head.to)) {
+    if (!this.revisions.isPlace(head.to)) {
       to = this.newest;
       problem = `the leaf moves to ${head.to}, which is no entry; the newest entry is used`;
       head.to = to?.head.id ?? null;

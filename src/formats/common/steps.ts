@@ -1,5 +1,4 @@
-import type { Content } from './blocks';
-import { joinTexts } from './blocks';
+import { type Content, joinTexts } from './blocks';
 import { type Reply, skipped, type Step } from './thread';
 
 export function resultSteps({ results }: Pick<Content, 'results'>): Step[] {

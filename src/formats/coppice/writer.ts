@@ -1,4 +1,4 @@
-import { type Blobs } from '../../store/blobs';
+import type { Blobs } from '../../store/blobs';
 import { withoutSum } from '../../store/checksum';
 import { hashesIn } from '../../store/collect';
 import { soundLines } from '../../store/copy';
