@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { kindOfCall } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { parseJson } from '../../tree/json';
 import { listOf, maybeText } from './schemas';
@@ -8,12 +9,10 @@ export function toolCall(id: string, name: string, input: unknown): ToolCall {
   return { id, name, arguments: typeof input === 'string' ? input : JSON.stringify(input ?? {}) };
 }
 
-/** In lower case and without separators, since agents spell the same tool in several ways. */
-const EDIT_TOOLS = new Set(
-  `edit write multiedit notebookedit editfile writefile createfile deletefile replace editor
-   writetofile replaceinfile applydiff insertcontent searchandreplace searchreplace
-   replacestringinfile multireplacestringinfile inserteditintofile editnotebookfile
-   replacestring multireplacestring insertedit`.split(/\s+/),
+/** Those that `kindOfCall` does not know, in lower case and without separators, since spellings vary. */
+const RARER_EDIT_TOOLS = new Set(
+  `deletefile editor applydiff insertcontent searchandreplace searchreplace editnotebookfile
+   replacestring multireplacestring multireplacestringinfile insertedit inserteditintofile`.split(/\s+/),
 );
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -31,8 +30,13 @@ export function editedBy(calls: readonly ToolCall[]): string[] | undefined {
   return paths.size > 0 ? [...paths] : undefined;
 }
 
+function isEditTool(name: string): boolean {
+  const bare = name.toLowerCase().replace(/^copilot_|[_-]/g, '');
+  return RARER_EDIT_TOOLS.has(bare) || ['edit', 'write'].includes(kindOfCall(bare));
+}
+
 function namedPaths(call: ToolCall): string[] {
-  if (!EDIT_TOOLS.has(call.name.toLowerCase().replace(/^copilot_|[_-]/g, ''))) return [];
+  if (!isEditTool(call.name)) return [];
   const input = editArguments.safeParse(parseJson(call.arguments)).data;
   if (!input) return [];
   return [input, ...input.replacements].flatMap(

@@ -16,6 +16,7 @@ import {
   scratchStore,
 } from '../../support/sessions';
 import { openShell } from '../cli/shell';
+import { writeFixture } from '../formats/fixtures';
 import { claudeWrites } from '../search/transcripts';
 import { edits, writes } from './edits';
 
@@ -104,6 +105,22 @@ test('work in a git worktree counts, and a file of the same name in another fold
   }
   expect(await prompts('take();\n')).toEqual(['worktree']);
   expect(await prompts('take();\n', join(below, 'limit.ts'))).toEqual(['below']);
+});
+
+test('a kept session counts if all it did was create the file, with Copilot CLI’s tool', async () => {
+  const { store, workspace, file, prompts } = project();
+  const create = { toolCallId: 'c', name: 'create', arguments: { path: file, file_text: 'take();\n' } };
+  const log = lines(
+    { type: 'session.start', data: { sessionId: 's1', context: { cwd: workspace } } },
+    { type: 'user.message', data: { content: 'write' } },
+    { type: 'assistant.message', data: { toolRequests: [create] } },
+    {
+      type: 'tool.execution_complete',
+      data: { toolCallId: 'c', result: { content: `Created file ${file}` } },
+    },
+  );
+  await importFile(store, writeFixture(log));
+  expect(await prompts('take();\nmine();\n')).toEqual(['write', undefined]);
 });
 
 test('an imported session is shared with the lines that it changed', async () => {

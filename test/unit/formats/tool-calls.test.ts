@@ -14,6 +14,9 @@ test.each([
   ['apply_patch', patch, ['a.ts', 'b.ts']],
   ['shell', { command: ['apply_patch', patch] }, ['a.ts', 'b.ts']],
   ['Write', { file_path: 'notes.md', content: patch }, ['notes.md']],
+  ['create', { path: 'a.ts', file_text: '' }, ['a.ts']],
+  ['StrReplace', { path: 'a.ts' }, ['a.ts']],
+  ['apply_diff', { path: 'a.ts' }, ['a.ts']],
   ['Read', { file_path: 'a.ts' }, undefined],
   ['Edit', 'not JSON', undefined],
 ])('the files that %s edits', (name, input, paths) => {
