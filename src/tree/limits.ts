@@ -12,7 +12,7 @@ export const LIMITS = {
   nesting: 500,
   /** Values in a record. Each takes far more memory than the two bytes that can spell it. */
   values: 5_000_000,
-  /** A file that the user attaches, or a file that a tool reads or edits. */
+  /** A file that is attached, read or edited by a tool, recorded, or blamed from a terminal. */
   attachmentBytes: 20 * MB,
 } as const;
 
