@@ -13,6 +13,8 @@ export interface Term {
 export interface Filters {
   agent?: string;
   project?: string;
+  /** Other folders of that project, where it is a whole path. */
+  twins?: string[];
   file?: string;
   /** Times: from the first up to, but without, the second. */
   since?: number;

@@ -37,13 +37,16 @@ const HALF_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 
 const compact = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
-export function isWanted({ source, workspace }: SessionFacts, { agent, project }: Filters): boolean {
+export function isWanted(
+  { source, workspace }: SessionFacts,
+  { agent, project, twins = [] }: Filters,
+): boolean {
   if (agent && !compact(source).includes(compact(agent))) return false;
   if (!project) return true;
   const [folder, wanted] = [`${comparablePath(workspace ?? '')}/`, comparablePath(project)];
   // A whole path means that folder and those inside it, and not its neighbours of a longer name.
   return /^([a-z]:)?\//.test(wanted)
-    ? folder.startsWith(wanted.replace(/\/?$/, '/'))
+    ? [project, ...twins].some((it) => folder.startsWith(comparablePath(it).replace(/\/?$/, '/')))
     : folder.includes(wanted);
 }
 

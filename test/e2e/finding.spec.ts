@@ -40,7 +40,7 @@ test('a phrase and a line of code lead to their turns, in sessions that were nev
   await page.mouse.move(0, 0);
   await quickInput.root.getByRole('button', { name: 'Add a Filter' }).click();
   await quickInput.choose('This project');
-  await expect(quickInput.input).toHaveValue('project:workspace fox');
+  await expect(quickInput.input).toHaveValue('project:. fox');
   await expect(quickInput.root).toContainText('nothing found');
   await quickInput.choose(/turn 1 · Claude Code · zoo/, 'agent:claude cafe "fox jumps"');
   await expect(graph.getByLabel('Search every branch')).toHaveValue('cafe "fox jumps"');

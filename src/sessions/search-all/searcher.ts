@@ -1,4 +1,5 @@
 // The search of every session: by the index where there can be one, and otherwise by reading them all.
+import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
 import type { Query } from '../../search/query';
@@ -7,6 +8,7 @@ import { SearchIndex } from '../../search/search-index';
 import { findSqlite } from '../../search/sqlite';
 import { causeOf } from '../../tree/errors';
 import { type KnownSession, listEverySession } from '../found/every-session';
+import { twinsOf } from '../found/project';
 import type { SessionStore } from '../open/session-store';
 import { type Progress, updateIndex } from './indexing';
 import { readPassages } from './reading';
@@ -47,7 +49,8 @@ export class Searcher {
   }
 
   /** The results so far, again and again. The last has no `progress`. */
-  async *search(query: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
+  async *search(typed: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
+    const query = await withTwins(typed);
     for (let wait = PATIENCE_MS; this.open && !signal?.aborted; wait = SHOW_EVERY_MS) {
       if (this.progress) await Promise.race([this.updating, sleep(wait, undefined, { ref: false })]);
       const hits = this.lookUp(query, limit);
@@ -135,6 +138,12 @@ export class Searcher {
     }
     if (!signal?.aborted) yield { hits: best.ranked(), problems };
   }
+}
+
+async function withTwins(query: Query): Promise<Query> {
+  const { project } = query.filters;
+  if (!project || !isAbsolute(project)) return query;
+  return { ...query, filters: { ...query.filters, twins: await twinsOf([project]) } };
 }
 
 const unreadable = (id: string, problem: string): string =>

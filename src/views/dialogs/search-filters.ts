@@ -16,7 +16,7 @@ export function pickFilter({ host: { workspace } }: SessionService): Promise<str
   };
   const file = vscode.window.activeTextEditor?.document.uri.fsPath;
   return choose('Search only in', 'Project, file, date or agent', [
-    ...(workspace ? [filter('This project', 'project', basename(workspace))] : []),
+    ...(workspace ? [filter('This project', 'project', '.')] : []),
     ...(file ? [filter(`Turns that touched ${basename(file)}`, 'file', relativeTo(workspace, file))] : []),
     heading('Date'),
     filter('Today', 'since', 'today'),

@@ -58,6 +58,7 @@ function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter'
   };
   const search = (value: string): void => {
     const query = parseQuery((lastTyped = value.slice(0, LONGEST_QUERY)));
+    if (query.filters.project === '.') query.filters.project = service.host.workspace ?? '.';
     isNewQuery = true;
     picker.busy = !isEmpty(query);
     if (picker.busy) return searches.search(query, MOST_RESULTS);

@@ -1,4 +1,5 @@
 // `npm run test:unit` runs these on the Node at hand, and `npm run test:sqlite` on one that has the index.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -14,6 +15,7 @@ import {
   ask,
   entry,
   HEADER,
+  scratchFolder,
   lines,
   newSession,
   openSession,
@@ -175,6 +177,19 @@ test('filters narrow by agent, project and date', async () => {
   expect(await search('project:/work/hazel')).toMatchObject([{ sessionId: own }]);
   expect(await sources('since:2026-02 until:2026-03')).toEqual(['claude-code']);
   expect(await sources('since:1d agent:claude')).toEqual([]);
+});
+
+test("a project's whole path takes in its git worktrees", async () => {
+  const { store, search } = newMachine();
+  const [main, linked] = [join(scratchFolder(), 'shop'), join(scratchFolder(), 'feature')];
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], { stdio: 'pipe' });
+  git('init', main);
+  git('-C', main, 'commit', '--allow-empty', '-m', 'Start');
+  git('-C', main, 'worktree', 'add', linked);
+  const sessionId = await storedSession(store, ['shared word'], linked);
+  await storedSession(store, ['shared word'], `${linked}2`);
+  expect(await search(`shared project:${main}`)).toMatchObject([{ sessionId }]);
 });
 
 test('a label that is taken off is not found, and two windows search at once', async () => {
