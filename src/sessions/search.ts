@@ -1,4 +1,5 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
+import { Pace } from '../formats/source/pace';
 import { textOf } from '../search/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from '../search/matching';
 import { parseQuery, type Query, type Term } from '../search/query';
@@ -22,11 +23,13 @@ export async function* searchSession(
   if (!query.text) return;
   const pattern = literally(query.text);
   const { tree } = session;
+  const pace = new Pace();
   const exact = new Set<Turn>();
   const loose = new Map<Turn, LooseMatch>();
   for await (const entries of session.source.entries(tree.allNodes())) {
     if (signal?.aborted) return;
     for (const entry of entries) {
+      if (pace.isDue) await pace.pause();
       const node = tree.node(entry.id);
       if (!node || exact.has(node.turn)) continue;
       const texts = textOf(entry).texts.map(([, text]) => text);
