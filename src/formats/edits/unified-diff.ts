@@ -29,7 +29,7 @@ function applying({ hunks }: StructuredPatch): Crossing {
 }
 
 /** One side's lines, each with its line end. */
-export function sideOf(lines: string[], sign: '-' | '+'): string[] {
+function sideOf(lines: string[], sign: '-' | '+'): string[] {
   return lines.flatMap((line, index) =>
     [sign, ' ', ''].includes(line.charAt(0))
       ? line.slice(1) + (lines[index + 1]?.startsWith('\\') ? '' : '\n')

@@ -1,5 +1,5 @@
 // A session with its files worked out, in memory. To ask who wrote a line imports and changes nothing.
-import { type Blobs, MemoryBlobs, StoredBlobs } from '../../store/blobs';
+import { MemoryBlobs, StoredBlobs } from '../../store/blobs';
 import type { Entry, Header } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import type { Turn } from '../../tree/turns';
@@ -18,16 +18,6 @@ import type { Declared } from './turn-renames';
 export interface Derived {
   session: Session;
   renamesIn?: ReadonlyMap<Turn, Declared>;
-}
-
-class BlobsOver extends MemoryBlobs {
-  constructor(private readonly stored: Blobs) {
-    super();
-  }
-
-  override async find(hash: string): Promise<Buffer | undefined> {
-    return (await super.find(hash)) ?? this.stored.find(hash);
-  }
 }
 
 /** Undefined where it has plainly not changed `path`. */
@@ -53,7 +43,7 @@ async function derivedCopy(
   stored: Session | undefined,
   newer: string | undefined,
 ): Promise<Derived> {
-  const blobs = new BlobsOver(new StoredBlobs(store.home));
+  const blobs = new MemoryBlobs(new StoredBlobs(store.home));
   const header: Header = stored?.header ?? { ...store.newHeader({ workspace }), id };
   const copy = new UnimportedSession(header, agent, blobs);
   const { tree } = copy;

@@ -31,7 +31,7 @@ export function ranUnrecorded(tree: SessionTree, nodes: Node[]): boolean {
   return nodes.some((node) => !records.has(node.id) && mayHaveChangedAnything(node));
 }
 
-export const UNRECORDED = 'What commands changed here was not recorded.';
+const UNRECORDED = 'What commands changed here was not recorded.';
 
 function doubtsAbout(tree: SessionTree, nodes: Node[]): string[] {
   const { records } = historyOf(tree);

@@ -24,7 +24,7 @@ export type Sightings = Map<string, Sighting | null>;
 export const overLimit = (): string =>
   `it is over the limit of ${megabytes(LIMITS.attachmentBytes)}, so it was not recorded`;
 
-/** Of files that git has no copy of. docs/recording.md has these for users. */
+/** Of files that git has no copy of. docs/journal.md has these for users. */
 const MOST = { files: 20_000, bytes: 1024 * 1024 * 1024 };
 /** Some file systems keep times only this exactly, so a younger file may change and keep its stamp. */
 const SETTLED_MS = 2000;

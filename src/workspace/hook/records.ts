@@ -57,12 +57,6 @@ export function partsOf(key: string): TurnKey {
   return { session, turn, prompt, since: Number(since) };
 }
 
-/** Tells, by an agent's own id for a session, whether the hook has recorded any of it. */
-export async function hookedSessions(home: Home): Promise<(sessionId: string) => boolean> {
-  const sessions = new Set((await turnsIn(home).keys()).map((key) => partsOf(key).session));
-  return (sessionId) => sessions.has(keyFor(sessionId));
-}
-
 /** Changes made one after the other, as one. */
 export function composed(changes: SeenChange[]): SeenChange[] {
   const byPath = new Map<string, SeenChange>();
