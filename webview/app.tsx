@@ -1,10 +1,8 @@
-import { ReactFlowProvider } from '@xyflow/react';
-import { type CSSProperties, lazy, type ReactElement, Suspense } from 'react';
-import { Canvas } from './canvas/canvas';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { Announcer } from './chrome/announcer';
 import { Banners } from './chrome/banners';
 import { Notices } from './chrome/notices';
-import { Splitter } from './chrome/splitter';
+import { Workspace } from './chrome/workspace';
 import { Toolbar } from './chrome/toolbar';
 import { TurnMenu } from './chrome/turn-menu';
 import { Welcome } from './chrome/welcome';
@@ -21,40 +19,24 @@ export function App(): ReactElement | null {
   const sessionId = useNavigator((state) => state.session?.id);
   const hasTurns = useNavigator((state) => state.outline.turns.length > 0);
   const pane = useNavigator((state) => state.pane);
-  const treeShare = useNavigator((state) => state.treeShare);
   if (!isConnected) return null;
 
   return (
     <>
       {sessionId && <Toolbar />}
       {sessionId && <Banners />}
-      <div
-        className={`workspace ${pane ? `with-${pane.type}` : ''}`}
-        style={{ '--tree-share': treeShare } as CSSProperties}
-      >
-        {hasTurns && treeShare > 0 && (
-          <>
-            <div className="stage">
-              <ReactFlowProvider key={sessionId}>
-                <Canvas />
-              </ReactFlowProvider>
-            </div>
-            <Splitter />
-          </>
-        )}
-        <section className="side" aria-label="Conversation">
-          <div className="side-body">
-            <Suspense>
-              {hasTurns ? <Conversation key={sessionId} isCovered={pane !== null} /> : <Welcome />}
-              {pane && <Pane pane={pane} />}
-            </Suspense>
-          </div>
-          <div className="side-foot">
-            <Notices />
-            <PromptBox />
-          </div>
-        </section>
-      </div>
+      <Workspace>
+        <div className="side-body">
+          <Suspense>
+            {hasTurns ? <Conversation key={sessionId} isCovered={pane !== null} /> : <Welcome />}
+            {pane && <Pane pane={pane} />}
+          </Suspense>
+        </div>
+        <div className="side-foot">
+          <Notices />
+          <PromptBox />
+        </div>
+      </Workspace>
       <TurnMenu />
       <Announcer />
     </>

@@ -1,3 +1,4 @@
+import { Tags } from '../ui/tags';
 import type { ReactElement } from 'react';
 import type { Card, TurnKind } from '../../src/page/protocol';
 import { isNumbered } from '../core/layout';
@@ -35,13 +36,7 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
   );
   const tags = (
     <div className="tags">
-      {label && (
-        <span className="tag label" title={label}>
-          <Icon name="tag" />
-          <span>{label}</span>
-        </span>
-      )}
-      {isLeaf && <span className="tag current">Current</span>}
+      <Tags label={label} isCurrent={isLeaf} />
     </div>
   );
 

@@ -94,7 +94,7 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
 function destination(aim: Aim, size: Size, from: Viewport): Viewport | undefined {
   const { layout } = getState();
   if (aim.type === 'fit') return fitted(layout.bounds, size);
-  if (aim.type === 'look') return centred({ ...aim, width: 0, height: 0 }, size, aim.zoom ?? from.zoom);
+  if (aim.type === 'look') return centred({ ...aim, width: 0, height: 0 }, size, from.zoom);
   const piece = layout.byId.get(aim.id);
   if (!piece) return undefined;
   if (aim.type === 'frame') return framing(boxOf(piece), layout.bounds, size);

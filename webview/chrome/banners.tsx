@@ -15,6 +15,11 @@ export function Banners(): ReactElement | null {
   const leaf = useNavigator((state) => state.outline.leaf);
   if (!session) return null;
   const { access, isSample, warnings } = session;
+  const fork = leaf && (
+    <Button appearance="secondary" onClick={() => act({ type: 'fork', turn: '' })}>
+      Fork
+    </Button>
+  );
   return (
     <>
       {access.type === 'held' && (
@@ -22,22 +27,14 @@ export function Banners(): ReactElement | null {
           icon="lock"
           text={`Read-only: ${access.holder} holds this session. You are following it live.`}
         >
-          {leaf && (
-            <Button appearance="secondary" onClick={() => act({ type: 'fork', turn: '' })}>
-              Fork
-            </Button>
-          )}
+          {fork}
           <Button onClick={() => act({ type: 'takeOver' })}>Take over</Button>
         </Banner>
       )}
       {access.type === 'read-only' && <Banner icon="lock" text={`Read-only: ${access.reason}`} />}
       {access.type === 'deleted' && (
         <Banner icon="trash" text="This session was deleted in another window. It is in the trash.">
-          {leaf && (
-            <Button appearance="secondary" onClick={() => act({ type: 'fork', turn: '' })}>
-              Fork
-            </Button>
-          )}
+          {fork}
           <Button onClick={() => act({ type: 'undelete', sessionId: session.id })}>Restore</Button>
         </Banner>
       )}

@@ -1,18 +1,14 @@
+import { Totals, TreeToggle } from './toolbar-parts';
 import type { ReactElement } from 'react';
 import { type Filter, FILTERS } from '../core/filters';
-import { count } from '../core/words';
 import { setFilter } from '../state/navigation';
-import { act, setState, useNavigator, USUAL_TREE_SHARE } from '../state/store';
+import { act, useNavigator } from '../state/store';
 import { IconButton } from '../ui/icon';
 import { SearchBox } from './search-box';
 
 export function Toolbar(): ReactElement {
   const session = useNavigator((state) => state.session);
   const filter = useNavigator((state) => state.filter);
-  const turns = useNavigator(({ outline }) => outline.prompts);
-  const branches = useNavigator(({ outline }) => outline.tips);
-  const isGlimpse = useNavigator((state) => state.isGlimpse);
-  const showsTree = useNavigator(({ treeShare }) => treeShare > 0);
   return (
     <header className="toolbar">
       <div className="heading">
@@ -21,10 +17,7 @@ export function Toolbar(): ReactElement {
             {session?.title}
           </button>
         </h1>
-        <span className="totals" aria-busy={isGlimpse}>
-          {isGlimpse ? 'Loading the tree…' : count(turns, 'turn')}
-          {branches > 1 && ` · ${branches.toLocaleString('en-US')} branches`}
-        </span>
+        <Totals />
       </div>
       <div className="finders">
         <SearchBox />
@@ -55,11 +48,7 @@ export function Toolbar(): ReactElement {
           disabled={!session?.canRedo}
           onClick={() => act({ type: 'redo' })}
         />
-        <IconButton
-          icon={showsTree ? 'layout-sidebar-left' : 'layout-sidebar-left-off'}
-          name={showsTree ? 'Hide the tree' : 'Show the tree'}
-          onClick={() => setState({ treeShare: showsTree ? 0 : USUAL_TREE_SHARE })}
-        />
+        <TreeToggle />
         <IconButton icon="share" name="Share…" onClick={() => act({ type: 'share' })} />
         <IconButton icon="export" name="Export…" onClick={() => act({ type: 'export' })} />
         <IconButton icon="history" name="Resume another session…" onClick={() => act({ type: 'resume' })} />

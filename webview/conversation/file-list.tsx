@@ -58,7 +58,7 @@ function FileLine({ file, onOpen }: { file: ChangedFile; onOpen: (path: string) 
   );
 }
 
-export function Lines({ files }: { files: ChangedFile[] }): ReactElement | false {
+function Lines({ files }: { files: ChangedFile[] }): ReactElement | false {
   const sum = (kind: 'added' | 'removed'): number =>
     files.reduce((all, { lines }) => all + (lines?.[kind] ?? 0), 0);
   return (

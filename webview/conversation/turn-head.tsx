@@ -1,3 +1,4 @@
+import { Tags } from '../ui/tags';
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Said } from '../../src/page/protocol';
@@ -7,7 +8,7 @@ import { figure, nameOf } from '../core/words';
 import { showSibling } from '../state/navigation';
 import { getState, useNavigator } from '../state/store';
 import { ASKING, offered } from '../state/turn-actions';
-import { Icon, IconButton } from '../ui/icon';
+import { IconButton } from '../ui/icon';
 import { PromptView } from './step-view';
 
 /** A turn's number, its siblings, what can be done with it, and its prompt. */
@@ -20,13 +21,7 @@ export function TurnHead({ turn, prompt }: { turn: Turn; prompt: Said | undefine
       <div className="turn-head">
         <h2>{nameOf(turn)}</h2>
         <Siblings turn={turn} />
-        {label && (
-          <span className="tag label" title={label}>
-            <Icon name="tag" />
-            <span>{label}</span>
-          </span>
-        )}
-        {isCurrent && <span className="tag current">Current</span>}
+        <Tags label={label} isCurrent={isCurrent} />
         <div className="turn-actions">
           {actions.map((action) => (
             <IconButton

@@ -3,7 +3,7 @@ import type { Outline } from '../core/outline';
 import type { Pane } from '../core/view';
 import { nameOf } from '../core/words';
 import { setState, useNavigator } from '../state/store';
-import { IconButton } from '../ui/icon';
+import { PaneFrame } from './pane-frame';
 import { Comparison } from './comparison';
 import { ContextView } from './context-view';
 import { CopyForm } from './copy-form';
@@ -22,13 +22,9 @@ export function SidePane({ pane }: { pane: Pane }): ReactElement {
     useNavigator((state) => state.outline),
   );
   return (
-    <aside className="pane" aria-label={title}>
-      <div className="pane-head">
-        <h2>{title}</h2>
-        <IconButton icon="close" name="Close" shortcut="Escape" onClick={() => setState({ pane: null })} />
-      </div>
+    <PaneFrame title={title} onClose={() => setState({ pane: null })}>
       {content}
-    </aside>
+    </PaneFrame>
   );
 }
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect } from 'react';
 import type { FileDiff } from '../../src/page/share/snapshot';
 import { useNavigator } from '../state/store';
-import { IconButton } from '../ui/icon';
+import { PaneFrame } from '../pane/pane-frame';
 import { Paged } from '../ui/paged';
 import { useDiffs } from './snapshot';
 
@@ -13,11 +13,7 @@ export function DiffPane({ diffs }: { diffs: FileDiff[] }): ReactElement {
   // Going to a turn, by the tree or the search, uncovers the conversation.
   useEffect(() => useNavigator.subscribe(({ scroll }, before) => scroll !== before.scroll && close()), []);
   return (
-    <aside className="pane" aria-label="Changes">
-      <div className="pane-head">
-        <h2>Changes</h2>
-        <IconButton icon="close" name="Close" shortcut="Escape" onClick={close} />
-      </div>
+    <PaneFrame title="Changes" onClose={close}>
       <div ref={(body) => body?.focus()} className="pane-body" role="group" aria-label="Diffs" tabIndex={0}>
         {diffs.map(({ path, hunks }) => (
           <section key={path} className="diff">
@@ -30,7 +26,7 @@ export function DiffPane({ diffs }: { diffs: FileDiff[] }): ReactElement {
           </section>
         ))}
       </div>
-    </aside>
+    </PaneFrame>
   );
 }
 

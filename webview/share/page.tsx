@@ -1,22 +1,16 @@
-import { ReactFlowProvider } from '@xyflow/react';
-import type { CSSProperties, ReactElement } from 'react';
-import { Canvas } from '../canvas/canvas';
+import type { ReactElement } from 'react';
 import { Announcer } from '../chrome/announcer';
 import { SearchBox } from '../chrome/search-box';
-import { Splitter } from '../chrome/splitter';
+import { Totals, TreeToggle } from '../chrome/toolbar-parts';
+import { Workspace } from '../chrome/workspace';
 import { Conversation } from '../conversation/conversation';
-import { count } from '../core/words';
 import { SidePane } from '../pane/side-pane';
-import { setState, useNavigator, USUAL_TREE_SHARE } from '../state/store';
-import { IconButton } from '../ui/icon';
+import { useNavigator } from '../state/store';
 import { DiffPane } from './diff-pane';
 import { useDiffs } from './snapshot';
 
 export function SharedPage(): ReactElement | null {
   const title = useNavigator((state) => state.session?.title);
-  const turns = useNavigator(({ outline }) => outline.prompts);
-  const branches = useNavigator(({ outline }) => outline.tips);
-  const treeShare = useNavigator((state) => state.treeShare);
   const pane = useNavigator((state) => state.pane);
   const diffs = useDiffs((state) => state.shown);
   if (title === undefined) return null;
@@ -25,38 +19,19 @@ export function SharedPage(): ReactElement | null {
       <header className="toolbar">
         <div className="heading">
           <h1>{title}</h1>
-          <span className="totals">
-            {count(turns, 'turn')}
-            {branches > 1 && ` · ${branches.toLocaleString('en-US')} branches`}
-          </span>
+          <Totals />
         </div>
         <div className="finders">
           <SearchBox />
         </div>
-        <IconButton
-          icon={treeShare > 0 ? 'layout-sidebar-left' : 'layout-sidebar-left-off'}
-          name={treeShare > 0 ? 'Hide the tree' : 'Show the tree'}
-          onClick={() => setState({ treeShare: treeShare > 0 ? 0 : USUAL_TREE_SHARE })}
-        />
+        <TreeToggle />
       </header>
-      <div className="workspace" style={{ '--tree-share': treeShare } as CSSProperties}>
-        {treeShare > 0 && (
-          <>
-            <div className="stage">
-              <ReactFlowProvider>
-                <Canvas />
-              </ReactFlowProvider>
-            </div>
-            <Splitter />
-          </>
-        )}
-        <section className="side" aria-label="Conversation">
-          <div className="side-body">
-            <Conversation isCovered={pane !== null || diffs !== null} />
-            {diffs ? <DiffPane diffs={diffs} /> : pane && <SidePane pane={pane} />}
-          </div>
-        </section>
-      </div>
+      <Workspace>
+        <div className="side-body">
+          <Conversation isCovered={pane !== null || diffs !== null} />
+          {diffs ? <DiffPane diffs={diffs} /> : pane && <SidePane pane={pane} />}
+        </div>
+      </Workspace>
       <Announcer />
     </>
   );

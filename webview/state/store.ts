@@ -22,7 +22,7 @@ import { editor, request } from './host';
 /** Where the camera is asked to go. `follow` is dropped when the user has moved away from the leaf. */
 export type Aim =
   | { type: 'reveal' | 'frame' | 'follow'; id: string; takesFocus?: boolean }
-  | { type: 'look'; x: number; y: number; zoom?: number }
+  | { type: 'look'; x: number; y: number }
   | { type: 'fit' };
 
 /** The outline and the cards are too large to copy, so they change in place: select values from them. */

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 /** The hash of no text: the toolkit adds an empty style element, and keeps its design tokens there. */
 const EMPTY_STYLE = 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=';
 
-/** Loads the graph's page. It may run its own scripts and show inline images, and can fetch nothing else. */
+/** Loads the navigator's page. It may run its own scripts and show inline images, and can fetch nothing else. */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
   const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
