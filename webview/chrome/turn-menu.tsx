@@ -2,7 +2,7 @@ import { Fragment, type KeyboardEvent, type MouseEvent, type ReactElement } from
 import { nameOf } from '../core/words';
 import { closeMenu } from '../state/navigation';
 import { getState, setState, useNavigator } from '../state/store';
-import { CHANGES, FILES, HAND_BACKS, MOVES, offered, TRYING, VIEWS } from '../state/turn-actions';
+import { offered, TURN_ACTIONS } from '../state/turn-actions';
 
 const EDGE = 4;
 
@@ -41,7 +41,7 @@ export function TurnMenu(): ReactElement | null {
         currentTarget.contains(relatedTarget) || setState({ menu: null })
       }
     >
-      {[MOVES, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS].map((group, index) => (
+      {TURN_ACTIONS.map((group, index) => (
         <Fragment key={index}>
           {index > 0 && <hr />}
           {offered(group, turn, state).map((action) => (

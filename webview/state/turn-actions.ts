@@ -8,7 +8,6 @@ import { showRace, tryAgain } from './trying';
 
 export interface TurnAction {
   name: string;
-  icon: string;
   key?: string;
   applies?(turn: Turn, state: State): boolean;
   run(turn: Turn, state: State): void;
@@ -30,23 +29,22 @@ const asks = (type: OnTurn) => (turn: Turn) => act({ type, turn: turn.id });
 
 const continueIn = (name: string, format: string): TurnAction => ({
   name: `Continue in ${name}`,
-  icon: 'terminal',
   run: ({ id }) => act({ type: 'export', format, turn: id }),
 });
 
 export const MOVES: TurnAction[] = [
-  { name: 'Branch here', icon: 'git-branch', key: 'B', run: asks('branch') },
-  { name: 'Fork here', icon: 'repo-forked', key: 'F', run: asks('fork') },
+  { name: 'Branch here', key: 'B', run: asks('branch') },
+  { name: 'Fork here', key: 'F', run: asks('fork') },
   {
     name: 'Rewind to here',
-    icon: 'discard',
     key: 'R',
     applies: (turn, { outline }) => outline.isOnPath(turn) && turn !== outline.leaf,
     run: ({ id }) => act({ type: 'rewind', to: id }),
   },
 ];
 
-export const ASKING: TurnAction[] = [
+/** These are also buttons above a turn's prompt. */
+export const ASKING: (TurnAction & { icon: string })[] = [
   {
     name: 'Edit',
     icon: 'edit',
@@ -64,41 +62,35 @@ export const ASKING: TurnAction[] = [
   },
 ];
 
-export const CHANGES: TurnAction[] = [
-  ...ASKING,
-  { name: 'Label…', icon: 'tag', key: 'L', run: asks('label') },
-];
+const CHANGES: TurnAction[] = [...ASKING, { name: 'Label…', key: 'L', run: asks('label') }];
 
-export const FILES: TurnAction[] = [
-  { name: 'Show this turn’s changes', icon: 'diff-multiple', run: asks('diff') },
+const FILES: TurnAction[] = [
+  { name: 'Show this turn’s changes', run: asks('diff') },
   {
     name: 'Show the branch’s changes up to here',
-    icon: 'diff-multiple',
     run: ({ id }) => act({ type: 'diff', turn: id, from: '0' }),
   },
-  { name: 'Open a file as it was…', icon: 'go-to-file', run: asks('openFile') },
-  { name: 'Bring files here…', icon: 'history', run: asks('bringFiles') },
+  { name: 'Open a file as it was…', run: asks('openFile') },
+  { name: 'Bring files here…', run: asks('bringFiles') },
 ];
 
 const isAttempt = ({ id }: Turn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
 
-export const TRYING: TurnAction[] = [
-  { name: 'Compare attempts', icon: 'split-horizontal', applies: isAttempt, run: showRace },
-  { name: 'Keep this', icon: 'check', key: 'K', applies: isAttempt, run: asks('keep') },
-  { name: 'Try this prompt several ways…', icon: 'type-hierarchy-sub', applies: isNumbered, run: tryAgain },
+const TRYING: TurnAction[] = [
+  { name: 'Compare attempts', applies: isAttempt, run: showRace },
+  { name: 'Keep this', key: 'K', applies: isAttempt, run: asks('keep') },
+  { name: 'Try this prompt several ways…', applies: isNumbered, run: tryAgain },
   {
     name: 'Try several ways from here…',
-    icon: 'type-hierarchy-sub',
     run: ({ id }) => act({ type: 'try', after: id }),
   },
-  { name: 'Find the turn that broke it…', icon: 'bug', run: asks('bisect') },
-  { name: 'Open in a new window…', icon: 'empty-window', run: asks('openInWindow') },
+  { name: 'Find the turn that broke it…', run: asks('bisect') },
+  { name: 'Open in a new window…', run: asks('openInWindow') },
 ];
 
-export const VIEWS: TurnAction[] = [
+const VIEWS: TurnAction[] = [
   {
     name: 'Compare with the current branch',
-    icon: 'git-compare',
     key: 'C',
     applies: (turn, { outline }) => outline.leaf !== undefined && !outline.isOnPath(turn),
     run: (turn, { outline }) => {
@@ -108,14 +100,12 @@ export const VIEWS: TurnAction[] = [
   },
   {
     name: 'Compare with…',
-    icon: 'diff',
     key: 'D',
     applies: (_, { outline }) => outline.turns.length > 1,
     run: ({ id }) => setState({ comparingId: id, pane: null }),
   },
   {
     name: 'Show what the model gets',
-    icon: 'eye',
     key: 'M',
     run: ({ id }) => {
       select(id);
@@ -124,12 +114,15 @@ export const VIEWS: TurnAction[] = [
   },
 ];
 
-export const HAND_BACKS = [
+const HAND_BACKS = [
   continueIn('Claude Code', 'claude-code'),
   continueIn('Codex', 'codex'),
   continueIn('pi', 'pi'),
 ];
 
-export function offered(actions: TurnAction[], turn: Turn, state: State): TurnAction[] {
+/** All of them, grouped as in the menu. */
+export const TURN_ACTIONS = [MOVES, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS];
+
+export function offered<Action extends TurnAction>(actions: Action[], turn: Turn, state: State): Action[] {
   return actions.filter((action) => action.applies?.(turn, state) ?? true);
 }
