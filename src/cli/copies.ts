@@ -3,11 +3,13 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Result } from '../sessions/commands/result';
 import type { Run } from '../sessions/runs/run';
 import type { SessionService } from '../sessions/service';
-import { MOST_SECONDS, type Recipe, USUAL_SECONDS } from '../sessions/trying/recipe';
+import { type Recipe, TRY_LIMITS } from '../sessions/trying/recipe';
 import { attemptOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
 import { fromOneUp, type Options } from './command';
 import { say } from './output';
+
+const { usualSeconds, mostSeconds } = TRY_LIMITS;
 
 export type CopyOptions = Options & { check?: string; setUp?: string; copy?: string[]; timeout?: number };
 
@@ -15,12 +17,12 @@ export const withCopyOptions = (command: Command): Command =>
   command
     .option('--set-up <command>', 'run once in each copy, such as "npm ci"')
     .option('--copy <glob>', 'an ignored file that a copy needs, such as .env; may be repeated', collect)
-    .option('--timeout <seconds>', `for the check and the set-up (default: ${USUAL_SECONDS})`, seconds);
+    .option('--timeout <seconds>', `for the check and the set-up (default: ${usualSeconds})`, seconds);
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function seconds(value: string): number {
-  if (Number(fromOneUp(value)) > MOST_SECONDS) throw new InvalidArgumentError(`The most is ${MOST_SECONDS}.`);
+  if (Number(fromOneUp(value)) > mostSeconds) throw new InvalidArgumentError(`The most is ${mostSeconds}.`);
   return Number(value);
 }
 

@@ -11,7 +11,7 @@ import type {
 } from '../agents/shown';
 import type { SlashCommand } from '../sessions/commands/slash';
 import type { Command, CommandOf } from '../sessions/commands/table';
-import { type Recipe, recipe } from '../sessions/trying/recipe';
+import { type Recipe, recipe, type TRY_LIMITS } from '../sessions/trying/recipe';
 import { type Draft, draft, type Unsent, unsent } from '../sessions/window/draft';
 import type { Verdict } from '../tree/attempts';
 import type { CallGist } from '../tree/calls';
@@ -186,6 +186,7 @@ export interface Way {
   error?: string;
 }
 
+export type TryLimits = typeof TRY_LIMITS;
 export type CopyCommand = CommandOf<'try'> | CommandOf<'bisect'> | CommandOf<'openInWindow'>;
 export type CopyPane = { type: 'form'; command: CopyCommand } | { type: 'race'; turnId: string };
 

@@ -1,4 +1,5 @@
-import type { ReactElement } from 'react';
+import { secondsIn, TRY_LIMITS } from '../core/trying';
+import { type ReactElement, useState } from 'react';
 import type { CopyCommand, Recipe } from '../../src/page/protocol';
 import { nameOf } from '../core/words';
 import { submit } from '../state/prompt';
@@ -19,10 +20,13 @@ const ABOUT = {
 export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
   const { type, recipe = {} } = command;
   const { check = '', setUp = '', ignored = [], seconds } = recipe;
+  // Decided once, or emptying a field would fold it away in mid-edit.
+  const [startsOpen] = useState(ignored.some(Boolean) || seconds !== undefined);
   const after = useNavigator(({ outline }) => outline.get(type === 'try' ? command.after : undefined));
   const change = (fields: Recipe): void => fillIn({ ...command, recipe: { ...recipe, ...fields } });
   const ways = type === 'try' ? (command.agents ?? []).length : 0;
-  const isReady = type === 'try' ? ways >= 2 : type === 'openInWindow' || check.trim() !== '';
+  const isReady =
+    type === 'try' ? ways >= TRY_LIMITS.fewestWays : type === 'openInWindow' || check.trim() !== '';
 
   const start = (): void => {
     if (!isReady) return;
@@ -56,11 +60,7 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
         takesFocus={type === 'openInWindow'}
         onChange={(setUp) => change({ setUp })}
       />
-      <Disclosure
-        summary="Ignored files and time limit"
-        open={ignored.some(Boolean) || seconds !== undefined || undefined}
-        id="copy-form"
-      >
+      <Disclosure summary="Ignored files and time limit" open={startsOpen} id="copy-form">
         <Field
           onDone={start}
           name="Ignored files to copy, with commas between"
@@ -71,16 +71,16 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
         <Field
           onDone={start}
           name="Seconds that a command may take"
-          example="600"
+          example={String(TRY_LIMITS.usualSeconds)}
           value={String(seconds ?? '')}
-          onChange={(text) => change({ seconds: Number(text.replace(/\D/g, '').slice(0, 4)) || undefined })}
+          onChange={(text) => change({ seconds: secondsIn(text) })}
         />
       </Disclosure>
       <div className="buttons">
         <Button disabled={!isReady} onClick={start}>
           {
             {
-              try: ways >= 2 ? `Try ${ways} ways` : 'Choose two or more',
+              try: isReady ? `Try ${ways} ways` : 'Choose two or more',
               bisect: 'Find the turn',
               openInWindow: 'Open',
             }[type]

@@ -1,9 +1,8 @@
+import { TRY_LIMITS } from '../core/trying';
 import type { ReactElement } from 'react';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { IconButton } from '../ui/icon';
-
-const MOST_WAYS = 6;
 
 interface WayPickerProps {
   chosen: string[];
@@ -37,7 +36,7 @@ export function WayPicker({ chosen, onChange }: WayPickerProps): ReactElement {
             <IconButton
               icon="add"
               name={`One more with ${name}`}
-              disabled={chosen.length >= MOST_WAYS}
+              disabled={chosen.length >= TRY_LIMITS.mostWays}
               onClick={() => onChange([...chosen, id])}
             />
           </div>

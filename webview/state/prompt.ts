@@ -92,7 +92,7 @@ export async function submit(): Promise<void> {
   await attaching;
   const before = unsent();
   const { edit, ...draft } = before;
-  if (!draft.text.trim() && draft.attachments.length === 0) return;
+  if (!draft.text.trim() && draft.attachments.length === 0) return focusPrompt();
   const insteadOf = edit?.sessionId === shown().sessionId ? edit.turnId : undefined;
   const isCommand = !insteadOf && /^\/[a-z][\w-]*(\s|$)/i.test(draft.text);
   const left = isCommand ? { ...draft, text: '' } : (edit?.waiting ?? EMPTY);

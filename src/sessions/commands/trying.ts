@@ -9,7 +9,7 @@ import { moveLeaf } from '../move';
 import type { Run } from '../runs/run';
 import type { RunEnd } from '../runs/runs';
 import { startAttempt } from '../trying/attempt';
-import { FEWEST_WAYS, MOST_WAYS } from '../trying/recipe';
+import { TRY_LIMITS } from '../trying/recipe';
 import { requireContent, resolvePrompt } from './asking';
 import { gapsInCopy, remember, requireSource } from './copying';
 import { learnFiles, requireCheckout, requireIdleFolder } from './files';
@@ -24,9 +24,10 @@ type Started = { run: Run; ending: Promise<RunEnd> };
 export async function tryWays(scope: Scope, command: CommandOf<'try'>): Promise<Result> {
   const { here, store, host, copies } = scope;
   const { agents = [], recipe = {} } = command;
-  if (agents.length < FEWEST_WAYS || agents.length > MOST_WAYS)
+  const { fewestWays, mostWays } = TRY_LIMITS;
+  if (agents.length < fewestWays || agents.length > mostWays)
     throw new CoppiceError(
-      `Choose ${FEWEST_WAYS} to ${MOST_WAYS} agents or models, not ${agents.length}. One may come twice.`,
+      `Choose ${fewestWays} to ${mostWays} agents or models, not ${agents.length}. One may come twice.`,
     );
   remember(scope, recipe, agents);
   const { moment, ...draft } = await resolvePrompt(scope, command);

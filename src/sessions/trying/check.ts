@@ -1,7 +1,7 @@
 import { type Verdict, verdictOf } from '../../tree/attempts';
 import { runInShell, type ShellResult } from '../../workspace/shell';
 import type { Site } from './furnish';
-import { USUAL_SECONDS } from './recipe';
+import { TRY_LIMITS } from './recipe';
 
 /** Runs a check in a copy that stands at `targetId`, and journals the result. The start has no entry to hold one. */
 export async function runCheck(
@@ -12,7 +12,7 @@ export async function runCheck(
   const began = Date.now();
   const ran = await runInShell(command, {
     folder: copy.root,
-    seconds: recipe.seconds ?? USUAL_SECONDS,
+    seconds: recipe.seconds ?? TRY_LIMITS.usualSeconds,
     signal,
   });
   const duration = Date.now() - began;

@@ -10,7 +10,7 @@ import { type Moment, planBringing, type PlannedChange } from '../files/plan';
 import { inWritingOrder, writeChange } from '../files/restore';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
-import { type Recipe, USUAL_SECONDS } from './recipe';
+import { type Recipe, TRY_LIMITS } from './recipe';
 
 const LAST_OUTPUT = 2000;
 
@@ -37,7 +37,7 @@ export async function furnish(site: Site, moment: Moment, { keepsEdits = false }
   if (!recipe.setUp) return;
 
   site.report(`Setting up: ${recipe.setUp}`);
-  const seconds = recipe.seconds ?? USUAL_SECONDS;
+  const seconds = recipe.seconds ?? TRY_LIMITS.usualSeconds;
   const ran = await runInShell(recipe.setUp, { folder: copy.root, seconds, signal });
   signal.throwIfAborted();
   if (ran.exitCode === 0) return;

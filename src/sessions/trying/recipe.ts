@@ -1,8 +1,6 @@
 import * as z from 'zod';
 
-export const [FEWEST_WAYS, MOST_WAYS] = [2, 6];
-export const USUAL_SECONDS = 600;
-export const MOST_SECONDS = 86_400;
+export const TRY_LIMITS = { fewestWays: 2, mostWays: 6, usualSeconds: 600, mostSeconds: 86_400 } as const;
 
 /** How a scratch copy is made ready and judged. It only ever comes from the user, never from a journal or a setting. */
 export const recipe = z.object({
@@ -12,7 +10,7 @@ export const recipe = z.object({
   /** Globs of ignored files that a copy needs, such as `.env`. */
   ignored: z.array(z.string()).optional(),
   /** For the check, and for the set-up. */
-  seconds: z.int().positive().max(MOST_SECONDS).optional(),
+  seconds: z.int().positive().max(TRY_LIMITS.mostSeconds).optional(),
 });
 
 export type Recipe = z.infer<typeof recipe>;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { secondsIn } from '../../../webview/core/trying';
 import { differences } from '../../../webview/core/differences';
 import { occurrences, opening, turnNumberIn } from '../../../webview/core/words';
 
@@ -36,4 +37,14 @@ test.each([
   ['turn', undefined],
 ])('%j names turn %j', (query, number) => {
   expect(turnNumberIn(query)).toBe(number);
+});
+
+test('the form takes any time limit that the command line does', () => {
+  expect(['', '0', '90 s', '10800', '999999'].map(secondsIn)).toEqual([
+    undefined,
+    undefined,
+    90,
+    10_800,
+    86_400,
+  ]);
 });
