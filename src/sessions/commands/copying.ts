@@ -4,7 +4,7 @@ import { UNKNOWN } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { filesAt } from '../../tree/files';
 import { findPoint } from '../../tree/find-turn';
-import { count, previewOf } from '../../tree/text';
+import { count } from '../../tree/text';
 import { pathTo } from '../../tree/turns';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import { ranUnrecorded } from '../files/changes';
@@ -16,12 +16,12 @@ import type { Recipe } from '../trying/recipe';
 import { failure } from './failure';
 import { learnFiles, requireCheckout } from './files';
 import { gapsCrossed } from './moving-files';
-import { turnName } from './notices';
+import { someOf, turnName } from './notices';
 import type { Result } from './result';
 import { folderFor, type Host, type Scope } from './scope';
 import type { CommandOf } from './table';
 
-const [MOST_NAMED, MOST_SEEN] = [3, 20];
+const MOST_SEEN = 20;
 const UNRECORDED =
   'What commands changed on this path was not recorded, so those files stood as they do now.';
 
@@ -118,11 +118,6 @@ export function remember({ state }: Scope, recipe: Recipe, agents = state.values
 }
 
 export function gapsInCopy({ tree }: Session, at: string | null): string {
-  const unknown = [...filesAt(tree, at)].flatMap(([path, { content }]) =>
-    content === UNKNOWN ? previewOf(path) : [],
-  );
-  const more = unknown.length > MOST_NAMED ? ` and ${unknown.length - MOST_NAMED} more` : '';
-  return unknown.length > 0
-    ? `Not known there, and so copied as they are now: ${unknown.slice(0, MOST_NAMED).join(', ')}${more}.`
-    : '';
+  const unknown = [...filesAt(tree, at)].flatMap(([path, { content }]) => (content === UNKNOWN ? path : []));
+  return unknown.length > 0 ? `Not known there, and so copied as they are now: ${someOf(unknown)}.` : '';
 }

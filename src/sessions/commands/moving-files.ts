@@ -2,7 +2,7 @@
 import { UNKNOWN } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { filesBetween } from '../../tree/files';
-import { count, previewOf } from '../../tree/text';
+import { count } from '../../tree/text';
 import { divergence } from '../../tree/turns';
 import type { Checkout } from '../../workspace/checkout';
 import { ranUnrecorded } from '../files/changes';
@@ -10,7 +10,7 @@ import { canBeWritten, type Moment, planBringing, type PlannedChange } from '../
 import { applyRestore, type FileReport, isUnfinished, wasWritten } from '../files/restore';
 import type { Session } from '../open/session';
 import { checkoutFor, describeReports, isFolderBusy, learnFiles, UNDO_FILES } from './files';
-import { FILES_UNCHANGED, turnName } from './notices';
+import { FILES_UNCHANGED, someOf, turnName } from './notices';
 import type { Offer } from './result';
 import type { Scope } from './scope';
 
@@ -27,7 +27,6 @@ interface Differing {
   when: string;
 }
 
-const MOST_NAMED = 3;
 const BRING_FILES: Offer = { title: 'Bring files along', command: { type: 'bringFiles' } };
 const UNCHANGED: FilesOutcome = { said: FILES_UNCHANGED, offers: [], reports: [] };
 
@@ -80,11 +79,8 @@ export async function askAboutFiles(
 /** What a move crosses that Coppice cannot take back, in one line. */
 export function gapsCrossed({ tree }: Session, from: string | null, to: string | null): string {
   const { left, entered } = divergence(tree.node(from), tree.node(to));
-  const unknown = filesBetween(tree, from, to).flatMap(({ path, after }) =>
-    after === UNKNOWN ? previewOf(path) : [],
-  );
-  const more = unknown.length > MOST_NAMED ? ` and ${unknown.length - MOST_NAMED} more` : '';
-  if (unknown.length > 0) return `Not known there: ${unknown.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  const unknown = filesBetween(tree, from, to).flatMap(({ path, after }) => (after === UNKNOWN ? path : []));
+  if (unknown.length > 0) return `Not known there: ${someOf(unknown)}.`;
   return ranUnrecorded(tree, [...left, ...entered])
     ? 'What commands changed in between was not recorded.'
     : '';

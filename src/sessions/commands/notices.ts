@@ -8,7 +8,7 @@ import type { ImportReport } from '../import/import';
 import type { Access, Session } from '../open/session';
 import type { Host } from './scope';
 
-const MOST_NAMED = 5;
+const [MOST_WARNINGS, MOST_NAMES] = [5, 3];
 export const FILES_UNCHANGED = 'Your files were not changed.';
 
 export function turnName(tree: SessionTree, id: string | null): string {
@@ -51,8 +51,19 @@ export function entered({ id, tree, access, warnings }: Session): string {
 
 /** As many warnings as a message can hold. */
 export function firstOf(warnings: string[]): string[] {
-  const more = warnings.length - MOST_NAMED;
-  return more > 0 ? [...warnings.slice(0, MOST_NAMED), `There are ${more} more warnings.`] : warnings;
+  const more = warnings.length - MOST_WARNINGS;
+  if (more <= 0) return warnings;
+  return [
+    ...warnings.slice(0, MOST_WARNINGS),
+    `There ${more === 1 ? 'is' : 'are'} ${count(more, 'more warning')}.`,
+  ];
+}
+
+/** As many names as a sentence can hold, and the number of the others. */
+export function someOf(names: string[]): string {
+  const named = names.slice(0, MOST_NAMES).map((name) => previewOf(name));
+  const more = names.length - named.length;
+  return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
 function describeAccess(access: Access): string {

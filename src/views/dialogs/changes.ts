@@ -1,7 +1,7 @@
 // A turn's changes in the editor's diff views, and a file as it was.
 import * as vscode from 'vscode';
 import { learnFiles } from '../../sessions/commands/files';
-import { turnName } from '../../sessions/commands/notices';
+import { someOf, turnName } from '../../sessions/commands/notices';
 import { changesIn, contentAt } from '../../sessions/files/changes';
 import { UNKNOWN } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
@@ -30,11 +30,10 @@ export const diff: Dialog<'diff'> = async ({ service, diffs }, command, origin) 
   if (command.path !== undefined && chosen.length === 0)
     throw new CoppiceError(`There is no difference in ${previewOf(command.path)}.`);
   const isShown = await diffs.open(chosen, title);
-  const unknown = chosen.filter((it) => !isExact(it)).map(({ path }) => previewOf(path));
+  const unknown = chosen.filter((it) => !isExact(it)).map(({ path }) => path);
   const said = [
     chosen.length === 0 && `No file is known to have changed (${title}).`,
-    unknown.length > 0 &&
-      `${isShown ? 'Known only in part' : 'Not known'}: ${unknown.slice(0, 5).join(', ')}.`,
+    unknown.length > 0 && `${isShown ? 'Known only in part' : 'Not known'}: ${someOf(unknown)}.`,
     ...(isShown ? [] : doubts),
   ];
   return { ...(await service.run(command, origin)), message: said.filter(Boolean).join(' ') };
