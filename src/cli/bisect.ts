@@ -20,9 +20,10 @@ function bisect(id: string, options: CopyOptions): Promise<void> {
       turn: options.at,
       recipe: recipeOf(options),
     });
-    const { bisected, message } = await follow(outcome, service, options);
-    if (!bisected) throw new CoppiceError(message);
-    const { finding, runs } = bisected;
+    const result = await follow(outcome, service, options);
+    const { message } = result;
+    if (result.type !== 'done' || !result.bisected) throw new CoppiceError(message);
+    const { finding, runs } = result.bisected;
     const suspects = finding.type === 'found' ? finding.suspects : [];
     const turns = suspects.flatMap(({ node }) =>
       node ? { turnId: node.turn.id, number: node.turn.number } : [],

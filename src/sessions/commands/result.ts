@@ -35,14 +35,12 @@ interface Said {
   files?: FileReport[];
   /** Work that goes on in scratch copies, and has a result of its own. */
   aside?: { runs: Run[]; finished: Promise<Result> };
-  bisected?: Bisected;
-  /** A scratch copy that is ready to open. */
-  folder?: string;
 }
 
 export type Result = Said &
+  /** `folder` is a scratch copy that is ready to open. */
   (
-    | { type: 'done'; exported?: Exported; diagnosis?: Diagnosis }
+    | { type: 'done'; exported?: Exported; diagnosis?: Diagnosis; bisected?: Bisected; folder?: string }
     /** Current has changed. `draft` is a prompt that goes back to the user. */
     | { type: 'moved'; draft?: Draft }
     | { type: 'armed'; rewind: ArmedRewind }

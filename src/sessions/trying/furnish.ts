@@ -26,13 +26,13 @@ export interface Site {
 /** With `keepsEdits`, what the user has changed by hand since Current comes along, where the turn does not differ. */
 export async function furnish(site: Site, moment: Moment, { keepsEdits = false } = {}): Promise<void> {
   const { session, copy, recipe, signal } = site;
-  const atCurrent = filesAt(session.tree, session.tree.leafId);
+  const atCurrent = keepsEdits ? filesAt(session.tree, session.tree.leafId) : undefined;
   site.report('Copying the workspace');
   await copy.fill((recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), signal);
   await bringInto(
     site,
     moment,
-    ({ conflict, path, after }) => keepsEdits && conflict && atCurrent.get(path)?.content === after,
+    ({ conflict, path, after }) => conflict && atCurrent?.get(path)?.content === after,
   );
   if (!recipe.setUp) return;
 

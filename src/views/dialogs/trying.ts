@@ -98,11 +98,11 @@ async function showForm(context: EditorContext, command: CopyCommand, origin: Or
 function whenEnded(
   context: EditorContext,
   outcome: Outcome,
-  show?: (result: Result) => Promise<void>,
+  show?: (result: Result & { type: 'done' }) => Promise<void>,
 ): Outcome {
   void outcome.aside?.finished
     .then(async (result) => {
-      await show?.(result);
+      if (result.type === 'done') await show?.(result);
       const { from, place, isAtLeaf } = outcome;
       return { ...result, from, place, isAtLeaf };
     })
