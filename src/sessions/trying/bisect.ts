@@ -2,7 +2,7 @@
 import type { Bisected, Bisection, Candidate, Finding } from '../../tree/bisection';
 import { previewOf } from '../../tree/text';
 import type { SessionTree } from '../../tree/tree';
-import { idBefore, type Turn } from '../../tree/turns';
+import { idBefore, pathTo, type Turn } from '../../tree/turns';
 import { describeEnding } from '../../workspace/shell';
 import type { Offer } from '../commands/result';
 import type { Run } from '../runs/run';
@@ -54,12 +54,18 @@ export function describeFinding({ finding, failure }: Bisected): string {
 }
 
 export function offersFor(tree: SessionTree, culprit: Turn): Offer[] {
-  const to = tree.turn(idBefore(culprit))?.id;
+  const changes: Offer = { title: 'Show its changes', command: { type: 'diff', turn: culprit.id } };
+  return [changes, ...waysBack(tree, culprit)].map((offer) => ({ ...offer, isLasting: true }));
+}
+
+/** A rewind goes only along the path to Current, and any branch can be bisected. */
+function waysBack(tree: SessionTree, culprit: Turn): Offer[] {
+  const [before, path] = [idBefore(culprit), pathTo(tree.leaf?.turn)];
+  if (!path.includes(culprit))
+    return before ? [{ title: 'Branch from before this', command: { type: 'branch', turn: before } }] : [];
+  const to = tree.turn(before)?.id;
   const back = to ? { to } : { by: String(tree.leaf?.turn.number) };
-  return [
-    { title: 'Show its changes', command: { type: 'diff', turn: culprit.id }, isLasting: true },
-    { title: 'Rewind to before this', command: { type: 'rewind', ...back }, isLasting: true },
-  ];
+  return [{ title: 'Rewind to before this', command: { type: 'rewind', ...back } }];
 }
 
 const nameOf = ({ node }: Candidate): string => (node ? `turn ${node.turn.number}` : 'the start');

@@ -88,6 +88,15 @@ test('bisect names the turn that broke it, in a copy, and offers the way back', 
   expect(window.session.tree.leaf.turn.id).toBe(ids[2]);
 });
 
+test('on another branch, the way back is a branch', async () => {
+  const { window, ids, finish } = await sixTurns();
+  await window.run({ type: 'branch', turn: '1' });
+  const { offers } = await finish({ type: 'bisect', check: 'grep -q fine a.txt', turn: ids[5] });
+  expect(offers.map(({ title }) => title)).toEqual(['Show its changes', 'Branch from before this']);
+  await window.run(offers[1].command);
+  expect(window.session.tree.leaf.turn.id).toBe(ids[2]);
+});
+
 test('where no one turn can be named, it says why, and which are left', async () => {
   const { bisect } = await sixTurns();
   expect((await bisect('true')).message).toContain('passes at the end of this path');
