@@ -76,7 +76,7 @@ export async function startAttempt(
       const isDisposable = !hadOwnChanges && isRecordedWhole(run);
       try {
         if (isDisposable) await copy.unseal();
-        if (recipe.check && status === 'done' && !run.signal.aborted) {
+        if (recipe.check?.trim() && status === 'done' && !run.signal.aborted) {
           run.report(`Checking: ${recipe.check}`);
           await runCheck(siteOf(run), recipe.check, run.at);
         }

@@ -221,3 +221,10 @@ test.each([
   expect(outcome.message).toContain(message);
   expect([window.session, copiesOf(window.store)]).toEqual([undefined, []]);
 });
+
+test('a blank check is none, and passes nothing', async () => {
+  const { window, race, verdict } = await raceProject();
+  await window.ask('plan');
+  const { message, turns } = await race({ a: [], b: [] }, { check: ' ' });
+  expect([message, turns.map(verdict)]).toEqual(['2 attempts have ended.', [undefined, undefined]]);
+});
