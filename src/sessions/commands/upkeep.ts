@@ -29,10 +29,9 @@ export async function exportTo(
     overwrite,
     surroundings: host.surroundings(),
   };
-  const { exportSession } = await import('../copy/export');
-  const { WRITERS } = await import('../../formats/writers');
+  const { exportSession, writerOf } = await import('../copy/export');
+  const isHandBack = writerOf(request.format) !== undefined;
   const session = await here.stored();
-  const isHandBack = WRITERS.some(({ agent }) => agent === format);
   const settleFiles = isHandBack ? await askAboutFiles(scope, session, { at }) : undefined;
   const exported = await exportSession(session, request);
   const { noteHandBack } = await import('../import/source-notes');

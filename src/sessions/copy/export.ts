@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { writeContainer } from '../../formats/coppice/writer';
 import type { Surroundings } from '../../formats/reader';
-import type { Branch, HandBack } from '../../formats/writer';
+import type { HandBack, Writer } from '../../formats/writer';
 import { WRITERS } from '../../formats/writers';
 import type { Chunks } from '../../store/durable';
 import { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
 import { CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
-import { pathTo } from '../../tree/turns';
 import type { Session } from '../open/session';
+import { branchAt } from './branch';
 import { damageNotes } from './damage-notes';
 import { save } from './save';
 
@@ -62,7 +62,8 @@ export async function exportContent(
   const { format, at } = request;
   const { journal } = session;
   const lost = new LostBlobs(session.blobs);
-  if (format === 'coppice') {
+  const writer = writerOf(format);
+  if (!writer) {
     const notes = async (): Promise<string[]> => [
       ...damageNotes(journal, 'export'),
       ...(await lost.inJournal(journal)),
@@ -71,18 +72,7 @@ export async function exportContent(
   }
 
   const branch = await branchAt(session, at);
-  const notesWith = (own: string[]) => async () => [
-    ...damageNotes(journal, 'export'),
-    ...(await lost.attachedTo(journal, branch.entries)),
-    ...own,
-  ];
 
-  const writer = WRITERS.find(({ agent }) => agent === format);
-  if (!writer) {
-    throw new CoppiceError(
-      `“${previewOf(format)}” is no export format. Use one of: ${EXPORT_FORMATS.join(', ')}.`,
-    );
-  }
   if (at === null)
     throw new CoppiceError(`There is nothing to hand to ${writer.name}: this branch has 0 turns.`);
   // These agents refuse a session whose folder is gone, as it is for one from another machine.
@@ -94,13 +84,20 @@ export async function exportContent(
   });
   return {
     chunks: records.map((record) => `${JSON.stringify(record)}\n`),
-    notes: notesWith(conversions),
+    notes: async () => [
+      ...damageNotes(journal, 'export'),
+      ...(await lost.attachedTo(journal, branch.entries)),
+      ...conversions,
+    ],
     handBack: { ...handBack, folder },
   };
 }
 
-async function branchAt(session: Session, at: string | null): Promise<Branch> {
-  const { id, tree } = session;
-  const entries = await session.read(pathTo(tree.node(at)));
-  return { sessionId: id, title: tree.title, entries, blob: (hash) => session.blobs.find(hash) };
+/** The agent that a format hands a branch to; undefined for a container. */
+export function writerOf(format: string): Writer | undefined {
+  const writer = WRITERS.find(({ agent }) => agent === format);
+  if (writer || format === 'coppice') return writer;
+  throw new CoppiceError(
+    `“${previewOf(format)}” is no export format. Use one of: ${EXPORT_FORMATS.join(', ')}.`,
+  );
 }

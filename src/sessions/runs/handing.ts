@@ -4,7 +4,8 @@ import type { Branch } from '../../formats/writer';
 import type { ConversationEntry } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { statusAt } from '../../tree/summary';
-import { type Node, pathTo } from '../../tree/turns';
+import type { Node } from '../../tree/turns';
+import { branchAt } from '../copy/branch';
 import { updateFiles } from '../files/update';
 import { importedSessionId } from '../import/ids';
 import { handOver, handoversIn, ownerOf } from '../join/handovers';
@@ -32,15 +33,8 @@ export class RunHanding implements Handing {
     throw new CoppiceError('There is no prompt to answer here.');
   }
 
-  async branch(): Promise<Branch> {
-    const { session } = this.run;
-    const entries = await session.read(pathTo(this.node?.parent));
-    return {
-      sessionId: session.id,
-      title: session.tree.title,
-      entries,
-      blob: (it) => session.blobs.find(it),
-    };
+  branch(): Promise<Branch> {
+    return branchAt(this.run.session, this.node?.parent?.head.id ?? null);
   }
 
   async tip(): ReturnType<Handing['tip']> {

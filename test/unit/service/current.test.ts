@@ -154,3 +154,11 @@ test('through moves, reloads, take-overs and growth, the model gets the path to 
     { numRuns: 40 },
   );
 });
+
+test('an export to no known format leaves a followed session unimported', async () => {
+  const [window, file] = [await openWindow(), growingFile()];
+  await window.run(file.follow);
+  const { message } = await window.run({ type: 'export', format: 'pdf' });
+  expect(message).toContain('“pdf” is no export format');
+  expect(window.store.has(file.follow.sessionId)).toBe(false);
+});
