@@ -1,15 +1,14 @@
 // A tool call, as far as the updates about it have told.
 import type * as acp from '@agentclientprotocol/sdk';
-import { createPatch, OMIT_HEADERS } from 'diff';
 import * as z from 'zod';
 import { relativeTo } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { previewOf } from '../../tree/text';
 import type { ToolResult } from '../agent';
+import { hunksBetween } from '../hunks';
 import type { ApprovalRequest } from '../shown';
 
 const LONGEST_OUTPUT = 1 << 20;
-const DIFF_TIMEOUT_MS = 500;
 
 const chunk = z.object({ data: z.string() }).optional().catch(undefined);
 /** Codex and pi send a command's output only here. */
@@ -86,15 +85,11 @@ export class Call {
   }
 
   private get patch(): string {
-    const patches = this.diffs.map(({ path, oldText, newText }) => {
-      const options = { context: 3, headerOptions: OMIT_HEADERS, timeout: DIFF_TIMEOUT_MS };
-      const hunks =
-        createPatch('', oldText ?? '', newText, undefined, undefined, options) ??
-        `${(oldText ?? '').replace(/^/gm, '-')}\n${newText.replace(/^/gm, '+')}`;
-      const lines = hunks.split('\n').filter((line) => /^[-+ @]/.test(line));
-      return [`+++ ${relativeTo(this.folder, path)}`, ...lines].join('\n');
-    });
-    return patches.join('\n');
+    const lines = this.diffs.flatMap(({ path, oldText, newText }) => [
+      `+++ ${relativeTo(this.folder, path)}`,
+      ...hunksBetween(oldText ?? '', newText),
+    ]);
+    return lines.join('\n');
   }
 
   private get text(): string {

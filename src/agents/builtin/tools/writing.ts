@@ -1,7 +1,7 @@
-import { createPatch, OMIT_HEADERS } from 'diff';
 import * as z from 'zod';
 import { CoppiceError } from '../../../tree/errors';
 import type { WorkspaceFile } from '../../../workspace/folder';
+import { hunksBetween } from '../../hunks';
 import type { Codec } from './documents';
 import { replaceOnce } from './replace';
 import { ownTool, type PlannedEdit, requireApproval, type ToolContext } from './tool';
@@ -61,12 +61,7 @@ async function readForEdit(
 }
 
 function confirm({ task }: ToolContext, title: string, before: string, after: string): Promise<void> {
-  const diff = createPatch('', before, after, undefined, undefined, {
-    context: 3,
-    stripTrailingCr: true,
-    headerOptions: OMIT_HEADERS,
-  });
-  const lines = diff.split('\n').filter((line) => /^[-+ @]/.test(line));
+  const lines = hunksBetween(before, after, { stripTrailingCr: true });
   return requireApproval(task, { kind: 'edit', title, detail: lines.join('\n') });
 }
 
