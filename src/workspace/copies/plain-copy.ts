@@ -7,10 +7,10 @@ import { CoppiceError } from '../../tree/errors';
 import { megabytes } from '../../tree/limits';
 import { count } from '../../tree/text';
 import { ifNotThere } from '../checkout';
+import { GIT_FOLDERS, NEVER_LISTED, requireInside } from '../globs';
 
 const MOST_BYTES = 500 * 1024 * 1024;
 const MOST_FILES = 50_000;
-const GIT_FOLDERS = ['**/.git', '**/.git/**'];
 
 const fewAtOnce = pLimit(8);
 
@@ -23,12 +23,11 @@ export interface Listed {
 
 /** Files and links that git would not ignore. */
 export const unignoredIn = (root: string): AsyncGenerator<Listed> =>
-  list(root, ['**'], { gitignore: true, ignore: [...GIT_FOLDERS, '**/node_modules/**'] });
+  list(root, ['**'], { gitignore: true, ignore: NEVER_LISTED });
 
 /** What the user named, ignored or not. A folder stands for all that is in it. */
 export function namedIn(root: string, globs: string[]): AsyncGenerator<Listed> {
-  const outside = globs.find((glob) => /^([\\/]|\w:)|\.\./.test(glob));
-  if (outside) throw new CoppiceError(`${outside} is outside the workspace, so it cannot be copied.`);
+  globs.forEach(requireInside);
   return list(root, globs, { ignore: GIT_FOLDERS });
 }
 

@@ -54,8 +54,6 @@ export const searchFiles = ownTool(
   z.object({ query: z.string().min(1), glob: z.string().optional().describe('Such as src/**/*.ts') }),
   async ({ query, glob }, context) => {
     const { folder, task } = context;
-    if (glob && /^([/\\]|[a-z]:)|\.\./i.test(glob))
-      throw new CoppiceError(`${glob} is outside the workspace.`);
     const workspace = await import('../../../workspace/list-files');
     const paths = await workspace.listFiles(folder.root, glob || undefined);
     const wanted = query.toLowerCase();
