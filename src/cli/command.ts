@@ -1,4 +1,5 @@
 // What every subcommand is made of.
+import type { Surroundings } from '../formats/reader';
 import { homedir } from 'node:os';
 import { type Command as Subcommand, InvalidArgumentError } from 'commander';
 import type { AgentDirectory } from '../agents/agent';
@@ -25,6 +26,12 @@ export const TURN = 'a number on the path, a label, or an id or unique prefix';
 
 export const store = new SessionStore(new Home(), 'the coppice command line');
 
+export const surroundings = (): Surroundings => ({
+  workspace: process.cwd(),
+  home: homedir(),
+  env: process.env,
+});
+
 export function subcommand(program: Subcommand, usage: string, description: string): Subcommand {
   return program.command(usage).description(description).option('--json', 'print the result as JSON');
 }
@@ -38,21 +45,20 @@ const NO_AGENTS: AgentDirectory = {
   find: () => Promise.reject(new NoAgentError('Name a model with --with.')),
 };
 
-export type Run = (command: Command, origin?: Origin) => Promise<Outcome>;
+type Run = (command: Command, origin?: Origin) => Promise<Outcome>;
 
 /** Runs commands of the table in one session, or with no name in a new one. A refusal is thrown. */
 export async function withService<T>(
   name: string | undefined,
-  work: (run: Run, service: SessionService) => Promise<T>,
+  work: (run: Run, service: SessionService, origin: Origin) => Promise<T>,
   agents = NO_AGENTS,
 ): Promise<T> {
   const at = { sessionId: name === undefined ? null : await store.findId(name) };
   const start = (session?: Session): Promise<T> => {
-    const surroundings = { workspace: process.cwd(), home: homedir(), env: process.env };
     const host = {
       workspace: workspaceFor(session),
       isTrusted: () => true,
-      surroundings: () => surroundings,
+      surroundings,
       agents,
     };
     const service = new SessionService(store, host, new WindowState());
@@ -62,7 +68,7 @@ export async function withService<T>(
         throw outcome.error instanceof Error ? outcome.error : new CoppiceError(outcome.message);
       return outcome;
     };
-    return work(run, service).finally(() => service.close());
+    return work(run, service, { at }).finally(() => service.close());
   };
   // Held open, so that several commands read the journal once.
   return at.sessionId === null ? start() : store.using(at.sessionId, start);

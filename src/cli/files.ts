@@ -7,10 +7,10 @@ import type { Session } from '../sessions/open/session';
 import { CoppiceError } from '../tree/errors';
 import { isExact, statusOf } from '../tree/files';
 import { findPoint } from '../tree/find-turn';
-import { type Options, store, subcommand, TURN, withService } from './command';
+import { type Options, subcommand, TURN, withService } from './command';
 import { print, say } from './output';
 
-export const POINT = `${TURN}, a step's id, or 0 for the start`;
+const POINT = `${TURN}, a step's id, or 0 for the start`;
 
 export function addFiles(program: Command): void {
   subcommand(program, 'diff <id>', "print a patch for git apply; by default, the current turn's own")
@@ -37,10 +37,9 @@ export function addFiles(program: Command): void {
 }
 
 function withFiles(name: string, work: (session: Session) => Promise<void>): Promise<void> {
-  return withService(name, async (_, service) => {
+  return withService(name, async (_, service, origin) => {
     const { learnFiles } = await import('../sessions/commands/files');
-    const at = { sessionId: await store.findId(name) };
-    await service.inspect({ at }, async (scope) => work(await learnFiles(scope, scope.here.require())));
+    await service.inspect(origin, async (scope) => work(await learnFiles(scope, scope.here.require())));
   });
 }
 
@@ -71,13 +70,11 @@ async function diff(session: Session, options: Options & { from?: string }): Pro
 }
 
 function restore(id: string, options: Options & { force?: boolean; undo?: boolean }): Promise<void> {
-  return withService(id, async (_, service) => {
+  return withService(id, async (_, service, origin) => {
     const { at: turn, force, undo } = options;
     const outcome = await service.run(
       undo ? { type: 'undoBringFiles', force } : { type: 'bringFiles', turn, force },
-      {
-        at: { sessionId: await store.findId(id) },
-      },
+      origin,
     );
     const { files, message } = outcome;
     if (!files)

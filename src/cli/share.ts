@@ -14,14 +14,14 @@ export interface ShareOptions extends Options {
 }
 
 export function share(id: string, name: 'html' | 'markdown', options: ShareOptions): Promise<void> {
-  return withService(id, async (_, service) => {
+  return withService(id, async (_, service, origin) => {
     const [{ prepareShare }, { shareFormat }] = await Promise.all([
       import('../sessions/share/share'),
       import('../page/share/formats'),
     ]);
     const { at, out, force = false, branch, mask = true } = options;
     const { ending, holdsTree, render } = shareFormat(name, import.meta.dirname);
-    const session = await service.inspect({ at: { sessionId: await store.findId(id) } }, async (scope) =>
+    const session = await service.inspect(origin, async (scope) =>
       learnFiles(scope, await scope.here.stored()),
     );
     const extent = { at: entryAt(session, at), isWholeTree: holdsTree && !branch && at === undefined };

@@ -1,9 +1,17 @@
 // The commands that bring sessions in, write them out, and check them.
-import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, exportContent } from '../sessions/copy/export';
 import { checkSessions, describeDiagnosis } from '../sessions/upkeep/doctor';
-import { entryAt, type Options, store, subcommand, TURN, withService, withSession } from './command';
+import {
+  entryAt,
+  type Options,
+  store,
+  subcommand,
+  surroundings,
+  TURN,
+  withService,
+  withSession,
+} from './command';
 import { importAll } from './importing';
 import { print, printFile, say, shellCommand } from './output';
 import { withProgress } from './progress';
@@ -57,8 +65,11 @@ function saveExport(id: string, options: ExportOptions): Promise<void> {
 
 function printExport(id: string, { to: format, at }: ExportOptions): Promise<void> {
   return withSession(id, async (session) => {
-    const surroundings = { workspace: process.cwd(), home: homedir(), env: process.env };
-    const content = await exportContent(session, { format, at: entryAt(session, at), surroundings });
+    const content = await exportContent(session, {
+      format,
+      at: entryAt(session, at),
+      surroundings: surroundings(),
+    });
     await printFile(content.chunks);
     say(...(await content.notes()));
   });

@@ -17,7 +17,7 @@ import type { Verdict } from '../tree/attempts';
 import type { CallGist } from '../tree/calls';
 import type { Attachment, Usage } from '../tree/entries';
 
-export type { AgentChoice, Attachment, Command, Draft, Piece, ProgramState, SlashCommand, Unsent };
+export type { Attachment, Command, Draft, Piece, ProgramState, Unsent };
 
 export type { Recipe, Verdict };
 

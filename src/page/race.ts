@@ -18,7 +18,7 @@ export async function checkResultOf(session: Session, turn: Turn): Promise<Check
     duration,
     output,
     verdict: verdictOf(check),
-    ending: describeEnding({ ...check, output }),
+    ending: describeEnding(check),
   };
 }
 

@@ -15,7 +15,7 @@ function read<T>(name: string, schema: z.ZodType<T>, otherwise: T): T {
 export const settings = {
   home: (): string => read('home', z.string(), ''),
   maxSessions: (): number => read('maxSessions', positive, DEFAULT_MAX_SESSIONS),
-  maxSteps: (): number => read('maxSteps', positive, 25),
+  maxSteps: (): number | undefined => read<number | undefined>('maxSteps', positive, undefined),
   bringFiles: (): FilePolicy => read('bringFiles', z.enum(['ask', 'always', 'never']), 'ask'),
   keepSessions: (): boolean => read('keepSessions', z.boolean(), false),
   blameHover: (): boolean => read('blameHover', z.boolean(), false),

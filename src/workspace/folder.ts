@@ -1,4 +1,4 @@
-import { chmod, lstat, mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { writeWhole } from '../store/durable';
 import { CoppiceError, ifMissing } from '../tree/errors';
@@ -43,11 +43,10 @@ export class WorkspaceFolder {
     return readFile(absolute);
   }
 
-  async write({ path, absolute }: WorkspaceFile, bytes: Uint8Array | null): Promise<void> {
+  async write({ path, absolute }: WorkspaceFile, bytes: Uint8Array): Promise<void> {
     const existing = await stat(absolute).catch(ifMissing);
-    // Replacing or removing a file asks only its folder for permission.
+    // Replacing a file asks only its folder for permission.
     if (existing && (existing.mode & ANY_WRITE) === 0) throw new CoppiceError(`${path} is read-only.`);
-    if (bytes === null) return rm(absolute, { force: true });
     await mkdir(dirname(absolute), { recursive: true });
     await writeWhole(absolute, [bytes], existing?.mode ?? NEW_FILE_MODE);
     // The umask has had its say in the new file's mode.

@@ -64,7 +64,7 @@ export async function runInShell(
   return { exitCode, timedOut, output: stripVTControlCharacters(output.text) };
 }
 
-export function describeEnding({ exitCode, timedOut }: ShellResult): string {
+export function describeEnding({ exitCode, timedOut }: Omit<ShellResult, 'output'>): string {
   if (timedOut) return 'It ran out of time, and was ended.';
   return exitCode === null ? 'It was stopped.' : `Exit code ${exitCode}.`;
 }

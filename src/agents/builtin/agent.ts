@@ -15,7 +15,7 @@ import { type Documents, UTF8_FILES } from './tools/documents';
 import type { Tool } from './tools/tool';
 import { callTool, toolsFor } from './tools/toolbox';
 
-export const DEFAULT_MAX_STEPS = 25;
+const DEFAULT_MAX_STEPS = 25;
 /** In tokens. With less, not even a summary can be made. */
 const LEAST_ROOM = 256;
 

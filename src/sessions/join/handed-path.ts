@@ -4,7 +4,7 @@ import { IMAGES_NOTE } from '../../formats/hand-back/notes';
 import type { ConversationEntry, ConversationHead } from '../../tree/entries';
 import { type Node, pathTo } from '../../tree/turns';
 
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
 
 export class HandedPath {
   /** By the id of each entry of the copy, the entry of the tree that it stands for. */

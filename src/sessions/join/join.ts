@@ -1,4 +1,5 @@
 // One tree: what an agent does with a session that Coppice gave it belongs to that session.
+import { oneLine } from './handed-path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { encode } from '../../store/line-codec';
 import type { ConversationEntry, Entry } from '../../tree/entries';
@@ -121,7 +122,7 @@ function promptOfRun(
 ): ConversationEntry | undefined {
   const prompt = stretch.find(({ type }) => type === 'prompt');
   if (!prompt || tree.has(prompt.id)) return tree.node(prompt?.id ?? null) === opening ? prompt : undefined;
-  const isSame = prompt.body.text.replace(/[\s\p{Cc}]+/gu, ' ').includes(opening.head.preview ?? '');
+  const isSame = oneLine(prompt.body.text).includes(opening.head.preview ?? '');
   return isSame || isJustRun ? prompt : undefined;
 }
 

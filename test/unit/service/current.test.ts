@@ -157,6 +157,7 @@ test('through moves, reloads, take-overs and growth, the model gets the path to 
 
 test('an export to no known format leaves a followed session unimported', async () => {
   const [window, file] = [await openWindow(), growingFile()];
+  file.turn('alpha');
   await window.run(file.follow);
   const { message } = await window.run({ type: 'export', format: 'pdf' });
   expect(message).toContain('“pdf” is no export format');
