@@ -1,4 +1,5 @@
 // What a window does about scratch copies when it starts.
+import { causeOf } from '../tree/errors';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { SessionService } from '../sessions/service';
@@ -23,9 +24,17 @@ async function askAbout(copy: ScratchCopy): Promise<void> {
     'Open It',
     'Delete It',
   );
-  if (answer === 'Delete It') await copy.remove({ force: true });
+  if (answer === 'Delete It') await discard(copy);
   if (answer === 'Open It')
     await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(copy.root), {
       forceNewWindow: true,
     });
+}
+
+/** The notice may have waited for long, and a window may show the copy by now. */
+async function discard(copy: ScratchCopy): Promise<void> {
+  const cause = await copy
+    .remove({ force: true })
+    .then((result) => result === 'in use' && 'another window is using it', causeOf);
+  if (cause) void vscode.window.showWarningMessage(forMessage(`${copy.root} was not deleted (${cause}).`));
 }
