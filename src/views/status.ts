@@ -50,12 +50,12 @@ export function showStatus(item: vscode.StatusBarItem, service: SessionService):
   return vscode.Disposable.from(subscription, { dispose: () => clearTimeout(pending) });
 }
 
-function possibilities({ current: { session }, state }: SessionService): Record<string, boolean> {
+function possibilities({ current: { session }, state, runs }: SessionService): Record<string, boolean> {
   const tree = session?.tree;
   const targets = tree && retraceTargets(tree);
   return {
     hasSession: state.values.current !== undefined,
-    isRunning: session?.run !== undefined,
+    isRunning: runs.in(session).length > 0,
     isHeld: session?.access.type === 'held',
     canUndo: targets?.undo !== undefined,
     canRedo: targets?.redo !== undefined,

@@ -1,0 +1,21 @@
+import { expect, test, vi } from 'vitest';
+import { showStatus } from '../../../src/views/status';
+import { create } from '../files/project';
+import { raceProject } from './race';
+
+const contexts = vi.hoisted(() => new Map<string, boolean>());
+vi.mock('vscode', () => ({
+  commands: { executeCommand: (_: string, key: string, value: boolean) => contexts.set(key, value) },
+  Disposable: { from: () => undefined },
+}));
+
+test('the palette offers Stop for work in a copy too', async () => {
+  const { window, turn, begin } = await raceProject();
+  await turn(create('a', 'a'));
+  const { aside } = await begin({ type: 'bisect', check: 'sleep 600' });
+  showStatus({}, window.service);
+  expect(contexts.get('coppice.isRunning')).toBe(true);
+  await window.run({ type: 'stop' });
+  expect((await aside.finished).message).toBe('Stopped.');
+  await vi.waitFor(() => expect(contexts.get('coppice.isRunning')).toBe(false), 30_000);
+});
