@@ -281,7 +281,7 @@ export const viewMessage = z.discriminatedUnion('type', [
     question: z.union([sessionQuestion, windowQuestion]),
   }),
   z.object({ type: z.literal('command'), shown, command: z.custom<Command>() }),
-  /** What was typed in the prompt box: a prompt, or a slash command. Answered with whether it was taken. */
+  /** What was typed in the prompt box: a prompt, or a slash command. Answered with how it was `Taken`. */
   z.object({
     type: z.literal('submit'),
     serial: z.int(),
@@ -301,6 +301,9 @@ export type WindowQuestion = z.infer<typeof windowQuestion>;
 export type Question = SessionQuestion | WindowQuestion;
 export const isSessionQuestion = (question: Question): question is SessionQuestion =>
   sessionQuestion.options.some(({ shape }) => shape.type.value === question.type);
+
+/** Only the host knows whose a slash command is, and an agent's own goes to it as a prompt. */
+export type Taken = 'as prompt' | 'as command' | 'refused';
 
 export type Opening = z.infer<typeof opening>;
 export type ViewMessage = z.infer<typeof viewMessage>;

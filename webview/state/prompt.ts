@@ -1,6 +1,6 @@
 // The prompt box's content. It belongs to the window, so it survives moves and reloads.
 import { create } from 'zustand';
-import type { Attachment, Draft, Question, Unsent } from '../../src/page/protocol';
+import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/page/protocol';
 import { isNumbered } from '../core/layout';
 import { pathTo, type Turn } from '../core/outline';
 import { editor, request } from './host';
@@ -103,7 +103,7 @@ export async function submit(): Promise<void> {
   setState({ notice: null, pane: null, scroll: {} });
 
   const after = insteadOf ? undefined : (form?.after ?? getState().viewed?.id);
-  const isTaken = await request<boolean>({
+  const taken = await request<Taken>({
     type: 'submit',
     shown: shown(),
     draft,
@@ -111,7 +111,9 @@ export async function submit(): Promise<void> {
     insteadOf,
     ways,
   }).catch(complain);
-  if (isTaken) return;
+  if (taken === 'as prompt' && isCommand)
+    write({ attachments: unsent().attachments.filter((it) => !draft.attachments.includes(it)) });
+  if (taken && taken !== 'refused') return;
   if (form) setState({ pane });
   const typedSince = unsent().text === left.text ? '' : `\n${unsent().text}`;
   replace({ ...before, text: before.text + typedSince });

@@ -1,7 +1,7 @@
 // One loaded page's side of the protocol: what it is told, and what it asks.
 import { SessionAnswers } from '../../page/answers';
 import { Feed, type View } from '../../page/feed';
-import { isSessionQuestion, type ViewMessage } from '../../page/protocol';
+import { isSessionQuestion, type Taken, type ViewMessage } from '../../page/protocol';
 import type { Outcome, Result } from '../../sessions/commands/result';
 import { folderFor, type Origin } from '../../sessions/commands/scope';
 import { parseSlash } from '../../sessions/commands/slash';
@@ -100,7 +100,7 @@ export class PageLink {
           shown,
           entryId,
         );
-        return outcome?.type !== 'failed';
+        return (outcome?.type === 'failed' ? 'refused' : slash ? 'as command' : 'as prompt') satisfies Taken;
       }
       case 'open': {
         const session = this.shownSession(message.sessionId);
