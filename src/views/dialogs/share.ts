@@ -81,7 +81,11 @@ export async function shareAs(
     // The save dialog has asked before replacing a file.
     said = `Exported to ${await save(store.home, out.fsPath, [made.text], true)}.`;
   }
-  return { ...(await service.run({ type: 'share' }, origin)), message: [said, ...made.notes].join(' ') };
+  // It is done, even if Current has moved on from what was shown.
+  return {
+    ...(await service.run({ type: 'share' }, { at: origin.at })),
+    message: [said, ...made.notes].join(' '),
+  };
 }
 
 /** Enter masks. Each finding stands in the list, and choosing one masks too. */
