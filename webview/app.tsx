@@ -2,10 +2,10 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import { Announcer } from './chrome/announcer';
 import { Banners } from './chrome/banners';
 import { Notices } from './chrome/notices';
-import { Workspace } from './chrome/workspace';
 import { Toolbar } from './chrome/toolbar';
 import { TurnMenu } from './chrome/turn-menu';
 import { Welcome } from './chrome/welcome';
+import { Workspace } from './chrome/workspace';
 import { PromptBox } from './prompt/prompt-box';
 import { useNavigator } from './state/store';
 

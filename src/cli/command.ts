@@ -1,9 +1,9 @@
 // What every subcommand is made of.
-import type { Surroundings } from '../formats/reader';
 import { homedir } from 'node:os';
 import { type Command as Subcommand, InvalidArgumentError } from 'commander';
 import type { AgentDirectory } from '../agents/agent';
 import { NoAgentError } from '../agents/errors';
+import type { Surroundings } from '../formats/reader';
 import type { Outcome } from '../sessions/commands/result';
 import type { Origin } from '../sessions/commands/scope';
 import type { Command } from '../sessions/commands/table';

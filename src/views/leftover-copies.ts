@@ -1,9 +1,9 @@
 // What a window does about scratch copies when it starts.
-import { causeOf } from '../tree/errors';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { SessionService } from '../sessions/service';
 import { describeKept } from '../sessions/trying/copies';
+import { causeOf } from '../tree/errors';
 import { removeCopies, ScratchCopy } from '../workspace/copies/scratch-copy';
 import { forMessage } from './inert';
 

@@ -1,4 +1,3 @@
-import { Tags } from '../ui/tags';
 import type { ReactElement } from 'react';
 import type { Card, TurnKind } from '../../src/page/protocol';
 import { isNumbered } from '../core/layout';
@@ -7,6 +6,7 @@ import { count, nameOf, opening, plain, VERDICTS, when } from '../core/words';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
+import { Tags } from '../ui/tags';
 
 const ICONS: Partial<Record<TurnKind, string>> = {
   compaction: 'fold',

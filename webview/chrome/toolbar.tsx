@@ -1,10 +1,10 @@
-import { Totals, TreeToggle } from './toolbar-parts';
 import type { ReactElement } from 'react';
 import { type Filter, FILTERS } from '../core/filters';
 import { setFilter } from '../state/navigation';
 import { act, useNavigator } from '../state/store';
 import { IconButton } from '../ui/icon';
 import { SearchBox } from './search-box';
+import { Totals, TreeToggle } from './toolbar-parts';
 
 export function Toolbar(): ReactElement {
   const session = useNavigator((state) => state.session);

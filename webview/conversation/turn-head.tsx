@@ -1,4 +1,3 @@
-import { Tags } from '../ui/tags';
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Said } from '../../src/page/protocol';
@@ -9,6 +8,7 @@ import { showSibling } from '../state/navigation';
 import { getState, useNavigator } from '../state/store';
 import { ASKING, offered } from '../state/turn-actions';
 import { IconButton } from '../ui/icon';
+import { Tags } from '../ui/tags';
 import { PromptView } from './step-view';
 
 /** A turn's number, its siblings, what can be done with it, and its prompt. */

@@ -1,6 +1,6 @@
-import { secondsIn, TRY_LIMITS } from '../core/trying';
 import { type ReactElement, useState } from 'react';
 import type { CopyCommand, Recipe } from '../../src/page/protocol';
+import { secondsIn, TRY_LIMITS } from '../core/trying';
 import { nameOf } from '../core/words';
 import { submit } from '../state/prompt';
 import { act, complain, setState, useNavigator } from '../state/store';

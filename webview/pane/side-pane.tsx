@@ -3,10 +3,10 @@ import type { Outline } from '../core/outline';
 import type { Pane } from '../core/view';
 import { nameOf } from '../core/words';
 import { setState, useNavigator } from '../state/store';
-import { PaneFrame } from './pane-frame';
 import { Comparison } from './comparison';
 import { ContextView } from './context-view';
 import { CopyForm } from './copy-form';
+import { PaneFrame } from './pane-frame';
 import { Race } from './race';
 
 const FORM_TITLES = {

@@ -1,5 +1,5 @@
-import { TRY_LIMITS } from '../core/trying';
 import type { ReactElement } from 'react';
+import { TRY_LIMITS } from '../core/trying';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { IconButton } from '../ui/icon';

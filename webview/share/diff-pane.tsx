@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect } from 'react';
 import type { FileDiff } from '../../src/page/share/snapshot';
-import { useNavigator } from '../state/store';
 import { PaneFrame } from '../pane/pane-frame';
+import { useNavigator } from '../state/store';
 import { Paged } from '../ui/paged';
 import { useDiffs } from './snapshot';
 

@@ -1,5 +1,4 @@
 // One tree: what an agent does with a session that Coppice gave it belongs to that session.
-import { oneLine } from './handed-path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { encode } from '../../store/line-codec';
 import type { ConversationEntry, Entry } from '../../tree/entries';
@@ -9,6 +8,7 @@ import type { Node } from '../../tree/turns';
 import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
 import { type ForeignIncoming, readForeign } from '../import/incoming';
 import type { Session } from '../open/session';
+import { oneLine } from './handed-path';
 import { type Handover, handoversIn } from './handovers';
 import { joinedId, placeEntries } from './placed';
 import { settleRun } from './run-turn';
