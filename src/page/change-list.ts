@@ -27,7 +27,7 @@ export async function changeListOf(
       hasDiff: isExact(difference) || steps.some((step) => isExact(step) || step.patch),
     });
   }
-  // A session that is only followed names its files, and opening one imports it.
+  // Until they are derived, files are known by name. Opening one derives them.
   const named = files.length > 0 || from !== undefined ? [] : pathsChangedIn(tree, nodesOf(to.turn, to));
   for (const path of named) files.push({ path: relativeTo(header.workspace, path), hasDiff: true });
   return { files, doubts };

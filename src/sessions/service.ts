@@ -3,7 +3,7 @@ import { CoppiceError } from '../tree/errors';
 import { type ArmedRewind, RewindGate } from '../tree/rewind';
 import { failure } from './commands/failure';
 import type { Outcome, Result } from './commands/result';
-import type { Host, Origin, Scope } from './commands/scope';
+import { folderFor, type Host, type Origin, type Scope } from './commands/scope';
 import { type Command, COMMANDS } from './commands/table';
 import { Changes } from './open/changes';
 import type { SessionStore } from './open/session-store';
@@ -35,7 +35,11 @@ export class SessionService {
     readonly host: Host,
     readonly state: WindowState,
   ) {
-    this.current = new CurrentSession(store, state);
+    this.current = new CurrentSession(
+      store,
+      state,
+      (session) => folderFor(host, session)?.standing === 'own',
+    );
     this.runs = new Runs(store, new Approvals(state));
     this.copies = new Copies(store.home, host.agents);
     this.chats = new Chats(state, () => this.current.place);

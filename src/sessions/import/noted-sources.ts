@@ -3,8 +3,6 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { markIn } from '../../formats/claude-code/identity';
 import { stateOf } from '../../formats/source/file-state';
-import { isUnanswered } from '../../tree/summary';
-import { updateFiles } from '../files/update';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
 import { followFile } from './follow';
@@ -19,6 +17,7 @@ export class NotedSources {
   constructor(
     private readonly store: SessionStore,
     private readonly session: Session,
+    private readonly onRead: (path: string) => Promise<void>,
     /** A file that the user chose to follow. */
     private readonly followed?: string,
   ) {}
@@ -32,10 +31,7 @@ export class NotedSources {
     for (const path of new Set([...(followed ? [followed] : []), ...behind])) {
       if (!this.hasChanged(path)) continue;
       session.importWarnings = (await followFile(store, session, path)).warnings;
-      // Deriving reads the whole session, so it waits for the turn's end, or for something that needs the files.
-      const newest = session.tree.importedLeaf?.head;
-      if (!newest || !isUnanswered(newest)) await updateFiles(store, session, { transcript: path });
-      session.changes.fire();
+      await this.onRead(path);
     }
     const handBacks = notes.filter(({ isHandBack }) => isHandBack);
     for (const folder of new Set(handBacks.map(({ path }) => dirname(path)))) {

@@ -15,6 +15,7 @@ export class CurrentSession {
   constructor(
     readonly store: SessionStore,
     private readonly state: WindowState,
+    private readonly isInOwnFolder: (session: Session) => boolean,
   ) {}
 
   get session(): Session | undefined {
@@ -32,7 +33,14 @@ export class CurrentSession {
     // A session that cannot be locked is entered read-only; `access` says why.
     if (session && session.access.type !== 'foreign') await session.claim().catch(() => undefined);
     this.watcher =
-      session && new SessionWatcher(this.store, session, () => this.changed(), this.sourceOf(session.id));
+      session &&
+      new SessionWatcher(
+        this.store,
+        session,
+        () => this.changed(),
+        this.isInOwnFolder,
+        this.sourceOf(session.id),
+      );
     await left?.leave();
     this.changed();
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { stateOf } from '../../formats/source/file-state';
 import { causeOf } from '../../tree/errors';
+import { isUnanswered } from '../../tree/summary';
 import type { NotedSources } from '../import/noted-sources';
 import { notesFolder } from '../import/source-folders';
 import type { Subscription } from '../open/changes';
@@ -22,6 +23,7 @@ export class SessionWatcher {
     private readonly store: SessionStore,
     readonly session: Session,
     onChange: () => void,
+    private readonly isInOwnFolder: (session: Session) => boolean,
     /** Another agent's file. */
     private readonly followed?: string,
   ) {
@@ -74,7 +76,7 @@ export class SessionWatcher {
     this.followedStamp = stamp;
     const { previewFile } = await import('../import/peek');
     await previewFile(store, followed, session.id, {}, session);
-    session.changes.fire();
+    await this.afterReading(followed);
   }
 
   private async followStored(): Promise<void> {
@@ -83,7 +85,22 @@ export class SessionWatcher {
     if (!canWrite || session.runs.size > 0) return;
     // Most sessions grow from no file, and need no reader loaded.
     if (!followed && !existsSync(notesFolder(store.home, session.id))) return;
-    this.noted ??= new (await import('../import/noted-sources')).NotedSources(store, session, followed);
+    const { NotedSources } = await import('../import/noted-sources');
+    this.noted ??= new NotedSources(store, session, (path) => this.afterReading(path), followed);
     await this.noted.catchUp();
+  }
+
+  /** Deriving may read the whole session, so it waits for the turn's end, or for something that needs the files. */
+  private async afterReading(transcript: string): Promise<void> {
+    const { store, session } = this;
+    session.changes.fire();
+    const newest = session.tree.importedLeaf?.head;
+    if (newest && isUnanswered(newest)) return;
+    const { updateFiles } = await import('../files/update');
+    await updateFiles(store, session, {
+      transcript,
+      mayCopyDisk: this.isInOwnFolder(session),
+      onlyNew: true,
+    });
   }
 }

@@ -8,7 +8,8 @@ import { updateFiles } from '../../../src/sessions/files/update';
 import { importedSessionId } from '../../../src/sessions/import/ids';
 import { previewFile } from '../../../src/sessions/import/peek';
 import { FileHistory, historyOf } from '../../../src/tree/file-history';
-import { lines, openSession } from '../../support/sessions';
+import { lines, openSession, scratchFolder } from '../../support/sessions';
+import { openWindow } from '../service/window';
 import { SESSION } from '../formats/agent-records';
 import { put } from './project';
 import { ClaudeCode, Codex, Pi, turnsOf } from './transcripts';
@@ -132,4 +133,22 @@ test('a session that is only followed has its lines counted, and nothing is stor
     { path: 'a', status: 'added', lines: { added: 2, removed: 0 }, hasDiff: true },
   ]);
   expect(await agent.store.home.sessionIds()).toEqual([]);
+});
+
+test.each(['follow', 'resume'])('a window learns the files of each new turn: %s', async (type) => {
+  const window = await openWindow({ workspace: scratchFolder() });
+  const agent = new Codex(window.service.host.workspace, window.store);
+  agent.byHand({ a: 'one\n' });
+  agent.prompt();
+  agent.reply();
+  agent.save();
+  const sessionId = importedSessionId('codex', SESSION);
+  await window.run(type === 'follow' ? { type, sessionId, path: agent.file } : { type, target: agent.file });
+  agent.prompt();
+  agent.edit('a', 'one', '1');
+  agent.reply();
+  agent.save();
+  await window.service.current.catchUp();
+  expect(await turnsOf(window.session)).toEqual([{}, { a: ['one\n', '1\n'] }]);
+  expect(window.store.has(sessionId)).toBe(type === 'resume');
 });

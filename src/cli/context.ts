@@ -1,1 +1,0 @@
-export { wireMessage as asChatCompletion } from '../agents/builtin/endpoint/wire';
