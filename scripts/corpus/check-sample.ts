@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { asChatCompletion } from '../../src/cli/context';
+import { wireMessage } from '../../src/agents/builtin/endpoint/wire';
 import { formatOf } from '../../src/formats/agents';
 import { WRITERS } from '../../src/formats/writers';
 import { contextAt } from '../../src/sessions/context';
@@ -93,7 +93,7 @@ function countFaults(reports: ImportReport[], expected: Expected): string[] {
 async function turnFaults(session: Session): Promise<string[]> {
   const faults: string[] = [];
   for (const turn of new Set(session.tree.allNodes().map((node) => node.turn))) {
-    const context = (await contextAt(session, turn.last.head.id)).map(asChatCompletion);
+    const context = (await contextAt(session, turn.last.head.id)).map(wireMessage);
     const found = turn.prompt && context.length === 0 ? ['it is empty'] : contextFaults(context);
     faults.push(...found.map((fault) => `context at turn ${turn.number} (${turn.id}): ${fault}`));
   }

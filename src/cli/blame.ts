@@ -1,11 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Author } from '../sessions/blame/blame';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
-import { type Options, store, subcommand } from './command';
+import { type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
 
@@ -18,9 +17,8 @@ export function addBlame(program: Command): void {
 async function blame(file: string, options: Options & { turns?: boolean }): Promise<void> {
   const text = options.turns ? '' : await textOf(file);
   const { authorsOfLines, Blame } = await import('../sessions/blame/blame');
-  const surroundings = { workspace: process.cwd(), home: homedir(), env: process.env };
   const { authors, problems } = await withProgress('Reading sessions', (onProgress) =>
-    new Blame(store).turnsThatChanged(resolve(file), surroundings, { onProgress, isTrusted: true }),
+    new Blame(store).turnsThatChanged(resolve(file), surroundings(), { onProgress, isTrusted: true }),
   );
   say(...problems);
   if (options.turns) {

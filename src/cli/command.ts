@@ -15,7 +15,7 @@ import { Home } from '../store/home';
 import { CoppiceError } from '../tree/errors';
 import { findTurn } from '../tree/find-turn';
 import { repositoryAround } from '../workspace/capture/git';
-import { pathWithin } from '../workspace/capture/workers';
+import { pathWithin } from '../workspace/paths';
 
 export interface Options {
   json?: boolean;

@@ -1,16 +1,15 @@
-import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Argument, type Command } from 'commander';
 import type { HookedAgentId, HookSettings } from '../workspace/hook/install';
-import { type Options, store, subcommand } from './command';
+import { type Options, store, subcommand, surroundings } from './command';
 import { print } from './output';
 
 const AGENTS: HookedAgentId[] = ['claude-code', 'codex'];
 
 async function settingsOf(agent: HookedAgentId): Promise<HookSettings> {
   const { HookSettings } = await import('../workspace/hook/install');
-  return new HookSettings(agent, store.home, { workspace: process.cwd(), home: homedir(), env: process.env });
+  return new HookSettings(agent, store.home, surroundings());
 }
 
 export function addHook(program: Command): void {

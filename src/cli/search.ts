@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Filters, isEmpty, LONGEST_QUERY, parseQuery, periodOf } from '../search/query';
 import type { Hit } from '../search/ranking';
 import { count, previewOf } from '../tree/text';
-import { fromOneUp, type Options, store, subcommand } from './command';
+import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
 
@@ -47,7 +46,7 @@ async function search(
   const searcher = new Searcher(store);
   let hits: Hit[] = [];
   if (!isEmpty(query)) {
-    void searcher.refresh({ workspace: process.cwd(), home: homedir(), env: process.env });
+    void searcher.refresh(surroundings());
     const problems = await withProgress('Reading sessions', async (onProgress) => {
       for await (const { progress, ...results } of searcher.search(query, Number(limit))) {
         hits = results.hits;

@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
 import type { Command } from 'commander';
-import { type Options, store, subcommand } from './command';
+import { type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
 
@@ -12,9 +11,8 @@ export function addSync(program: Command): void {
   ).action(async (options: Options) => {
     const { syncSessions } = await import('../sessions/found/sync');
     const { describeSync } = await import('../sessions/found/tally');
-    const surroundings = { workspace: process.cwd(), home: homedir(), env: process.env };
     const report = await withProgress('Syncing', (onProgress) =>
-      syncSessions(store, surroundings, { onProgress }),
+      syncSessions(store, surroundings(), { onProgress }),
     );
     if (!options.json) say(...report.failures.map(({ message }) => message));
     print(options, report, () => describeSync(report));

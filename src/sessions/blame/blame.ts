@@ -7,12 +7,13 @@ import { type Departure, GitRenames } from '../../workspace/blame/git-renames';
 import { linesOf } from '../../workspace/blame/lines';
 import { survivors } from '../../workspace/blame/writing';
 import { repositoryAround } from '../../workspace/capture/git';
+import { real } from '../../workspace/paths';
 import { type KnownSession, listEverySession } from '../found/every-session';
 import type { ReadOptions } from '../import/incoming';
 import type { SessionStore } from '../open/session-store';
 import { factsOf, stampOf } from '../search-all/sources';
 import { type Author, type Touch, touchesIn } from './authors';
-import { namesFor, real } from './candidates';
+import { namesFor } from './candidates';
 import { withFiles } from './derived-copy';
 import { touchesOf } from './lineage';
 

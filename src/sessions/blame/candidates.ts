@@ -1,21 +1,17 @@
 // The sessions that may have changed a file, told without reading any of them whole.
-import { createReadStream, existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';
 import type { SessionTree } from '../../tree/tree';
 import { repositoryAround } from '../../workspace/capture/git';
+import { pathWithin, real } from '../../workspace/paths';
 import { projectOf } from '../found/project';
 
 /** A subagent's edits are in a file of its own. */
 const DELEGATES = ['"agentId"', '"spawn_agent"'];
 
-export const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
-
-function below(folder: string, file: string): string | undefined {
-  const parts = relative(folder, file).split(sep);
-  return parts[0] && parts[0] !== '..' && !isAbsolute(parts.join(sep)) ? parts.join('/') : undefined;
-}
+const below = (folder: string, file: string): string | undefined => pathWithin(folder, file) || undefined;
 
 /** What a session in some folder would call the file, or its twin in another worktree of its repository. */
 export async function namesFor(path: string): Promise<(workspace: string | null) => string | undefined> {

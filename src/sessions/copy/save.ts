@@ -1,17 +1,18 @@
 // Puts an export where the user asked, whole or not at all.
 import { createReadStream } from 'node:fs';
 import { access, constants, open, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Chunks, ensureFolder, fill, PRIVATE_FILE, renameOver, syncFolder } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { sweepScratch, withScratchFile } from '../../store/scratch';
 import { causeOf, CoppiceError, errorCode } from '../../tree/errors';
+import { pathWithin } from '../../workspace/paths';
 
 export async function save(home: Home, file: string, chunks: Chunks, overwrite: boolean): Promise<string> {
   const path = resolve(file);
   const target = await withoutLinks(path);
   for (const own of home.ownPaths) {
-    if (!isWithin(await withoutLinks(own), target)) continue;
+    if (pathWithin(await withoutLinks(own), target) === undefined) continue;
     throw new CoppiceError(
       `${path} belongs to Coppice's store, and no export is written there. Name another file.`,
     );
@@ -64,9 +65,4 @@ function write(home: Home, stage: string, target: string, chunks: Chunks): Promi
 async function withoutLinks(path: string): Promise<string> {
   if (path === dirname(path)) return path;
   return realpath(path).catch(async () => join(await withoutLinks(dirname(path)), basename(path)));
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -1,5 +1,4 @@
 // Joining what the hook recorded to the turns that it belongs to.
-import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { maybe, maybeText } from '../../formats/common/schemas';
@@ -8,8 +7,8 @@ import type { Entry } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { type Node, nodesOf, type Turn } from '../../tree/turns';
 import { keyFor } from '../../workspace/capture/shelf';
-import { pathWithin } from '../../workspace/capture/workers';
 import { composed, partsOf, type Step, type TurnRecord, turnsIn } from '../../workspace/hook/records';
+import { pathWithin, real } from '../../workspace/paths';
 import { importedEntryId } from '../import/ids';
 import type { Session } from '../open/session';
 import { changeFrom } from './record';
@@ -140,7 +139,7 @@ function endOf(nodes: Node[], unplaced: Step[]): Node | undefined {
 
 /** From the recorded folder's paths to the session's. Null if the two have nothing in common. */
 function rebasing(root: string, workspace: string | null): (path: string) => string | undefined | null {
-  const folder = workspace && existsSync(workspace) ? realpathSync.native(workspace) : (workspace ?? root);
+  const folder = workspace ? real(workspace) : root;
   if ((pathWithin(folder, root) ?? pathWithin(root, folder)) === undefined) return () => null;
   return (path) => pathWithin(folder, join(root, path));
 }

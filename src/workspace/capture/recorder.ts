@@ -1,15 +1,13 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { StoredBlobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { CoppiceError } from '../../tree/errors';
+import { pathWithin, real } from '../paths';
 import { isRepository } from './git';
 import { keyFor, Shelf, sightings } from './shelf';
 import type { Sighting, Sightings } from './sightings';
 import { changesSince, type SeenChange, type Snapshot, type Subject, takeSnapshot } from './snapshot';
-import { pathWithin } from './workers';
-
-const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 
 /** By folder, the files that were last seen there, so that they need not be read again. */
 export const lastSeenIn = (home: Home): Shelf<[string, Sighting | null][]> =>

@@ -1,9 +1,9 @@
 // Who is at work in which folder, across processes. Where two overlap, neither's changes can be told apart.
 import { statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { errorCode } from '../../tree/errors';
+import { pathWithin } from '../paths';
 import { keyFor, Shelf } from './shelf';
 
 const worker = z.object({
@@ -17,12 +17,6 @@ const worker = z.object({
 export type Worker = z.infer<typeof worker>;
 
 const GIVEN_UP_MS = 24 * 60 * 60_000;
-
-/** From a folder to a path in it, with forward slashes. Undefined for one outside. */
-export function pathWithin(folder: string, path: string): string | undefined {
-  const below = relative(folder, path);
-  return below.split(sep)[0] === '..' || isAbsolute(below) ? undefined : below.split(sep).join('/');
-}
 
 const overlap = (a: string, b: string): boolean => (pathWithin(a, b) ?? pathWithin(b, a)) !== undefined;
 

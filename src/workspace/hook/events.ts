@@ -4,7 +4,8 @@ import type { Home } from '../../store/home';
 import { CoppiceError } from '../../tree/errors';
 import { Recorder } from '../capture/recorder';
 import { keyFor } from '../capture/shelf';
-import { pathWithin, Workers } from '../capture/workers';
+import { Workers } from '../capture/workers';
+import { pathWithin } from '../paths';
 import { composed, type Start, startsIn, turnKey, turnsIn } from './records';
 
 const maybeText = z.catch(z.optional(z.string()), undefined);
