@@ -1,10 +1,11 @@
 // Answers a query from the index.
 import * as z from 'zod';
-import { expressionFor, unpack } from './index-schema';
+import { unpack } from './index-schema';
 import { comparablePath } from './passages';
-import { asPhrase, type Query, type Term } from './query';
+import type { Query } from './query';
 import { BestHits, type Hit, isWanted, judge } from './ranking';
 import type { Database, Value } from './sqlite';
+import { type Tier, tiersOf } from './tiers';
 
 const session = z.object({
   sessionId: z.string(),
@@ -25,6 +26,8 @@ const candidates = z.array(z.object({ id: z.number() }));
 /** Even for one hit, so that there are some to choose from. */
 const FEWEST_JUDGED = 30;
 const FIRST_BATCH = 120;
+/** So many are judged sooner than the index is asked for the start of a word. */
+const FEW = 24;
 
 export function findHits(database: Database, query: Query, limit: number): Hit[] {
   const read = database.prepare(
@@ -43,45 +46,28 @@ export function findHits(database: Database, query: Query, limit: number): Hit[]
   return best.ranked();
 }
 
-/**
- * Expressions in the order of the ranking, of which the last takes in the rest. To score every match, as BM25
- * would, takes as long as reading the files when a word is common; this way such a search ends in an early tier.
- */
-function tiersOf(query: Query): string[] {
-  const whole = (term: Term): Term => ({ ...term, isPrefix: false });
-  const within = (columns: string, terms: Term[]): string => `{${columns}}: (${expressionFor(terms)})`;
-  const { terms } = query;
-  const phrase = asPhrase(query);
-  const tiers = [
-    ...(phrase ? [expressionFor([whole(phrase)]), expressionFor([phrase])] : []),
-    within('name', terms.map(whole)),
-    within('name prompt', terms.map(whole)),
-    within('name prompt reply', terms.map(whole)),
-    within('name prompt reply', terms),
-    expressionFor(terms.map(whole)),
-    expressionFor(terms),
-  ];
-  return [...new Set(tiers)];
-}
-
 /** Tier by tier, and in each the newest first. */
 function* proposed(database: Database, query: Query): Generator<number> {
   const conditions = conditionsOf(database, query);
   const where = conditions.map(([sql]) => `AND ${sql}`).join(' ');
   const values = conditions.map(([, value]) => value);
-  const joined = where && 'CROSS JOIN passages ON passages.id = words.rowid';
-  const hasWords = query.terms.length > 0;
-  const select = database.prepare(
-    hasWords
-      ? `SELECT words.rowid AS id FROM words ${joined} WHERE words MATCH ? ${where} ORDER BY words.rowid DESC LIMIT ?`
-      : `SELECT id FROM passages WHERE true ${where} ORDER BY id DESC LIMIT ?`,
-  );
-  for (const match of hasWords ? tiersOf(query).map((tier) => [tier]) : [[]]) {
-    for (const most of [FIRST_BATCH, -1]) {
-      const rows = candidates.parse(select.all(...match, ...values, most));
-      for (const { id } of rows) yield id;
-      if (rows.length < FIRST_BATCH) break;
-    }
+  const select = (tier: Tier | undefined, most: number): number[] => {
+    const table = tier?.table ?? 'passages';
+    const joined = tier && where && `CROSS JOIN passages ON passages.id = ${table}.rowid`;
+    const from = tier ? `${table} ${joined} WHERE ${table} MATCH ?` : `${table} WHERE true`;
+    const rows = database
+      .prepare(`SELECT ${table}.rowid AS id FROM ${from} ${where} ORDER BY ${table}.rowid DESC LIMIT ?`)
+      .all(...(tier ? [tier.match] : []), ...values, most);
+    return candidates.parse(rows).map(({ id }) => id);
+  };
+
+  for (const tier of query.terms.length > 0 ? tiersOf(query) : [undefined]) {
+    const few = tier?.wider && select({ ...tier, match: tier.wider }, FEW + 1);
+    const first = few && few.length <= FEW ? few : select(tier, FIRST_BATCH);
+    yield* first;
+    const isAll = first.length < FIRST_BATCH;
+    if (isAll && tier?.isLoose) return;
+    if (!isAll && !tier?.isLoose) yield* select(tier, -1);
   }
 }
 

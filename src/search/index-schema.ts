@@ -8,7 +8,12 @@ import type { Passage } from './passages';
 import type { Term } from './query';
 
 /** It names the file. Raise it when the tables, the folding or the passages change. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
+
+/** A tenth of the text, in which most searches end. It is indexed a second time, as `said`, to be quick. */
+export const SAID = ['name', 'prompt', 'reply'] as const;
+/** The starts of words that are this short are too many to gather, so `said` has them ready. */
+export const SHORT_PREFIX = 3;
 
 export const SETTINGS = `
   PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 0;`;
@@ -26,12 +31,15 @@ export const SCHEMA = `
   CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, packed BLOB);
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     ${FIELDS.join(', ')}, parts, content='', contentless_delete=1, tokenize='ascii'
+  );
+  CREATE VIRTUAL TABLE IF NOT EXISTS said USING fts5 (
+    ${SAID.join(', ')}, content='', contentless_delete=1, tokenize='ascii', prefix='2 ${SHORT_PREFIX}'
   );`;
 
 const PARTS = new RegExp(`${PART_START}(?=([${IN_WORD}]+))`, 'g');
 const TEXTS = z.record(z.enum(FIELDS), z.string());
 
-/** A value for each column of `words`. The parts of identifiers have their own, so that they break no phrase. */
+/** A value for each column of `words`, the first of which are those of `said`. The parts of identifiers have their own, so that they break no phrase. */
 export function columnsOf({ texts }: Passage): string[] {
   const folded = FIELDS.map((field) => fold(texts[field]));
   const parts = new Set<string | undefined>();

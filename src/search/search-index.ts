@@ -1,11 +1,11 @@
 // The full-text index: a cache of passages, which any number of processes read and one at a time writes.
-import { closeSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { PRIVATE_FILE } from '../store/durable';
 import { FIELDS } from './entry-text';
 import { findHits } from './index-reader';
-import { columnsOf, hashOf, INDEX_VERSION, pack, SCHEMA, SETTINGS } from './index-schema';
+import { columnsOf, hashOf, INDEX_VERSION, pack, SAID, SCHEMA, SETTINGS } from './index-schema';
 import type { Passage } from './passages';
 import type { Query } from './query';
 import type { Hit, SessionFacts } from './ranking';
@@ -33,23 +33,25 @@ export class SearchIndex {
   constructor(open: OpenDatabase, folder: string) {
     const path = join(folder, `index-${INDEX_VERSION}.sqlite`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) SearchIndex.discard(folder, INDEX_VERSION);
     // SQLite gives its other files the mode of this one.
     closeSync(openSync(path, 'a', PRIVATE_FILE));
     this.database = open(path);
     try {
       this.database.exec(SETTINGS);
       // Making it writes, and would have to wait for a window that is indexing.
-      if (!this.sql(`SELECT 1 FROM sqlite_schema WHERE name = 'words'`).get()) this.database.exec(SCHEMA);
+      if (!this.sql(`SELECT 1 FROM sqlite_schema WHERE name = 'said'`).get()) this.database.exec(SCHEMA);
     } catch (error) {
       this.database.close();
       throw error;
     }
   }
 
-  /** Removes the index of every version. */
-  static discard(folder: string): void {
+  /** Removes the index of every version, or of those before one. */
+  static discard(folder: string, before = Infinity): void {
     for (const name of readdirSync(folder))
-      if (/^index-\d+\.sqlite/.test(name)) rmSync(join(folder, name), { force: true });
+      if (Number(/^index-(\d+)\.sqlite/.exec(name)?.[1]) < before)
+        rmSync(join(folder, name), { force: true });
   }
 
   sessions(): Map<string, IndexedSession> {
@@ -113,7 +115,7 @@ export class SearchIndex {
   }
 
   private drop(id: number): void {
-    for (const table of ['passages', 'texts', 'words'])
+    for (const table of ['passages', 'texts', 'words', 'said'])
       this.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(id);
   }
 
@@ -131,10 +133,13 @@ export class SearchIndex {
       files,
     );
     this.sql('INSERT INTO texts VALUES (?, ?)').run(id, pack(passage));
-    // Node binds a number as a real, and FTS5 takes only an integer.
-    this.sql(
-      `INSERT INTO words (rowid, ${FIELDS.join()}, parts) VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, ?, ?)`,
-    ).run(id, ...columnsOf(passage));
+    const values = columnsOf(passage);
+    for (const [table, columns] of Object.entries({ words: [...FIELDS, 'parts'], said: SAID })) {
+      // Node binds a number as a real, and FTS5 takes only an integer.
+      this.sql(
+        `INSERT INTO ${table} (rowid, ${columns.join()}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(columns.length)})`,
+      ).run(id, ...values.slice(0, columns.length));
+    }
   }
 
   /** Ids go by the day, since FTS5 lists its matches by id and can stop after the newest few. */

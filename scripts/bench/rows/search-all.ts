@@ -72,6 +72,7 @@ function queriesByKind(): [kind: string, typed: string][] {
     ['A common word', word(200)],
     ['The commonest word', word(0)],
     ['Four letters of a word', word(2000).slice(0, 4)],
+    ['A word and two letters', `${word(700)} ${word(400).slice(0, 2)}`],
     ['Three words', `${word(1000)} ${word(300)} ${word(50)}`],
     ['A phrase', `"${word(30)} ${word(100)}"`],
   ];

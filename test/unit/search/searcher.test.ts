@@ -1,6 +1,15 @@
 // `npm run test:unit` runs these on the Node at hand, and `npm run test:sqlite` on one that has the index.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -119,6 +128,19 @@ test('any query finds just the turns that match it, and never fails', async () =
     { numRuns: 300 },
   );
   expect((await results('a')).problems).toEqual([]);
+});
+
+test('a short start of a word is found among many turns that have the other words', async () => {
+  const { store, turns } = newMachine();
+  const turn = (id, output) => [prompt(id, null), result(`${id}-result`, id, output)];
+  const others = Array.from({ length: 150 }, (_, index) => turn(`p${index}`, 'common words')).flat();
+  writeJournal(
+    store,
+    lines(HEADER, ...turn('oldest', 'zqx is common'), ...others, ...turn('rare', 'odd zqy')),
+  );
+  expect(await turns('common zq')).toEqual(['oldest']);
+  expect(await turns('odd zq')).toEqual(['rare']);
+  expect(await turns('"is com')).toEqual(['oldest']);
 });
 
 test('the words in the order typed come first, then prompts, replies and output', async () => {
@@ -243,6 +265,14 @@ describe.runIf(process.env.MODE === 'sqlite' || findSqlite())('the index', () =>
     harm(file);
     expect(await newMachine(store).results('alpha')).toMatchObject({ hits: [{ turn: 1 }], problems: [] });
     expect(existsSync(file)).toBe(true);
+  });
+
+  test('replaces that of an earlier version', async () => {
+    const { store, file } = await indexed();
+    const earlier = join(store.home.search, 'index-1.sqlite');
+    renameSync(file, earlier);
+    expect((await newMachine(store).results('alpha')).hits).toHaveLength(1);
+    expect([earlier, file].map(existsSync)).toEqual([false, true]);
   });
 
   test('is read while another window is writing it', async () => {
