@@ -34,6 +34,8 @@ const MOST_PATHS_NAMED = 50;
 const committedAs = (mode = '', id = ''): Committed | null =>
   MODES[mode] ? { id, mode: MODES[mode] } : null;
 
+const askedAhead = new Map<string, Promise<string>>();
+
 /** The part of a repository that lies in a folder. Paths are from that folder. */
 export class Repository {
   /** From the repository's top to the folder, with a closing slash. */
@@ -44,8 +46,17 @@ export class Repository {
     this.prefix = below && `${below.split(sep).join('/')}/`;
   }
 
+  /** Sets git to work on this folder's next `status`, for a process that is about to need it. */
+  askAhead(): void {
+    const asking = this.askStatus();
+    asking.catch(() => undefined);
+    askedAhead.set(this.folder, asking);
+  }
+
   async status(): Promise<Status> {
-    const output = await git(this.folder, [...STATUS, ...EVERYTHING, ...(this.prefix ? ['--', '.'] : [])]);
+    const asking = askedAhead.get(this.folder) ?? this.askStatus();
+    askedAhead.delete(this.folder);
+    const output = await asking;
     const status: Status = { head: null, differing: new Map(), nested: [], ignored: [] };
     for (const line of output.split('\0')) {
       const fields = line.split(' ');
@@ -90,5 +101,9 @@ export class Repository {
     const output = await git(this.folder, ['ls-files', '-z', '--stage', '--debug', '--', ...named]);
     const entries = output.matchAll(/^\d+ (\w+) \d\t([^\0]+)\0[^\0]*?size: (\d+)/gm);
     return new Map([...entries].map(([, id, path, size]) => [`${id} ${path}`, Number(size)]));
+  }
+
+  private askStatus(): Promise<string> {
+    return git(this.folder, [...STATUS, ...EVERYTHING, ...(this.prefix ? ['--', '.'] : [])]);
   }
 }

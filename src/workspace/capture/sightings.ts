@@ -2,7 +2,7 @@
 import { type BigIntStats, lstatSync, realpathSync } from 'node:fs';
 import { readFile, readlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import pLimit from 'p-limit';
+import pMap from 'p-map';
 import type { Blobs } from '../../store/blobs';
 import type { FileMode } from '../../tree/entries';
 import { causeOf, CoppiceError, errorCode } from '../../tree/errors';
@@ -29,8 +29,7 @@ const MOST = { files: 20_000, bytes: 1024 * 1024 * 1024 };
 /** Some file systems keep times only this exactly, so a younger file may change and keep its stamp. */
 const SETTLED_MS = 2000;
 const OWNER_EXECUTE = 0o100n;
-
-const someAtOnce = pLimit(16);
+export const FILES_AT_ONCE = 16;
 
 export function checkCount(files: number, bytes = 0): void {
   if (files <= MOST.files && bytes <= MOST.bytes) return;
@@ -70,7 +69,9 @@ export async function lookAt(
     return bytes === undefined ? null : { cause: bytes, mode, stamp };
   };
   return new Map(
-    await Promise.all(found.map(async (file) => [file.path, await someAtOnce(sight, file)] as const)),
+    await pMap(found, async (file) => [file.path, await sight(file)] as const, {
+      concurrency: FILES_AT_ONCE,
+    }),
   );
 }
 

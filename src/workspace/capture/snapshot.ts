@@ -1,11 +1,12 @@
 // A folder at one moment: its commits, and a copy of only what differs from them.
 import { join, posix } from 'node:path';
+import { pMapIterable } from 'p-map';
 import type { Blobs } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
 import { asItStood, checkedOut, type CommittedFile } from './committed';
 import { isRepository } from './git';
 import { type Committed, Repository } from './repository';
-import { lookAt, overLimit, type Sighting, type Sightings } from './sightings';
+import { checkCount, FILES_AT_ONCE, lookAt, overLimit, type Sighting, type Sightings } from './sightings';
 import { isWithin, Survey } from './survey';
 
 export interface Snapshot {
@@ -48,16 +49,24 @@ export async function changesSince(subject: Subject, start: Snapshot): Promise<S
   const committed = [...byRepository.values()].flat().map(({ path }) => path);
   const ignored = new Set([...start.ignored, ...survey.ignored]);
   const paths = [...new Set([...listed, ...committed])].filter((path) => !isWithin(ignored, path)).sort();
-  const now = await lookAt(root, paths, blobs, start.files);
+  checkCount(paths.length);
+  const looking = lookAt(root, paths, blobs, start.files);
 
-  const then = new Map(start.files);
-  for (const [folder, files] of byRepository) {
-    // A sparse checkout lacks committed files, and git does not miss them.
-    const isWanted = ({ path, isKept }: Clean): boolean =>
-      now.has(path) && !then.has(path) && (listed.has(path) || !isKept || now.get(path) !== null);
-    const wanted = files.filter((file) => file.committed && isWanted(file));
-    for await (const [path, seen] of fromCommit(subject, folder, wanted, now)) then.set(path, seen);
-  }
+  const recall = async (): Promise<Sightings> => {
+    const then = new Map(start.files);
+    for (const [folder, files] of byRepository) {
+      const wanted: Clean[] = [];
+      for (const file of files) {
+        const { path, committed, isKept } = file;
+        if (!committed || then.has(path) || isWithin(ignored, path)) continue;
+        // A sparse checkout lacks committed files, and git does not miss them.
+        if (listed.has(path) || !isKept || (await looking).get(path) !== null) wanted.push(file);
+      }
+      for await (const [path, seen] of fromCommit(subject, folder, wanted, looking)) then.set(path, seen);
+    }
+    return then;
+  };
+  const [now, then] = await Promise.all([looking, recall()]);
 
   const gone = { cause: 'the repository that held it is gone' };
   const changes = paths.map((path) => ({
@@ -126,7 +135,7 @@ async function* fromCommit(
   { root, blobs }: Subject,
   folder: string,
   wanted: Clean[],
-  now: Sightings,
+  now: Promise<Sightings>,
 ): AsyncGenerator<[string, Sighting]> {
   if (wanted.length === 0) return;
   const repository = new Repository(join(root, folder));
@@ -136,17 +145,18 @@ async function* fromCommit(
   );
   const sizes = repository.indexedSizes([...byPath.keys()]).catch(() => new Map<string, number>());
 
-  for await (const [file, bytes] of checkedOut(repository, files)) {
+  const keep = async ([file, bytes]: [CommittedFile, Buffer | undefined]): Promise<[string, Sighting]> => {
     const path = posix.join(folder, file.path);
-    const current = now.get(path);
+    const current = (await now).get(path);
     const committedMode = file.mode === 'repository' ? undefined : file.mode;
     const mode = current && byPath.get(file.path)?.hasSameMode ? current.mode : committedMode;
     const size = (await sizes).get(`${file.id} ${file.path}`);
     const currentBytes = !size && current?.blob ? await blobs.find(current.blob) : undefined;
     const stood = bytes && asItStood(bytes, size, currentBytes);
     const cause = bytes ? OTHER_LINE_ENDS : overLimit();
-    yield [path, stood ? { blob: await blobs.put(stood), mode } : { cause, mode }];
-  }
+    return [path, stood ? { blob: await blobs.put(stood), mode } : { cause, mode }];
+  };
+  yield* pMapIterable(checkedOut(repository, files), keep, { concurrency: FILES_AT_ONCE });
 }
 
 export function differs({ before, after }: SeenChange): boolean {

@@ -5,7 +5,9 @@ import { text } from 'node:stream/consumers';
 import type { Home } from '../../store/home';
 import { causeOf } from '../../tree/errors';
 import { parseJson } from '../../tree/json';
-import { takeEvent } from './events';
+import { repositoryAround } from '../capture/git';
+import { Repository } from '../capture/repository';
+import { real } from '../paths';
 
 /** Set for an agent that Coppice starts, whose turns it records itself. */
 const RECORDED_ALREADY = 'COPPICE_RECORDING';
@@ -25,6 +27,15 @@ export async function respond(home: Home): Promise<never> {
   process.on('uncaughtException', giveUp);
   setTimeout(giveUp, MOST_SECONDS * 1000, `it took over ${MOST_SECONDS} seconds`);
   const input = await text(process.stdin).catch(giveUp);
-  if (!process.env[RECORDED_ALREADY]) await takeEvent(home, parseJson(input.trim())).catch(giveUp);
+  if (!process.env[RECORDED_ALREADY]) await record(home, input).catch(giveUp);
   process.exit(0);
+}
+
+/** The agent waits for this, so git starts on the likely folder while the rest of the code loads. */
+async function record(home: Home, input: string): Promise<void> {
+  const folder = real(process.env.CLAUDE_PROJECT_DIR ?? '.');
+  const isSubagents = input.includes('"agent_id"');
+  if (!isSubagents && repositoryAround(folder)) new Repository(folder).askAhead();
+  const { takeEvent } = await import('./events');
+  await takeEvent(home, parseJson(input.trim()));
 }
