@@ -5,7 +5,7 @@ import { CoppiceError } from '../../tree/errors';
 import { Recorder } from '../capture/recorder';
 import { keyFor } from '../capture/shelf';
 import { Workers } from '../capture/workers';
-import { pathWithin } from '../paths';
+import { folderOf } from './folder';
 import { composed, type Start, startsIn, turnKey, turnsIn } from './records';
 
 const maybeText = z.catch(z.optional(z.string()), undefined);
@@ -44,7 +44,7 @@ async function begin(home: Home, event: HookEvent, turnId: string | undefined): 
   const [starts, session, since] = [startsIn(home), keyFor(event.session_id), Date.now()];
   // If this look fails, the turn must not be held against an older one.
   await starts.remove(session);
-  const recorder = new Recorder(home, folderOf(event));
+  const recorder = new Recorder(home, folderOf(event.cwd));
   const { root } = recorder;
   const [{ heads, files, ignored }] = await Promise.all([
     recorder.snapshot(),
@@ -55,28 +55,21 @@ async function begin(home: Home, event: HookEvent, turnId: string | undefined): 
   await starts.write(session, { turnId, key, root, since, ...seen });
 }
 
-/** Claude Code's `cwd` follows its shell into subfolders. */
-function folderOf({ cwd }: HookEvent): string {
-  const project = process.env.CLAUDE_PROJECT_DIR;
-  return project && pathWithin(project, cwd) !== undefined ? project : cwd;
-}
-
 async function step(home: Home, event: HookEvent, start: Start, callId: string | undefined): Promise<void> {
   const [turns, workers, session] = [turnsIn(home), new Workers(home), keyFor(event.session_id)];
   const { key, root, heads, files, ignored } = start;
   const snapshot = { heads: new Map(heads), files: new Map(files), ignored: new Set(ignored) };
+  const { steps = [] } = (await turns.read(key)) ?? {};
+  const sofar = composed(steps.flatMap(({ changes }) => changes));
+  // Git need not be asked again for what an earlier step has had from it.
+  for (const { path, before } of sofar) if (before?.blob) snapshot.files.set(path, before);
   const worker = { path: root, since: start.since, transcript: event.transcript_path };
   const [whole, isShared] = await Promise.all([
     new Recorder(home, root).changesSince(snapshot),
     workers.hadCompany(session, worker),
   ]);
 
-  const { steps = [] } = (await turns.read(key)) ?? {};
-  const undone = composed(steps.flatMap(({ changes }) => changes)).map(({ path, before, after }) => ({
-    path,
-    before: after,
-    after: before,
-  }));
+  const undone = sofar.map(({ path, before, after }) => ({ path, before: after, after: before }));
   // An agent that had stopped was woken again, and the user had the folder meanwhile.
   const hadStopped = steps.some((earlier) => earlier.callId === undefined);
   const next = {

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Home } from '../../store/home';
 import { causeOf } from '../../tree/errors';
-import { parseJson } from '../../tree/json';
+import { parseObject } from '../../tree/json';
 import { repositoryAround } from '../capture/git';
 import { Repository } from '../capture/repository';
 import { real } from '../paths';
+import { folderOf } from './folder';
 
 /** Set for an agent that Coppice starts, whose turns it records itself. */
 const RECORDED_ALREADY = 'COPPICE_RECORDING';
@@ -31,11 +32,11 @@ export async function respond(home: Home): Promise<never> {
   process.exit(0);
 }
 
-/** The agent waits for this, so git starts on the likely folder while the rest of the code loads. */
+/** The agent waits for this, so git starts while the rest of the code loads. */
 async function record(home: Home, input: string): Promise<void> {
-  const folder = real(process.env.CLAUDE_PROJECT_DIR ?? '.');
-  const isSubagents = input.includes('"agent_id"');
-  if (!isSubagents && repositoryAround(folder)) new Repository(folder).askAhead();
+  const event: { cwd?: unknown; agent_id?: unknown } = { ...parseObject(input.trim()) };
+  const folder = typeof event.cwd === 'string' && !event.agent_id && real(folderOf(event.cwd));
+  if (folder && repositoryAround(folder)) new Repository(folder).askAhead();
   const { takeEvent } = await import('./events');
-  await takeEvent(home, parseJson(input.trim()));
+  await takeEvent(home, event);
 }
