@@ -1,16 +1,45 @@
 // The editor loads an ES module through a loader thread, several times more slowly than CommonJS. But esbuild
 // splits only ES modules, and without chunks activation would parse all the code. So the chunks are converted.
 import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { transform } from 'esbuild';
 
-/** Writes the output of a build that has `write: false` and `format: 'esm'`. */
+/** One `require` of many chunks would hold up every other extension, so those not yet loaded come one at a time. */
+const LOAD_IN_STEPS = `
+  async function __loadInSteps(chunks) {
+    for (const chunk of chunks) {
+      if (require.cache[require.resolve(chunk)]) continue;
+      await new Promise((resolve) => setImmediate(resolve));
+      require(chunk);
+    }
+  }`;
+
+/** A chunk and all that it imports, each after its own imports. */
+function needsOf(chunk, outputs, needs = new Set()) {
+  const [, { imports }] = Object.entries(outputs).find(([path]) => basename(path) === basename(chunk));
+  for (const { path, kind, external } of imports)
+    if (kind === 'import-statement' && !external && !needs.has(`./${basename(path)}`))
+      needsOf(path, outputs, needs);
+  return needs.add(`./${basename(chunk)}`);
+}
+
+function inSteps(code, outputs) {
+  const stepped = code.replace(
+    /\bimport\("(\.\/[\w-]+\.cjs)"\)/g,
+    (loading, chunk) =>
+      `__loadInSteps(${JSON.stringify([...needsOf(chunk, outputs)])}).then(() => ${loading})`,
+  );
+  return stepped === code ? code : LOAD_IN_STEPS + stepped;
+}
+
+/** Writes the output of a build that has `write: false`, `metafile: true` and `format: 'esm'`. */
 export const asCommonJs = {
   name: 'as-common-js',
   setup(build) {
     const { minifyWhitespace, sourcemap } = build.initialOptions;
-    build.onEnd(async ({ outputFiles = [] }) => {
+    build.onEnd(async ({ outputFiles = [], metafile }) => {
       for (const { path, text } of outputFiles) {
-        const { code } = await transform(text, {
+        const { code } = await transform(inSteps(text, metafile.outputs), {
           format: 'cjs',
           supported: { 'dynamic-import': false },
           minifyWhitespace,
