@@ -1,4 +1,5 @@
 import { CoppiceError } from './errors';
+import { grouped } from './text';
 
 const MB = 1024 * 1024;
 
@@ -16,7 +17,7 @@ export const LIMITS = {
   attachmentBytes: 20 * MB,
 } as const;
 
-export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MB).toLocaleString('en-US')} MB`;
+export const megabytes = (bytes: number): string => `${grouped(Math.ceil(bytes / MB))} MB`;
 
 export function checkNesting(depth: number): void {
   if (depth <= LIMITS.nesting) return;
@@ -25,7 +26,5 @@ export function checkNesting(depth: number): void {
 
 export function checkValues(values: number): void {
   if (values <= LIMITS.values) return;
-  throw new CoppiceError(
-    `A record holds more than the limit of ${LIMITS.values.toLocaleString('en-US')} values.`,
-  );
+  throw new CoppiceError(`A record holds more than the limit of ${grouped(LIMITS.values)} values.`);
 }

@@ -36,8 +36,11 @@ function startOf(text: string, length: number): string {
   return kept.trimEnd().toWellFormed();
 }
 
+/** A whole number with commas. The first use of `Intl` would hold the event loop for tens of milliseconds. */
+export const grouped = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 /** Markdown, with a fence longer than any run of backticks inside it. */

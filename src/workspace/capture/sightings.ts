@@ -7,6 +7,7 @@ import type { Blobs } from '../../store/blobs';
 import type { FileMode } from '../../tree/entries';
 import { causeOf, CoppiceError, errorCode } from '../../tree/errors';
 import { LIMITS, megabytes } from '../../tree/limits';
+import { grouped } from '../../tree/text';
 
 /** A file as it was seen. It has a blob, or a cause for having none. */
 export interface Sighting {
@@ -20,9 +21,7 @@ export interface Sighting {
 /** Null where there is no such file. */
 export type Sightings = Map<string, Sighting | null>;
 
-/** A function, as the first number that is formatted costs the hook half a start of Node. */
-export const overLimit = (): string =>
-  `it is over the limit of ${megabytes(LIMITS.attachmentBytes)}, so it was not recorded`;
+export const OVER_LIMIT = `it is over the limit of ${megabytes(LIMITS.attachmentBytes)}, so it was not recorded`;
 
 /** Of files that git has no copy of. docs/journal.md has these for users. */
 const MOST = { files: 20_000, bytes: 1024 * 1024 * 1024 };
@@ -34,7 +33,7 @@ export const FILES_AT_ONCE = 16;
 export function checkCount(files: number, bytes = 0): void {
   if (files <= MOST.files && bytes <= MOST.bytes) return;
   throw new CoppiceError(
-    `more than ${MOST.files.toLocaleString('en-US')} files or ${megabytes(MOST.bytes)} are neither committed nor ignored`,
+    `more than ${grouped(MOST.files)} files or ${megabytes(MOST.bytes)} are neither committed nor ignored`,
   );
 }
 
@@ -60,7 +59,7 @@ export async function lookAt(
     const known = earlier.get(path);
     if (known?.blob && known.stamp === stamp) return known;
     const mode = modeOf(stats);
-    if (stats.size > LIMITS.attachmentBytes) return { cause: overLimit(), mode, stamp };
+    if (stats.size > LIMITS.attachmentBytes) return { cause: OVER_LIMIT, mode, stamp };
 
     const isSettled = Date.now() - Number(stats.ctimeMs) > SETTLED_MS;
     const reading = mode === 'link' ? readlink(join(root, path), 'buffer') : readFile(join(root, path));

@@ -6,7 +6,7 @@ import { CoppiceError } from '../../tree/errors';
 import { asItStood, checkedOut, type CommittedFile } from './committed';
 import { isRepository } from './git';
 import { type Committed, Repository } from './repository';
-import { checkCount, FILES_AT_ONCE, lookAt, overLimit, type Sighting, type Sightings } from './sightings';
+import { checkCount, FILES_AT_ONCE, lookAt, OVER_LIMIT, type Sighting, type Sightings } from './sightings';
 import { isWithin, Survey } from './survey';
 
 export interface Snapshot {
@@ -153,7 +153,7 @@ async function* fromCommit(
     const size = (await sizes).get(`${file.id} ${file.path}`);
     const currentBytes = !size && current?.blob ? await blobs.find(current.blob) : undefined;
     const stood = bytes && asItStood(bytes, size, currentBytes);
-    const cause = bytes ? OTHER_LINE_ENDS : overLimit();
+    const cause = bytes ? OTHER_LINE_ENDS : OVER_LIMIT;
     return [path, stood ? { blob: await blobs.put(stood), mode } : { cause, mode }];
   };
   yield* pMapIterable(checkedOut(repository, files), keep, { concurrency: FILES_AT_ONCE });

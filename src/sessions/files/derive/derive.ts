@@ -6,7 +6,7 @@ import { historyOf } from '../../../tree/file-history';
 import { isExact } from '../../../tree/files';
 import { LIMITS } from '../../../tree/limits';
 import type { Node } from '../../../tree/turns';
-import { overLimit } from '../../../workspace/capture/sightings';
+import { OVER_LIMIT } from '../../../workspace/capture/sightings';
 import { uniqueEntryId } from '../../import/ids';
 import type { Session } from '../../open/session';
 import { tailToDerive } from './frontier';
@@ -93,7 +93,7 @@ async function changeOf(
     if (known !== undefined && known !== UNKNOWN) return known;
     if (typeof text !== 'string') return text === null ? null : UNKNOWN;
     if (Buffer.byteLength(text) <= LIMITS.attachmentBytes) return blobs.put(Buffer.from(text));
-    cause = overLimit();
+    cause = OVER_LIMIT;
     return UNKNOWN;
   };
   const change = {

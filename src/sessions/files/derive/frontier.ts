@@ -55,9 +55,9 @@ class Scan {
   add(node: Node): void {
     this.length++;
     if (node.type === 'reply') return void this.replies.push(node);
-    const replies = this.replies.splice(0);
-    if (node.type !== 'tool_result' && node.type !== 'note') return;
+    if (node.type !== 'tool_result' && node.type !== 'note') return void (this.replies.length = 0);
 
+    const replies = this.replies.splice(0);
     const heads = replies.map(({ head }) => head).filter((head) => head.type === 'reply');
     if (heads.length > 0) {
       // Codex's `exec` runs a script, which may apply patches.
