@@ -79,6 +79,8 @@ test('Claude Code, Codex and pi answer in one tree', async ({ editor, scripted }
     true,
   ]);
 
+  expect(scripted.requests.filter((it) => JSON.stringify(it).includes('SUGGESTION MODE'))).toHaveLength(0);
+
   const pidFile = join(editor.workspace, 'pid');
   await graph.submit('Run echo $$ > pid; exec tail -f /dev/null');
   await graph.button('Allow', approval).click();

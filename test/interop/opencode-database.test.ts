@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ProgramDirectory } from '../../src/agents/acp/directory';
 import { startMachine } from './machine';
 
 test("opencode's database is read while opencode runs, as its export is, and is left as it was", async () => {
@@ -32,6 +33,17 @@ test("opencode's database is read while opencode runs, as its export is, and is 
   const before = state();
   expect(await sync()).toMatchObject({ added: 0, updated: 1, failed: 0 });
   expect(await sync()).toMatchObject({ updated: 0, unchanged: 1 });
+  expect(state()).toEqual(before);
+
+  // The prompt box asks for its modes and models as soon as it shows the session.
+  const programs = new ProgramDirectory({
+    machine: () => ({ home, env, adapters: join(home, 'adapters') }),
+    added: () => [],
+    wishes: { get: () => ({}), set: () => undefined },
+  });
+  const offered = () => programs.stateOf('opencode', { root: workspace, standing: 'own' }).options;
+  await vi.waitFor(() => expect(offered()).toContainEqual(expect.objectContaining({ kind: 'mode' })), 60_000);
+  await programs.release();
   expect(state()).toEqual(before);
 
   const [session, ...others] = await coppice('list');

@@ -9,6 +9,8 @@ export interface Program {
   command: string;
   args?: string[];
   env?: Record<string, string>;
+  /** For one that stores even a session with no prompt: with these it does not, so it can be asked what it offers. */
+  envToStoreNothing?: Record<string, string>;
   /** The package that has `command`. */
   package?: string;
   adapter?: Adapter;
@@ -31,6 +33,8 @@ export const KNOWN_PROGRAMS: Program[] = [
     name: 'Claude Code',
     command: 'claude-agent-acp',
     package: '@agentclientprotocol/claude-agent-acp',
+    // Each would cost a request to the model, and Coppice does not show them.
+    env: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' },
     adapter: {
       version: '0.101.0',
       leastNode: '22.0',
@@ -67,7 +71,14 @@ export const KNOWN_PROGRAMS: Program[] = [
       },
     },
   },
-  { id: 'opencode', name: 'opencode', command: 'opencode', args: ['acp'], package: 'opencode-ai' },
+  {
+    id: 'opencode',
+    name: 'opencode',
+    command: 'opencode',
+    args: ['acp'],
+    package: 'opencode-ai',
+    envToStoreNothing: { OPENCODE_DB: ':memory:' },
+  },
   { id: 'gemini-cli', name: 'Gemini CLI', command: 'gemini', args: ['--acp'], package: '@google/gemini-cli' },
   { id: 'copilot-cli', name: 'Copilot CLI', command: 'copilot', args: ['--acp'], package: '@github/copilot' },
 ];
@@ -99,6 +110,6 @@ export function readPrograms(list: unknown, source: string): (Program | CoppiceE
     }
     // A program that the user names is never replaced by one that Coppice installs.
     const own = data.command && { adapter: undefined, package: undefined };
-    return { name: data.id, ...known, ...own, ...data, command };
+    return { name: data.id, ...known, ...own, ...data, command, env: { ...known?.env, ...data.env } };
   });
 }

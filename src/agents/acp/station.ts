@@ -43,10 +43,19 @@ export class Station {
     return this.host.patience;
   }
 
-  start(folder: string): LiveSession {
-    const session = new LiveSession(this.program, this.machine, folder, this.patience.requestMs);
+  start(folder: string, program = this.program): LiveSession {
+    const session = new LiveSession(program, this.machine, folder, this.patience.requestMs);
     this.host.pool.add(session);
     return session;
+  }
+
+  /** For a session that the user did not ask for, and should not meet in the agent's own list. */
+  startUnseen(folder: string): LiveSession {
+    const { env, envToStoreNothing } = this.program;
+    return this.start(
+      folder,
+      envToStoreNothing && { ...this.program, env: { ...env, ...envToStoreNothing } },
+    );
   }
 
   take(folder: string, isWanted: (session: LiveSession) => boolean): LiveSession | undefined {
@@ -62,15 +71,16 @@ export class Station {
     this.host.onChange();
   }
 
-  /** Learns its modes, models and commands. The process is kept for a first prompt. */
+  /** Learns its modes, models and commands. A process that can store a session is kept for a first prompt. */
   async prepare(folder: string): Promise<void> {
     let session: LiveSession | undefined;
     try {
-      session = this.start(folder);
+      session = this.startUnseen(folder);
       await session.greet();
       await session.create();
       await this.tune(session);
-      this.park(session);
+      if (session.program === this.program) this.park(session);
+      else await session.connection.end();
     } catch (error) {
       await session?.connection.end();
       this.noteFailure(error);

@@ -20,7 +20,7 @@ export class Summariser implements Model {
   async *stream({ messages }: ModelRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
     const folder = await mkdtemp(join(tmpdir(), 'coppice-summary-'));
-    const session = this.station.start(folder);
+    const session = this.station.startUnseen(folder);
     const abandon = (): void => void session.connection.end();
     signal.addEventListener('abort', abandon);
     try {
