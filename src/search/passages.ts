@@ -62,7 +62,8 @@ export async function* passagesOf(
       );
     }
     const { texts, files } = textOf(entry);
-    for (const { path } of effects.get(entry.id) ?? []) texts.push(['call', path]);
+    const changed = new Set(effects.get(entry.id)?.map(({ path }) => path));
+    for (const path of changed) if (!draft.files.has(path)) texts.push(['call', path]);
     for (const [field, text] of texts) {
       for (let from = 0; from === 0 || from + OVERLAP < text.length; from += PASSAGE_LENGTH - OVERLAP) {
         const piece = text.slice(from, from + PASSAGE_LENGTH);
@@ -74,8 +75,7 @@ export async function* passagesOf(
         draft.length += piece.length;
       }
     }
-    for (const path of files) draft.files.add(path);
-    for (const { path } of effects.get(entry.id) ?? []) draft.files.add(path);
+    for (const path of [...files, ...changed]) draft.files.add(path);
   }
   if (draft) yield finish(draft);
 

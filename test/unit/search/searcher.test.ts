@@ -130,6 +130,15 @@ test('any query finds just the turns that match it, and never fails', async () =
   expect((await results('a')).problems).toEqual([]);
 });
 
+test('a file that a command changed is found, and named once', async () => {
+  const { store, search } = newMachine();
+  const changes = [{ path: 'CHANGELOG.md', before: null, after: 'a'.repeat(64) }];
+  const record = entry('files', 'f', 't', { targetId: 't', origin: 'recorded', changes, body: undefined });
+  const steps = [call('r', 'p', { command: 'make' }), result('t', 'r', '')];
+  writeJournal(store, lines(HEADER, prompt('p', null, 'go'), ...steps, record));
+  expect((await search('changelog'))[0].snippet.match(/CHANGELOG/g)).toHaveLength(1);
+});
+
 test('a short start of a word is found among many turns that have the other words', async () => {
   const { store, turns } = newMachine();
   const turn = (id, output) => [prompt(id, null), result(`${id}-result`, id, output)];
