@@ -22,7 +22,9 @@ export async function agentFiles(surroundings: Surroundings): Promise<AgentFile[
   for (const [index, { agent }] of AGENT_FORMATS.entries()) {
     for (const path of lists[index] ?? []) {
       const state = stateOf(path);
-      if (state && files.push({ agent, path, ...state }) % STATS_AT_A_TIME === 0) await setImmediate();
+      if (!state) continue;
+      const { stamp, updatedAt, bytes } = state;
+      if (files.push({ agent, path, stamp, updatedAt, bytes }) % STATS_AT_A_TIME === 0) await setImmediate();
     }
   }
   return files;

@@ -1,6 +1,6 @@
-import { readdir } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Surroundings } from '../reader';
+import { itemsIn } from '../source/listing';
 
 const THREAD_FOLDERS = ['sessions', 'archived_sessions'];
 const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/;
@@ -16,11 +16,13 @@ export function homeAbove(path: string): string | undefined {
 }
 
 async function rolloutsIn(folder: string, recursive = true): Promise<string[]> {
-  const items = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const pathOf = ({ name }: { name: string }): string => folder + sep + name;
-  const folders = recursive ? items.filter((item) => item.isDirectory()) : [];
-  const below = await Promise.all(folders.map((item) => rolloutsIn(pathOf(item))));
-  return [items.filter(({ name }) => ROLLOUT.test(name)).map(pathOf), ...below].flat();
+  const items = await itemsIn(folder);
+  const folders = recursive ? items.filter(({ isFolder }) => isFolder) : [];
+  const below = await Promise.all(folders.map(({ path }) => rolloutsIn(path)));
+  return items
+    .filter(({ name }) => ROLLOUT.test(name))
+    .map(({ path }) => path)
+    .concat(...below);
 }
 
 export async function everyRollout(home: string): Promise<string[]> {

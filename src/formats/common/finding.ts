@@ -1,12 +1,10 @@
-import { readdir } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Surroundings } from '../reader';
+import { itemsIn } from '../source/listing';
 
-/** The full paths of a folder's items whose names match. A folder that cannot be listed has none. */
-export async function pathsIn(folder: string, name = /^/): Promise<string[]> {
-  const names = await readdir(folder).catch(() => []);
-  const start = join(folder, sep);
-  return names.filter((item) => name.test(item)).map((item) => start + item);
+/** The full paths of a folder's items whose names match. */
+export async function pathsIn(folder: string, pattern = /^/): Promise<string[]> {
+  return (await itemsIn(folder)).filter(({ name }) => pattern.test(name)).map(({ path }) => path);
 }
 
 export async function pathsInEach(folders: string[], name?: RegExp): Promise<string[]> {
