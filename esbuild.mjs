@@ -21,7 +21,11 @@ const node = { ...shared, ...FOR_NODE };
 
 const extension = {
   ...node,
-  entryPoints: ['src/extension.ts', { in: 'src/sessions/search-all/worker.ts', out: 'search-worker' }],
+  entryPoints: [
+    'src/extension.ts',
+    { in: 'src/sessions/search-all/worker.ts', out: 'search-worker' },
+    { in: 'src/sessions/found/worker.ts', out: 'sync-worker' },
+  ],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'esm',

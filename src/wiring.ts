@@ -1,5 +1,6 @@
 // Makes a window's parts, and joins them.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { startChat } from './chat/participant';
 import type { Chat } from './chat/register';
@@ -38,6 +39,7 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
     isTrusted: () => vscode.workspace.isTrusted,
     surroundings: () => surroundingsOf(context),
     agents,
+    syncScript: join(__dirname, 'sync-worker.cjs'),
     files: FILE_DIALOGS,
   };
   const service = new SessionService(store, host, state);

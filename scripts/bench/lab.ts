@@ -47,7 +47,10 @@ export class Lab {
     const peer = await ensurePeer();
     // The system's temporary folder may be in memory, where a sync costs nothing.
     const folder = await mkdtemp(join(CACHE, 'bench-run-'));
-    await bundleForNode(folder, { probe: join(ROOT, 'scripts/bench/probes/main.ts') });
+    await bundleForNode(folder, {
+      probe: join(ROOT, 'scripts/bench/probes/main.ts'),
+      'sync-worker': join(ROOT, 'src/sessions/found/worker.ts'),
+    });
     return new Lab(folder, peer, rounds, sample);
   }
 

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
@@ -11,8 +12,9 @@ export function addSync(program: Command): void {
   ).action(async (options: Options) => {
     const { syncSessions } = await import('../sessions/found/sync');
     const { describeSync } = await import('../sessions/found/tally');
+    const script = fileURLToPath(new URL('sync-worker.cjs', import.meta.url));
     const report = await withProgress('Syncing', (onProgress) =>
-      syncSessions(store, surroundings(), { onProgress }),
+      syncSessions(store, surroundings(), { onProgress, script }),
     );
     if (!options.json) say(...report.failures.map(({ message }) => message));
     print(options, report, () => describeSync(report));

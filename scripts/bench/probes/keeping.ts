@@ -18,6 +18,7 @@ import { Transcript } from '../transcripts';
 import { costOf, medianTime } from './meter';
 
 const REPEATS = 15;
+const SCRIPT = join(import.meta.dirname, 'sync-worker.mjs');
 
 const storeIn = (home: string): SessionStore => new SessionStore(new Home(home), 'the benchmark');
 const surroundingsIn = (home: string): Surroundings => ({ workspace: home, home, env: {} });
@@ -26,7 +27,7 @@ export const keeping = {
   /** `peakBytes` is the whole process's resident memory. */
   sync: async (home: string, user: string) => ({
     ...(await costOf(
-      () => syncSessions(storeIn(home), surroundingsIn(user)),
+      () => syncSessions(storeIn(home), surroundingsIn(user), { script: SCRIPT }),
       ({ added, updated, unchanged }) => added + updated + unchanged,
     )),
     peakBytes: process.resourceUsage().maxRSS * 1024,

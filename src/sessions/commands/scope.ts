@@ -25,6 +25,8 @@ export interface Host {
   isTrusted(): boolean;
   surroundings(): Surroundings;
   agents: AgentDirectory;
+  /** What a large sync runs on a thread of its own. */
+  syncScript?: string;
   /** Without it, files change only on a command of their own. */
   files?: FileDialogs;
 }

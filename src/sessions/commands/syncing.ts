@@ -8,7 +8,10 @@ export async function sync({ store, host, origin }: Scope): Promise<Result> {
     import('../found/sync'),
     import('../found/tally'),
   ]);
-  const report = await syncSessions(store, host.surroundings(), origin.reading);
+  const report = await syncSessions(store, host.surroundings(), {
+    ...origin.reading,
+    script: host.syncScript,
+  });
   const causes = report.failures.slice(0, MOST_NAMED).map(({ message }) => message);
   return { type: 'done', message: [describeSync(report), ...causes].join(' ') };
 }

@@ -7,17 +7,25 @@ import type { ReadOptions } from '../import/incoming';
 import type { SessionStore } from '../open/session-store';
 import { keep, keptIdOf } from './keep';
 import { type LedgerRow, readLedger, saveLedger } from './ledger';
+import { passOnThread } from './pass-on-thread';
 import { type SyncReport, Tally } from './tally';
 
 export interface PassOptions extends ReadOptions {
   /** For a sync that nobody waits for: the files that have failed, which are left until they change. */
   failedStamps?: Map<string, string>;
+  /** The bundle of `worker.ts`. Without it, any amount of work is done on this thread. */
+  script?: string;
 }
+
+/** Of files that are new to the store. More takes seconds, in which the editor has other things to do. */
+const MOST_BYTES_HERE = 16 * 1024 * 1024;
 
 /** A hook records a turn's files only after the agent has written the turn. */
 const HOOKS_DONE_MS = 60_000;
 /** The stamp of what has to be looked at again, changed or not. */
 const UNSETTLED = '';
+
+const bytesOf = (files: AgentFile[]): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** One sync's way through the agents' files. Its caller holds the lock. */
 export class Pass {
@@ -30,7 +38,7 @@ export class Pass {
 
   async run(surroundings: Surroundings): Promise<SyncReport> {
     const { home } = this.store;
-    const { onProgress, failedStamps } = this.options;
+    const { onProgress, failedStamps, script } = this.options;
     const [files, ledger, ids] = await Promise.all([
       agentFiles(surroundings),
       readLedger(home),
@@ -43,7 +51,10 @@ export class Pass {
     );
     if (changed.length === 0) return this.tally.report;
 
-    const total = changed.reduce((sum, { bytes }) => sum + bytes, 1);
+    if (script && bytesOf(changed.filter(({ path }) => !ledger.has(path))) > MOST_BYTES_HERE)
+      return passOnThread(script, this.store, surroundings, this.options);
+
+    const total = bytesOf(changed) + 1;
     let done = 0;
     try {
       for (const { file, sessions } of await this.described(changed)) {

@@ -1,11 +1,13 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { followFile } from '../../../src/sessions/import/follow';
 import { anotherWindow, openSession, said } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { writeFixture } from '../formats/fixtures';
 import { say } from '../join/terminal';
+import { tick } from '../files/transcripts';
+import { bundle } from '../store/processes';
 import { machine } from './machine';
 
 const counts = ({ added, updated, unchanged, failed }) => [added, updated, unchanged, failed];
@@ -123,4 +125,39 @@ test("a title that the user gave outranks a later one of the model's, though onl
   append(path, { type: 'ai-title', aiTitle: 'Theirs' });
   await sync();
   expect(await list()).toMatchObject([{ stored: { title: 'Mine' } }]);
+});
+
+test('a folder that has long been still is listed anew when it gains a session', async () => {
+  const { add, sync } = machine();
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => clock.mockRestore());
+  for (const agent of ['claude-code', 'codex']) add(agent, 'one');
+  expect(counts(await sync())).toEqual([2, 0, 0, 0]);
+  tick();
+  for (const agent of ['claude-code', 'codex']) add(agent, 'two');
+  expect(counts(await sync())).toEqual([2, 0, 2, 0]);
+});
+
+test('much that is new is imported on another thread, which reports, fails and stops like this one', async () => {
+  const { add, sync, list, store } = machine();
+  const script = await bundle(join(import.meta.dirname, '../../../src/sessions/found/worker.ts'));
+  const path = add('claude-code', 'large');
+  const PADDING = `${' '.repeat(1 << 20)}\n`.repeat(17);
+  appendFileSync(path, PADDING);
+  writeFileSync(join(dirname(path), 'bad.jsonl'), 'not \0 JSON\n');
+  const creating = vi.spyOn(store, 'create');
+
+  await expect(sync({ script: `${script}.gone` })).rejects.toThrow(/^The sync stopped: .*Cannot find module/);
+  const [failedStamps, onProgress] = [new Map(), vi.fn()];
+  expect(counts(await sync({ script, failedStamps, onProgress }))).toEqual([1, 0, 0, 1]);
+  expect(counts(await sync({ script, failedStamps }))).toEqual([0, 0, 1, 0]);
+  expect([creating.mock.calls.length, onProgress.mock.calls.length]).toEqual([0, 1]);
+  expect(await store.using((await list())[0].id, said)).toEqual(['large', 'ok']);
+
+  for (const text of ['more', 'and more']) appendFileSync(add('claude-code', text), PADDING);
+  const stopping = new AbortController();
+  const stop = () => stopping.abort(new Error('Stop'));
+  await expect(sync({ script, signal: stopping.signal, onProgress: stop })).rejects.toThrow('Stop');
+  await sync({ script });
+  expect((await list()).filter(({ stored }) => stored)).toHaveLength(3);
 });
