@@ -4,7 +4,8 @@ import { crc32 } from 'node:zlib';
 
 const OPENING = Buffer.from(',"sum":"');
 const DIGITS = 8;
-const MEMBER_BYTES = OPENING.length + 2 * DIGITS + '"'.length;
+const BLANK_SUM = `${OPENING.toString()}${'0'.repeat(2 * DIGITS)}"`;
+const MEMBER_BYTES = BLANK_SUM.length;
 const [CLOSING_BRACE, QUOTE] = Buffer.from('}"');
 
 // Inside a JSON string the quotes would be escaped, so this can only be a member's name.
@@ -17,10 +18,12 @@ const hex = (sum: number): string => sum.toString(16).padStart(DIGITS, '0');
 
 /** One line, from a head's JSON and its body's. */
 export function summedLine(head: string, body: string | undefined): Buffer {
-  const before = Buffer.from(head.slice(0, -1));
-  const after = body === undefined ? [Buffer.from('}')] : [BODY_KEY, Buffer.from(body), Buffer.from('}')];
-  const sum = hex(crc32(before)) + hex(after.reduce((sum, part) => crc32(part, sum), 0));
-  return Buffer.concat([before, OPENING, Buffer.from(`${sum}"`), ...after, Buffer.from('\n')]);
+  const rest = body === undefined ? '' : `,"body":${body}`;
+  const line = Buffer.from(`${head.slice(0, -1)}${BLANK_SUM}${rest}}\n`);
+  const sumAt = Buffer.byteLength(head) - 1;
+  const sum = hex(crc32(line.subarray(0, sumAt))) + hex(crc32(line.subarray(sumAt + MEMBER_BYTES, -1)));
+  line.write(sum, sumAt + OPENING.length, 'latin1');
+  return line;
 }
 
 /** Where the sum starts in a head that ends at `cut`, or -1 if it has none. */

@@ -2,8 +2,9 @@
 import { hash } from 'node:crypto';
 import { idFrom } from '../../tree/ids';
 
+// By way of a string, as a buffer with memory of its own costs more than the hash.
 const derive = (length: number, ...parts: string[]): string =>
-  idFrom(hash('sha256', parts.join('\0'), 'buffer').subarray(0, length));
+  idFrom(Buffer.from(hash('sha256', parts.join('\0'), 'binary').slice(0, length), 'binary'));
 
 export const importedSessionId = (agent: string, id: string): string => derive(8, agent, id);
 
