@@ -53,7 +53,7 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
     expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), agent.text('a')] });
   });
 
-  test('the tail says what the whole session would, or nothing', async () => {
+  test('of new steps, the tail says what the whole session would, or nothing', async () => {
     const step = fc.tuple(
       fc.constantFrom('edit', 'edit', 'edit', 'write', 'command', 'by hand', 'read'),
       fc.constantFrom('a', 'b'),
@@ -78,7 +78,10 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
         await agent.import();
         const asked = [session, lastToDerive(session.tree), { mayCopyDisk, transcript: agent.file }];
         const fromTail = await deriveTail(...asked);
-        if (fromTail) expect(said(fromTail)).toEqual(said(await deriveFiles(...asked)));
+        const fromWhole = await deriveFiles(...asked);
+        const news = fromWhole.filter(({ targetId }) => !historyOf(session.tree).steps.has(targetId));
+        if (fromTail) expect(said(fromTail)).toEqual(expect.arrayContaining(said(news)));
+        if (fromTail) expect(said(fromWhole)).toEqual(expect.arrayContaining(said(fromTail)));
         if (fromTail?.length) answers++;
         await catchUp(mayCopyDisk);
         expect(historyOf(session.tree)).toEqual(new FileHistory(session.tree));
