@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander';
 import { turnName } from '../sessions/commands/notices';
 import { changesIn, contentAt } from '../sessions/files/changes';
-import { type FileReport, isUnfinished } from '../sessions/files/restore';
+import { type FileReport, isUnfinished } from '../sessions/files/report';
 import type { Session } from '../sessions/open/session';
 import { CoppiceError } from '../tree/errors';
 import { isExact, statusOf } from '../tree/files';

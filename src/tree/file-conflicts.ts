@@ -2,7 +2,7 @@
 import { type FileChange, UNKNOWN } from './entries';
 import { type Content, historyOf } from './file-history';
 import type { SessionTree } from './tree';
-import { pathTo } from './turns';
+import { type Node, pathTo } from './turns';
 
 /**
  * Tells, of a change from the disk to how a file stood at `to`, whether it would drop an edit that no
@@ -38,4 +38,27 @@ export function conflictTest(
     }
     return true;
   };
+}
+
+/**
+ * Tells, of a change from the disk to how a file stood at `to`, whether a move there concerns the file: the
+ * entries `crossed` changed it, or it still holds what a turn on another branch wrote.
+ */
+export function leftBehindTest(
+  tree: SessionTree,
+  to: string | null,
+  crossed: Node[],
+  relatives: SessionTree[],
+): (change: FileChange) => boolean {
+  const { effects } = historyOf(tree);
+  const changesOf = (nodes: Node[]): FileChange[] => nodes.flatMap(({ id }) => effects.get(id) ?? []);
+  const keyOf = ({ path, before, after }: FileChange): string => `${before} ${after} ${path}`;
+  const paths = new Set(changesOf(crossed).map(({ path }) => path));
+  const onPath = new Set(changesOf(pathTo(tree.node(to))).map(keyOf));
+
+  return ({ path, before }) =>
+    paths.has(path) ||
+    [tree, ...relatives]
+      .flatMap((it) => historyOf(it).writes.get(path) ?? [])
+      .some((write) => write.after === before && !onPath.has(keyOf(write)));
 }

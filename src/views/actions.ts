@@ -5,6 +5,7 @@ import { failure } from '../sessions/commands/failure';
 import type { Offer, Outcome, Result } from '../sessions/commands/result';
 import type { Origin } from '../sessions/commands/scope';
 import type { Command } from '../sessions/commands/table';
+import { isUnfinished } from '../sessions/files/report';
 import type { SessionService } from '../sessions/service';
 import { type Place, samePlace } from '../sessions/window/place';
 import { StoredBlobs } from '../store/blobs';
@@ -36,6 +37,10 @@ export interface Mirror {
 }
 
 const OPENS_SESSION = new Set<Command['type']>(['resume', 'follow', 'openSample', 'import']);
+
+/** Files that stayed behind make a warning of a command that worked. */
+const asShown = <Shown extends Result>(result: Shown): Shown =>
+  result.files?.some(isUnfinished) ? { ...result, type: 'failed' } : result;
 
 export class Actions implements EditorContext, vscode.Disposable {
   readonly diffs: Diffs;
@@ -110,7 +115,8 @@ export class Actions implements EditorContext, vscode.Disposable {
   private async tell(outcome: Outcome, surface: Surface): Promise<void> {
     const { service, mirror, loaded } = this;
     if (outcome.type === 'started') {
-      if (outcome.message) this.loaded?.show({ type: 'done', message: outcome.message });
+      const { message, files } = outcome;
+      if (message) this.loaded?.show(asShown({ type: 'done', message, files }));
       const result = await outcome.finished;
       const place = { sessionId: outcome.run.session.id, entryId: outcome.run.at };
       // How a reply ended stands in the conversation itself.
@@ -123,8 +129,8 @@ export class Actions implements EditorContext, vscode.Disposable {
     const isForNavigator =
       surface === 'navigator' || (surface === 'palette' && !mirror?.isInUse && loaded?.isVisible);
     if (isForNavigator && outcome.place.sessionId === service.current.place.sessionId)
-      return loaded?.show(outcome);
-    return this.notify(outcome);
+      return loaded?.show(asShown(outcome));
+    return this.notify(asShown(outcome));
   }
 
   private async notify({ type, message, offers = [], place }: Outcome): Promise<void> {

@@ -1,12 +1,10 @@
 // The editor's say in what becomes of the files when an agent starts from another turn.
 import * as vscode from 'vscode';
 import type { FileDialogs } from '../sessions/commands/scope';
-import { UNKNOWN } from '../tree/entries';
-import { previewOf } from '../tree/text';
+import { describePlan } from '../sessions/files/report';
 import { unsavedDocument } from './documents';
 import { settings } from './settings';
 
-const MOST_LISTED = 10;
 const ANSWERS = {
   'Bring Files Along': 'bring',
   'Overwrite Conflicts Too': 'overwrite',
@@ -18,18 +16,7 @@ export const FILE_DIALOGS: FileDialogs = {
   isUnsaved: async (file) => Boolean(file && (await unsavedDocument(file))),
 
   async ask({ plan, when }) {
-    const lines = plan
-      .toSorted((a, b) => Number(b.conflict) - Number(a.conflict))
-      .map(({ path, after, conflict, refusal }) => {
-        const kept =
-          refusal ??
-          (after === UNKNOWN
-            ? 'It is not known there.'
-            : conflict && 'Conflict: it holds edits that no turn made.');
-        return `${previewOf(path, 70)}${kept ? ` stays. ${kept}` : ''}`;
-      });
-    const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
-    const detail = [...lines.slice(0, MOST_LISTED), ...more, '', 'This can be undone.'].join('\n');
+    const detail = [...describePlan(plan), '', 'This can be undone.'].join('\n');
     const canOverwrite = plan.some(({ conflict, refusal }) => conflict && !refusal);
     const titles = (Object.keys(ANSWERS) as (keyof typeof ANSWERS)[]).filter(
       (title) => canOverwrite || ANSWERS[title] !== 'overwrite',

@@ -61,7 +61,7 @@ test('files follow the branch in every direction, byte for byte', async ({
 
   await move(chat, '/branch 1', ['begin'], 'Your files were not changed. 2 files differ');
   expect(await state()).toEqual(left);
-  await bring(workbench, 'notes.txt: restored; src/a.txt: deleted');
+  await bring(workbench, 'Deleted: src/a.txt. Restored: notes.txt.');
   expect(await state()).toEqual(start);
 
   await change(
@@ -74,7 +74,7 @@ test('files follow the branch in every direction, byte for byte', async ({
   expect(model.lastRequest.prompts).toEqual(['begin', 'go right']);
   await chat.send('/label right');
   await move(chat, '/branch left', ['begin', 'go left'], '3 files differ');
-  await bring(workbench, 'src/a.txt: created');
+  await bring(workbench, 'Created: src/a.txt');
   expect(await state()).toEqual(left);
 
   await editor.writeFile('notes.txt', 'by hand');
@@ -84,7 +84,7 @@ test('files follow the branch in every direction, byte for byte', async ({
   await expect(workbench.activeTab).toContainText('Bring files along to turn 2');
   await workbench.screenshot(test.info().outputPath('bring-files.png'));
   await workbench.quickInput.root.getByRole('button', { name: 'OK' }).click();
-  await expect(workbench.notification('notes.txt: kept')).toBeVisible();
+  await expect(workbench.notification('Kept unchanged: notes.txt').locator('.codicon-warning')).toBeVisible();
   expect(await state()).toEqual({ ...right, notes: 'by hand' });
   await workbench.clickButton('Undo');
   await workbench.quickInput.root.getByRole('button', { name: 'OK' }).click();

@@ -40,7 +40,7 @@ export async function prompt(scope: Scope, command: CommandOf<'prompt'>): Promis
   const started = await start(scope, agent, { type: 'answer' }, at, (run) =>
     run.prompt(text, attachments, notice),
   );
-  return { ...started, message: files?.said ?? '' };
+  return { ...started, message: files?.said ?? '', files: files?.reports };
 }
 
 export function requireContent({ text, attachments }: Draft): void {

@@ -4,7 +4,8 @@ import { findPoint } from '../../tree/find-turn';
 import { count } from '../../tree/text';
 import { Checkout } from '../../workspace/checkout';
 import { planBringing, type PlannedChange, planUndo } from '../files/plan';
-import { applyRestore, type FileReport, isUnfinished, passOver, wasWritten } from '../files/restore';
+import { describeReports, isUnfinished, wasWritten } from '../files/report';
+import { applyRestore, passOver } from '../files/restore';
 import { updateFiles } from '../files/update';
 import type { Session } from '../open/session';
 import { turnName } from './notices';
@@ -15,7 +16,6 @@ import type { CommandOf } from './table';
 export type RestoreCommand = CommandOf<'bringFiles' | 'undoBringFiles'> & { turn?: string };
 
 export const UNDO_FILES: Offer = { title: 'Undo', command: { type: 'undoBringFiles' } };
-const MOST_LISTED = 8;
 
 /** Files come along only in the session's own folder. */
 export function checkoutFor(host: Host, session: Session): Checkout | undefined {
@@ -86,24 +86,14 @@ export async function restoreFiles(scope: Scope, command: RestoreCommand): Promi
   if (kind === 'undo' && files) await passOver(session, kept);
 
   const wrote = reports.some(wasWritten);
-  const lead =
-    kind === 'bring' ? `Files at ${where}.` : wrote || kept.length === 0 ? 'Undone.' : 'Nothing was undone.';
+  const left = reports.filter(isUnfinished).length;
+  const brought =
+    left > 0 ? `${count(left, 'file was', 'files were')} not brought to ${where}.` : `Files at ${where}.`;
+  const undone = left === 0 ? 'Undone.' : wrote ? 'Undone only in part.' : 'Nothing was undone.';
   return {
     type: reports.some(({ result }) => result === 'failed') ? 'failed' : 'done',
-    message: `${lead} ${describeReports(reports)}`,
+    message: `${kind === 'bring' ? brought : undone} ${describeReports(reports)}`,
     offers: wrote && kind === 'bring' ? [UNDO_FILES] : [],
     files: reports,
   };
-}
-
-/** Of many files, those that did not come along are named first. */
-export function describeReports(reports: FileReport[]): string {
-  const ordered =
-    reports.length > MOST_LISTED ? reports.toSorted((a, b) => +isUnfinished(b) - +isUnfinished(a)) : reports;
-  const named = ordered
-    .slice(0, MOST_LISTED)
-    .map(({ path, result, cause }) => `${path}: ${result}${cause ? ` (${cause})` : ''}`);
-  const others = new Map<string, number>();
-  for (const { result } of ordered.slice(MOST_LISTED)) others.set(result, (others.get(result) ?? 0) + 1);
-  return `${[...named, ...[...others].map(([result, times]) => `${count(times, 'more file')}: ${result}`)].join('; ')}.`;
 }

@@ -6,10 +6,11 @@ import { count } from '../../tree/text';
 import { divergence } from '../../tree/turns';
 import type { Checkout } from '../../workspace/checkout';
 import { ranUnrecorded } from '../files/changes';
-import { canBeWritten, type Moment, planBringing, type PlannedChange } from '../files/plan';
-import { applyRestore, type FileReport, isUnfinished, wasWritten } from '../files/restore';
+import { canBeWritten, type Moment, planBringing, type PlannedChange, type Reach } from '../files/plan';
+import { describeReports, type FileReport, isUnfinished, wasWritten } from '../files/report';
+import { applyRestore } from '../files/restore';
 import type { Session } from '../open/session';
-import { checkoutFor, describeReports, isFolderBusy, learnFiles, UNDO_FILES } from './files';
+import { checkoutFor, isFolderBusy, learnFiles, UNDO_FILES } from './files';
 import { FILES_UNCHANGED, someOf, turnName } from './notices';
 import type { Offer } from './result';
 import type { Scope } from './scope';
@@ -57,14 +58,14 @@ export async function bringAll(
 
 /**
  * Before an agent starts from another turn, when a button would come too late. It asks now, and throws if the
- * user backs out. What it returns does the writing.
+ * user backs out. What it returns does the writing. The user did not ask for files, so only turns' work is taken back.
  */
 export async function askAboutFiles(
   scope: Scope,
   session: Session,
   moment: Moment,
 ): Promise<() => Promise<FilesOutcome | undefined>> {
-  const differing = await findDiffering(scope, session, moment);
+  const differing = await findDiffering(scope, session, moment, 'left behind');
   if (!differing) return () => Promise.resolve(undefined);
   const { files } = scope.host;
   const policy = isFolderBusy(scope) ? 'never' : (files?.policy() ?? 'never');
@@ -86,12 +87,17 @@ export function gapsCrossed({ tree }: Session, from: string | null, to: string |
     : '';
 }
 
-async function findDiffering(scope: Scope, session: Session, moment: Moment): Promise<Differing | undefined> {
+async function findDiffering(
+  scope: Scope,
+  session: Session,
+  moment: Moment,
+  reach?: Reach,
+): Promise<Differing | undefined> {
   const { host, store } = scope;
   await learnFiles(scope, session);
   const checkout = ['writer', 'free'].includes(session.access.type) ? checkoutFor(host, session) : undefined;
   if (!checkout) return undefined;
-  const plan = await planBringing(store, session, checkout, moment);
+  const plan = await planBringing(store, session, checkout, moment, reach);
   for (const change of plan.filter(canBeWritten))
     if (await host.files?.isUnsaved(await checkout.locate(change.path).catch(() => undefined)))
       Object.assign(change, { conflict: true, refusal: 'It has unsaved changes.' });

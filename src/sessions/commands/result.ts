@@ -2,7 +2,7 @@
 import type { Bisected } from '../../tree/bisection';
 import type { ArmedRewind } from '../../tree/rewind';
 import type { Exported } from '../copy/export';
-import type { FileReport } from '../files/restore';
+import type { FileReport } from '../files/report';
 import type { Run } from '../runs/run';
 import type { Diagnosis } from '../upkeep/doctor';
 import type { Arrival } from '../window/chats';

@@ -3,12 +3,12 @@ import pLimit from 'p-limit';
 import { hashOf } from '../../store/blobs';
 import { type FileChange, UNKNOWN } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
-import { conflictTest } from '../../tree/file-conflicts';
+import { conflictTest, leftBehindTest } from '../../tree/file-conflicts';
 import type { FileState } from '../../tree/file-history';
 import { lastBrought } from '../../tree/file-undo';
 import { changeBetween, changesNothing, filesAt, filesBefore, stateBefore } from '../../tree/files';
 import type { SessionTree } from '../../tree/tree';
-import { idBefore, type Turn } from '../../tree/turns';
+import { divergence, idBefore, nodesOf, type Turn } from '../../tree/turns';
 import type { Checkout, FileOnDisk } from '../../workspace/checkout';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
@@ -23,6 +23,9 @@ export interface PlannedChange extends FileChange {
 
 /** The files as they stood at an entry, or as a turn found them. */
 export type Moment = { at: string | null } | { before: Turn };
+
+/** All files of the session, or those that turns changed which a move from the leaf leaves behind. */
+export type Reach = 'all' | 'left behind';
 
 const fewAtOnce = pLimit(8);
 
@@ -42,6 +45,7 @@ export async function planBringing(
   session: Session,
   checkout: Checkout,
   moment: Moment,
+  reach: Reach = 'all',
 ): Promise<PlannedChange[]> {
   const { tree } = session;
   const wanted = 'at' in moment ? filesAt(tree, moment.at) : filesBefore(tree, moment.before);
@@ -54,7 +58,13 @@ export async function planBringing(
     return changes.map((change) => ({ ...change, conflict: canBeWritten(change) && isConflict(change) }));
   };
   const alone = changes.length > 0 ? judged([]) : [];
-  return alone.some(({ conflict }) => conflict) ? judged(await relativesOf(store, session)) : alone;
+  const relatives = alone.some(({ conflict }) => conflict) ? await relativesOf(store, session) : [];
+  const all = relatives.length > 0 ? judged(relatives) : alone;
+  if (reach === 'all' || all.length === 0) return all;
+
+  const { left, entered } = divergence(tree.leaf, tree.node(entryOf(moment)));
+  const crossed = [...left, ...entered, ...('before' in moment ? nodesOf(moment.before) : [])];
+  return all.filter(leftBehindTest(tree, entryOf(moment), crossed, relatives));
 }
 
 export function planUndo({ tree }: Session, checkout: Checkout): Promise<PlannedChange[]> {

@@ -5,24 +5,9 @@ import { changesNothing } from '../../tree/files';
 import type { Checkout } from '../../workspace/checkout';
 import type { Session } from '../open/session';
 import { canBeWritten, type PlannedChange, stateOnDisk } from './plan';
+import { type FileReport, resultOf } from './report';
 
 export type RestoreKind = 'bring' | 'undo';
-
-export interface FileReport {
-  path: string;
-  result: 'restored' | 'created' | 'deleted' | 'already right' | 'kept' | 'unknown' | 'failed';
-  cause?: string;
-}
-
-export const isUnfinished = ({ result }: FileReport): boolean =>
-  ['kept', 'unknown', 'failed'].includes(result);
-export const wasWritten = (report: FileReport): boolean =>
-  !isUnfinished(report) && report.result !== 'already right';
-
-export function resultOf(change: FileChange): FileReport['result'] {
-  if (changesNothing(change)) return 'already right';
-  return change.before === null ? 'created' : change.after === null ? 'deleted' : 'restored';
-}
 
 /** Writes the chosen changes of a plan to the user's folder, and reports on all of them. */
 export async function applyRestore(

@@ -2,19 +2,17 @@
 import * as vscode from 'vscode';
 import { planFiles } from '../../sessions/commands/files';
 import { canBeWritten, type PlannedChange } from '../../sessions/files/plan';
-import { type FileReport, resultOf } from '../../sessions/files/restore';
+import { fateOf } from '../../sessions/files/report';
 import { changesNothing } from '../../tree/files';
 import type { Checkout } from '../../workspace/checkout';
 import type { Diffs } from '../diffs';
 import { unsavedDocument } from '../documents';
 import { forLabel } from '../inert';
+import { type Choice, heading } from './choose';
 import type { Dialog } from './context';
 
-const PENDING: Partial<Record<FileReport['result'], string>> = {
-  restored: 'will be restored',
-  created: 'will be created',
-  deleted: 'will be deleted',
-};
+/** Its value is a path. One with none cannot be ticked. */
+type Row = Choice<string>;
 
 export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (
   { service, diffs },
@@ -35,7 +33,13 @@ export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (
   }
   const open = writable.filter((step) => !changesNothing(step) || unsaved.has(step.path));
   const title = command.type === 'bringFiles' ? `Bring files along to ${where}` : 'Undo bringing files along';
-  const picked = open.length > 0 ? await preview(title, open, unsaved, checkout, diffs) : [];
+  const rows = rowsOf(
+    open,
+    plan.filter((step) => !canBeWritten(step)),
+    unsaved,
+  );
+  if (open.length > 0) await showDiffs(title, open, unsaved, checkout, diffs);
+  const picked = open.length > 0 ? await tick(title, rows).finally(() => closeDiffs(title)) : [];
   if (!picked) return undefined;
 
   // Saving puts unsaved text on disk, where it is kept before it is overwritten.
@@ -50,14 +54,13 @@ export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (
   return service.run({ ...command, files }, { shown });
 };
 
-/** Resolves with the paths to write. Conflicts start unticked. */
-async function preview(
+async function showDiffs(
   title: string,
   steps: PlannedChange[],
   unsaved: Map<string, vscode.TextDocument>,
   folder: Checkout,
   diffs: Diffs,
-): Promise<string[] | undefined> {
+): Promise<void> {
   const pairs = steps.map(({ path, before, after }) => {
     const file = unsaved.get(path)?.uri ?? vscode.Uri.joinPath(vscode.Uri.file(folder.root), path);
     // Under any other path, the editor would show it as renamed.
@@ -65,26 +68,51 @@ async function preview(
     return [file, before === null ? undefined : file, wanted];
   });
   await vscode.commands.executeCommand('vscode.changes', title, pairs);
+}
 
-  const items = steps.map((step) => {
+async function closeDiffs(title: string): Promise<void> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.startsWith(title) && !tab.isDirty));
+}
+
+/** Conflicts start unticked. */
+function rowsOf(open: PlannedChange[], staying: PlannedChange[], unsaved: Map<string, unknown>): Row[] {
+  const offered = open.map((step): Row => {
     const conflict = unsaved.has(step.path)
       ? 'it has unsaved changes'
       : step.conflict && 'it holds edits that no turn made';
+    const forced = step.after === null ? 'delete' : 'overwrite';
     return {
       label: `$(${conflict ? 'warning' : 'file'}) ${forLabel(step.path)}`,
-      description: conflict ? `Conflict: ${conflict}. Tick it to overwrite.` : PENDING[resultOf(step)],
+      description: conflict ? `Conflict: ${conflict}. Tick it to ${forced}.` : fateOf(step),
       picked: !conflict,
-      path: step.path,
+      value: step.path,
     };
   });
-  const placeHolder = 'Only ticked files change. This can be undone.';
-  const picked = await vscode.window.showQuickPick(items, {
+  const fixed = staying.map((step): Row => ({
+    label: `$(circle-slash) ${forLabel(step.path)}`,
+    description: forLabel(fateOf(step)),
+  }));
+  return [...offered, heading('cannot be brought'), ...fixed];
+}
+
+/** Resolves with the paths to write. */
+function tick(title: string, rows: Row[]): Promise<string[] | undefined> {
+  const list = Object.assign(vscode.window.createQuickPick<Row>(), {
     title,
-    placeHolder,
-    canPickMany: true,
+    placeholder: 'Only ticked files change. This can be undone.',
+    canSelectMany: true,
     ignoreFocusOut: true,
+    items: rows,
+    selectedItems: rows.filter(({ picked }) => picked),
   });
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.startsWith(title) && !tab.isDirty));
-  return picked?.map(({ path }) => path);
+  // The editor has no row that is only to be read.
+  list.onDidChangeSelection((ticked) => {
+    if (ticked.some(({ value }) => !value)) list.selectedItems = ticked.filter(({ value }) => value);
+  });
+  return new Promise<string[] | undefined>((resolve) => {
+    list.onDidAccept(() => resolve(list.selectedItems.flatMap(({ value }) => value ?? [])));
+    list.onDidHide(() => resolve(undefined));
+    list.show();
+  }).finally(() => list.dispose());
 }

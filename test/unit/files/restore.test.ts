@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planFiles } from '../../../src/sessions/commands/files';
+import { describePlan, describeReports } from '../../../src/sessions/files/report';
 import { resultsSeen } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
 import { create, edit, project } from './project';
@@ -141,6 +142,15 @@ test('files can be brought to a step inside a turn, and a fork made there', asyn
   expect(resultsSeen(window.model)).toEqual(['Edited a.txt.']);
 });
 
+test('a report counts the files and causes that it has no room to name', () => {
+  const many = (result, causeOf) =>
+    Array.from({ length: 10 }, (_, n) => ({ path: `f${n}`, result, cause: causeOf?.(n) }));
+  expect(describeReports(many('deleted'))).toBe('Deleted: f0, f1, f2, f3, f4, f5 and 4 more.');
+  expect(describeReports(many('failed', (n) => `Cause ${n}.`))).toMatch(
+    /f7 \(Cause 7\)\. And 2 more files\.$/,
+  );
+});
+
 describe('a Retry', () => {
   const retry = (window) => window.finish({ type: 'retry' });
 
@@ -153,6 +163,45 @@ describe('a Retry', () => {
       { when: 'before turn 3', plan: [{ conflict: false }, { conflict: false }] },
     ]);
     expect(disk()).toEqual({ 'a.txt': 'two, by hand', 'b.txt': 'again' });
+  });
+
+  test.each(['by hand', 'start'])(
+    'leaves alone a file that only the user changed since, to “%s”',
+    async (text) => {
+      const { window, turn, dialogs, disk, byHand, bring } = await project({ 'a.txt': 'start' });
+      await turn(edit('a.txt', 'start', 'one'));
+      await turn(create('log.md', 'new'));
+      byHand({ 'a.txt': text });
+      dialogs.answer = 'overwrite';
+      await retry(window);
+      expect(dialogs.asked.map(({ plan }) => describePlan(plan))).toEqual([['Will be deleted: log.md']]);
+      expect(disk()).toEqual({ 'a.txt': text });
+      expect(await bring(undefined, true)).toEqual({ 'a.txt': 'restored' });
+    },
+  );
+
+  test.each(['branch', 'fork'])('takes back what an earlier /%s left on the disk', async (type) => {
+    const { window, turn, dialogs, disk } = await project({ 'a.txt': 'start' });
+    await turn();
+    await turn(edit('a.txt', 'start', 'two'));
+    await window.run({ type, turn: '1' });
+    dialogs.answer = 'bring';
+    await retry(window);
+    expect(disk()).toEqual({ 'a.txt': 'start' });
+  });
+
+  test('says what becomes of each file, also of a conflict that would be deleted', async () => {
+    const { window, turn, dialogs, byHand } = await project({ 'a.txt': '0' });
+    await turn(edit('a.txt', '0', '1'), ...['b', 'c', 'd', 'e'].map((name) => create(name, 'new')));
+    byHand({ b: 'by hand' });
+    dialogs.unsaved = ['e'];
+    await retry(window);
+    expect(describePlan(dialogs.asked[0].plan)).toEqual([
+      'Will be deleted: c, d',
+      'Will be restored: a.txt',
+      'Will stay (a conflict, with edits that no turn made; overwriting deletes it): b',
+      'Will stay (it has unsaved changes): e',
+    ]);
   });
 
   test('that the user backs out of changes nothing', async () => {

@@ -23,3 +23,13 @@ test('files come along to any step, and between two commands what they changed i
   await bring();
   expect(disk()).toEqual({ 'a.txt': 'one' });
 });
+
+test('a result begins with the files that stayed, and gives their cause once', async () => {
+  const { window, turn } = await project({}, { isRepository: true });
+  await turn(shell('touch a b'), shell('touch a'), create('c', 'late'));
+  const step = nodesOf(window.session.tree.leaf.turn).find(({ type }) => type === 'tool_result');
+  expect((await window.run({ type: 'bringFiles', turn: step.id })).message).toBe(
+    '2 files were not brought to a step of turn 1. Not known there, so unchanged: a, b ' +
+      '(one of several commands changed it, and only the end of the turn was recorded). Deleted: c.',
+  );
+});
