@@ -5,10 +5,9 @@ import { count } from '../../tree/text';
 import { log } from '../log';
 import { settings } from '../settings';
 import type { SessionDirectory } from './directory';
+import { roomToKeep } from './room';
 
 const OFFERED = 'offeredToKeep';
-/** A journal holds what was said, and beside it the records that its agent needs back. */
-const JOURNAL_BYTES_PER_BYTE = 1.7;
 /** Starting up comes first. */
 const START_AFTER_MS = 5000;
 
@@ -39,9 +38,8 @@ export class Keeping implements vscode.Disposable {
 
   private async offer(): Promise<void> {
     const unkept = (await this.directory.sessions()).filter(({ stored }) => !stored);
-    const bytes = unkept.reduce((sum, { source }) => sum + (source?.bytes ?? 0), 0) * JOURNAL_BYTES_PER_BYTE;
     const answer = await vscode.window.showInformationMessage(
-      `Keep every agent's sessions in Coppice? Agents delete old ones, Claude Code after 30 days. The ${count(unkept.length, 'session')} found here would take about ${room(bytes)}.`,
+      `Keep every agent's sessions in Coppice? Agents delete old ones, Claude Code after 30 days. The ${count(unkept.length, 'session')} found here would take about ${roomToKeep(unkept)}.`,
       'Keep Them',
       'No Thanks',
     );
@@ -63,6 +61,3 @@ export class Keeping implements vscode.Disposable {
     );
   }
 }
-
-const room = (bytes: number): string =>
-  bytes < 1e9 ? `${Math.max(1, Math.round(bytes / 1e6))} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
