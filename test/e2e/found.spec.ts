@@ -25,7 +25,7 @@ test('sessions of every agent and project are listed, hold still, and are kept',
   const listed = [
     /This workspace/,
     /billing.*Copilot CLI/,
-    /uploader.*Codex/,
+    /Add a retry to the uplo…2d · Codex/,
     /build slow.*Claude Code.* · api/,
     /Other workspaces/,
   ];
@@ -39,9 +39,9 @@ test('sessions of every agent and project are listed, hold still, and are kept',
   await expect(rows).toHaveText(listed);
   await page.screenshot({ path: info.outputPath('listed.png') });
 
-  await row('uploader').click({ button: 'right' });
+  await row('Add a retry').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Pin', exact: true }).click({ delay: 200 });
-  await expect(rows.nth(1)).toContainText('uploader');
+  await expect(rows.nth(1)).toContainText('Add a retry');
 
   await workbench.runCommand('Notifications: Show Notifications');
   await page.getByRole('button', { name: 'Keep Them' }).last().click();
@@ -57,6 +57,7 @@ test('sessions of every agent and project are listed, hold still, and are kept',
     /./,
     /./,
     /Other workspaces/,
+    /^Claude.ai2$/,
     /Claude.ai/,
     /Claude.ai/,
     /garden/,
@@ -66,5 +67,8 @@ test('sessions of every agent and project are listed, hold still, and are kept',
 
   await workbench.runCommand('Coppice: Filter Sessions by Agent');
   await quickInput.choose('Codex');
-  await expect(rows).toHaveText([/This workspace/, /uploader/]);
+  await expect(rows).toHaveText([/This workspace/, /Add a retry/]);
+  await expect(sideBar).toContainText('Only sessions of Codex.');
+  await sideBar.getByRole('button', { name: "Show All Agents' Sessions" }).click();
+  await expect(row('build slow')).toBeVisible();
 });

@@ -24,7 +24,7 @@ test('the Sessions view renames, pins, archives, exports and deletes', async ({
   await expect(workbench.sideBar).toContainText('No sessions yet');
   await sendAll(chat, 'alpha', 'a needle in beta');
   const { id } = await newestSession(editor);
-  await expect(row('alpha')).toContainText('2 turns · now · open here');
+  await expect(row('alpha')).toContainText('now · open here · 2 turns');
   await move(chat, '/fork 1', ['alpha'], 'Forked');
   await chat.send('/name The fork');
   await expect(row('The fork')).toHaveAttribute('aria-level', '3');

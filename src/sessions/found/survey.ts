@@ -55,6 +55,11 @@ export class Survey {
     return survey;
   }
 
+  /** How many files it has still to look into. */
+  get unread(): number {
+    return this.describing.size;
+  }
+
   /** After `patienceMs` it answers with what it has, and goes on looking for the next time. */
   async sessions(surroundings: Surroundings, patienceMs?: number): Promise<FoundSession[]> {
     await this.loading;

@@ -8,8 +8,8 @@ import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { forLabel } from '../inert';
 import { withProgress } from '../progress';
-import type { Group, SessionDirectory } from '../sessions/directory';
-import { ageOf, describe, type SessionItem, withDepth } from '../sessions/item';
+import type { SessionDirectory } from '../sessions/directory';
+import { ageOf, describe, type Group, type SessionItem, withDepth } from '../sessions/item';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
 

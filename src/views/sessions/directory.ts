@@ -1,6 +1,7 @@
 // Stored sessions and other agents', grouped the same for the Sessions view and the pickers.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { Surroundings } from '../../formats/reader';
 import { paced } from '../../formats/source/pace';
 import type { Command } from '../../sessions/commands/table';
 import type { KnownSession } from '../../sessions/found/every-session';
@@ -8,16 +9,10 @@ import { projectOf } from '../../sessions/found/project';
 import type { SessionService } from '../../sessions/service';
 import { previewOf } from '../../tree/text';
 import { settings } from '../settings';
-import { nest, type SessionItem } from './item';
+import { type Group, nest, type SessionItem } from './item';
+import { OTHER_WORKSPACES } from './sections';
 
-const GROUPS = ['This workspace', 'Other workspaces', 'Archived'] as const;
-
-export interface Group {
-  name: string;
-  items: SessionItem[];
-  /** Shown closed at first. */
-  isAside: boolean;
-}
+const GROUPS = ['This workspace', OTHER_WORKSPACES, 'Archived'] as const;
 
 export interface Arrangement {
   /** The name of the one agent to show. */
@@ -33,9 +28,19 @@ export class SessionDirectory {
 
   async sessions(patienceMs?: number): Promise<KnownSession[]> {
     const { listEverySession } = await import('../../sessions/found/every-session');
-    const { store, host } = this.service;
-    const surroundings = settings.findOtherAgents() ? host.surroundings() : undefined;
-    return listEverySession(store, surroundings, { maxSessions: settings.maxSessions(), patienceMs });
+    const options = { maxSessions: settings.maxSessions(), patienceMs };
+    return listEverySession(this.service.store, this.surroundings(), options);
+  }
+
+  /** How many files the list still lacks, after `sessions` has run out of patience. */
+  async unread(): Promise<number> {
+    const { Survey } = await import('../../sessions/found/survey');
+    return this.surroundings() ? Survey.of(this.service.store.home).unread : 0;
+  }
+
+  async pulse(listed: KnownSession[]): Promise<string> {
+    const { pulseOf } = await import('../../sessions/found/pulse');
+    return pulseOf(this.service.store.home, this.surroundings(), listed);
   }
 
   async groups(sessions?: KnownSession[], { agentName, heldTimes }: Arrangement = {}): Promise<Group[]> {
@@ -60,6 +65,10 @@ export class SessionDirectory {
       .map((group) => ({ ...group, items: nest(group.items) }));
   }
 
+  private surroundings(): Surroundings | undefined {
+    return settings.findOtherAgents() ? this.service.host.surroundings() : undefined;
+  }
+
   private itemOf(session: KnownSession, rank: number): SessionItem {
     const { id, title, updatedAt, workspace, agentName, stored, source } = session;
     const { holder, error, damaged, forkedFrom, pinned } = stored ?? {};
@@ -81,6 +90,20 @@ export class SessionDirectory {
       ? { type: 'follow', sessionId: id, path: source.path }
       : { type: 'resume', target: id };
     const sourceId = forkedFrom?.sessionId;
-    return { id, title, icon, updatedAt, rank, isCurrent, open, sourceId, forks: [], stored, notes };
+    const place = { workspace, agentName: agentNameOf(session) };
+    return {
+      id,
+      title,
+      icon,
+      ...place,
+      updatedAt,
+      rank,
+      isCurrent,
+      open,
+      sourceId,
+      forks: [],
+      stored,
+      notes,
+    };
   }
 }

@@ -1,11 +1,13 @@
 import type { Command } from '../../sessions/commands/table';
 import type { ListedSession } from '../../sessions/open/listing';
-import { count } from '../../tree/text';
+import { clip, count } from '../../tree/text';
 
 export interface SessionItem {
   id: string;
   title: string;
   icon: string;
+  workspace: string | null;
+  agentName: string;
   updatedAt: number;
   /** The time that it is sorted by. */
   rank: number;
@@ -18,6 +20,13 @@ export interface SessionItem {
   stored?: ListedSession;
   /** What else sets it apart: its agent, its folder, who holds it. */
   notes: string[];
+}
+
+export interface Group {
+  name: string;
+  items: SessionItem[];
+  /** Shown closed at first. */
+  isAside: boolean;
 }
 
 /** Forks go under their source. A pinned one stays at the top, and so does one whose sources run in a circle. */
@@ -48,10 +57,15 @@ export function withDepth(items: SessionItem[]): { item: SessionItem; depth: num
   return flat;
 }
 
+/** A row cuts its description first, so at the side bar's usual width a longer title would leave none. */
+const ROW_TITLE_LENGTH = 24;
+
+export const shortTitle = ({ title }: SessionItem): string => clip(title, ROW_TITLE_LENGTH);
+
+/** What tells most comes first, as the end may be cut off. */
 export function describe({ stored, updatedAt, notes }: SessionItem): string {
-  return [...(stored && !stored.error ? [count(stored.turns, 'turn')] : []), ageOf(updatedAt), ...notes].join(
-    ' · ',
-  );
+  const turns = stored && !stored.error ? [count(stored.turns, 'turn')] : [];
+  return [ageOf(updatedAt).replace(/ ago$/, ''), ...notes, ...turns].join(' · ');
 }
 
 const AGES = [

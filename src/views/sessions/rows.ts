@@ -1,46 +1,44 @@
 // How the Sessions view draws its elements.
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { count } from '../../tree/text';
-import type { Group } from './directory';
-import { describe, type SessionItem, withDepth } from './item';
+import { count, previewOf } from '../../tree/text';
+import { describe, shortTitle, withDepth } from './item';
+import type { Element } from './sections';
 
-/** Stands for the sessions of a group that are not drawn yet. */
-export interface More {
-  groupName: string;
-  hidden: number;
-}
-
-export type Element = Group | SessionItem | More;
+export type { Element };
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
-/** The first `length` of a group, and the session that the window is in. */
-export function pageOf({ name, items }: Group, length: number): (SessionItem | More)[] {
-  const page = items.filter((item, index) => index < length || item.isCurrent);
-  return page.length < items.length
-    ? [...page, { groupName: name, hidden: items.length - page.length }]
-    : page;
-}
-
 export function rowOf(element: Element): vscode.TreeItem {
-  if ('items' in element) {
-    const { name, isAside } = element;
-    return { id: `group ${name} ${isAside}`, label: name, collapsibleState: isAside ? Collapsed : Expanded };
+  if ('children' in element) {
+    const { key, name, folder, sessions, isAside } = element;
+    return {
+      id: `group ${key} ${isAside}`,
+      label: name,
+      // Two projects may have one name.
+      description: [sessions.toLocaleString('en-US'), ...(folder ? [previewOf(dirname(folder))] : [])].join(
+        ' · ',
+      ),
+      tooltip: `${folder ?? name} · ${count(sessions, 'session')}`,
+      collapsibleState: isAside ? Collapsed : Expanded,
+    };
   }
   if ('hidden' in element) {
     return {
-      id: `more ${element.groupName}`,
+      id: `more ${element.key}`,
       label: 'Show more',
-      description: count(element.hidden, 'older session'),
+      description: count(element.hidden, `older ${element.noun}`),
       iconPath: new vscode.ThemeIcon('ellipsis'),
       command: { command: 'coppice.sessions.more', title: 'Show More', arguments: [element] },
     };
   }
   const { id, title, icon, forks, stored, isCurrent } = element;
+  const label = shortTitle(element);
   return {
     // The editor remembers by id whether an item was open, and one with no forks was not.
     id: `${id} ${forks.length > 0}`,
-    label: isCurrent ? { label: title, highlights: [[0, title.length]] } : title,
+    label: isCurrent ? { label, highlights: [[0, label.length]] } : label,
+    accessibilityInformation: { label: `${title}, ${describe(element)}` },
     description: describe(element),
     tooltip: `${title}\n${id} · ${describe(element)}`,
     iconPath: new vscode.ThemeIcon(
@@ -57,18 +55,16 @@ export function rowOf(element: Element): vscode.TreeItem {
   };
 }
 
-/** Differs when a page would be drawn differently. */
-export function appearanceOf(page: (SessionItem | More)[]): unknown[] {
-  return page.map((element) =>
-    'hidden' in element
-      ? element.hidden
-      : withDepth([element]).map(({ item, depth }) => [
-          depth,
-          item.id,
-          item.title,
-          item.icon,
-          item.stored?.pinned,
-          describe(item),
-        ]),
-  );
+/** Differs when a row, or a fork under it, would be drawn differently. */
+export function appearanceOf(element: Element): unknown {
+  if ('hidden' in element) return element.hidden;
+  if ('children' in element) return [element.key, element.sessions, element.isAside];
+  return withDepth([element]).map(({ item, depth }) => [
+    depth,
+    item.id,
+    item.title,
+    item.icon,
+    item.stored?.pinned,
+    describe(item),
+  ]);
 }

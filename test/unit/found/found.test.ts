@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { listEverySession } from '../../../src/sessions/found/every-session';
 import { projectOf } from '../../../src/sessions/found/project';
+import { pulseOf } from '../../../src/sessions/found/pulse';
+import { Survey } from '../../../src/sessions/found/survey';
 import { SessionStore } from '../../../src/sessions/open/session-store';
 import { Home } from '../../../src/store/home';
 import { newSession, scratchFolder } from '../../support/sessions';
@@ -46,6 +48,30 @@ test('the cache follows changes, and may be garbled', async () => {
   expect((await restarted())[0].title).toBe('Renamed');
   writeFileSync(join(store.home.root, 'sources', 'found-2.jsonl'), '{"path":\0');
   expect(await restarted()).toHaveLength(25);
+});
+
+test('the pulse holds still until a session comes, grows or is kept', async () => {
+  const { add, append, list, sync, store, surroundings } = machine();
+  const path = add('claude-code', 'first');
+  const listed = await list();
+  const pulse = () => pulseOf(store.home, surroundings, listed);
+  for (const change of [() => add('pi', 'an agent’s first'), () => append(path, {}), sync]) {
+    const before = await pulse();
+    await list();
+    expect(await pulse()).toBe(before);
+    await change();
+    expect(await pulse()).not.toBe(before);
+  }
+});
+
+test('a listing that runs out of patience tells how many files it lacks', async () => {
+  const { add, list, store, surroundings } = machine();
+  for (let n = 0; n < 40; n++) add('claude-code', `n${n}`);
+  const { length } = await listEverySession(store, surroundings, { patienceMs: 0 });
+  expect(Survey.of(store.home).unread).toBeGreaterThan(0);
+  expect(Survey.of(store.home).unread).toBeLessThanOrEqual(40 - length);
+  await list();
+  expect(Survey.of(store.home).unread).toBe(0);
 });
 
 test('a hand-back is not listed, nor kept as a second session', async () => {
