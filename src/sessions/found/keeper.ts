@@ -10,13 +10,13 @@ const SYNC_EVERY_MS = 15_000;
 export async function keepSyncing(
   store: SessionStore,
   surroundings: Surroundings,
-  signal: AbortSignal,
+  { signal, script }: { signal: AbortSignal; script?: string },
   onFailure: (message: string) => void,
 ): Promise<void> {
   const failedStamps = new Map<string, string>();
   for (;;) {
     try {
-      const report = await syncUnlessBusy(store, surroundings, { signal, failedStamps });
+      const report = await syncUnlessBusy(store, surroundings, { signal, script, failedStamps });
       for (const { message } of report?.failures ?? []) onFailure(message);
     } catch (error) {
       if (!signal.aborted) onFailure(causeOf(error));

@@ -2,11 +2,11 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Surroundings } from '../../formats/reader';
-import { paced } from '../../formats/source/pace';
 import type { Command } from '../../sessions/commands/table';
 import type { KnownSession } from '../../sessions/found/every-session';
 import { projectOf } from '../../sessions/found/project';
 import type { SessionService } from '../../sessions/service';
+import { paced } from '../../store/pace';
 import { previewOf } from '../../tree/text';
 import { settings } from '../settings';
 import { type Group, nest, type SessionItem } from './item';

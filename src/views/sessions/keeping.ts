@@ -57,7 +57,9 @@ export class Keeping implements vscode.Disposable {
     const { store, host } = this.service;
     if (!signal) return;
     void import('../../sessions/found/keeper').then(({ keepSyncing }) =>
-      keepSyncing(store, host.surroundings(), signal, (message) => log.warn(`Not kept: ${message}`)),
+      keepSyncing(store, host.surroundings(), { signal, script: host.syncScript }, (message) =>
+        log.warn(`Not kept: ${message}`),
+      ),
     );
   }
 }
