@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import { paced } from '../store/pace';
 import { CoppiceError, NoSessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
 import { AGENT_FORMATS, formatOf } from './agents';
 import type { FileState, FoundSession } from './finder';
 import type { Surroundings } from './reader';
 import { stateOf } from './source/file-state';
-import { paced } from './source/pace';
 import { sampleOf } from './source-file';
 
 export interface AgentFile extends FileState {

@@ -1,3 +1,4 @@
+import { Pace, paced } from '../store/pace';
 import { CoppiceError, NoSessionError } from '../tree/errors';
 import { LIMITS } from '../tree/limits';
 import { AGENT_FORMATS } from './agents';
@@ -5,7 +6,6 @@ import { withUsageOnce } from './common/usage';
 import { withoutFalsePrompt } from './hand-back/notes';
 import type { ImportEvent, Reader, SourceFile } from './reader';
 import { isDatabase } from './source/database';
-import { Pace, paced } from './source/pace';
 import { openSource, SAMPLE_BYTES, type SourceOptions } from './source-file';
 import { withTurns } from './turnless';
 

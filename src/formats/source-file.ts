@@ -2,12 +2,12 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { LF } from '../store/lines';
+import { paced } from '../store/pace';
 import { causeOf, CoppiceError, NoSessionError } from '../tree/errors';
 import type { Sample, SourceFile } from './reader';
 import type { Chunks } from './source/chunks';
 import { startOfDocument, valuesAt } from './source/json-document';
 import { type LineOptions, recordsIn } from './source/json-lines';
-import { paced } from './source/pace';
 import { type Content, contentOf } from './source/unpack';
 
 export interface SourceOptions extends LineOptions {

@@ -1,8 +1,8 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
-import { Pace } from '../formats/source/pace';
 import { textOf } from '../search/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from '../search/matching';
 import { parseQuery, type Query, type Term } from '../search/query';
+import { Pace } from '../store/pace';
 import type { Node, Turn } from '../tree/turns';
 import type { Session } from './open/session';
 

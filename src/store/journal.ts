@@ -13,10 +13,13 @@ import { writeWhole } from './durable';
 import { IndexFile, type SavedIndex } from './index-file';
 import { GARBLED_BODY, JournalIndex, type KnownHead } from './journal-index';
 import { decodeBody, previewAsBody } from './line-codec';
+import { Pace, slices } from './pace';
 import { readAgain, readChunks, readSpans } from './read';
 import { stampOf } from './stamp';
 
 const SEAL_BYTES = 128;
+/** Until the code has been compiled, a whole chunk would hold the event loop too long. */
+const PARSE_BYTES = 128 * 1024;
 /** Fewer lines than this are parsed sooner than an index is written. */
 const LINES_WORTH_AN_INDEX = 100;
 
@@ -259,10 +262,14 @@ export class Journal {
     const { index, file } = this;
     const { size } = fstatSync(file.fd);
     refuseOversize(size);
+    const pace = new Pace();
     try {
       for await (const chunk of readChunks(file, index.end, size)) {
         onChunk?.(chunk);
-        index.push(chunk);
+        for (const slice of slices(chunk, PARSE_BYTES)) {
+          index.push(slice);
+          if (pace.isDue) await pace.pause();
+        }
       }
     } finally {
       index.pause();

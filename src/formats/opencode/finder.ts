@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
+import { paced } from '../../store/pace';
 import { pathsInEach } from '../common/finding';
 import type { Description, Finder } from '../finder';
-import { paced } from '../source/pace';
 import { OpencodeDatabase } from './database';
 import { readSession } from './reader';
 

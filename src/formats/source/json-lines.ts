@@ -1,10 +1,10 @@
 import { LF } from '../../store/lines';
+import { paced, slices } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { checkNesting, LIMITS, megabytes } from '../../tree/limits';
 import { count } from '../../tree/text';
 import type { Chunks } from './chunks';
 import { NotJsonError, valuesAt } from './json-document';
-import { paced, slices } from './pace';
 
 /** `JSON.parse` cannot pause, so a longer line goes through the streaming parser. */
 const LONG_LINE_BYTES = 2 * 1024 * 1024;

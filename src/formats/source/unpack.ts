@@ -5,9 +5,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { Decompress } from 'fzstd';
+import { paced, slices } from '../../store/pace';
 import { CoppiceError, NoSessionError } from '../../tree/errors';
 import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
-import { paced, slices } from './pace';
 import { unzip } from './zip';
 
 export interface Content {

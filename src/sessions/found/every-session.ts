@@ -1,7 +1,7 @@
 import { agentName } from '../../formats/agents';
 import type { FoundSession } from '../../formats/finder';
 import type { Surroundings } from '../../formats/reader';
-import { paced } from '../../formats/source/pace';
+import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { importedSessionId } from '../import/ids';
 import { noteHandBack } from '../import/source-notes';
