@@ -2,12 +2,13 @@
 import type { Session } from '../sessions/open/session';
 import type { Run } from '../sessions/runs/run';
 import { searchSession, snippetIn } from '../sessions/search';
+import { checkAt, checkOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
 import { parseObject } from '../tree/json';
 import { nodesOf, type Turn } from '../tree/turns';
 import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
-import { cardOf } from './projection';
+import { cardOf, cutAt } from './projection';
 import type { Answers, CallDetail, Hit, Part, SessionQuestion } from './protocol';
 import { checkResultOf, waysAround } from './race';
 import { partOf, partsIn, stepsIn } from './steps';
@@ -98,7 +99,9 @@ async function partFor(
   const last = nodes.at(-1);
   if (!last || part < partsIn(turn) - 1) return { steps };
   const changes = { ...(await changeListOf(session, last)), endId: last.head.id };
-  return { steps, changes, check: await checkResultOf(session, turn) };
+  const cut = end?.turn === turn ? cutAt(session.tree, end) : undefined;
+  const check = cut ? checkAt(session.tree, last) : checkOf(session.tree, turn);
+  return { steps, changes, cut, check: await checkResultOf(session, check) };
 }
 
 async function callFor(

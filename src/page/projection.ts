@@ -2,10 +2,11 @@ import { answererOf } from '../sessions/runs/answerer';
 import { attemptOf, checkOf, verdictOf } from '../tree/attempts';
 import { type Head, isKnown } from '../tree/entries';
 import { pathsChangedIn } from '../tree/files';
-import { summarise } from '../tree/summary';
+import { isCutAt, lastCopiedStep, stepBefore, stepsUpTo } from '../tree/steps';
+import { summarise, summariseUpTo } from '../tree/summary';
 import type { SessionTree } from '../tree/tree';
-import { lineage, nodesOf, type Turn } from '../tree/turns';
-import type { Card, Delta, Row } from './protocol';
+import { lineage, type Node, nodesOf, type Turn } from '../tree/turns';
+import type { Card, Cut, Delta, Row } from './protocol';
 import { partsIn } from './steps';
 
 /** Enough for a first screen. The view asks for the others as they come into sight. */
@@ -15,17 +16,29 @@ export function cardOf(tree: SessionTree, turn: Turn): Card {
   const { preview, tools, ...facts } = summarise(turn);
   const { head } = turn.last;
   const check = checkOf(tree, turn);
+  const lastStep = lastCopiedStep(tree, turn);
+  const status = head.type === 'reply' && head.isTooLong ? 'too-long' : facts.status;
   return {
     ...facts,
     id: turn.id,
     prompt: preview,
     model: answererOf(tree, turn, facts.model),
-    status: head.type === 'reply' && head.isTooLong ? 'too-long' : facts.status,
+    status: lastStep ? undefined : status,
+    fromStep: stepBefore(turn),
+    lastStep,
     tools: tools.length,
     isAttempt: attemptOf(turn) && true,
     check: check && verdictOf(check),
     files: pathsChangedIn(tree, nodesOf(turn)).length,
   };
+}
+
+export function cutAt(tree: SessionTree, node: Node): Cut | undefined {
+  if (!isCutAt(node)) return undefined;
+  const { turn } = node;
+  const { model, usage, duration, time } = summariseUpTo(node);
+  const [step, steps] = [stepsUpTo(node), stepsUpTo(turn.last)];
+  return { step, steps, model: answererOf(tree, turn, model), usage, duration, time };
 }
 
 export const rowOf = (turn: Turn, parent: number): Row => [
@@ -62,6 +75,7 @@ export class Projection {
       const turn = tree.turn(subjectOf(head));
       if (turn) changed.add(turn);
     }
+    for (const turn of branchesInside(changed, turns)) changed.add(turn);
     this.logLength = tree.size;
     const grown = [...changed]
       .filter((turn) => indexOf(turns, turn) < told)
@@ -87,6 +101,16 @@ function indexOf(turns: Turn[], turn: Turn | undefined): number {
     else high = middle;
   }
   return turns[low] === turn ? low : turns.lastIndexOf(turn);
+}
+
+/** An answer may go on after a prompt was sent, which from then on starts at a step. */
+function branchesInside(grown: Set<Turn>, turns: Turn[]): Turn[] {
+  const partings = new Set<Node | undefined>(
+    [...grown].flatMap((turn) =>
+      nodesOf(turn).filter((node) => node.children > 1 && node.turn === turn && node !== turn.last),
+    ),
+  );
+  return partings.size > 0 ? turns.filter((turn) => partings.has((turn.prompt ?? turn.first).parent)) : [];
 }
 
 /** The entry whose turn looks different for this one. */

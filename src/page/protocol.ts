@@ -42,6 +42,10 @@ export interface Card {
   files: number;
   isAttempt?: boolean;
   check?: Verdict;
+  /** It grew from this step of the turn above, not from that turn's end. */
+  fromStep?: number;
+  /** It was copied only as far as this step. */
+  lastStep?: number;
 }
 
 /** A way into a fork of this session, or back to its source, at the turn where they part. */
@@ -161,6 +165,13 @@ export interface Part {
   /** Of the turn as far as it is shown, up to the entry `endId`. Only its last part has them. */
   changes?: ChangeList & { endId: string };
   check?: CheckResult;
+  cut?: Cut;
+}
+
+/** Where the branch shown leaves a turn before its end, and what the turn had taken by then. */
+export interface Cut extends Pick<Card, 'model' | 'usage' | 'duration' | 'time'> {
+  step: number;
+  steps: number;
 }
 
 export interface CheckResult {

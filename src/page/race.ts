@@ -1,6 +1,6 @@
 // Attempts side by side, and a check's result.
 import type { Session } from '../sessions/open/session';
-import { attemptOf, checkOf, verdictOf, waysOf } from '../tree/attempts';
+import { attemptOf, type Check, checkOf, verdictOf, waysOf } from '../tree/attempts';
 import { summarise, totalUsage } from '../tree/summary';
 import { idBefore, nodesOf, type Turn } from '../tree/turns';
 import { describeEnding } from '../workspace/shell';
@@ -8,8 +8,10 @@ import { changeListOf } from './change-list';
 import { saidIn } from './excerpt';
 import type { CheckResult, Way } from './protocol';
 
-export async function checkResultOf(session: Session, turn: Turn): Promise<CheckResult | undefined> {
-  const check = checkOf(session.tree, turn);
+export async function checkResultOf(
+  session: Session,
+  check: Check | undefined,
+): Promise<CheckResult | undefined> {
   if (!check) return undefined;
   const output = await session.blob(check.output).then(String, (error: Error) => error.message);
   const { command, duration } = check;
@@ -40,7 +42,7 @@ async function wayOf(session: Session, turns: Turn[], fallback: Turn): Promise<W
     usage: totalUsage(summaries.flatMap(({ usage }) => usage ?? [])),
     changes: await changeListOf(session, last.last, from),
     from: from === null ? '0' : from,
-    check: await checkResultOf(session, last),
+    check: await checkResultOf(session, checkOf(session.tree, last)),
     reply: reply?.body.text ? saidIn(reply) : undefined,
     error: reply?.body.error,
   };

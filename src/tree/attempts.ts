@@ -1,7 +1,7 @@
 // Attempts are turns that ran in scratch copies, and checks are what a command made of a turn's files.
 import type { Attempt, HeadOf } from './entries';
 import type { SessionTree } from './tree';
-import { lineage, type Turn } from './turns';
+import { lineage, type Node, type Turn } from './turns';
 
 export type Check = HeadOf<'check'>;
 export type Verdict = 'passed' | 'failed' | 'skipped' | 'stopped';
@@ -25,6 +25,10 @@ export function waysOf(tree: SessionTree, turn: Turn): Turn[][] {
 /** The latest that was run on the turn. */
 export const checkOf = (tree: SessionTree, turn: Turn): Check | undefined =>
   tree.entriesOf('check').findLast(({ targetId }) => tree.turn(targetId) === turn);
+
+/** The latest that was run on the files as they stood at that very entry. */
+export const checkAt = (tree: SessionTree, node: Node): Check | undefined =>
+  tree.entriesOf('check').findLast(({ targetId }) => tree.node(targetId) === node);
 
 export function verdictOf({ exitCode, timedOut }: Pick<Check, 'exitCode' | 'timedOut'>): Verdict {
   if (exitCode === null) return timedOut ? 'failed' : 'stopped';

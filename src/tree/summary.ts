@@ -1,6 +1,6 @@
 import type { ConversationHead, Usage } from './entries';
 import { previewOf } from './text';
-import { nodesOf, type Turn } from './turns';
+import { type Node, nodesOf, type Turn } from './turns';
 
 /** What can be said of a turn without reading a body. */
 export interface TurnSummary {
@@ -24,18 +24,22 @@ export function previewOfTurn(turn: Turn): string {
   return previewOf((turn.prompt ?? turn.first).head.preview ?? '');
 }
 
-export function summarise(turn: Turn): TurnSummary {
-  const heads = nodesOf(turn).map((node) => node.head);
+export const summarise = (turn: Turn): TurnSummary => summariseUpTo(turn.last);
+
+/** An entry's turn, as far as that entry. */
+export function summariseUpTo(last: Node): TurnSummary {
+  const { turn } = last;
+  const heads = nodesOf(turn, last).map((node) => node.head);
   const replies = heads.filter((head) => head.type === 'reply');
   return {
     preview: previewOfTurn(turn),
     reply: previewOf(replies.find((reply) => reply.preview)?.preview ?? ''),
     model: replies.findLast((reply) => reply.model)?.model,
     time: turn.first.head.time,
-    duration: turn.last.head.time - turn.first.head.time,
+    duration: last.head.time - turn.first.head.time,
     usage: totalUsage(replies.flatMap((reply) => reply.usage ?? [])),
     tools: replies.flatMap((reply) => reply.tools ?? []),
-    status: statusAt(turn.last.head),
+    status: statusAt(last.head),
   };
 }
 

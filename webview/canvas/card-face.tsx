@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Card, TurnKind } from '../../src/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
-import { count, nameOf, opening, plain, VERDICTS, when } from '../core/words';
+import { count, figure, nameOf, opening, plain, VERDICTS, when } from '../core/words';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
@@ -36,6 +36,11 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
   );
   const tags = (
     <div className="tags">
+      {card?.fromStep && (
+        <span className="tag step" title="It starts inside the turn above, not at its end">
+          From step {figure(card.fromStep)}
+        </span>
+      )}
       <Tags label={label} isCurrent={isLeaf} />
     </div>
   );
@@ -83,6 +88,7 @@ export function Status({ turn, card, isLive }: FactsProps): ReactElement | undef
   if (isAsking) return <Fact icon="bell-dot" text="Waiting for you" />;
   if (isLive) return <Fact icon="loading codicon-modifier-spin" text="Running" />;
   if (card.check) return <Fact {...VERDICTS[card.check]} />;
+  if (card.lastStep) return <Fact icon="debug-step-over" text={`Ends at step ${figure(card.lastStep)}`} />;
   return card.status && <Fact {...MISHAPS[card.status]} />;
 }
 
@@ -91,7 +97,9 @@ export function Facts({ turn, card, isLive }: FactsProps): ReactElement {
     <div className="facts">
       <Status turn={turn} card={card} isLive={isLive} />
       {turn.kind === 'retry' && <Fact icon="refresh" text="Retry" />}
-      {card.tools > 0 && !card.check && <span className="amount">{count(card.tools, 'tool')}</span>}
+      {card.tools > 0 && !card.check && !card.lastStep && (
+        <span className="amount">{count(card.tools, 'tool')}</span>
+      )}
       {card.files > 0 && <span className="amount">{count(card.files, 'file')}</span>}
       <span className="model">{card.model}</span>
       {!isLive && !card.status && card.files === 0 && <time>{when(card.time)}</time>}

@@ -41,6 +41,7 @@ export function TurnNode({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>):
     label && `labelled ${label}`,
     is.leaf ? 'current' : !is['on-path'] && 'on another branch',
     is.leaving && 'would be left',
+    card?.fromStep && `from step ${card.fromStep} of the turn above`,
     card?.isAttempt && 'an attempt',
     is.live ? 'replying' : card?.check ? `check ${card.check}` : card?.status,
     turn.children.length > 1 && `${turn.children.length} branches`,

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import type { Card, Step } from '../../src/page/protocol';
+import type { Card, Cut, Step } from '../../src/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
-import { figure, lasting, rounded, when } from '../core/words';
+import { describeCut, figure, lasting, rounded, when } from '../core/words';
 import { useCard } from '../state/cards';
 import { act, useNavigator } from '../state/store';
 import { showRace } from '../state/trying';
@@ -22,6 +22,12 @@ export function TurnFoot({ turn, answer }: { turn: Turn; answer: Step | undefine
         <span className="fact">
           <Icon name="debug-pause" />
           Stopped
+        </span>
+      )}
+      {card?.lastStep && (
+        <span className="fact">
+          <Icon name="debug-step-over" />
+          Ends at step {figure(card.lastStep)}
         </span>
       )}
       {canContinue && card?.status === 'too-long' && (
@@ -45,17 +51,27 @@ export function TurnFoot({ turn, answer }: { turn: Turn; answer: Step | undefine
   );
 }
 
-/** Where Current is a step inside the turn. */
-export function MidTurnFoot({ turn }: { turn: Turn }): ReactElement {
+interface CutFootProps {
+  turn: Turn;
+  cut: Cut | undefined;
+  isCurrent: boolean;
+}
+
+/** Where the branch shown leaves the turn before its end. */
+export function CutFoot({ turn, cut, isCurrent }: CutFootProps): ReactElement {
+  const said = [cut && describeCut(cut), isCurrent && 'Your next prompt goes on from this step.'];
   return (
     <div className="turn-foot">
       <span className="fact">
         <Icon name="debug-step-over" />
-        Your next prompt goes on from this step.
+        {said.filter(Boolean).join('. ')}
       </span>
-      <Button appearance="secondary" onClick={() => act({ type: 'branch', turn: turn.id })}>
-        Go to the turn’s end
-      </Button>
+      {isCurrent && (
+        <Button appearance="secondary" onClick={() => act({ type: 'branch', turn: turn.id })}>
+          Go to the turn’s end
+        </Button>
+      )}
+      {cut && <Costs card={cut} />}
     </div>
   );
 }

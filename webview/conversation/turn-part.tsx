@@ -10,7 +10,7 @@ import { FileList } from './file-list';
 import { Sought, useMarkedMatches, useSought } from './found';
 import { LiveView } from './live-view';
 import { keyOf, StepView } from './step-view';
-import { MidTurnFoot, TurnFoot } from './turn-foot';
+import { CutFoot, TurnFoot } from './turn-foot';
 import { TurnHead } from './turn-head';
 
 interface TurnPartProps {
@@ -37,7 +37,7 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
   );
   useMarkedMatches(ref, sought, part);
 
-  const { steps = [], changes, check } = loaded?.value ?? {};
+  const { steps = [], changes, check, cut } = loaded?.value ?? {};
   const [first] = steps;
   const prompt = first?.type === 'prompt' ? first : undefined;
   return (
@@ -66,8 +66,8 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
             />
           )}
           {check && <CheckView check={check} turnId={turn.id} />}
-          {stepId ? (
-            <MidTurnFoot turn={turn} />
+          {cut || stepId ? (
+            <CutFoot turn={turn} cut={cut} isCurrent={Boolean(stepId)} />
           ) : (
             <TurnFoot turn={turn} answer={steps.findLast((step) => step.type === 'reply')} />
           )}

@@ -1,4 +1,4 @@
-import type { TurnKind, Verdict } from '../../src/page/protocol';
+import type { Cut, TurnKind, Verdict } from '../../src/page/protocol';
 import type { Turn } from './outline';
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');
@@ -13,6 +13,9 @@ const UNNUMBERED: Partial<Record<TurnKind, string>> = {
 };
 
 export const nameOf = (turn: Turn): string => UNNUMBERED[turn.kind] ?? `Turn ${turn.number}`;
+
+export const describeCut = ({ step, steps }: Pick<Cut, 'step' | 'steps'>): string =>
+  step > 0 ? `Cut after step ${figure(step)} of ${figure(steps)}` : 'Cut before its end';
 
 export const VERDICTS: Record<Verdict, { icon: string; text: string }> = {
   passed: { icon: 'pass-filled', text: 'Passed' },

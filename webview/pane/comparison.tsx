@@ -14,6 +14,10 @@ export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactE
   const parted = useMemo(() => parting(left, right), [left, right]);
   // A summary has no counterpart, and would put the turns after it out of step.
   const [leftTurns, rightTurns] = [parted.left.filter(isNumbered), parted.right.filter(isNumbered)];
+  const nextIds = useMemo(
+    () => new Map([...parted.left, ...parted.right].map(({ parent, id }) => [parent, id])),
+    [parted],
+  );
   const files = useAnswer({ type: 'files', left: left.id, right: right.id });
   const [isMarked, setMarked] = useState(true);
   return (
@@ -34,7 +38,13 @@ export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactE
       </div>
       <Paged total={Math.max(leftTurns.length, rightTurns.length)} size={10}>
         {(index) => (
-          <Pair key={index} left={leftTurns[index]} right={rightTurns[index]} isMarked={isMarked} />
+          <Pair
+            key={index}
+            left={leftTurns[index]}
+            right={rightTurns[index]}
+            nextIds={nextIds}
+            isMarked={isMarked}
+          />
         )}
       </Paged>
     </div>
@@ -51,11 +61,13 @@ function Side({ end, turns, first }: { end: Turn; turns: Turn[]; first: Turn | u
     return [place, label, outline.leaf === end && 'Current'].filter(Boolean).join(' · ') || nameOf(end);
   });
   const prompt = useCard(end.id)?.prompt;
+  const step = useCard((first ?? end).id)?.fromStep;
   return (
     <div>
       <h3>{name}</h3>
       <p className="detail" title={prompt}>
-        {count(turns.length, 'turn')}, to {nameOf(end).toLowerCase()}: {prompt}
+        {count(turns.length, 'turn')}
+        {first && step && ` from step ${step}`}, to {nameOf(end).toLowerCase()}: {prompt}
       </p>
     </div>
   );

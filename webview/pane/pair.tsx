@@ -3,7 +3,7 @@ import { Facts } from '../canvas/card-face';
 import { keyOf, StepView } from '../conversation/step-view';
 import { differences } from '../core/differences';
 import type { Turn } from '../core/outline';
-import { nameOf } from '../core/words';
+import { describeCut, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { usePart } from '../state/parts';
 import { keepMarked, rangesIn } from '../ui/highlights';
@@ -13,11 +13,13 @@ import { Waiting } from '../ui/waiting';
 interface PairProps {
   left: Turn | undefined;
   right: Turn | undefined;
+  /** What follows each turn on its branch, which may cut it short. */
+  nextIds: ReadonlyMap<Turn | null, string>;
   isMarked: boolean;
 }
 
 /** A turn of each branch, with the words in which their last replies differ marked. */
-export function Pair({ left, right, isMarked }: PairProps): ReactElement {
+export function Pair({ left, right, nextIds, isMarked }: PairProps): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
   const [isUnlike, setUnlike] = useState(false);
   useEffect(() => {
@@ -35,30 +37,40 @@ export function Pair({ left, right, isMarked }: PairProps): ReactElement {
   }, [isMarked]);
   return (
     <div ref={ref} className="pair">
-      {left ? <Half turn={left} /> : <div />}
-      {right ? <Half turn={right} /> : <div />}
+      {left ? <Half turn={left} nextId={nextIds.get(left)} /> : <div />}
+      {right ? <Half turn={right} nextId={nextIds.get(right)} /> : <div />}
       {isMarked && isUnlike && <p className="unlike">These replies have too little in common to mark.</p>}
     </div>
   );
 }
 
-function Half({ turn }: { turn: Turn }): ReactElement {
+interface HalfProps {
+  turn: Turn;
+  nextId: string | undefined;
+}
+
+function Half({ turn, nextId }: HalfProps): ReactElement {
   const card = useCard(turn.id);
+  const cut = usePart(turn, turn.parts - 1, nextId)?.value?.cut;
   return (
     <article>
       <header>
         <h4>{nameOf(turn)}</h4>
-        {card && <Facts turn={turn} card={card} isLive={false} />}
+        {cut ? (
+          <div className="facts">{describeCut(cut)}</div>
+        ) : (
+          card && <Facts turn={turn} card={card} isLive={false} />
+        )}
       </header>
       <Paged total={turn.parts} size={5}>
-        {(part) => <Steps key={part} turn={turn} part={part} />}
+        {(part) => <Steps key={part} turn={turn} nextId={nextId} part={part} />}
       </Paged>
     </article>
   );
 }
 
-function Steps({ turn, part }: { turn: Turn; part: number }): ReactElement | ReactElement[] {
-  const loaded = usePart(turn, part);
+function Steps({ turn, part, nextId }: HalfProps & { part: number }): ReactElement | ReactElement[] {
+  const loaded = usePart(turn, part, nextId);
   return (
     loaded?.value?.steps.map((step) => <StepView key={keyOf(step)} step={step} />) ?? (
       <Waiting error={loaded?.error} />

@@ -2,6 +2,7 @@
 import { describeHolder } from '../../store/lock';
 import { attemptOf } from '../../tree/attempts';
 import type { Rewind } from '../../tree/rewind';
+import { stepsUpTo } from '../../tree/steps';
 import { count, previewOf } from '../../tree/text';
 import type { SessionTree } from '../../tree/tree';
 import type { ImportReport } from '../import/import';
@@ -16,7 +17,7 @@ export function turnName(tree: SessionTree, id: string | null): string {
   const turn = node?.turn;
   if (!turn || turn.number === 0) return 'the start';
   if (node.head.type === 'tool_result' && node !== turn.last && node !== turn.first)
-    return `a step of turn ${turn.number}`;
+    return `step ${stepsUpTo(node)} of turn ${turn.number}`;
   const attempt = attemptOf(turn);
   if (attempt) return `turn ${turn.number} (attempt ${attempt.way + 1})`;
   return turn.prompt ? `turn ${turn.number}` : `the summary after turn ${turn.number}`;

@@ -44,7 +44,7 @@ export async function entriesToShare(session: Session, { at, isWholeTree }: Exte
       label,
     })),
     { type: 'title', id: 'shared-title', ...stamp, title: tree.name },
-    { type: 'move', id: 'shared-leaf', ...stamp, to: at, reason: 'share' },
+    { type: 'move', id: 'shared-leaf', ...stamp, to: at, reason: isWholeTree ? 'share' : 'excerpt' },
   ];
 }
 

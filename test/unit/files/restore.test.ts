@@ -135,7 +135,7 @@ test('files can be brought to a step inside a turn, and a fork made there', asyn
   const { window, turn, bring, disk } = await project({ 'a.txt': '0' });
   await turn(edit('a.txt', '0', '1'), edit('a.txt', '1', '2'), create('b.txt', 'late'));
   const step = window.session.tree.allNodes().find(({ head }) => head.type === 'tool_result').head.id;
-  expect((await window.run({ type: 'fork', turn: step })).message).toContain('at a step of turn 1');
+  expect((await window.run({ type: 'fork', turn: step })).message).toContain('at step 1 of turn 1');
   await bring();
   expect(disk()).toEqual({ 'a.txt': '1' });
   await window.ask('go on');
