@@ -158,7 +158,7 @@ test('a fork is whole or not at all, and the command line respects the lock', as
 
   const before = await readFile(journalPath(editor, id));
   expect(await editor.cliJson('fork', id)).toMatchObject({ spawnDepth: 1 });
-  await move(chat, '/fork 2', ['alpha', 'beta'], `Forked ${id} at turn 2`);
+  await move(chat, '/fork 2', ['alpha', 'beta'], 'Forked “alpha” at turn 2');
   const reply = model.hang();
   await chat.submit('epsilon');
   await chat.expectResponse('Half a');

@@ -43,7 +43,7 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
 
   const source = await readFile(journal);
   await graph.press('plan', 'Fork here');
-  await expect(notices).toContainText('Forked limiter at turn 1');
+  await expect(notices).toContainText(/Forked “.+” at turn 1 .+ The source, limiter,/);
   await expect(graph.cards).toHaveCount(1);
   await graph.button(/^Back to source limiter/).click();
   await expect(graph.card('window')).toContainText('leaky');

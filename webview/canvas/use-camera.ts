@@ -57,6 +57,8 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
   const flow = useReactFlow();
   const aim = useNavigator((state) => state.aim);
   const { width, height } = useCanvasSize();
+  // They are found only after the tree is drawn, and widen it.
+  const doors = useNavigator(({ session }) => session?.doors.length);
   const isFollowing = useRef(true);
   // An aim is kept through a resize, as when the pane opens, until the user takes the camera.
   const overruled = useRef<Aim | null>(null);
@@ -79,7 +81,7 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
     const isStill =
       matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');
     void flow.setViewport(to, { duration: isNear && !isStill ? GLIDE_MS : 0, interpolate: 'linear' });
-  }, [aim, flow, width, height]);
+  }, [aim, flow, width, height, doors]);
 
   return (byUser, viewport) => {
     if (byUser) {

@@ -29,11 +29,10 @@ export async function fork(scope: Scope, command: CommandOf<'fork'>): Promise<Re
     const still = current.session ? ` You are still in ${current.session.id}.` : '';
     throw new CoppiceError(`The fork failed (${outcome.cause}).${still}`);
   }
-  const { id, tree } = source;
   await current.enter(outcome.fork);
   const { said, offers } = await offerFiles(scope, outcome.fork, at);
   const files = `${said} ${command.here ? '' : gapsCrossed(source, from, at)}`.trimEnd();
-  const forked = `Forked ${id} at ${notices.turnName(tree, at)} into ${outcome.fork.id}; ${id} is as it was.`;
+  const forked = notices.forked(source, at, outcome.fork.id);
   return { type: 'moved', message: [forked, ...notices.firstOf(outcome.notes), files].join(' '), offers };
 }
 

@@ -26,6 +26,9 @@ export function turnName(tree: SessionTree, id: string | null): string {
 export const branched = (tree: SessionTree, to: string | null): string =>
   `Moved to ${turnName(tree, to)}. The next prompt grows a branch there; every other turn stays in the tree.`;
 
+export const forked = ({ id, tree }: Session, at: string | null, forkId: string): string =>
+  `Forked “${previewOf(tree.title, 60)}” at ${turnName(tree, at)} into a new session, ${forkId}. The source, ${id}, is as it was.`;
+
 export const rewindPreview = ({ by, kept }: Rewind): string =>
   by === 0 ? 'Rewinding leaves only a summary behind.' : `Rewinding ${count(by, 'turn')} leaves ${kept}.`;
 

@@ -11,6 +11,7 @@ import { fileEntriesForFork } from '../files/for-fork';
 import { requireIdle } from '../move';
 import type { NewEntry, Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
+import { handoversOf } from '../runs/answerer';
 import { damageNotes } from './damage-notes';
 
 /** `notes` say what the fork lacks. */
@@ -48,6 +49,7 @@ export async function forkSession(
   const path = pathTo(tree.node(at));
   async function* lines(): AsyncGenerator<Lines> {
     yield* copyLines(journal, entriesToCopy(tree, path));
+    yield* encodeAll(handoversOf(tree, path));
     yield* encodeAll(closingEntries(tree, path, at, workspace === source.header.workspace));
   }
   try {

@@ -10,6 +10,7 @@ import { pathTo } from '../../tree/turns';
 import { isBinary } from '../files/patch';
 import { Session } from '../open/session';
 import { UnimportedSession } from '../open/unimported';
+import { handoversOf } from '../runs/answerer';
 
 export interface Extent {
   /** Where the reader starts, and where the one branch ends. */
@@ -25,7 +26,8 @@ const STRUCTURE = /^(type|id|\w+Id|to|blob|before|after|patch|status|origin|role
 /** Without what only providers and other agents need: their records hold much that no reader is shown. */
 export async function entriesToShare(session: Session, { at, isWholeTree }: Extent): Promise<Entry[]> {
   const { tree } = session;
-  const said = await session.read(isWholeTree ? tree.allNodes() : pathTo(tree.node(at)));
+  const nodes = isWholeTree ? tree.allNodes() : pathTo(tree.node(at));
+  const said = await session.read(nodes);
   const ids = new Set(said.map(({ id }) => id));
   const notes = tree.log.filter(isKnown).filter((head) => !['files', 'withdrawal'].includes(head.type));
   const about = [...notes, ...historyOf(tree).entries].filter(
@@ -36,6 +38,7 @@ export async function entriesToShare(session: Session, { at, isWholeTree }: Exte
   return [
     ...said.map(({ body: { source, providerState, notice, ...body }, ...head }) => ({ ...head, body })),
     ...about,
+    ...handoversOf(tree, nodes),
     ...labels.map(([targetId, label], index): Entry => ({
       type: 'label',
       id: `label-${index}`,
