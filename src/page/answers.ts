@@ -4,8 +4,8 @@ import type { Run } from '../sessions/runs/run';
 import { searchSession, snippetIn } from '../sessions/search';
 import { checkAt, checkOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
-import { parseObject } from '../tree/json';
 import { nodesOf, type Turn } from '../tree/turns';
+import { inputOf } from './call-input';
 import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
 import { cardOf, cutAt } from './projection';
@@ -112,23 +112,14 @@ async function callFor(
   const [reply, result] = await session.read(
     [entryId, resultId ?? null].flatMap((id) => tree.node(id) ?? []),
   );
-  const input = reply?.body.toolCalls?.[index]?.arguments ?? '';
-  const fields = parseObject(input);
+  const call = reply?.body.toolCalls?.[index];
+  const { text, language } = call ? inputOf(call) : { text: '', language: undefined };
   return {
-    input: fields ? { ...excerpt(asLines(fields), around), language: 'yaml' } : excerpt(input, around),
+    input: { ...excerpt(text, around), language },
     result: result && saidIn(result, around),
     subagent: (result?.body.subagent ?? []).map(({ role, text }) => ({
       role,
       text: excerpt(text, around).text,
     })),
   };
-}
-
-/** A file's content or a script is hard to read as one JSON string. */
-function asLines(fields: object): string {
-  const lines = Object.entries(fields).map(([name, value]) => {
-    if (typeof value !== 'string') return `${name}: ${JSON.stringify(value)}`;
-    return value.includes('\n') ? `${name}: |\n${value.replace(/^/gm, '  ')}` : `${name}: ${value}`;
-  });
-  return lines.join('\n');
 }

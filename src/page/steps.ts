@@ -1,5 +1,6 @@
 // A turn as the steps that the conversation draws, a part at a time.
 import type { Session } from '../sessions/open/session';
+import { attemptOf } from '../tree/attempts';
 import { gistOf, summariseCalls } from '../tree/calls';
 import type { ConversationEntry } from '../tree/entries';
 import { count } from '../tree/text';
@@ -22,6 +23,7 @@ export async function stepsIn(
 ): Promise<Step[]> {
   const start = part * ENTRIES_PER_PART;
   const end = start + ENTRIES_PER_PART;
+  const folder = attemptOf(nodes[0]?.turn)?.folder ?? session.header.workspace;
   const steps: Step[] = [];
   const unanswered = new Map<string | undefined, CallLine>();
   const answer = ({ id, body }: ConversationEntry): boolean => {
@@ -33,8 +35,7 @@ export async function stepsIn(
   // In batches, so that megabytes of tool output are never in memory at once.
   for await (const entries of session.source.entries(nodes.slice(start, end))) {
     for (const entry of entries) {
-      if (entry.type !== 'tool_result')
-        steps.push(...stepsOf(entry, session.header.workspace, unanswered, around));
+      if (entry.type !== 'tool_result') steps.push(...stepsOf(entry, folder, unanswered, around));
       else if (!answer(entry) && part === 0) steps.push({ type: 'note', ...saidIn(entry, around) });
     }
   }

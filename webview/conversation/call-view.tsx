@@ -55,6 +55,8 @@ function Detail({ call: { entryId, index, resultId, kind, subject } }: { call: C
   const { value, error } = useAnswer({ type: 'call', entryId, index, resultId, around });
   if (!value) return <Waiting error={error} />;
   const { input, subagent, result } = value;
+  // The built-in agent answers an edit with its diff, which has the lines around it too.
+  const isResultDiff = result?.text.startsWith('+++ ') ?? false;
   return (
     <>
       {['read', 'edit', 'write'].includes(kind) && (
@@ -62,12 +64,14 @@ function Detail({ call: { entryId, index, resultId, kind, subject } }: { call: C
           Open {subject}
         </FileLink>
       )}
-      <CodeBlock code={input.text} language={input.language} />
-      <More excerpt={input} />
-      {subagent.length > 0 && <Subagent steps={subagent} query={around ?? ''} />}
-      {result?.text && (
-        <CodeBlock code={result.text} language={result.text.startsWith('+++ ') ? 'diff' : undefined} />
+      {!(isResultDiff && input.language === 'diff') && (
+        <>
+          <CodeBlock code={input.text} language={input.language} />
+          <More excerpt={input} />
+        </>
       )}
+      {subagent.length > 0 && <Subagent steps={subagent} query={around ?? ''} />}
+      {result?.text && <CodeBlock code={result.text} language={isResultDiff ? 'diff' : undefined} />}
       {result ? <Rest said={result} /> : <p className="quiet">No result.</p>}
       {resultId && <StepActions id={resultId} />}
     </>

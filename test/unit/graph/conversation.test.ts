@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { gistOf, summariseCalls } from '../../../src/tree/calls';
 import { nodesOf } from '../../../src/tree/turns';
 import { SessionAnswers } from '../../../src/page/answers';
+import { inputOf } from '../../../src/page/call-input';
 import { partsIn } from '../../../src/page/steps';
 import { completableAt } from '../../../webview/core/completion';
 import { splitBlocks, withPieces } from '../../../webview/core/live';
@@ -22,6 +23,36 @@ test.each([
 ])('%s with %j folds to one line', (name, input, line) => {
   const { did, subject } = gist(name, input);
   expect(`${did} ${subject}`).toBe(line);
+});
+
+const PATCH = '*** Begin Patch\n*** Update File: b.ts\n-a\n+b\n*** End Patch';
+
+test.each([
+  ['Edit', { old_string: 'a\nb', new_string: 'a\nc', replace_all: false }, ' a\n-b\n+c', 'diff'],
+  ['edit', { oldString: 'a', newString: '', replaceAll: true }, '@@ wherever it occurs @@\n-a', 'diff'],
+  ['edit', { edits: ['a', 'b'].map((oldText) => ({ oldText, newText: 'c' })) }, '-a\n+c\n@@\n-b\n+c', 'diff'],
+  ['apply_patch', PATCH, PATCH, 'diff'],
+  ['apply_patch', { patchText: PATCH }, PATCH, 'diff'],
+  ['Write', { file_path: '/work/a.ts', content: 'let a;' }, 'let a;', 'ts'],
+  ['Edit', { edits: [null] }, 'edits: [null]', 'yaml'],
+  ['Bash', { command: 'ls' }, 'command: ls', 'yaml'],
+])('%s with %j unfolds to what it did', (name, input, text, language) => {
+  const call = { id: 'c', name, arguments: typeof input === 'string' ? input : JSON.stringify(input) };
+  expect(inputOf(call)).toEqual({ text, language });
+});
+
+test("an attempt's calls name their files from its copy", async () => {
+  const attempt = { raceId: 'r', way: 0, agent: 'codex', folder: '/copies/x' };
+  const toolCalls = [{ id: 'c', name: 'Read', arguments: '{"path":"/copies/x/src/a.ts"}' }];
+  const session = await openJournal(
+    lines(
+      HEADER,
+      { attempt, ...prompt('p', null) },
+      entry('reply', 'r', 'p', { body: { text: '', toolCalls } }),
+    ),
+  );
+  const { steps } = await new SessionAnswers().answer(session, [], { type: 'part', turnId: 'p', part: 0 });
+  expect(steps.at(-1).subject).toBe('src/a.ts');
 });
 
 test('calls in a row are summed up, each file once', () => {
