@@ -54,6 +54,10 @@ test('two attempts are approved, judged, followed up across a reload, and one is
   await graph.button('Keep this', passed).click();
   await expect(graph.notices).toContainText('Brought 1 file');
   expect(String(await workspaceBytes(editor, 'limit.js'))).toBe('fast\n');
+  await expect(pane).toBeHidden();
+  await graph.button('Compare attempts').last().click();
+  await expect(passed).toContainText('Kept');
+  await expect(graph.button('Keep this')).toHaveCount(1);
   await picture(graph, 'kept');
 
   await passed.getByLabel('Diff with').selectOption({ index: 1 });

@@ -6,6 +6,7 @@ import { FileList } from '../conversation/file-list';
 import { LiveView } from '../conversation/live-view';
 import { StepView } from '../conversation/step-view';
 import { Costs } from '../conversation/turn-foot';
+import type { Outline } from '../core/outline';
 import { count } from '../core/words';
 import { useCard } from '../state/cards';
 import { showTurn } from '../state/navigation';
@@ -19,12 +20,18 @@ type NamedWay = Way & { name: string };
 
 const endOf = ({ turnIds }: Way): string => turnIds.at(-1) ?? '';
 
+function isOnPath(outline: Outline, way: Way): boolean {
+  const turn = outline.get(endOf(way));
+  return turn !== undefined && outline.isOnPath(turn);
+}
+
 export function WayColumn({ way, others }: { way: NamedWay; others: NamedWay[] }): ReactElement | null {
   const id = endOf(way);
   const turn = useNavigator(({ outline }) => outline.get(id));
   const revision = useNavigator(() => turn?.revision ?? 0);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(id) ?? false);
-  const isKept = useNavigator(({ outline }) => turn !== undefined && outline.isOnPath(turn));
+  const isKept = useNavigator(({ outline }) => isOnPath(outline, way));
+  const isDecided = useNavigator(({ outline }) => others.some((other) => isOnPath(outline, other)));
   const card = useCard(id);
   if (!turn) return null;
 
@@ -46,13 +53,14 @@ export function WayColumn({ way, others }: { way: NamedWay; others: NamedWay[] }
         {turnIds.length > 1 && <span>{count(turnIds.length - 1, 'follow-up')}</span>}
       </div>
       <div className="buttons">
-        {isLive ? (
+        {isLive && (
           <Button appearance="secondary" onClick={() => act({ type: 'stop', turn: id })}>
             Stop
           </Button>
-        ) : (
+        )}
+        {!isLive && !isKept && (
           <Button
-            appearance={check?.verdict === 'passed' ? 'primary' : 'secondary'}
+            appearance={check?.verdict === 'passed' && !isDecided ? 'primary' : 'secondary'}
             onClick={() => act({ type: 'keep', turn: id })}
           >
             Keep this

@@ -99,6 +99,8 @@ function update(delta: Delta): void {
   const isOwnMove = hasMoved && (rows.length === 0 || session.runs.some((run) => !run.isAside));
   if (isOwnMove) Object.assign(change, { viewed: null, selectedId: null, scroll: {} });
   else if (viewed && outline.isOnPath(viewed)) change.viewed = null;
+  // Keeping an attempt is a move, and ends the choosing.
+  if (isOwnMove && before.pane?.type === 'race') change.pane = null;
 
   const isArming = session.armed && session.armed.turnId !== before.session?.armed?.turnId;
   const targetId = isArming ? (session.armed?.turnId ?? START_ID) : undefined;

@@ -44,11 +44,13 @@ export function snapshot(state: State): Saved {
 }
 
 /** Read once, because the session may open some time after the page has begun to save again. */
-const beforeReload = editor.getState();
+let beforeReload = editor.getState();
 
-/** The view as it was left, unless the session has moved on since. */
+/** The view as it was left, unless the session has moved on since. It is given once, being stale after that. */
 export function lastSaved({ id, leafId }: SessionState): Saved | undefined {
-  return beforeReload?.sessionId === id && beforeReload.leafId === leafId ? beforeReload : undefined;
+  const saved = beforeReload;
+  beforeReload = undefined;
+  return saved?.sessionId === id && saved.leafId === leafId ? saved : undefined;
 }
 
 export function restored(saved: Saved, outline: Outline): Partial<State> {
