@@ -98,10 +98,15 @@ export interface SessionState {
   canContinue: boolean;
 }
 
+export interface Choice extends AgentChoice {
+  /** Only a program has one. */
+  presence?: 'ready' | 'needs an adapter' | 'not installed';
+}
+
 /** What the prompt box needs, whatever the session. */
 export interface Setup {
   commands: SlashCommand[];
-  agents: AgentChoice[];
+  agents: Choice[];
   agentId: string | undefined;
   /** Where that one is a program. */
   program?: ProgramState;

@@ -1,12 +1,21 @@
 import type { ReactElement } from 'react';
+import { installed } from '../core/choices';
+import { focusPrompt } from '../state/prompt';
 import { act, useNavigator } from '../state/store';
 import { Button } from '../ui/toolkit';
 import { LatestSession } from './latest-session';
 
+function choose(agent: string): void {
+  act({ type: 'chooseAgent', agent });
+  focusPrompt();
+}
+
 /** Stands where the conversation will be. */
 export function Welcome(): ReactElement {
   const setup = useNavigator((state) => state.setup);
-  const lacksModel = setup && setup.agentId === undefined;
+  const isUnchosen = setup !== null && setup.agentId === undefined;
+  const own = isUnchosen ? installed(setup.agents) : [];
+  const lacksModel = isUnchosen && own.length === 0;
   return (
     <div className="empty">
       <svg className="shape" width="88" height="104" aria-hidden>
@@ -25,9 +34,25 @@ export function Welcome(): ReactElement {
           OpenRouter, or sign in to Copilot.
         </p>
       )}
+      {own.length > 0 && (
+        <div className="buttons" role="group" aria-label="Your agents">
+          {own.map(({ id, name }) => (
+            <Button key={id} onClick={() => choose(id)}>
+              Use {name}
+            </Button>
+          ))}
+        </div>
+      )}
       <div className="buttons">
         <LatestSession />
-        {lacksModel && <Button onClick={() => act({ type: 'addEndpoint' })}>Add a model endpoint</Button>}
+        {isUnchosen && (
+          <Button
+            appearance={lacksModel ? 'primary' : 'secondary'}
+            onClick={() => act({ type: 'addEndpoint' })}
+          >
+            Add a model endpoint
+          </Button>
+        )}
         {lacksModel && (
           <Button onClick={() => act({ type: 'chooseAgent' })}>Use Claude Code, Codex or pi</Button>
         )}

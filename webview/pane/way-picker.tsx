@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { detailOf } from '../core/choices';
 import { TRY_LIMITS } from '../core/trying';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
@@ -20,12 +21,13 @@ export function WayPicker({ chosen, onChange }: WayPickerProps): ReactElement {
       {agents.length === 0 && (
         <p className="quiet">There is no agent or model yet. Add one in the prompt box’s picker.</p>
       )}
-      {agents.map(({ id, name, group }) => {
+      {agents.map((agent) => {
+        const { id, name } = agent;
         const times = chosen.filter((it) => it === id).length;
         return (
           <div key={id} className={classes('way-choice', { chosen: times > 0 })}>
             <span>{name}</span>
-            <span className="detail">{group}</span>
+            <span className="detail">{detailOf(agent)}</span>
             <IconButton
               icon="remove"
               name={`One fewer with ${name}`}

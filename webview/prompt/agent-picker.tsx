@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { installed } from '../core/choices';
 import { act, useNavigator } from '../state/store';
 
 /** No agent's id starts with a space. */
@@ -11,7 +12,7 @@ export function AgentPicker(): ReactElement | null {
   const setup = useNavigator((state) => state.setup);
   if (!setup) return null;
   const { agents, agentId, problems } = setup;
-  if (agentId === undefined) {
+  if (agentId === undefined && installed(agents).length === 0) {
     return (
       <>
         <button className="link" title={problems.join(' ')} onClick={() => act({ type: 'addEndpoint' })}>
@@ -27,17 +28,23 @@ export function AgentPicker(): ReactElement | null {
     <select
       aria-label="Agent or model"
       title={problems.join(' ') || undefined}
-      value={agentId}
+      value={agentId ?? ''}
       onChange={({ target: { value } }) =>
         act(ADDITIONS.find((it) => it.value === value)?.command ?? { type: 'chooseAgent', agent: value })
       }
     >
-      {!agents.some(({ id }) => id === agentId) && <option value={agentId}>{agentId} (not available)</option>}
+      {agentId === undefined ? (
+        <option value="" hidden>
+          Choose an agent
+        </option>
+      ) : (
+        !agents.some(({ id }) => id === agentId) && <option value={agentId}>{agentId} (not available)</option>
+      )}
       {[...Map.groupBy(agents, ({ group }) => group)].map(([group, members]) => (
         <optgroup key={group} label={group}>
-          {members.map(({ id, name }) => (
+          {members.map(({ id, name, presence }) => (
             <option key={id} value={id}>
-              {name}
+              {presence === 'not installed' ? `${name} (${presence})` : name}
             </option>
           ))}
         </optgroup>

@@ -1,7 +1,7 @@
 // Puts the models of the user's endpoints in the editor's own picker.
 import * as vscode from 'vscode';
 import { shareWindow } from '../../agents/builtin/endpoint/model';
-import { type EditorAgents, noModelAdvice, VENDOR } from '../../views/models/agents';
+import { type EditorAgents, VENDOR } from '../../views/models/agents';
 import type { EndpointDirectory } from '../../views/models/endpoint-directory';
 import { type Information, OTHER_MODELS_EXIST, PLACEHOLDER, withoutEndpoints } from './placeholder';
 
@@ -42,7 +42,7 @@ export function modelProvider(
 
     async provideLanguageModelChatResponse({ id }, messages, options, progress, token) {
       const model = await endpoints.open(id);
-      if (!model) return progress.report(new vscode.LanguageModelTextPart(noModelAdvice(agents.problems)));
+      if (!model) return progress.report(new vscode.LanguageModelTextPart(agents.advice));
       const { answer } = await import('./answer');
       return answer(model, messages, options, progress, token);
     },

@@ -6,26 +6,20 @@ import type { Model } from '../../agents/builtin/model';
 import type { Tool } from '../../agents/builtin/tools/tool';
 import { NoAgentError } from '../../agents/errors';
 import type { AgentChoice } from '../../agents/shown';
+import { noModelAdvice, programChoices } from '../../page/program-choices';
+import type { Choice } from '../../page/protocol';
 import { SLASH_COMMANDS } from '../../sessions/commands/slash';
 import { Changes } from '../../sessions/open/changes';
 import type { WindowState } from '../../sessions/window/window-state';
 import { settings } from '../settings';
 import { EndpointDirectory } from './endpoint-directory';
-import { AGENTS_SETTING, editorPrograms } from './programs';
+import { AGENTS_SETTING, editorMachine, editorPrograms } from './programs';
 
 /** Under this name, the endpoints' models are in the editor's own picker too. */
 export const VENDOR = 'coppice';
 
 export const editorModelId = ({ vendor, id }: vscode.LanguageModelChat): string =>
   vendor === VENDOR ? id : `${vendor}:${id}`;
-
-export const noModelAdvice = (problems: string[]): string =>
-  [
-    'No model is available yet.',
-    ...problems,
-    'Run “Coppice: Add Model Endpoint” to use Ollama, LM Studio, llama.cpp, OpenRouter or another OpenAI-compatible server, or sign in to Copilot.',
-    'For Claude Code, Codex or pi, run “Coppice: Choose Agent or Model”.',
-  ].join(' ');
 
 /** What can answer in this window: programs, the models of the user's endpoints, and the editor's. */
 export class EditorAgents implements AgentDirectory, vscode.Disposable {
@@ -34,6 +28,8 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
   readonly programs: ProgramDirectory;
   /** Undefined until the editor has said. */
   editorModels: vscode.LanguageModelChat[] | undefined;
+  /** Kept until the programs change, as looking takes many calls to the disk. */
+  private offered: Choice[] | undefined;
   private looking: Promise<void>;
   private readonly subscriptions: vscode.Disposable;
 
@@ -42,7 +38,10 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
     private readonly state: WindowState,
   ) {
     this.endpoints = new EndpointDirectory(secrets);
-    this.programs = editorPrograms(state, () => this.changes.fire());
+    this.programs = editorPrograms(state, () => {
+      this.offered = undefined;
+      this.changes.fire();
+    });
     this.subscriptions = vscode.Disposable.from(
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration(AGENTS_SETTING) && this.programs.refresh(),
@@ -56,8 +55,8 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
     this.looking = this.lookInEditor();
   }
 
-  get choices(): AgentChoice[] {
-    return [...this.models, ...this.programs.offered.map(({ id, name }) => ({ id, name, group: 'Agents' }))];
+  get choices(): Choice[] {
+    return [...this.models, ...(this.offered ??= programChoices(this.programs, editorMachine()))];
   }
 
   get models(): AgentChoice[] {
@@ -82,6 +81,10 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
 
   get problems(): string[] {
     return [...this.endpoints.listings.flatMap(({ problem }) => problem ?? []), ...this.programs.problems];
+  }
+
+  get advice(): string {
+    return noModelAdvice(this.choices, this.problems);
   }
 
   async find(wanted?: string, extraTools?: Tool[]): Promise<Agent> {
@@ -133,7 +136,7 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
     if (own) return own;
     const editors = this.editorModels?.find((model) => editorModelId(model) === id);
     if (editors) return new (await import('./editor-model')).EditorModel(editors);
-    if (this.models.length === 0) throw new NoAgentError(noModelAdvice(this.problems));
+    if (this.models.length === 0) throw new NoAgentError(this.advice);
     throw new NoAgentError(
       [`The model ${id} is not available.`, ...this.problems, 'Pick another.'].join(' '),
     );

@@ -13,7 +13,13 @@ export function pickAgent({ agents }: EditorContext, title: string): Promise<str
   const groups = [...new Set(agents.choices.map(({ group }) => group))];
   const choices = groups.flatMap((group) => [
     heading(forLabel(group)),
-    ...agents.choices.flatMap((it) => (it.group === group ? { label: forLabel(it.name), value: it.id } : [])),
+    ...agents.choices
+      .filter((it) => it.group === group)
+      .map(({ id, name, presence }) => ({
+        label: forLabel(name),
+        description: presence === 'ready' ? undefined : presence,
+        value: id,
+      })),
   ]);
   return choose(title, 'Search by name', choices);
 }
