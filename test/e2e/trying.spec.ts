@@ -19,7 +19,8 @@ test('two attempts are approved, judged, followed up across a reload, and one is
 
   await graph.submit('/try make it fast');
   await expect(graph.prompt).toHaveValue('make it fast');
-  for (let way = 0; way < 2; way++) await graph.button(/^One more with scripted/).click();
+  await expect(pane.getByLabel(/^Attempts with scripted/)).toHaveText('1');
+  await graph.button(/^One more with scripted/).click();
   await pane.getByLabel('Check (optional)').fill('cat limit.js; grep -q fast limit.js');
   await picture(graph, 'form');
   model.queue(

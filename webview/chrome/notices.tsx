@@ -54,6 +54,9 @@ function Outcome({ notice }: { notice: Told }): ReactElement {
   );
 }
 
+const withCode = (line: string): ReactNode[] =>
+  line.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+
 interface NoticeProps {
   icon: string;
   text: string;
@@ -65,7 +68,11 @@ function Notice({ icon, text, className = '', children }: NoticeProps): ReactEle
   return (
     <div className={`notice ${className}`}>
       <Icon name={icon} />
-      <p>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</p>
+      <div className="notice-text">
+        {text.split('\n').map((line, index) => (
+          <p key={index}>{withCode(line)}</p>
+        ))}
+      </div>
       <div className="buttons">{children}</div>
     </div>
   );

@@ -53,6 +53,10 @@ export function entered({ id, tree, access, warnings }: Session): string {
   return [where, describeAccess(access), ...firstOf(warnings)].filter(Boolean).join(' ');
 }
 
+/** Where several agents ran, a notice has to say whose it is. */
+export const attributed = (notice: string, agent: string | undefined): string =>
+  agent === undefined || notice.startsWith(`${agent} `) ? notice : `${agent}: ${notice}`;
+
 /** As many warnings as a message can hold. */
 export function firstOf(warnings: string[]): string[] {
   const more = warnings.length - MOST_WARNINGS;

@@ -26,7 +26,8 @@ export function reportOn(
   const last = session.tree.node(run.at)?.head;
   const isUnfinished = canContinue(session.tree, run.at);
   const carryOn = isUnfinished ? [CONTINUE] : [];
-  const say = (...more: (string | false)[]): string => [...notices, ...more].filter(Boolean).join(' ');
+  const say = (...more: (string | false)[]): string =>
+    [more.filter(Boolean).join(' '), ...notices].filter(Boolean).join('\n');
 
   if (status !== 'done') {
     const unchanged =

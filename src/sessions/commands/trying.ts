@@ -14,7 +14,7 @@ import { requireContent, resolvePrompt } from './asking';
 import { gapsInCopy, remember, requireSource } from './copying';
 import { learnFiles, requireCheckout, requireIdleFolder } from './files';
 import { bringAll } from './moving-files';
-import { turnName } from './notices';
+import { attributed, turnName } from './notices';
 import type { Result } from './result';
 import { required, type Scope } from './scope';
 import type { CommandOf } from './table';
@@ -108,8 +108,10 @@ function underWay(started: Started[], message: string, swept?: Promise<string>):
       unfinished > 0 && `${unfinished} did not finish`,
     ].filter(Boolean);
     const ended = `${count(runs.length, 'attempt has', 'attempts have')} ended${facts.length > 0 ? `: ${facts.join(', and ')}` : ''}.`;
-    const notices = new Set(ends.flatMap((end) => end.notices));
-    return { type: 'done', message: [ended, ...notices, await swept].filter(Boolean).join(' ') };
+    const notices = new Set(
+      ends.flatMap(({ notices }, way) => notices.map((notice) => attributed(notice, runs[way]?.agentName))),
+    );
+    return { type: 'done', message: [ended, ...notices, await swept].filter(Boolean).join('\n') };
   });
   return { type: 'done', message, aside: { runs, finished } };
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { CopyCommand } from '../../page/protocol';
 import type { Outcome, Result } from '../../sessions/commands/result';
 import type { Origin } from '../../sessions/commands/scope';
+import { usualAgentId } from '../../sessions/runs/choice';
 import { culpritOf } from '../../sessions/trying/bisect';
 import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
@@ -14,7 +15,7 @@ import type { Dialog, EditorContext } from './context';
 export const tryWays: Dialog<'try'> = async (context, command, origin) => {
   if (!command.recipe) {
     const { text, after } = command;
-    const agents = context.service.state.values.trying?.agents;
+    const agents = await firstEntrants(context);
     const outcome = await showForm(context, { type: 'try', after, agents }, origin);
     if (text) (await context.navigator()).post({ type: 'offer-draft', draft: { text, attachments: [] } });
     return outcome;
@@ -24,6 +25,14 @@ export const tryWays: Dialog<'try'> = async (context, command, origin) => {
   if (turnId) (await context.navigator()).post({ type: 'pane', pane: { type: 'race', turnId } });
   return whenEnded(context, outcome);
 };
+
+/** Those of the last race, or else whoever would answer a prompt. */
+async function firstEntrants({ service: { state, current }, agents }: EditorContext): Promise<string[]> {
+  const last = state.values.trying?.agents ?? [];
+  if (last.length > 0) return last;
+  const usual = (await usualAgentId(agents, state, current.session)) ?? agents.chosenId;
+  return usual === undefined ? [] : [usual];
+}
 
 export const followUp: Dialog<'followUp'> = async (context, command, origin) =>
   whenEnded(context, await context.service.run(command, origin));

@@ -45,6 +45,23 @@ test('attempts grow as siblings in copies, and Keep brings one here', async () =
   expect(disk()).toEqual(before);
 });
 
+test("what an agent warns of stands on a line of its own, under the agent's name", async () => {
+  const { window, race } = await raceProject({ 'a.txt': 'one\n' });
+  const { agents } = window.service.host;
+  const { find } = agents;
+  agents.find = async (id) => {
+    const agent = await find(id);
+    const work = agent.work.bind(agent);
+    agent.work = async function* (...given) {
+      yield { type: 'notice', text: 'Low on credit.' };
+      yield* work(...given);
+    };
+    return agent;
+  };
+  const { message } = await race({ a: [], b: [] });
+  expect(message.split('\n')).toEqual(['2 attempts have ended.', 'a: Low on credit.', 'b: Low on credit.']);
+});
+
 test('edits by hand go into the copies, and later ones are conflicts on Keep', async () => {
   const { window, turn, race, byHand, disk, output } = await raceProject({ 'a.txt': 'one\n' });
   await turn(edit('a.txt', 'one', 'two'));
