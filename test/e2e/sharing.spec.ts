@@ -28,10 +28,10 @@ test('a shared page opens offline with its tree, diffs and search, and loads, ru
   await expect(quickInput.root).toContainText('4 things look private');
   await workbench.screenshot(info.outputPath('findings.png'));
   await quickInput.input.press('Enter');
-  await expect(quickInput.input).toHaveValue(/story\.html$/);
+  await expect(quickInput.input).toHaveValue(/add-a-rate-limit-to-the-api-add\.html$/);
   await quickInput.input.press('Enter');
-  await expect(navigator.notices).toContainText('Exported to');
-  const path = join(editor.workspace, 'story.html');
+  await expect(workbench.notification('Exported to').getByRole('button', { name: 'Open' })).toBeVisible();
+  const path = join(editor.workspace, 'add-a-rate-limit-to-the-api-add.html');
   for (const hidden of [TOKEN.slice(0, 8), PASSWORD, editor.home])
     expect(readFileSync(path, 'utf8').includes(hidden)).toBe(false);
 

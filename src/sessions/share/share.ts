@@ -5,6 +5,7 @@ import { CoppiceError } from '../../tree/errors';
 import { damageNotes } from '../copy/damage-notes';
 import type { Session } from '../open/session';
 import { copyOf, entriesToShare, type Extent, textsIn } from './copy';
+import { fileNameFor } from './file-name';
 import { type Finding, homeFolders, Mask } from './mask';
 import { findSecrets } from './secrets';
 
@@ -18,6 +19,8 @@ export type Render = (copy: Session) => Promise<Rendered>;
 
 export interface Prepared {
   findings: Finding[];
+  /** Without an ending. It comes from the masked title, since a file's name is shared too. */
+  fileName: string;
   masked: Rendered;
   unmasked(): Promise<Rendered>;
 }
@@ -36,10 +39,16 @@ export async function prepareShare(
   const mask = new Mask(secrets, homeFolders(userHome, session.header.workspace));
   const { journal, blobs } = session;
   const losses = [...(await new LostBlobs(blobs).inJournal(journal)), ...damageNotes(journal, 'export')];
-  const renderWith = async (change: (text: string) => string): Promise<Rendered> => {
-    const { text, notes } = await render(copyOf(home, session, entries, change));
+  const renderCopy = async (copy: Session): Promise<Rendered> => {
+    const { text, notes } = await render(copy);
     return { text, notes: [...losses, ...notes] };
   };
-  const masked = await renderWith(mask.apply);
-  return { findings: mask.findingsIn(masked.text), masked, unmasked: () => renderWith((text) => text) };
+  const copy = copyOf(home, session, entries, mask.apply);
+  const masked = await renderCopy(copy);
+  return {
+    findings: mask.findingsIn(masked.text),
+    fileName: fileNameFor(copy.tree.title) || session.id,
+    masked,
+    unmasked: () => renderCopy(copyOf(home, session, entries, (text) => text)),
+  };
 }

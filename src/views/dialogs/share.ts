@@ -1,14 +1,16 @@
 // A session for people to read: as a page, or as Markdown.
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { learnFiles } from '../../sessions/commands/files';
 import type { Outcome } from '../../sessions/commands/result';
 import type { Origin } from '../../sessions/commands/scope';
 import { save } from '../../sessions/copy/save';
 import type { Prepared } from '../../sessions/share/share';
+import { causeOf } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { count } from '../../tree/text';
-import { forLabel } from '../inert';
+import { forLabel, forMessage } from '../inert';
 import { withProgress } from '../progress';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog, EditorContext } from './context';
@@ -68,24 +70,59 @@ export async function shareAs(
     const { text, notes } = isMasked ? prepared.masked : await prepared.unmasked();
     const masked =
       isMasked && prepared.findings.length > 0 ? [`Masked ${count(prepared.findings.length, 'thing')}.`] : [];
-    return { text, notes: [...masked, ...notes] };
+    return { text, fileName: prepared.fileName, notes: [...masked, ...notes] };
   });
   if (!made) return undefined;
 
-  let said = 'Copied this branch as Markdown.';
+  let message = ['Copied this branch as Markdown.', ...made.notes].join(' ');
   if (way.isCopied) await vscode.env.clipboard.writeText(made.text);
   else {
-    const defaultUri = vscode.Uri.file(join(workspace, `${id}.${ending}`));
+    const defaultUri = vscode.Uri.file(join(usualFolder(home, workspace), `${made.fileName}.${ending}`));
     const out = await vscode.window.showSaveDialog({ title: 'Export the session', defaultUri });
     if (!out) return undefined;
     // The save dialog has asked before replacing a file.
-    said = `Exported to ${await save(store.home, out.fsPath, [made.text], true)}.`;
+    const path = await save(store.home, out.fsPath, [made.text], true);
+    message = [`Exported to ${path}.`, ...made.notes].join(' ');
+    offerFile(message, vscode.Uri.file(path), way.format === 'html' ? made.text : undefined).catch(
+      (error: unknown) => vscode.window.showWarningMessage(forMessage(causeOf(error))),
+    );
+    // The notification says it. Only a chat, which listens for updates, needs an answer as well.
+    if (!origin.onUpdate) message = '';
   }
   // It is done, even if Current has moved on from what was shown.
-  return {
-    ...(await service.run({ type: 'share' }, { at: origin.at })),
-    message: [said, ...made.notes].join(' '),
-  };
+  return { ...(await service.run({ type: 'share' }, { at: origin.at })), message };
+}
+
+/** Out of the repository, except in a remote window, where a file is downloaded from the explorer. */
+function usualFolder(home: string, workspace: string): string {
+  if (vscode.env.remoteName) return workspace;
+  return [join(home, 'Downloads')].find(existsSync) ?? home;
+}
+
+/** A remote window's file is out of reach of the user's browser and file manager. */
+async function offerFile(message: string, file: vscode.Uri, page: string | undefined): Promise<void> {
+  const { commands, env, window, workspace } = vscode;
+  const canReveal = !env.remoteName || workspace.getWorkspaceFolder(file) !== undefined;
+  const chosen = await window.showInformationMessage(
+    forMessage(message),
+    'Open',
+    ...(canReveal ? ['Reveal'] : []),
+  );
+  if (chosen === 'Reveal')
+    await commands.executeCommand(env.remoteName ? 'revealInExplorer' : 'revealFileInOS', file);
+  if (chosen !== 'Open') return;
+  if (page === undefined) await commands.executeCommand('vscode.open', file);
+  else if (!env.remoteName) await env.openExternal(file);
+  else {
+    const options = { enableScripts: true, localResourceRoots: [] };
+    const panel = window.createWebviewPanel(
+      'coppice.shared',
+      basename(file.fsPath),
+      vscode.ViewColumn.Active,
+      options,
+    );
+    panel.webview.html = page;
+  }
 }
 
 /** Enter masks. Each finding stands in the list, and choosing one masks too. */

@@ -2,12 +2,13 @@ import { generateKeyPairSync } from 'node:crypto';
 import { homedir } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fileNameFor } from '../../../src/sessions/share/file-name';
 import { asMarkdown } from '../../../src/sessions/share/markdown';
 import { homeFolders, Mask } from '../../../src/sessions/share/mask';
 import { findSecrets } from '../../../src/sessions/share/secrets';
 import { prepareShare } from '../../../src/sessions/share/share';
 import { snapshotOf } from '../../../src/page/share/take-snapshot';
-import { openJournal, scratchStore } from '../../support/sessions';
+import { HEADER, lines, openJournal, prompt, scratchStore } from '../../support/sessions';
 import { PASSWORD, PRINTED, storyJournal, TOKEN } from './story';
 
 const asJson = async (copy) => ({ text: JSON.stringify((await snapshotOf(copy)).snapshot), notes: [] });
@@ -55,6 +56,17 @@ test('no part of a secret is left in the data: not in a title, a preview or a di
   ]);
   const { text } = await prepared.unmasked();
   for (const kept of [TOKEN, PASSWORD, PRINTED, homedir()]) expect(text).toContain(kept);
+});
+
+test('the file is named after the title, masked', async () => {
+  const store = scratchStore();
+  const session = await openJournal(lines(HEADER, prompt('p', null, `Use ${TOKEN} here`)), store);
+  const { fileName } = await prepareShare(store.home, homedir(), session, { at: 'p' }, asMarkdown);
+  expect([fileName, ...['../Größe: 1/2?', '…'].map(fileNameFor)]).toEqual([
+    'use-masked-1-here',
+    'größe-1-2',
+    '',
+  ]);
 });
 
 test('one branch holds nothing of another', async () => {
