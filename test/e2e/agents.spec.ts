@@ -29,6 +29,7 @@ test("an agent of the user's signs in, answers in the navigator and the chat, an
   await graph.button('Sign in').click();
   await mode.selectOption('plan');
   await expect(mode).toHaveValue('plan');
+  await expect(root.locator('.agent-option > span').first()).toHaveText('Mode');
 
   await graph.prompt.fill('');
   await graph.prompt.pressSequentially('/agent:');

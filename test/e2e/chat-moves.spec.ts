@@ -7,7 +7,7 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
   await sendAll(chat, 'alpha', 'beta', 'gamma');
   expect(await chat.send('/rewnd 1')).toContain('There is no command /rewnd.');
   const preview =
-    'Rewinding 2 turns leaves 1. Send /rewind 2 again to confirm. Your files will not be changed.';
+    'Rewinding 2 turns goes back to turn 1. Send /rewind 2 again to confirm. Your files will not be changed.';
   expect(await chat.send('/rewind 2')).toContain(preview);
   await chat.send('/tree');
   await chat.click('Confirm');
@@ -18,7 +18,7 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
     chat,
     '/rewind 2',
     ['alpha'],
-    'Rewound 2 turns, 1 left. They stay in the tree. Your files were not changed.',
+    'Rewound 2 turns, to turn 1. They stay in the tree. Your files were not changed.',
   );
   await expect.poll(() => chat.draft()).toBe('@coppice beta');
 
@@ -62,7 +62,7 @@ test('the palette has the same verbs, behind the same gate', async ({ editor, wo
   await sendAll(chat, 'alpha', 'beta', 'gamma');
   await workbench.runCommand('Coppice: Rewind');
   await workbench.quickInput.choose('beta');
-  await expect(workbench.notification('Rewinding 2 turns leaves 1')).toBeVisible();
+  await expect(workbench.notification('Rewinding 2 turns goes back to turn 1')).toBeVisible();
   await workbench.clickButton('Confirm');
   await expectRedrawn(chat, ['alpha'], 'Rewound 2 turns');
 

@@ -12,13 +12,13 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   const { root, notices, workbench } = graph;
 
   await graph.press('bucket', 'Rewind to here');
-  await expect(notices).toContainText('Rewinding 2 turns leaves 2.');
+  await expect(notices).toContainText('Rewinding 2 turns goes back to turn 2.');
   await expect(root.locator('.card.leaving')).toHaveCount(3);
   await graph.button('Cancel').click();
   await expect(root.locator('.card.leaving')).toHaveCount(0);
   await graph.press('bucket', 'Rewind to here');
   await graph.button('Confirm').click();
-  await expect(notices).toContainText('Rewound 2 turns, 2 left.');
+  await expect(notices).toContainText('Rewound 2 turns, to turn 2.');
   await expect(graph.current).toContainText('Use a token bucket');
   await graph.button('Undo move').click();
   await expect(graph.current).toContainText('Document the 429');

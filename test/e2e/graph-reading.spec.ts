@@ -83,7 +83,7 @@ test('search, filters and the keyboard, and all as it was after a reload', async
   await graph.keys('Escape', 'ArrowUp', 'ArrowLeft', 'm');
   await expect(pane).toContainText(/after turn 2.*tokens in \d+ parts/);
   await graph.keys('r');
-  await expect(graph.notices).toContainText('Rewinding 2 turns leaves 2.');
+  await expect(graph.notices).toContainText('Rewinding 2 turns goes back to turn 2.');
   await graph.keys('Escape');
   await expect(graph.notices).toBeEmpty();
 

@@ -14,7 +14,7 @@ test('prompt, rewind, branch, reload, fork and resume', async ({ editor, model }
 
   await test.step('a rewind waits to be confirmed, and a command in between disarms it', async () => {
     await graph.press(graph.turn('alpha'), 'Rewind to here');
-    await expect(notices).toContainText('Rewinding 2 turns leaves 1.');
+    await expect(notices).toContainText('Rewinding 2 turns goes back to turn 1.');
     await graph.submit('/rewnd 1');
     await expect(notices).toHaveText(/^There is no command \/rewnd/);
     await expect(prompt).toHaveValue('/rewnd 1');

@@ -32,21 +32,24 @@ function Option({
 }: ProgramState['options'][number] & { agent: string }): ReactElement {
   const current = values.find((it) => it.value === value);
   return (
-    <select
-      className={`agent-${kind}`}
-      aria-label={LABELS[kind]}
-      title={[LABELS[kind], current?.description].filter(Boolean).join(': ')}
-      value={value}
-      onChange={({ target }) => act({ type: 'setAgentOption', agent, kind, value: target.value })}
-    >
-      <optgroup label={LABELS[kind]}>
-        {!current && <option value={value}>{value}</option>}
-        {values.map((it) => (
-          <option key={it.value} value={it.value} title={it.description}>
-            {it.name}
-          </option>
-        ))}
-      </optgroup>
-    </select>
+    <label className="agent-option">
+      <span aria-hidden>{LABELS[kind]}</span>
+      <select
+        className={`agent-${kind}`}
+        aria-label={LABELS[kind]}
+        title={[LABELS[kind], current?.description].filter(Boolean).join(': ')}
+        value={value}
+        onChange={({ target }) => act({ type: 'setAgentOption', agent, kind, value: target.value })}
+      >
+        <optgroup label={LABELS[kind]}>
+          {!current && <option value={value}>{value}</option>}
+          {values.map((it) => (
+            <option key={it.value} value={it.value} title={it.description}>
+              {it.name}
+            </option>
+          ))}
+        </optgroup>
+      </select>
+    </label>
   );
 }

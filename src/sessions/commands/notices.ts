@@ -29,13 +29,17 @@ export const branched = (tree: SessionTree, to: string | null): string =>
 export const forked = ({ id, tree }: Session, at: string | null, forkId: string): string =>
   `Forked “${previewOf(tree.title, 60)}” at ${turnName(tree, at)} into a new session, ${forkId}. The source, ${id}, is as it was.`;
 
+const afterRewind = (kept: number): string => (kept === 0 ? 'the start' : `turn ${kept}`);
+
 export const rewindPreview = ({ by, kept }: Rewind): string =>
-  by === 0 ? 'Rewinding leaves only a summary behind.' : `Rewinding ${count(by, 'turn')} leaves ${kept}.`;
+  by === 0
+    ? 'Rewinding leaves only a summary behind.'
+    : `Rewinding ${count(by, 'turn')} goes back to ${afterRewind(kept)}.`;
 
 export const rewound = ({ by, kept }: Rewind): string =>
   by === 0
     ? 'Rewound to before the summary. It stays in the tree.'
-    : `Rewound ${count(by, 'turn')}, ${kept} left. ${by === 1 ? 'It stays' : 'They stay'} in the tree.`;
+    : `Rewound ${count(by, 'turn')}, to ${afterRewind(kept)}. ${by === 1 ? 'It stays' : 'They stay'} in the tree.`;
 
 export function imported({ id, turns, added }: ImportReport): string {
   if (added === turns) return `Imported ${count(turns, 'turn')} as ${id}.`;

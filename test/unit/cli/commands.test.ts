@@ -135,7 +135,7 @@ test('branch and rewind', async () => {
   expect(run('rewind', 'sample', '--by', '1')).toEqual({
     status: 0,
     stdout: 'a2\n',
-    stderr: 'Rewound 1 turn, 1 left. It stays in the tree. Your files were not changed.\n',
+    stderr: 'Rewound 1 turn, to turn 1. It stays in the tree. Your files were not changed.\n',
   });
   expect(json('rewind', 'sample', '--by', '1')).toEqual({ id: 'sample', leafId: null });
   expect(await store.using('sample', said)).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { firstOf, someOf } from '../../../src/sessions/commands/notices';
+import { firstOf, rewindPreview, someOf } from '../../../src/sessions/commands/notices';
 
 test('a long list is cut, and says how much it leaves out', () => {
   expect([[...'abc'], [...'abcde'], ['a\nb']].map(someOf)).toEqual(['a, b, c', 'a, b, c and 2 more', 'a b']);
@@ -7,5 +7,12 @@ test('a long list is cut, and says how much it leaves out', () => {
     'a b c d e',
     'a b c d e There is 1 more warning.',
     'a b c d e There are 2 more warnings.',
+  ]);
+});
+
+test('a rewind says where it goes', () => {
+  expect([2, 0].map((kept) => rewindPreview({ by: 2, kept }))).toEqual([
+    'Rewinding 2 turns goes back to turn 2.',
+    'Rewinding 2 turns goes back to the start.',
   ]);
 });

@@ -9,11 +9,12 @@ test('a rewind previews, and the same again carries it out and hands back the pr
   const window = await windowWith(GREEK);
   expect(await window.run(rewind('2'))).toMatchObject({
     type: 'armed',
-    message: 'Rewinding 2 turns leaves 1. Send `/rewind 2` again to confirm. Your files will not be changed.',
+    message:
+      'Rewinding 2 turns goes back to turn 1. Send `/rewind 2` again to confirm. Your files will not be changed.',
   });
   expect(await window.run(rewind('2'))).toMatchObject({
     type: 'moved',
-    message: 'Rewound 2 turns, 1 left. They stay in the tree. Your files were not changed.',
+    message: 'Rewound 2 turns, to turn 1. They stay in the tree. Your files were not changed.',
     draft: { text: 'beta', attachments: [] },
   });
   expect(await window.ask('delta')).toEqual(['alpha', 'delta']);
