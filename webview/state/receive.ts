@@ -92,6 +92,10 @@ function update(delta: Delta): void {
   // A notice, and what it offers, hold only where it was given.
   const isJustDeleted = session.access.type === 'deleted' && differ(before.session, session, 'access');
   if (isJustDeleted || differ(before.session, session, 'leafEntryId')) change.notice = null;
+  // A reply that was checkpointed ends without moving the leaf.
+  const haveRunsEnded = session.runs.length === 0 && differ(before.session, session, 'runs');
+  if (haveRunsEnded && before.notice?.offers.some(({ command }) => command.type === 'stop'))
+    change.notice = null;
   const leafId = session.leafId ?? START_ID;
   const hasMoved = outline.leaf !== formerLeaf;
   if (hasMoved) change.aim = { type: rows.length > 0 ? 'follow' : 'reveal', id: leafId };
