@@ -45,8 +45,6 @@ export class SessionTree {
   /** Entries of unknown types that hang in the tree. A later version may rightly make them parents. */
   private readonly unknownParents = new Set<string>();
   private newest: Node | undefined;
-  /** Sets a fork's title apart from its source's, until it gets one of its own. */
-  private forkMark = '';
   private knownFileEntries: FileEntry[] | undefined = [];
   private readonly revisions = new Revisions(this.nodes, this.heads, this.drafts, () => {
     this.knownFileEntries = undefined;
@@ -87,7 +85,7 @@ export class SessionTree {
 
   get title(): string {
     const first = this.turns.find((turn) => turn.prompt);
-    return this.forkMark + (this.name ?? ((first && previewOfTurn(first)) || 'Untitled session'));
+    return this.name ?? ((first && previewOfTurn(first)) || 'Untitled session');
   }
 
   /** The entries that wrote to files, in journal order. */
@@ -254,7 +252,6 @@ export class SessionTree {
         break;
       case 'title':
         this.name = head.title;
-        this.forkMark = '';
         break;
       case 'pin':
         this.pinned = head.pinned;
@@ -290,7 +287,6 @@ export class SessionTree {
       this.corrected.add(seq);
     }
     this.moveLeaf(head, to);
-    if (head.reason === 'fork' && to?.turn.number) this.forkMark = `Fork at turn ${to.turn.number}: `;
     this.moves.push({ head, seq });
     return problem;
   }

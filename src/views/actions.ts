@@ -2,10 +2,9 @@
 import * as vscode from 'vscode';
 import type { Found, HostMessage } from '../page/protocol';
 import { failure } from '../sessions/commands/failure';
-import type { Offer, Outcome, Result } from '../sessions/commands/result';
+import { isWarning, type Offer, type Outcome, type Result } from '../sessions/commands/result';
 import type { Origin } from '../sessions/commands/scope';
 import type { Command } from '../sessions/commands/table';
-import { isUnfinished } from '../sessions/files/report';
 import type { SessionService } from '../sessions/service';
 import { type Place, samePlace } from '../sessions/window/place';
 import { StoredBlobs } from '../store/blobs';
@@ -37,10 +36,6 @@ export interface Mirror {
 }
 
 const OPENS_SESSION = new Set<Command['type']>(['resume', 'follow', 'openSample', 'import']);
-
-/** Files that stayed behind make a warning of a command that worked. */
-const asShown = <Shown extends Result>(result: Shown): Shown =>
-  result.files?.some(isUnfinished) ? { ...result, type: 'failed' } : result;
 
 export class Actions implements EditorContext, vscode.Disposable {
   readonly diffs: Diffs;
@@ -116,7 +111,7 @@ export class Actions implements EditorContext, vscode.Disposable {
     const { service, mirror, loaded } = this;
     if (outcome.type === 'started') {
       const { message, files } = outcome;
-      if (message) this.loaded?.show(asShown({ type: 'done', message, files }));
+      if (message) this.loaded?.show({ type: 'done', message, files });
       const result = await outcome.finished;
       const place = { sessionId: outcome.run.session.id, entryId: outcome.run.at };
       // How a reply ended stands in the conversation itself.
@@ -129,13 +124,14 @@ export class Actions implements EditorContext, vscode.Disposable {
     const isForNavigator =
       surface === 'navigator' || (surface === 'palette' && !mirror?.isInUse && loaded?.isVisible);
     if (isForNavigator && outcome.place.sessionId === service.current.place.sessionId)
-      return loaded?.show(asShown(outcome));
-    return this.notify(asShown(outcome));
+      return loaded?.show(outcome);
+    return this.notify(outcome);
   }
 
-  private async notify({ type, message, offers = [], place }: Outcome): Promise<void> {
+  private async notify(outcome: Outcome): Promise<void> {
+    const { message, offers = [], place } = outcome;
     if (!message) return;
-    const show = type === 'failed' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+    const show = isWarning(outcome) ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
     const title = await show(forMessage(message), ...offers.map((offer) => offer.title));
     const chosen = offers.find((offer) => offer.title === title);
     if (chosen) this.report(await this.accept(chosen, place, 'palette'));

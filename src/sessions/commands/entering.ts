@@ -30,10 +30,15 @@ export async function fork(scope: Scope, command: CommandOf<'fork'>): Promise<Re
     throw new CoppiceError(`The fork failed (${outcome.cause}).${still}`);
   }
   await current.enter(outcome.fork);
-  const { said, offers } = await offerFiles(scope, outcome.fork, at);
+  const { said, offers, reports } = await offerFiles(scope, outcome.fork, at);
   const files = `${said} ${command.here ? '' : gapsCrossed(source, from, at)}`.trimEnd();
   const forked = notices.forked(source, at, outcome.fork.id);
-  return { type: 'moved', message: [forked, ...notices.firstOf(outcome.notes), files].join(' '), offers };
+  return {
+    type: 'moved',
+    message: [forked, ...notices.firstOf(outcome.notes), files].join(' '),
+    offers,
+    files: reports,
+  };
 }
 
 export async function resume(scope: Scope, command: CommandOf<'resume'>): Promise<Result> {
@@ -122,7 +127,12 @@ async function enter(scope: Scope, session: Session, said?: string): Promise<Res
   await current.catchUp();
   const files = await offerFiles(scope, session, session.tree.leafId);
   const message = [said, notices.entered(session), files.said].filter(Boolean).join(' ');
-  return { type: 'moved', message, offers: [...offersOnEntering(session, host), ...files.offers] };
+  return {
+    type: 'moved',
+    message,
+    offers: [...offersOnEntering(session, host), ...files.offers],
+    files: files.reports,
+  };
 }
 
 function offersOnEntering(session: Session, host: Host): Offer[] {

@@ -81,5 +81,6 @@ async function move(
     type: 'moved',
     message: `${said} ${files.said} ${gapsCrossed(session, from, to)}`.trimEnd(),
     offers: [...files.offers, ...carry],
+    files: files.reports,
   };
 }

@@ -2,7 +2,7 @@
 import type { Bisected } from '../../tree/bisection';
 import type { ArmedRewind } from '../../tree/rewind';
 import type { Exported } from '../copy/export';
-import type { FileReport } from '../files/report';
+import { type FileReport, isUnfinished } from '../files/report';
 import type { Run } from '../runs/run';
 import type { Diagnosis } from '../upkeep/doctor';
 import type { Arrival } from '../window/chats';
@@ -49,5 +49,9 @@ export type Result = Said &
   );
 
 export type Outcome = Result & Arrival;
+
+/** Files that stayed behind make a warning of a command that worked. */
+export const isWarning = ({ type, files = [] }: Result): boolean =>
+  type === 'failed' || files.some(isUnfinished);
 
 export const NOTHING: Result = { type: 'done', message: '' };

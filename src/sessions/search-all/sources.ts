@@ -18,9 +18,17 @@ export async function fileAhead(
 export const stampOf = ({ stored, source }: KnownSession): string =>
   [stored?.updatedAt, stored?.size, source && READERS_EDITION, source?.stamp, source?.path].join(' ');
 
-export const factsOf = ({ id, title, agent = 'coppice', workspace, source }: KnownSession): SessionFacts => ({
-  sessionId: id,
+export const factsOf = ({
+  id,
   title,
+  agent = 'coppice',
+  workspace,
+  source,
+  stored,
+}: KnownSession): SessionFacts => ({
+  sessionId: id,
+  // A fork has its source's turns and title, so their hits would look alike.
+  title: stored?.forkedFrom ? `Fork: ${title}` : title,
   source: agent,
   workspace,
   path: source?.path ?? null,

@@ -2,7 +2,7 @@
 import { SessionAnswers } from '../../page/answers';
 import { Feed, type View } from '../../page/feed';
 import { isSessionQuestion, type Taken, type ViewMessage } from '../../page/protocol';
-import type { Outcome, Result } from '../../sessions/commands/result';
+import { isWarning, type Outcome, type Result } from '../../sessions/commands/result';
 import { folderFor, type Origin } from '../../sessions/commands/scope';
 import { parseSlash } from '../../sessions/commands/slash';
 import { type Command, parseCommand } from '../../sessions/commands/table';
@@ -68,7 +68,7 @@ export class PageLink {
     // An armed rewind is part of the session's state.
     if (!result.message || result.type === 'armed') return;
     const { message, offers = [] } = result;
-    this.view.post({ type: 'notice', notice: { message, failed: result.type === 'failed', offers } });
+    this.view.post({ type: 'notice', notice: { message, failed: isWarning(result), offers } });
   }
 
   dispose(): void {

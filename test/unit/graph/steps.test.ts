@@ -55,17 +55,8 @@ test.each(['t2', 'other'])('a fork at %s has no interrupted turn, and keeps the 
   expect(card).toMatchObject({ status: undefined, lastStep: 2, model: 'Claude Code · opus' });
 });
 
-test('a fork is told from its source by its title, until it is named', async () => {
-  const store = scratchStore();
-  const source = await openJournal(JOURNAL, store);
-  const first = await fork(store, source, 'other');
-  const second = await fork(store, first, 't2');
-  expect([first, second].map(({ tree }) => tree.title)).toEqual([
-    'Fork at turn 2: Add coupons',
-    'Fork at turn 1: Add coupons',
-  ]);
-  await first.append({ type: 'title', parentId: 'other', title: 'Mine' });
-  expect(first.tree.title).toBe('Mine');
+test('the notice of a fork names its source and the step', async () => {
+  const source = await openJournal(JOURNAL, scratchStore());
   expect(forked(source, 't2', 'abc')).toBe(
     'Forked “Add coupons” at step 2 of turn 1 into a new session, abc. The source, sample, is as it was.',
   );

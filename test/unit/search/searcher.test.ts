@@ -23,6 +23,7 @@ import {
   anotherWindow,
   ask,
   entry,
+  fork,
   HEADER,
   scratchFolder,
   lines,
@@ -137,6 +138,13 @@ test('a file that a command changed is found, and named once', async () => {
   const steps = [call('r', 'p', { command: 'make' }), result('t', 'r', '')];
   writeJournal(store, lines(HEADER, prompt('p', null, 'go'), ...steps, record));
   expect((await search('changelog'))[0].snippet.match(/CHANGELOG/g)).toHaveLength(1);
+});
+
+test("a fork's hits are told from its source's", async () => {
+  const { store, search } = newMachine();
+  const source = await newSession(store, ['alpha']);
+  await fork(store, source, source.tree.leafId);
+  expect((await search('alpha')).map(({ title }) => title).sort()).toEqual(['Fork: alpha', 'alpha']);
 });
 
 test('a short start of a word is found among many turns that have the other words', async () => {
