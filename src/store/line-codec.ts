@@ -21,10 +21,11 @@ const BATCH_BYTES = 1 << 20;
 
 const versioned = z.object({ format: z.literal('coppice'), version: z.number() });
 const withBody = z.object({ body });
-/** Compiling the schema of heads takes as long as checking this many without. */
-const HEADS_BEFORE_COMPILING = 500;
-let headsChecked = 0;
-let headSchema = entryHead;
+/** Compiling the schema of one type of head takes as long as checking this many without. */
+const HEADS_BEFORE_COMPILING = 200;
+const headChecks = new Map<unknown, { schema: z.ZodType<Link>; uses: number }>(
+  entryHead.options.map((schema) => [schema.shape.type.value, { schema, uses: 0 }]),
+);
 const anyObject = z.record(z.string(), z.unknown());
 
 /** A header or an entry, of a type that this version may not know. */
@@ -106,8 +107,10 @@ export function headBeforeBody(line: Buffer): Link | undefined {
   const cut = line.indexOf(BODY_KEY);
   const sumAt = sumBefore(line, cut);
   const head = cut > 0 ? parseJson(`${line.toString('utf8', 0, sumAt === -1 ? cut : sumAt)}}`) : undefined;
-  if (++headsChecked === HEADS_BEFORE_COMPILING) headSchema = z.compile(entryHead);
-  return z.validate(headSchema, head) ? head : undefined;
+  const check = headChecks.get((head as Partial<Link> | undefined)?.type);
+  if (!check) return undefined;
+  if (++check.uses === HEADS_BEFORE_COMPILING) check.schema = z.compile(check.schema);
+  return z.validate(check.schema, head) ? (head as Link) : undefined;
 }
 
 export function headOf(value: unknown): Link | undefined {
