@@ -45,7 +45,7 @@ async function derived(
   session: Session,
   { mayCopyDisk = false, transcript = session.header.importedFrom?.path, onlyNew }: UpdateOptions,
 ): Promise<Entry[]> {
-  const through = lastToDerive(session.tree);
+  const through = await lastToDerive(session.tree);
   if (!through) return [];
   const { steps } = historyOf(session.tree);
   const isUntried = mayCopyDisk && !onlyNew && !triedWithDisk.has(session);

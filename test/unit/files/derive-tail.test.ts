@@ -76,7 +76,7 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
           if (kind === 'read') agent.read?.(path);
         }
         await agent.import();
-        const asked = [session, lastToDerive(session.tree), { mayCopyDisk, transcript: agent.file }];
+        const asked = [session, await lastToDerive(session.tree), { mayCopyDisk, transcript: agent.file }];
         const fromTail = await deriveTail(...asked);
         const fromWhole = await deriveFiles(...asked);
         const news = fromWhole.filter(({ targetId }) => !historyOf(session.tree).steps.has(targetId));

@@ -35,7 +35,7 @@ export async function deriveTail(
   through: Node,
   { transcript, mayCopyDisk }: Sources,
 ): Promise<Derived | undefined> {
-  const tail = tailToDerive(session.tree);
+  const tail = await tailToDerive(session.tree);
   if (!tail?.nodes.includes(through)) return undefined;
   const timeline = await timelineOf(session, transcript, tail);
   // A subagent's file may begin with its parent's history, which only the whole session tells from its own.

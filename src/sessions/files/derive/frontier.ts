@@ -1,4 +1,5 @@
 // How much deriving has to read. This is asked at every move and every new turn, so it looks only at what is new.
+import { Pace } from '../../../store/pace';
 import { kindOfCall } from '../../../tree/calls';
 import { isKnown } from '../../../tree/entries';
 import { historyOf } from '../../../tree/file-history';
@@ -12,13 +13,16 @@ export interface Tail {
   delegations: Node[];
 }
 
+const NODES_AT_ONCE = 256;
+
 const scans = new WeakMap<SessionTree, Scan>();
 
 /** The newest entry that may tell of another agent's edit. Once a subagent has been started, any may. */
-export const lastToDerive = (tree: SessionTree): Node | undefined => scanOf(tree).last;
+export const lastToDerive = async (tree: SessionTree): Promise<Node | undefined> => (await scanOf(tree)).last;
 
 /** Whole turns, from the last that was derived. Undefined where that is all of the session. */
-export function tailToDerive(tree: SessionTree): Tail | undefined {
+export async function tailToDerive(tree: SessionTree): Promise<Tail | undefined> {
+  const { delegations } = await scanOf(tree);
   const derived = historyOf(tree).entries.findLast(({ origin }) => origin === 'derived');
   const reached = derived && tree.node(derived.targetId);
   if (!reached) return undefined;
@@ -29,15 +33,20 @@ export function tailToDerive(tree: SessionTree): Tail | undefined {
   const all = tree.allNodes();
   const nodes = all.filter(({ seq }) => seq >= start);
   if (nodes.length === all.length) return undefined;
-  return { nodes, delegations: scanOf(tree).delegations.filter(({ seq }) => seq < start) };
+  return { nodes, delegations: delegations.filter(({ seq }) => seq < start) };
 }
 
-function scanOf(tree: SessionTree): Scan {
+async function scanOf(tree: SessionTree): Promise<Scan> {
   const corrections = tree.entriesOf('revision').length + tree.entriesOf('withdrawal').length;
   const known = scans.get(tree);
   const scan = known?.corrections === corrections ? known : new Scan(corrections);
   scans.set(tree, scan);
-  for (const node of tree.allNodes().slice(scan.length)) scan.add(node);
+  const pace = new Pace();
+  for (const node of tree.allNodes().slice(scan.length)) {
+    scan.add(node);
+    // The tree may change meanwhile.
+    if (scan.length % NODES_AT_ONCE === 0 && pace.isDue) return pace.pause().then(() => scanOf(tree));
+  }
   return scan;
 }
 
