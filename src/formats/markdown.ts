@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type CallGist, gistOf, summariseCalls } from '../tree/calls';
 import type { ConversationEntry } from '../tree/entries';
-import { codeBlock, count, previewOf } from '../tree/text';
+import { codeBlock, count, inProse, previewOf } from '../tree/text';
 import { inertMarkdown, literal, withFenceClosed, withoutHeadings } from './markdown-text';
 
 export interface FileLine {
@@ -52,7 +52,7 @@ export function describeOmissions({ entries }: Pick<Story, 'entries'>): string[]
     reasoned > 0 && `the reasoning of ${count(reasoned, 'reply', 'replies')}`,
     results > 0 && `the output of ${count(results, 'tool call')}`,
   ].filter((what) => what !== false);
-  return omitted.length > 0 ? [`Markdown leaves out ${new Intl.ListFormat('en').format(omitted)}.`] : [];
+  return omitted.length > 0 ? [`Markdown leaves out ${inProse(omitted)}.`] : [];
 }
 
 /** Nothing that acts on a terminal, or that reverses the text around it. */

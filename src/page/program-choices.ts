@@ -1,6 +1,7 @@
 // The programs as pickers show them, with whether the user has each.
 import type { ProgramDirectory } from '../agents/acp/directory';
 import { type Machine, ownAgent } from '../agents/acp/launch';
+import { inProse } from '../tree/text';
 import type { Choice } from './protocol';
 
 export function programChoices(programs: ProgramDirectory, machine: Machine): Choice[] {
@@ -20,7 +21,7 @@ export function noModelAdvice(choices: Choice[], problems: string[]): string {
   const endpoint =
     '“Coppice: Add Model Endpoint” to use Ollama, LM Studio, llama.cpp, OpenRouter or another OpenAI-compatible server, or sign in to Copilot.';
   const agent = 'run “Coppice: Choose Agent or Model”.';
-  const own = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
+  const own = inProse(names, 'or');
   const sentences = own
     ? [`No agent is chosen yet. To use ${own}, ${agent}`, ...problems, `Or run ${endpoint}`]
     : [

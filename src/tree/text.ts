@@ -39,6 +39,10 @@ function startOf(text: string, length: number): string {
 /** A whole number with commas. The first use of `Intl` would hold the event loop for tens of milliseconds. */
 export const grouped = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 
+/** “a, b and c”, likewise without `Intl`. */
+export const inProse = (items: string[], word: 'and' | 'or' = 'and'): string =>
+  [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(` ${word} `);
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Offer, Outcome } from '../../sessions/commands/result';
 import type { Finding } from '../../sessions/upkeep/doctor';
-import { previewOf } from '../../tree/text';
+import { inProse, previewOf } from '../../tree/text';
 import type { Dialog } from './context';
 
 const MOST_NAMED = 3;
@@ -40,5 +40,5 @@ export const check: Dialog<'checkSessions'> = async ({ service }, command) => {
 function titlesOf(findings: Finding[]): string {
   const named = findings.slice(0, MOST_NAMED).map(({ title }) => `“${previewOf(title, 40)}”`);
   const more = findings.length > MOST_NAMED ? [`${findings.length - MOST_NAMED} more`] : [];
-  return new Intl.ListFormat('en-GB').format([...named, ...more]);
+  return inProse([...named, ...more]);
 }
