@@ -6,12 +6,14 @@ import { buffer } from 'node:stream/consumers';
 import { CoppiceError } from '../../tree/errors';
 
 /** Set when Coppice is started from one of git's own hooks, where they would name another repository. */
-const NAMES_A_REPOSITORY =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|\w+_PATHSPECS)$/;
+export const FOREIGN_VARIABLES = [
+  ...['DIR', 'WORK_TREE', 'INDEX_FILE', 'PREFIX', 'COMMON_DIR', 'OBJECT_DIRECTORY'],
+  ...['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((kind) => `${kind}_PATHSPECS`),
+].map((name) => `GIT_${name}`);
 
 /** What git prints, as it comes. Paths given to it are never patterns, and it leaves the index alone. */
 export async function* gitOutput(folder: string, args: string[], input = ''): AsyncGenerator<Buffer> {
-  const inherited = Object.entries(process.env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLES.includes(name));
   const child = spawn('git', ['--no-optional-locks', '--literal-pathspecs', ...args], {
     cwd: folder,
     env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0' },

@@ -24,8 +24,10 @@ const MODES: Record<string, Committed['mode']> = {
   120000: 'link',
   160000: 'repository',
 };
-const STATUS = 'status --porcelain=v2 -z --branch --no-ahead-behind --no-renames'.split(' ');
-const EVERYTHING = ['--untracked-files=all', '--ignored=matching', '--ignore-submodules=none'];
+export const STATUS = [
+  ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
+  ...['--untracked-files=all', '--ignored=matching', '--ignore-submodules=none'],
+];
 /** By a line's first letter, how many fields stand before its path. */
 const FIELDS: Record<string, number> = { 1: 8, u: 10, '?': 1, '!': 1 };
 /** More paths than this may not fit on a command line. */
@@ -34,7 +36,8 @@ const MOST_PATHS_NAMED = 50;
 const committedAs = (mode = '', id = ''): Committed | null =>
   MODES[mode] ? { id, mode: MODES[mode] } : null;
 
-const askedAhead = new Map<string, Promise<string>>();
+/** By folder, a way to the output of a `STATUS` that was started already. It serves once, unless it has failed. */
+export const headStarts = new Map<string, () => Promise<string | undefined>>();
 
 /** The part of a repository that lies in a folder. Paths are from that folder. */
 export class Repository {
@@ -46,17 +49,11 @@ export class Repository {
     this.prefix = below && `${below.split(sep).join('/')}/`;
   }
 
-  /** Sets git to work on this folder's next `status`, for a process that is about to need it. */
-  askAhead(): void {
-    const asking = this.askStatus();
-    asking.catch(() => undefined);
-    askedAhead.set(this.folder, asking);
-  }
-
   async status(): Promise<Status> {
-    const asking = askedAhead.get(this.folder) ?? this.askStatus();
-    askedAhead.delete(this.folder);
-    const output = await asking;
+    const early = headStarts.get(this.folder)?.();
+    headStarts.delete(this.folder);
+    const output =
+      (await early) ?? (await git(this.folder, [...STATUS, ...(this.prefix ? ['--', '.'] : [])]));
     const status: Status = { head: null, differing: new Map(), nested: [], ignored: [] };
     for (const line of output.split('\0')) {
       const fields = line.split(' ');
@@ -101,9 +98,5 @@ export class Repository {
     const output = await git(this.folder, ['ls-files', '-z', '--stage', '--debug', '--', ...named]);
     const entries = output.matchAll(/^\d+ (\w+) \d\t([^\0]+)\0[^\0]*?size: (\d+)/gm);
     return new Map([...entries].map(([, id, path, size]) => [`${id} ${path}`, Number(size)]));
-  }
-
-  private askStatus(): Promise<string> {
-    return git(this.folder, [...STATUS, ...EVERYTHING, ...(this.prefix ? ['--', '.'] : [])]);
   }
 }

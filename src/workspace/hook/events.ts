@@ -5,7 +5,7 @@ import { CoppiceError } from '../../tree/errors';
 import { Recorder } from '../capture/recorder';
 import { keyFor } from '../capture/shelf';
 import { Workers } from '../capture/workers';
-import { folderOf } from './folder';
+import { pathWithin } from '../paths';
 import { composed, type Start, startsIn, turnKey, turnsIn } from './records';
 
 const maybeText = z.catch(z.optional(z.string()), undefined);
@@ -44,7 +44,7 @@ async function begin(home: Home, event: HookEvent, turnId: string | undefined): 
   const [starts, session, since] = [startsIn(home), keyFor(event.session_id), Date.now()];
   // If this look fails, the turn must not be held against an older one.
   await starts.remove(session);
-  const recorder = new Recorder(home, folderOf(event.cwd));
+  const recorder = new Recorder(home, folderOf(event));
   const { root } = recorder;
   const [{ heads, files, ignored }] = await Promise.all([
     recorder.snapshot(),
@@ -53,6 +53,12 @@ async function begin(home: Home, event: HookEvent, turnId: string | undefined): 
   const key = turnKey(event.session_id, turnId, event.prompt ?? '', since);
   const seen = { heads: [...heads], files: [...files], ignored: [...ignored] };
   await starts.write(session, { turnId, key, root, since, ...seen });
+}
+
+/** Claude Code's `cwd` follows its shell into subfolders. */
+function folderOf({ cwd }: HookEvent): string {
+  const project = process.env.CLAUDE_PROJECT_DIR;
+  return project && pathWithin(project, cwd) !== undefined ? project : cwd;
 }
 
 async function step(home: Home, event: HookEvent, start: Start, callId: string | undefined): Promise<void> {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { writeWhole } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { ifMissing } from '../../tree/errors';
+import { withHeadStart } from './head-start';
 
 export const HOOK_NAME = 'coppice-hook';
 const BUNDLE = `${HOOK_NAME}.cjs`;
@@ -25,7 +26,8 @@ export async function placeProgram(home: Home, built: string): Promise<void> {
 runtime=${quoted(process.execPath)}
 [ -x "$runtime" ] || runtime=node
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS # They would only slow its start.
-ELECTRON_RUN_AS_NODE=1 "$runtime" ${quoted(join(home.hook, BUNDLE))} >/dev/null 2>&1
+exec >/dev/null 2>&1
+${withHeadStart(`ELECTRON_RUN_AS_NODE=1 "$runtime" ${quoted(join(home.hook, BUNDLE))}`)}
 exit 0
 `;
   const files = { [BUNDLE]: await readFile(join(built, BUNDLE), 'utf8'), [HOOK_NAME]: launcher };

@@ -4,14 +4,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Home } from '../../store/home';
 import { causeOf } from '../../tree/errors';
-import { parseObject } from '../../tree/json';
-import { repositoryAround } from '../capture/git';
-import { Repository } from '../capture/repository';
-import { real } from '../paths';
-import { folderOf } from './folder';
+import { parseJson } from '../../tree/json';
+import { takeEvent } from './events';
 
 /** Set for an agent that Coppice starts, whose turns it records itself. */
-const RECORDED_ALREADY = 'COPPICE_RECORDING';
+export const RECORDED_ALREADY = 'COPPICE_RECORDING';
 export const MOST_SECONDS = 10;
 
 /** Ends the process, silently and with 0, whatever happens. */
@@ -28,15 +25,6 @@ export async function respond(home: Home): Promise<never> {
   process.on('uncaughtException', giveUp);
   setTimeout(giveUp, MOST_SECONDS * 1000, `it took over ${MOST_SECONDS} seconds`);
   const input = await text(process.stdin).catch(giveUp);
-  if (!process.env[RECORDED_ALREADY]) await record(home, input).catch(giveUp);
+  if (!process.env[RECORDED_ALREADY]) await takeEvent(home, parseJson(input.trim())).catch(giveUp);
   process.exit(0);
-}
-
-/** The agent waits for this, so git starts while the rest of the code loads. */
-async function record(home: Home, input: string): Promise<void> {
-  const event: { cwd?: unknown; agent_id?: unknown } = { ...parseObject(input.trim()) };
-  const folder = typeof event.cwd === 'string' && !event.agent_id && real(folderOf(event.cwd));
-  if (folder && repositoryAround(folder)) new Repository(folder).askAhead();
-  const { takeEvent } = await import('./events');
-  await takeEvent(home, event);
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -21,8 +21,8 @@ beforeAll(async () => {
 });
 
 /** Runs the hook as an agent does. Whatever it is given, it has to be silent and succeed. */
-function call(home, input, env = {}) {
-  const options = { shell: true, input, encoding: 'utf8', env: { ...process.env, ...env } };
+function call(home, input, env = {}, cwd = scratchFolder()) {
+  const options = { shell: true, input, cwd, encoding: 'utf8', env: { ...process.env, ...env } };
   const { status, stdout, stderr } = spawnSync(hookCommand(home), options);
   expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: '', stderr: '' });
 }
@@ -44,7 +44,7 @@ async function hooked(
       ...id,
       ...more,
     };
-    call(home, JSON.stringify(event), env);
+    call(home, JSON.stringify(event), env, existsSync(event.cwd) ? event.cwd : undefined);
   };
   return {
     agent,
@@ -148,6 +148,25 @@ test('a shell that has moved into a subfolder still records the whole project', 
   run({ 'sub/s': '1' });
   stop();
   expect(await agent.turns()).toEqual([{ a: ['0', '1'] }, { 'sub/s': ['0', '1'] }]);
+});
+
+test.each([
+  ['at the top of a repository', '.', '', 2],
+  ['in a subfolder', 'sub', '', 2],
+  ['and again if that fails', '.', 'case $* in *literal-pathspecs*) ;; *) printf "#\\0"; exit 1 ;; esac', 4],
+])('git looks while Node starts, %s', async (_, below, fault, looks) => {
+  const top = repository(scratchFolder(), { a: '0', 'sub/a': '0' });
+  const { agent, begin, fire } = await hooked(ClaudeCode, { agent: new ClaudeCode(join(top, below)) });
+  const shims = scratchFolder();
+  const shim = `#!/bin/sh\necho "$*" >>'${shims}/log'\n${fault}\nPATH='${process.env.PATH}' exec git "$@"\n`;
+  writeFileSync(join(shims, 'git'), shim, { mode: 0o755 });
+  const env = { PATH: `${shims}:${process.env.PATH}`, GIT_DIR: shims };
+  begin({}, env);
+  agent.command('make', { a: '1' });
+  agent.reply();
+  fire('Stop', {}, env);
+  expect(await agent.turns()).toEqual([{ a: ['0', '1'] }]);
+  expect(readFileSync(join(shims, 'log'), 'utf8').match(/ status /g)).toHaveLength(looks);
 });
 
 test('a run that Coppice records itself is left alone', async () => {
