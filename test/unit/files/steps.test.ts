@@ -29,7 +29,7 @@ test('a result begins with the files that stayed, and gives their cause once', a
   await turn(shell('touch a b'), shell('touch a'), create('c', 'late'));
   const step = nodesOf(window.session.tree.leaf.turn).find(({ type }) => type === 'tool_result');
   expect((await window.run({ type: 'bringFiles', turn: step.id })).message).toBe(
-    '2 files were not brought to a step of turn 1. Not known there, so unchanged: a, b ' +
+    '2 files were not brought to step 1 of turn 1. Not known there, so unchanged: a, b ' +
       '(one of several commands changed it, and only the end of the turn was recorded). Deleted: c.',
   );
 });
