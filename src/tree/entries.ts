@@ -104,6 +104,8 @@ const bookkeepingHeads = [
     sinceId: entryId.optional(),
     /** Something else worked in the folder meanwhile, so some changes may be its own. */
     isShared: z.literal(true).optional(),
+    /** The run's replies whose commands only look, such as `ls`. */
+    lookingIds: z.array(entryId).optional(),
   }),
   /** A run gave its parent, a prompt, to another agent, which keeps the turn in a session of its own. */
   z.object({

@@ -106,7 +106,10 @@ export class FileHistory {
       this.records.set(id, record);
       for (const step of this.steps.get(id) ?? []) append(stepsByPath, step.path, { ...step, depth });
     }
-    const commands = run.filter(mayHaveChangedAnything);
+    const looking = new Set(record.lookingIds);
+    const writing = run.filter((node) => commandsBehind(node).some(({ id }) => !looking.has(id)));
+    // If files changed all the same, one of the others did more than look.
+    const commands = writing.length > 0 ? writing : run.filter(mayHaveChangedAnything);
     const lastCommand = commands.at(-1);
 
     for (const change of record.changes) {
@@ -148,13 +151,19 @@ function runOf(tree: SessionTree, { targetId, sinceId }: HeadOf<'files'>, ends: 
 }
 
 /** Whether it is the result of a command, a subagent or an unknown tool. Calls made together count alike. */
-export function mayHaveChangedAnything(node: Node): boolean {
-  if (node.type !== 'tool_result') return false;
-  for (const { head } of lineage(node)) {
-    if (head.type !== 'reply') continue;
-    return (head.tools ?? []).some((name) => ['run', 'agent', 'other'].includes(kindOfCall(name)));
+export const mayHaveChangedAnything = (node: Node): boolean => commandsBehind(node).length > 0;
+
+/** Of the replies in a row that a result answers, those with such a call. With no reply, it stands for one itself. */
+export function commandsBehind(node: Node): Node[] {
+  if (node.type !== 'tool_result') return [];
+  const replies: Node[] = [];
+  for (const above of lineage(node)) {
+    if (above.type === 'reply') replies.push(above);
+    else if (replies.length > 0) break;
   }
-  return true;
+  const isCommand = (name: string): boolean => ['run', 'agent', 'other'].includes(kindOfCall(name));
+  if (replies.length === 0) return [node];
+  return replies.filter(({ head }) => head.type === 'reply' && head.tools?.some(isCommand));
 }
 
 function explain(steps: FileChange[], { before, after }: FileChange): boolean {

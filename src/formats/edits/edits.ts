@@ -1,4 +1,5 @@
 import { gistOf } from '../../tree/calls';
+import type { ToolCall } from '../../tree/entries';
 import { parseObject } from '../../tree/json';
 import { editedBy } from '../common/tool-calls';
 import { claudeCodeEdits } from './claude-code';
@@ -28,7 +29,7 @@ export function editsBy(agent: string, call: AnsweredCall): Edit[] {
 }
 
 /** Whether a call may have changed a file without saying so. In doubt, it may. */
-export function mayWriteUnseen(call: AnsweredCall): boolean {
+export function mayWriteUnseen(call: ToolCall): boolean {
   const { kind } = gistOf(call, null);
   if (kind === 'agent') return true;
   if (kind === 'other') return !HARMLESS_TOOL.test(call.name);

@@ -3,8 +3,8 @@ import type { Folder } from '../../agents/agent';
 import type { Home } from '../../store/home';
 import { type FileChange, UNKNOWN } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
-import { mayHaveChangedAnything } from '../../tree/file-history';
-import { divergence } from '../../tree/turns';
+import { commandsBehind, mayHaveChangedAnything } from '../../tree/file-history';
+import { divergence, type Node } from '../../tree/turns';
 import { Recorder } from '../../workspace/capture/recorder';
 import type { SeenChange } from '../../workspace/capture/snapshot';
 import { Workers } from '../../workspace/capture/workers';
@@ -28,6 +28,15 @@ export function changeFrom({ path, before, after }: SeenChange): FileChange {
     modes: from && to && { before: from, after: to },
     cause: after?.cause ?? before?.cause,
   };
+}
+
+/** Heads name tools and not their arguments, so the record has to say which commands changed nothing. */
+async function lookingIn(session: Session, nodes: Node[]): Promise<string[] | undefined> {
+  const replies = await session.read([...new Set(nodes.flatMap(commandsBehind))]);
+  if (replies.length === 0) return undefined;
+  const { mayWriteUnseen } = await import('../../formats/edits/edits');
+  const looking = replies.filter(({ body }) => body.toolCalls?.some(mayWriteUnseen) === false);
+  return looking.length > 0 ? looking.map(({ id }) => id) : undefined;
 }
 
 /**
@@ -62,17 +71,19 @@ export async function recordRun(
           changes: (await recorder.changesSince(start)).map(changeFrom),
           sinceId: from === null || session.tree.node(from)?.head.type === 'prompt' ? undefined : from,
           isShared: isShared || undefined,
+          lookingIds: await lookingIn(session, entered()),
         });
       } finally {
         await workers.note(key, { ...worker, until: Date.now() });
       }
     };
   };
+  const entered = (): Node[] => divergence(session.tree.node(from), session.tree.node(run.at)).entered;
   const mayHaveWritten = (): boolean => {
-    const { entered } = divergence(session.tree.node(from), session.tree.node(run.at));
+    const nodes = entered();
     // A command that was stopped may have no result.
-    const isUnanswered = entered.slice(-2).some(({ head }) => head.type === 'reply' && head.tools);
-    return entered.length > 0 && (!journalsItsEdits || isUnanswered || entered.some(mayHaveChangedAnything));
+    const isUnanswered = nodes.slice(-2).some(({ head }) => head.type === 'reply' && head.tools);
+    return nodes.length > 0 && (!journalsItsEdits || isUnanswered || nodes.some(mayHaveChangedAnything));
   };
   const excuse = (error: unknown): string | undefined =>
     mayHaveWritten()

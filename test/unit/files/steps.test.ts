@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { nodesOf } from '../../../src/tree/turns';
+import { mayHaveChangedAnything } from '../../../src/tree/file-history';
+import { entry, HEADER, lines, openJournal, prompt } from '../../support/sessions';
 import { create, edit, project, shell } from './project';
 
 test('files come along to any step, and between two commands what they changed is unknown', async () => {
@@ -22,6 +24,27 @@ test('files come along to any step, and between two commands what they changed i
   await window.run({ type: 'fork', turn: created });
   await bring();
   expect(disk()).toEqual({ 'a.txt': 'one' });
+});
+
+test('a command that only looks leaves no file unknown, in a fork too', async () => {
+  const { window, turn, bring, disk } = await project({}, { isRepository: true });
+  await turn(shell('ls && git status'), create('a', 'one'), shell('echo 1 > made'), shell('cat made'));
+  const steps = nodesOf(window.session.tree.leaf.turn).filter(({ type }) => type === 'tool_result');
+  const [, created, made] = steps.map(({ id }) => id);
+  expect(await bring(created)).toEqual({ made: 'deleted' });
+  expect(await bring(made)).toEqual({ made: 'created' });
+  await window.run({ type: 'fork', turn: created });
+  await bring();
+  expect(disk()).toEqual({ a: 'one' });
+});
+
+test('a command counts for each result of the calls that were made with it', async () => {
+  const reply = (id, parentId, tool) => entry('reply', id, parentId, { tools: [tool], body: { text: '' } });
+  const result = (id, parentId) => entry('tool_result', id, parentId, { body: { text: '' } });
+  const together = [reply('a', 'p', 'Bash'), reply('b', 'a', 'Read'), result('c', 'b'), result('d', 'c')];
+  const alone = [reply('e', 'd', 'Read'), result('f', 'e')];
+  const { tree } = await openJournal(lines(HEADER, prompt('p', null), ...together, ...alone));
+  expect(['c', 'd', 'f'].map((id) => mayHaveChangedAnything(tree.node(id)))).toEqual([true, true, false]);
 });
 
 test('a result begins with the files that stayed, and gives their cause once', async () => {
