@@ -90,7 +90,7 @@ function* blocksOf({ entries, folder, files, filesByEnd }: Story): Generator<Blo
     const prompt = first?.type === 'prompt' ? first : undefined;
     const said = [
       ...(prompt ? [quoted(prompt.body.text.trim()), ...attachedTo(prompt)] : []),
-      ...answerIn(turn.slice(prompt ? 1 : 0), folder),
+      ...answerIn(turn.slice(prompt ? 1 : 0), prompt?.attempt?.folder ?? folder),
     ];
     if (!prompt) yield* said;
     else if (starts.length <= MOST_OPEN_TURNS) yield* [`## Turn ${++number}`, ...said];

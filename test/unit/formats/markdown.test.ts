@@ -131,3 +131,10 @@ test('what it leaves out is said', () => {
     ),
   ).toEqual(['Markdown leaves out the content of 2 attachments and the reasoning of 1 reply.']);
 });
+
+test("an attempt's paths start at its scratch copy", () => {
+  const toolCalls = [{ id: 'c', name: 'Read', arguments: '{"file_path":"/copies/x/src/a.ts"}' }];
+  const story = branchOf(['prompt', 'go'], ['reply', '', { toolCalls }]);
+  story.entries[0].attempt = { folder: '/copies/x' };
+  expect([...writeMarkdown(story)].join('')).toContain('`src/a.ts`');
+});
