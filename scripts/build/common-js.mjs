@@ -9,7 +9,7 @@ const LOAD_IN_STEPS = `
   async function __loadInSteps(chunks) {
     for (const chunk of chunks) {
       if (require.cache[require.resolve(chunk)]) continue;
-      await new Promise((resolve) => setImmediate(resolve));
+      await require('node:timers/promises').setImmediate();
       require(chunk);
     }
   }`;
