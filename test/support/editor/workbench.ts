@@ -72,8 +72,11 @@ export class Workbench {
 
   /** As the user does it: the old extension host ends, and a new one starts. */
   async reload(): Promise<void> {
+    const hadNavigator = (await this.activeTab.filter({ hasText: /^Coppice$/ }).count()) > 0;
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
     await this.ready();
+    // The editor gives it the focus as it comes back, which would take keys that are meant for the chat.
+    if (hadNavigator) await expect(this.graph.getByRole('button').first()).toBeVisible({ timeout: 90_000 });
   }
 
   async screenshot(path: string): Promise<void> {
