@@ -72,16 +72,24 @@ test('the tree follows a live reply until the user moves away', async ({ editor,
   await expect(graph.current).not.toContainText('Running');
   await expect(graph.notices).toBeEmpty();
 
-  await graph.card('t9').hover();
-  await graph.workbench.page.mouse.wheel(0, -5000);
-  await expect(graph.card('t1')).toBeInViewport();
+  const { mouse } = graph.workbench.page;
+  const pane = await graph.root.locator('.react-flow__pane').boundingBox();
+  await mouse.move(pane.x + 20, pane.y + 20);
+  await mouse.down();
+  await mouse.move(pane.x + 20, pane.y + pane.height - 20, { steps: 4 });
   await graph.send('eleven');
+  await expect(graph.card('t4')).toBeInViewport();
+  await mouse.up();
+
+  await mouse.wheel(0, -5000);
+  await expect(graph.card('t1')).toBeInViewport();
+  await graph.send('twelve');
   await expect(graph.card('t1')).toBeInViewport();
 
   await graph.choose('t1', 'Retry');
   await expect(graph.current).toContainText('Reply to Question t1');
   expect(model.lastRequest.prompts).toEqual(['Question t1']);
-  await expect(graph.root.locator('.totals')).toHaveText('12 turns · 2 branches');
+  await expect(graph.root.locator('.totals')).toHaveText('13 turns · 2 branches');
 });
 
 test('a held session is followed live, and can be taken over', async ({ editor, model }) => {

@@ -53,7 +53,7 @@ export function Canvas(): ReactElement {
 }
 
 function Flow({ start }: { start: Viewport }): ReactElement {
-  const onMoveEnd = useCamera();
+  const camera = useCamera();
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
   const { extent, minZoom } = useLimits();
   const pieces = useVisiblePieces();
@@ -72,6 +72,7 @@ function Flow({ start }: { start: Viewport }): ReactElement {
   return (
     <ReactFlow
       {...READ_ONLY}
+      {...camera}
       aria-label="Conversation tree"
       nodes={nodes}
       edges={edges}
@@ -85,7 +86,6 @@ function Flow({ start }: { start: Viewport }): ReactElement {
       panOnScrollSpeed={1}
       paneDragThreshold={4}
       attributionPosition="bottom-right"
-      onMoveEnd={onMoveEnd}
       onPaneClick={() => setState({ pane: null, selectedId: null, viewed: null })}
       onContextMenu={(event: MouseEvent) => event.preventDefault()}
     >

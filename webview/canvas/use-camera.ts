@@ -1,4 +1,4 @@
-import { type CoordinateExtent, useReactFlow, useViewportStore } from '@xyflow/react';
+import { type CoordinateExtent, type OnMove, useReactFlow, useViewportStore } from '@xyflow/react';
 import { useEffect, useMemo, useRef } from 'react';
 import {
   centred,
@@ -52,8 +52,8 @@ export function firstViewport(size: Size): Viewport {
   return viewport ?? framing(leaf ? boxOf(leaf) : layout.bounds, layout.bounds, size);
 }
 
-/** Takes the camera where the state aims it. Returns what to call when a pan or zoom ends. */
-export function useCamera(): (event: unknown, viewport: Viewport) => void {
+/** Takes the camera where the state aims it. Returns React Flow's handlers for a pan or zoom. */
+export function useCamera(): Record<'onMoveStart' | 'onMove' | 'onMoveEnd', OnMove> {
   const flow = useReactFlow();
   const aim = useNavigator((state) => state.aim);
   const { width, height } = useCanvasSize();
@@ -83,14 +83,14 @@ export function useCamera(): (event: unknown, viewport: Viewport) => void {
     void flow.setViewport(to, { duration: isNear && !isStill ? GLIDE_MS : 0, interpolate: 'linear' });
   }, [aim, flow, width, height, doors]);
 
-  return (byUser, viewport) => {
-    if (byUser) {
-      overruled.current = aim;
-      beforeReveal.current = null;
-      isFollowing.current = showsLeaf(viewport, { width, height });
-    }
-    setState({ viewport });
+  // From the first step on, or a turn that arrives in mid-move would take the camera out of the user's hand.
+  const onMove: OnMove = (byUser, viewport) => {
+    if (!byUser) return;
+    overruled.current = aim;
+    beforeReveal.current = null;
+    isFollowing.current = showsLeaf(viewport, { width, height });
   };
+  return { onMoveStart: onMove, onMove, onMoveEnd: (_, viewport) => setState({ viewport }) };
 }
 
 function destination(aim: Aim, size: Size, from: Viewport): Viewport | undefined {
