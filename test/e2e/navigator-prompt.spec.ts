@@ -134,9 +134,13 @@ test('10,000 turns and a turn of 1,000 calls keep a small page, and a search goe
   await graph.search.press('Enter');
   await expect(conversation.getByText('output 200.')).toBeInViewport();
   await expect.poll(() => graph.marked('found')).toEqual(['output 200.']);
-  await graph.search.fill('turn 5,000');
-  await graph.search.press('Enter');
-  await expect(conversation.getByText('Answer t5000')).toBeInViewport();
+  for (const turn of [8000, 5000, 2000]) {
+    await graph.search.fill(`turn ${turn.toLocaleString('en')}`);
+    await graph.search.press('Enter');
+    await expect(conversation.getByText(`Answer t${turn - 2}`)).toBeAttached();
+    await expect(conversation.locator('[aria-busy="true"]')).toHaveCount(0);
+    await expect(conversation.getByText(`Turn ${turn}`, { exact: true })).toBeInViewport();
+  }
   expect(await elements()).toBeLessThan(2000);
 
   await graph.search.fill('');

@@ -33,6 +33,8 @@ export function Conversation({ isCovered }: { isCovered: boolean }): ReactElemen
     followOnAppend: true,
     scrollEndThreshold: NEAR_END,
   });
+  // Rows get their height when their steps come. On the way up, the list would let those above push the rest.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= Math.ceil(list.scrollOffset ?? 0);
 
   useLayoutEffect(() => {
     const { turnId, part = 0 } = scroll;
