@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeTranscripts } from '../../scripts/bench/transcripts';
 import { expect, test } from '../support/fixtures';
 import { askClaudeCode, put } from './found-sessions';
 import { journalFiles } from './helpers';
@@ -71,4 +72,11 @@ test('sessions of every agent and project are listed, hold still, and are kept',
   await expect(sideBar).toContainText('Only sessions of Codex.');
   await sideBar.getByRole('button', { name: "Show All Agents' Sessions" }).click();
   await expect(row('build slow')).toBeVisible();
+
+  // A sync of this much runs in a bundle of its own.
+  await writeTranscripts(home, { sessions: 8, bytes: 2e7 });
+  await workbench.runCommand("Coppice: Sync Other Agents' Sessions");
+  await expect.poll(() => journalFiles(editor), { timeout: 120_000 }).toHaveLength(6 + 8);
+  await expect(workbench.notification(/and found \d+ sessions unchanged\.$/)).toBeVisible();
+  await page.screenshot({ path: info.outputPath('synced.png') });
 });

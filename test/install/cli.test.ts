@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { RARE_WORD, writeTranscripts } from '../../scripts/bench/transcripts';
 import { ROOT } from '../../scripts/editor/programs';
 import { scratchEnvironment } from '../support/scratch-home';
 
@@ -29,10 +30,13 @@ const PI_SESSION = [
   })),
 ].map((record) => `${JSON.stringify({ ...record, timestamp: '2026-01-01T00:00:00.000Z' })}\n`);
 
-/** Importing and rewinding write, so they need the native lock. */
-async function expectToWork(command: string) {
-  const coppice = async (...args: string[]) =>
+const installedAs =
+  (command: string) =>
+  async (...args: string[]) =>
     JSON.parse(await output(scratch, command, [...args, '--json'], scratchEnvironment(scratch)));
+
+/** Importing and rewinding write, so they need the native lock. */
+async function expectToWork(coppice) {
   await writeFile(join(scratch, 'pi.jsonl'), PI_SESSION.join(''));
   const [{ id, turns }] = await coppice('import', 'pi.jsonl');
   expect(turns).toBe(2);
@@ -64,7 +68,13 @@ test('the command line works when installed from npm pack', async () => {
   );
   const outsideDist = files.map(({ path }) => path).filter((path) => !path.startsWith('dist/'));
   expect(outsideDist.filter((path) => path !== 'README.md')).toEqual(['LICENSE', 'package.json']);
-  await expectToWork(await installGlobally(join(scratch, filename)));
+  const coppice = installedAs(await installGlobally(join(scratch, filename)));
+  await expectToWork(coppice);
+
+  // A sync of this much runs in a bundle of its own.
+  await writeTranscripts(scratch, { sessions: 8, bytes: 2e7 });
+  expect(await coppice('sync')).toMatchObject({ added: 8, failed: 0 });
+  expect(await coppice('search', RARE_WORD)).toMatchObject([{ turn: 1, kept: true }]);
 });
 
 test('the command line works when installed from a git URL', async () => {
@@ -81,7 +91,7 @@ test('the command line works when installed from a git URL', async () => {
   await git('-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Snapshot');
 
   const url = `git+${pathToFileURL(repository).href}`;
-  await expectToWork(await installGlobally('--install-links', url));
+  await expectToWork(installedAs(await installGlobally('--install-links', url)));
   await rm(join(scratch, 'prefix'), { recursive: true });
   await expect(installGlobally(url)).rejects.toThrow('add --install-links');
 });
