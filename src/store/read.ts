@@ -3,8 +3,8 @@ import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 
 const CHUNK_BYTES = 1 << 20;
-/** Reading through a gap of this size is cheaper than another system call. */
-const GAP_BYTES = 1 << 16;
+/** Reading through a gap of this size is cheaper than another trip through the thread pool. */
+const GAP_BYTES = 1 << 18;
 
 /** Shorter than asked for only at the end of the file. */
 export async function readRange(
