@@ -50,8 +50,10 @@ test('a phrase and a line of code lead to their turns, in sessions that were nev
   await workbench.screenshot(info.outputPath('found.png'));
   expect(readdirSync(join(editor.coppiceHome, 'search'))).toContainEqual(expect.stringMatching(/\.sqlite$/));
 
-  await workbench.runCommand('View: Close All Editors');
-  await page.keyboard.press('ControlOrMeta+P');
+  const prompt = graph.getByRole('textbox', { name: 'Prompt', exact: true });
+  await prompt.fill('Half a thought');
+  // The file opens over the navigator, which has to come back beside it.
+  await workbench.runCommand('Go to File...');
   await quickInput.choose('limit.ts', 'limit.ts');
   const line = (text: string) => page.locator('.editor-instance .view-line').getByText(text).first();
   await line('mine').click();
@@ -64,6 +66,7 @@ test('a phrase and a line of code lead to their turns, in sessions that were nev
     /Line 3 .*Write the limiter.*Claude Code, Mar 1, 2026/,
   );
   await expect(graph.locator('article.selected')).toContainText('Write the limiter');
+  await expect(prompt).toHaveValue('Half a thought');
 
   await line('spend').hover();
   const hover = page.locator('.monaco-hover').filter({ visible: true });

@@ -28,8 +28,13 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
 
   reveal(takesFocus: boolean, found?: Found): void {
     if (takesFocus && this.actions.mirror) this.actions.mirror.isInUse = false;
+    // What the user is still working in, which may be a chat in a tab, is not to be covered.
+    const { viewColumn, activeTab } = vscode.window.tabGroups.activeTabGroup;
+    const goesBeside = !takesFocus && activeTab !== undefined;
+    // Made anew, since a panel that is moved becomes a preview, which the next file replaces.
+    if (goesBeside && !this.isVisible && this.panel?.viewColumn === viewColumn) this.panel.dispose();
     if (this.panel) this.panel.reveal(undefined, !takesFocus);
-    else this.adopt(this.create(takesFocus));
+    else this.adopt(this.create(takesFocus, goesBeside));
     this.post({ type: 'reveal', found, takesFocus });
   }
 
@@ -53,10 +58,8 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     this.link = undefined;
   }
 
-  private create(takesFocus: boolean): vscode.WebviewPanel {
-    // What the user is still working in, which may be a chat in a tab, is not to be covered.
-    const isCovering = !takesFocus && vscode.window.tabGroups.activeTabGroup.activeTab;
-    const viewColumn = isCovering ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  private create(takesFocus: boolean, goesBeside: boolean): vscode.WebviewPanel {
+    const viewColumn = goesBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     // A diff that the navigator opens may hide it, so it is kept alive.
     return vscode.window.createWebviewPanel(
       VIEW_TYPE,
