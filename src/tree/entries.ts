@@ -37,6 +37,13 @@ export const fileChange = z.object({
   /** Where a side is unknown: why, and the hunks of the change if the transcript has them. */
   cause: z.string().optional(),
   patch: blobHash.optional(),
+  /** The file was renamed from this path, whose deletion is a change of its own. */
+  from: z.string().optional(),
+  /**
+   * The lines that differ are right, but nothing confirms the rest of the two sides. They serve for a diff, for
+   * blame and for merging, and are never given out or written as the file.
+   */
+  isGuess: z.literal(true).optional(),
 });
 
 export const link = z.object({ type: z.string(), id: entryId, parentId: entryId.nullable() });
@@ -100,6 +107,8 @@ const bookkeepingHeads = [
     /** `derived` is one call's change, read from the transcript. `recorded` is all that a run changed on disk. */
     origin: z.enum(['derived', 'recorded']),
     changes: z.array(fileChange),
+    /** The call is a command, and its agent has named every file that it changed. */
+    isComplete: z.literal(true).optional(),
     /** The entry that the run began after, where it did not begin with a prompt. */
     sinceId: entryId.optional(),
     /** Something else worked in the folder meanwhile, so some changes may be its own. */
