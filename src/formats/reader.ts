@@ -57,7 +57,7 @@ export type ImportEvent =
   | { type: 'label'; targetId: string; label: string | null }
   /** Without one, the leaf is the last entry. */
   | { type: 'leaf'; id: string | null }
-  /** What the latest reply's request cost, where a record of its own says so. */
+  /** What a request cost, where its reply does not say so or it gave none. Give each once. */
   | { type: 'usage'; usage: Usage }
   /** Typed, but not for the model. It gives a turn to a conversation that has no prompt. */
   | { type: 'command'; text: string }

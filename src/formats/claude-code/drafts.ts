@@ -14,7 +14,10 @@ const CAVEAT = /^\s*(<local-command-caveat>|Caveat: The messages below were gene
 const LOCAL_OUTPUT = /^\s*<local-command-/;
 const SHELL_INPUT = /^\s*<bash-input>([^]*?)<\/bash-input>/;
 const REPORT =
-  /^\s*(<(bash-(input|stdout|stderr)|task-notification|(teammate|agent|cross-session)-message|user-memory-input)[\s>]|Stop hook feedback:\n)/;
+  /^\s*<(bash-(input|stdout|stderr)|task-notification|(teammate|agent|cross-session)-message|user-memory-input)[\s>]/;
+/** What a hook has to say comes with no tag. Hooks are named as in `Stop` and `PreToolUse:Bash`. */
+const HOOK_NOTICE =
+  /^\s*((Operation|Execution) stopped by (\w+ )?hook(:|\s*$)|[A-Z]\w+(:\S+)? (hook (feedback:\n|stopped continuation:|blocking error\b)|operation blocked by hook:))/;
 const INTERRUPTION = /^\s*\[Request interrupted by user[^\]\n]*\]?\s*/;
 
 /** `isExpansion`: a meta line is what the model was asked, as the text of a slash command is. */
@@ -62,7 +65,8 @@ function userDrafts(line: Line, content: Content, isExpansion: boolean): Draft[]
     ...content.attachments,
     ...selections.map(({ text }) => fromText(text, 'selection.txt')),
   ];
-  const typed = texts.filter((text) => !REPORT.test(text));
+  // Newer versions mark what a person typed, who may well be quoting a hook.
+  const typed = texts.filter((text) => !(line.origin?.kind === 'human' ? REPORT.test(text) : isReport(text)));
   return isFromUser(line) && content.results.length === 0 && (typed.length > 0 || texts.length === 0)
     ? [...drafts, { type: 'prompt', text: joinTexts(typed), attachments }]
     : [...drafts, { type: 'note', text: stripVTControlCharacters(joinTexts(texts)), attachments }];
@@ -85,7 +89,7 @@ function isFromUser({ isMeta, isSidechain, origin, attachment }: Line): boolean 
 export const isFromModel = ({ type, message }: Line): boolean =>
   type === 'assistant' && message?.model !== '<synthetic>';
 
-export const isReport = (text: string): boolean => REPORT.test(text);
+export const isReport = (text: string): boolean => REPORT.test(text) || HOOK_NOTICE.test(text);
 
 /** A slash command as it was typed. */
 export function commandOf(line: Line): string | undefined {

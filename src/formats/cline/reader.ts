@@ -8,8 +8,9 @@ import { fits, kindOf, maybe, maybeText, maybeTime } from '../common/schemas';
 import { replySteps } from '../common/steps';
 import { fingerprint, type Step, Thread, unread } from '../common/thread';
 import { dollars, tokens, usageOf } from '../common/usage';
-import type { ForeignConversation, ImportEvent, Reader } from '../reader';
+import type { ForeignConversation, ForeignEntry, ImportEvent, Reader } from '../reader';
 import { replyDetails } from './assistant-message';
+import { type HiddenRange, hiddenRanges } from './hidden-ranges';
 import { isWrapped, userSteps } from './user-message';
 
 /** Newer Cline's input includes cached tokens, and that of a classic task does not. */
@@ -48,6 +49,7 @@ const classicTask = z.tuple([message], z.unknown());
 export const session = z.object({ version: z.number(), sessionId: z.string(), messages: items });
 export const manifest = z.object({ cwd: maybeText, started_at: maybeTime });
 
+const HIDDEN_NOTE = '(Cline left out the messages that came next, to fit the context.)';
 const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
 
 export const clineReader: Reader = {
@@ -58,11 +60,14 @@ export const clineReader: Reader = {
   async *read(file) {
     const { document } = await file.sample();
     if (Array.isArray(document)) {
-      const task = new Task();
+      const { ranges, warnings } = await hiddenRanges(file);
+      const task = new Task(ranges);
       for await (const { value, path } of file.values('$.*')) {
         if (path[0] === 0) yield { type: 'conversation', ...classicIdentity(value) };
         yield* task.add(value, true);
       }
+      yield* task.hide(Infinity);
+      for (const message of warnings) yield { type: 'warning', message };
       return;
     }
     const { sessionId: id, messages } = session.parse(
@@ -93,8 +98,36 @@ class Task {
   private readonly thread = new Thread();
   private opening: { wrapsPrompts: boolean; prompt: string | undefined } | undefined;
   private replies = 0;
+  /** For each message so far: its first entry, and for the opening ones their words. */
+  private readonly messages: { firstId?: string; text?: string }[] = [];
+
+  constructor(private ranges: HiddenRange[] = []) {}
 
   *add(value: unknown, isClassic: boolean): Generator<ImportEvent> {
+    const index = this.messages.length;
+    yield* this.hide(index);
+    const entries: ForeignEntry[] = [];
+    for (const event of this.read(value, isClassic)) {
+      if (event.type === 'entry') entries.push(event.entry);
+      yield event;
+    }
+    const isOpening = this.ranges.some(({ first }) => index < first);
+    const text = isOpening ? joinTexts(entries.map(({ text }) => text)) : undefined;
+    this.messages.push({ firstId: entries[0]?.id, text });
+  }
+
+  /** A compaction for each range that was hidden by the time of this message. The opening stays in view. */
+  *hide(index: number): Generator<ImportEvent> {
+    const due = this.ranges.filter(({ since, last }) => since <= index && last < this.messages.length);
+    this.ranges = this.ranges.filter((range) => !due.includes(range));
+    for (const { first, last } of due) {
+      const text = joinTexts([...this.messages.slice(0, first).map(({ text }) => text), HIDDEN_NOTE]);
+      const firstKeptId = this.messages.slice(last + 1).find(({ firstId }) => firstId)?.firstId ?? null;
+      yield* this.thread.insert({ type: 'compaction', text, firstKeptId });
+    }
+  }
+
+  private *read(value: unknown, isClassic: boolean): Generator<ImportEvent> {
     const next = message.safeParse(value).data;
     if (fits(openAiStyle, value)) {
       throw new CoppiceError(

@@ -25,6 +25,7 @@ export const fingerprint = (...values: unknown[]): string =>
 export class Thread {
   /** The next entry's parent. */
   leafId: string | null = null;
+  private inserted: string | undefined;
   private readonly roots = new Map<string | null, string>();
   private readonly firstEntries = new Map<string, string>();
 
@@ -44,20 +45,34 @@ export class Thread {
     { usage, ...place }: { time?: number; line?: number; usage?: Usage } = {},
   ): Generator<ImportEvent> {
     this.firstEntries.delete(key);
-    let hasReplied = false;
+    let isRepeated = false;
     for (const step of steps) {
       if (step.type === 'skipped' || step.type === 'command') yield step;
       else if (!isEmpty(step)) {
         const parentId = this.leafId;
         const id = (this.leafId = `${key}#${fingerprint(parentId, ...identityOf(step))}`);
         if (!this.firstEntries.has(key)) this.firstEntries.set(key, id);
-        if (this.roots.has(id)) continue;
+        isRepeated = this.roots.has(id);
+        if (isRepeated) continue;
         this.roots.set(id, this.roots.get(parentId) ?? id);
-        yield { type: 'entry', entry: { ...place, ...withEdits(step), id, parentId } };
-        hasReplied ||= step.type === 'reply';
+        yield {
+          type: 'entry',
+          entry: { ...place, ...withEdits(step), id, parentId: this.inserted ?? parentId },
+        };
+        this.inserted = undefined;
       }
     }
-    if (usage && hasReplied) yield { type: 'usage', usage };
+    if (usage && !isRepeated) yield { type: 'usage', usage };
+  }
+
+  /**
+   * Puts in a compaction that is known from elsewhere, and perhaps only later. The entries after it keep the ids
+   * that they would have without it, so that what was stored before gains it in place.
+   */
+  *insert(step: Draft): Generator<ImportEvent> {
+    const id = `#${fingerprint(this.leafId, ...identityOf(step), this.inserted)}`;
+    yield { type: 'entry', entry: { ...step, id, parentId: this.inserted ?? this.leafId } };
+    this.inserted = id;
   }
 
   /** The first entry that the latest record with this key made. */

@@ -30,6 +30,11 @@ export const copilotEvent = z.object({
     result: maybe(z.object({ content: maybeText })),
     error: maybe(z.object({ message: maybeText })),
     summaryContent: maybeText,
+    compactionTokensUsed: maybe(
+      z
+        .object({ inputTokens: tokens, outputTokens: tokens })
+        .transform((used) => usageOf(used.inputTokens, used.outputTokens)),
+    ),
     message: maybeText,
   }),
 });

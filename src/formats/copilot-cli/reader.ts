@@ -51,7 +51,8 @@ async function* readEvents(file: SourceFile, thread: Thread): AsyncGenerator<Imp
         draft.subagent = workOfCall.get(draft.callId);
         workOfCall.delete(draft.callId);
       }
-      yield* thread.add(event.id ?? '', drafts, { time: event.timestamp, line });
+      const usage = event.data.compactionTokensUsed;
+      yield* thread.add(event.id ?? '', drafts, { time: event.timestamp, line, usage });
     }
   }
 }

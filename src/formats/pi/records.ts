@@ -54,6 +54,8 @@ export const piRecord = z.object({
   content: z.unknown().optional(),
   display: maybe(z.boolean()),
   summary: maybeText,
+  /** Of a request that gave no reply, such as one for a summary. */
+  usage: maybe(usage),
   firstKeptEntryId: maybeText,
   firstKeptEntryIndex: maybe(z.number()),
   fromId: maybeText,

@@ -37,6 +37,7 @@ export class PiThread {
     this.lastId = id;
     if (record.firstKeptEntryIndex !== undefined) record.firstKeptEntryId = idAt(record.firstKeptEntryIndex);
 
+    if (record.usage && record.type !== 'message') yield { type: 'usage', usage: record.usage };
     const draft = yield* this.interpret(record, parentId);
     const native = inVersion3(value, { ...record, id });
     if (!draft) {

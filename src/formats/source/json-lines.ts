@@ -1,9 +1,10 @@
 import { LF } from '../../store/lines';
-import { paced, slices } from '../../store/pace';
+import { Pace, paced, slices } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { checkNesting, LIMITS, megabytes } from '../../tree/limits';
 import { count } from '../../tree/text';
 import type { Chunks } from './chunks';
+import { joinedRecords } from './joined-records';
 import { NotJsonError, valuesAt } from './json-document';
 
 /** `JSON.parse` cannot pause, so a longer line goes through the streaming parser. */
@@ -35,18 +36,18 @@ export async function* recordsIn(
       options.onLine?.(line, offset, length);
       offset += length + 1;
       if (length === 0) continue;
-      let value: unknown;
+      let values: unknown[];
       try {
         checkLength(length);
-        value = length > LONG_LINE_BYTES ? await parseLong(pieces, options.signal) : parse(pieces);
+        const value = length > LONG_LINE_BYTES ? await parseLong(pieces, options.signal) : parse(pieces);
+        values = value === GARBLED ? await parseJoined(pieces, options.signal) : [value];
       } catch (error) {
         throw error instanceof CoppiceError ? new CoppiceError(`Line ${line}: ${error.message}`) : error;
       }
-      if (value === BLANK) continue;
-      if (value !== GARBLED) yield { value, line };
-      else if (unfinished)
+      for (const value of values) if (value !== BLANK && value !== GARBLED) yield { value, line };
+      if (unfinished && values.at(-1) === GARBLED)
         options.onWarning?.(`Line ${line}, the last, is unfinished and was left for later.`);
-      else if (garbled.lines++ === 0) garbled.first = line;
+      else if (values.includes(GARBLED) && garbled.lines++ === 0) garbled.first = line;
     }
   }
   if (garbled.lines > 0) {
@@ -93,6 +94,16 @@ function parse(pieces: Buffer[]): unknown {
   }
   if (bytes.length > 2 * LIMITS.nesting) checkDepth(value, 1);
   return value;
+}
+
+async function parseJoined(pieces: Buffer[], signal?: AbortSignal): Promise<unknown[]> {
+  const pace = new Pace(signal);
+  const values = await joinedRecords(Buffer.concat(pieces), async (part) => {
+    if (pace.isDue) await pace.pause();
+    const value = part.length > LONG_LINE_BYTES ? await parseLong([part], signal) : parse([part]);
+    return value === GARBLED ? undefined : value;
+  });
+  return values.map((value) => value ?? GARBLED);
 }
 
 /** Parses without holding up the event loop. What is not JSON gives a symbol, which fits no schema. */

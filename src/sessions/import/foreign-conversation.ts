@@ -16,7 +16,7 @@ import { importedEntryId, importedSessionId, uniqueEntryId } from './ids';
  * Raise it when a reader comes to read a record differently. Importing again then replaces what older
  * editions made of it, where otherwise the difference would pass for the agent's own rewriting.
  */
-export const READERS_EDITION = 2;
+export const READERS_EDITION = 3;
 
 export function foreignHeader(agent: string, path: string, conversation: ForeignConversation): Header {
   const { id, parentId, origin, time, workspace = null } = conversation;

@@ -311,3 +311,24 @@ describe('subagents', () => {
     });
   });
 });
+
+test.each([
+  'Operation stopped by hook: The gate is shut.',
+  'Operation stopped by hook',
+  'Execution stopped by PreToolUse hook: The gate is shut.',
+  'UserPromptSubmit operation blocked by hook:\n[gate.sh]: shut',
+  'SubagentStop hook feedback:\nGo on.',
+  'PostToolUse:Bash hook stopped continuation: shut',
+])('a hook’s notice is no turn, unless a person typed it: %j', async (notice) => {
+  const typesWith = async (more) =>
+    (
+      await read(
+        user('a', null, 'go'),
+        user('b', 'a', notice, more),
+        user('c', 'b', 'go!'),
+        reply('d', 'c', 'ok'),
+      )
+    ).entries.map(({ type }) => type);
+  expect(await typesWith({})).toEqual(['prompt', 'note', 'prompt', 'reply']);
+  expect(await typesWith({ origin: { kind: 'human' } })).toEqual(['prompt', 'prompt', 'prompt', 'reply']);
+});

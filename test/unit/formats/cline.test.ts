@@ -1,6 +1,8 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findSessions } from '../../../src/formats/finders';
+import { importFile } from '../../../src/sessions/import/import';
+import { ask, said, scratchStore } from '../../support/sessions';
 import { readConversations, readFixture, scratchFolder, writeFixture } from './fixtures';
 
 const blocks = (items) =>
@@ -97,4 +99,56 @@ test("the finder lists every workspace's tasks under the ids that the reader giv
   expect(found.map(({ title }) => title).sort()).toEqual(['cline', 'elsewhere', 'newer', 'roo']);
   for (const { id, path, workspace } of found)
     expect(await readConversations(path)).toMatchObject([{ id, workspace }]);
+});
+
+describe('the range that Cline hides from its model', () => {
+  const messages = [task, assistant('reply 0')];
+  for (const turn of [1, 2, 3, 4])
+    messages.push(user(`<feedback>prompt ${turn}</feedback>`), assistant(`reply ${turn}`));
+  const range = (last, more) => ({ conversationHistoryDeletedRange: [2, last], ...more });
+
+  function storedTask() {
+    const [store, storage] = [scratchStore(), scratchFolder()];
+    const path = writeFixture(messages, join(storage, 'tasks/17/api_conversation_history.json'));
+    const note = (name, content) => writeFixture(content, join(storage, name));
+    const imported = async () => (await importFile(store, path))[0];
+    const sent = async () => {
+      const context = await store.using((await imported()).id, said);
+      return context.join().match(/Fix it|(prompt|reply) \d|mine/g);
+    };
+    return { store, note, imported, sent };
+  }
+
+  test.each([
+    [
+      'tasks/17/ui_messages.json',
+      [{}, range(3, { conversationHistoryIndex: 6 }), range(5, { conversationHistoryIndex: 8 })],
+    ],
+    ['state/taskHistory.json', [range(7, { id: '16' }), range(5, { id: '17' })]],
+  ])('is not sent, as %s has it, and its turns stay in the tree', async (name, content) => {
+    const { note, imported, sent } = storedTask();
+    note(name, content);
+    expect(await sent()).toEqual(['Fix it', 'reply 0', 'prompt 3', 'reply 3', 'prompt 4', 'reply 4']);
+    expect(await imported()).toMatchObject({ turns: 5, turnsOnPath: 5, revised: 0, warnings: [] });
+  });
+
+  test('may reach the last message', async () => {
+    const { note, sent } = storedTask();
+    note('tasks/17/ui_messages.json', [range(9, { conversationHistoryIndex: 9 })]);
+    expect(await sent()).toEqual(['Fix it', 'reply 0']);
+  });
+
+  test('leaves the context of a session that was imported without it, and continued', async () => {
+    const { store, note, imported, sent } = storedTask();
+    await store.using((await imported()).id, (session) => ask(session, 'mine'));
+    note('tasks/17/ui_messages.json', [range(7, { conversationHistoryIndex: 8 })]);
+    expect(await sent()).toEqual(['Fix it', 'reply 0', 'prompt 4', 'reply 4', 'mine', 'mine']);
+    expect(await imported()).toMatchObject({ turns: 6, turnsOnPath: 6 });
+  });
+
+  test('is said to be unknown when its file is damaged', async () => {
+    const { note, imported } = storedTask();
+    note('tasks/17/ui_messages.json', '[{"ts":');
+    expect((await imported()).warnings).toEqual([expect.stringMatching(/ui_messages.json.*may be sent/)]);
+  });
 });

@@ -42,6 +42,44 @@ describe('JSON Lines', () => {
     });
   });
 
+  const record = fc.record({
+    type: fc.string({ unit: fc.constantFrom(...'{}"\\:,é a') }),
+    more: fc.jsonValue(),
+  });
+  const asRead = (values) => JSON.parse(JSON.stringify(values));
+
+  test('records that share a line are all read, with no warning', () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.array(record, { minLength: 2, maxLength: 4 }),
+        fc.constantFrom('', ' ', '\r', '\0\0'),
+        fc.constantFrom('', '\n'),
+        async (written, between, end) => {
+          const line = written.map((value) => JSON.stringify(value)).join(between);
+          const { records, warnings } = await readLines(`\uFEFF${line}${end}`);
+          expect(records.map(({ value }) => value)).toEqual(asRead(written));
+          expect(warnings).toEqual([]);
+        },
+      ),
+    ));
+
+  test('a torn record costs neither neighbour on its line, and no part of it passes for a record', () =>
+    fc.assert(
+      fc.asyncProperty(record, record, record, fc.nat(), async (before, torn, after, cut) => {
+        const [first, whole, last] = [before, torn, after].map((value) => JSON.stringify(value));
+        const half = whole.slice(0, 1 + (cut % (whole.length - 1)));
+        expect(await readLines(first + half)).toEqual({
+          records: [{ value: asRead(before), line: 1 }],
+          warnings: [expect.stringContaining('unfinished')],
+        });
+        // After these, the last record could as well be a part of the torn one.
+        fc.pre(!/[:,[]\s*$/.test(half));
+        const { records, warnings } = await readLines(`${first}${half}${last}\n`);
+        expect(records.map(({ value }) => value)).toEqual(asRead([before, after]));
+        expect(warnings).toEqual([expect.stringContaining('Left out')]);
+      }),
+    ));
+
   test('a line of megabytes reads like a short one, whole or cut', async () => {
     const line = JSON.stringify({ text: 'é😀\n"'.repeat(400_000) });
     const { records, warnings } = await readLines(`\uFEFF${line}\r\n${line.slice(0, -9)}`);

@@ -148,3 +148,80 @@ test('a request that was imported half way is still counted once', async () => {
   expect(await usageIn(jsonLines(...CLAUDE.slice(0, 2)), store)).toEqual([{ input: 17, output: 1 }]);
   expect(await usageIn(jsonLines(...CLAUDE), store)).toEqual([FIRST, SECOND]);
 });
+
+const opencode = (...messages) => ({
+  info: { id: 'ses_1' },
+  messages: messages.map(([info, ...parts], index) => ({ info: { id: `m${index}`, ...info }, parts })),
+});
+const words = { type: 'text', text: 'words' };
+const [asked, answered] = [{ role: 'user' }, { role: 'assistant', ...spent }];
+const piSpent = { usage: { input: 17, output: 9, cost: { total: 0.5 } } };
+const copilot = (type, data) => ({ type, id: type, data });
+const TWICE = { input: 34, output: 18 };
+
+test.each([
+  [
+    'opencode 1, a compaction',
+    opencode(
+      [asked, words],
+      [answered, words],
+      [asked, { type: 'compaction' }],
+      [{ ...answered, summary: true }, words],
+    ),
+    [{ ...TWICE, cost: 1 }],
+  ],
+  [
+    'opencode 1, an empty answer before the real one',
+    opencode([asked, words], [answered, words], [asked, words], [answered], [answered, words]),
+    [PRICED, { ...TWICE, cost: 1 }],
+  ],
+  [
+    'opencode 2, a compaction',
+    {
+      info: { id: 'ses_1' },
+      messages: [
+        { id: 'a', type: 'assistant', ...spent, content: [words] },
+        { id: 'b', type: 'compaction', ...spent, summary: 'So far' },
+      ],
+    },
+    [{ ...TWICE, cost: 1 }],
+  ],
+  [
+    'pi, a compaction',
+    jsonLines(pi.header(), pi.say('a', null, 'user', 'go'), pi.say('b', 'a', 'assistant', 'gone', piSpent), {
+      type: 'compaction',
+      id: 'c',
+      parentId: 'b',
+      summary: 'So far',
+      ...piSpent,
+    }),
+    [{ ...TWICE, cost: 1 }],
+  ],
+  [
+    'Codex, a compaction',
+    jsonLines(
+      codex.meta('t'),
+      ...codex.turn('one'),
+      counted(26, 17, 9),
+      counted(52, 17, 9),
+      codex.record('compacted', { message: 'So far' }),
+    ),
+    [TWICE],
+  ],
+  [
+    'Copilot CLI, a compaction',
+    jsonLines(
+      copilot('session.start', { sessionId: 's' }),
+      copilot('user.message', { content: 'go' }),
+      copilot('assistant.message', { content: 'gone', inputTokens: 17, outputTokens: 9 }),
+      copilot('session.compaction_complete', {
+        success: true,
+        summaryContent: 'So far',
+        compactionTokensUsed: { inputTokens: 17, outputTokens: 9 },
+      }),
+    ),
+    [TWICE],
+  ],
+])('a request that gave no reply still counts: %s', async (_, content, usage) => {
+  expect(await usageIn(content)).toEqual(usage);
+});
