@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Filters, isEmpty, LONGEST_QUERY, parseQuery, periodOf } from '../search/query';
 import type { Hit } from '../search/ranking';
+import type { Results } from '../sessions/search-all/searcher';
+import { CoppiceError } from '../tree/errors';
 import { count, previewOf } from '../tree/text';
 import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
@@ -44,20 +46,18 @@ async function search(
 
   const { Searcher } = await import('../sessions/search-all/searcher');
   const searcher = new Searcher(store);
-  let hits: Hit[] = [];
+  let results: Results = { hits: [], problems: [] };
   if (!isEmpty(query)) {
     void searcher.refresh(surroundings());
-    const problems = await withProgress('Reading sessions', async (onProgress) => {
-      for await (const { progress, ...results } of searcher.search(query, Number(limit))) {
-        hits = results.hits;
-        if (!progress) return results.problems;
-        onProgress(progress.done / Math.max(1, progress.total));
-      }
-      return [];
+    await withProgress('Reading sessions', async (onProgress) => {
+      for await (results of searcher.search(query, Number(limit)))
+        if (results.progress) onProgress(results.progress.done / Math.max(1, results.progress.total));
     });
-    say(...problems);
     searcher.close();
   }
+  const { hits, problems, failure } = results;
+  if (failure) throw new CoppiceError(failure);
+  say(...problems);
   const rows = hits.map(({ score, ...hit }) => ({ ...hit, kept: store.has(hit.sessionId) }));
   print({ json }, rows, () => hits.map(asLines).join('\n'));
   if (hits.length === 0 && !json) say('Nothing found.');

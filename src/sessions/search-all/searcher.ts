@@ -24,6 +24,8 @@ export interface Results {
   progress?: Progress;
   /** What could not be searched, and why. */
   problems: string[];
+  /** Why the sessions could not be listed. The hits are then only those that the index had before. */
+  failure?: string;
 }
 
 export class Searcher {
@@ -35,6 +37,7 @@ export class Searcher {
   private surroundings: Surroundings | undefined;
   private wasRebuilt = false;
   private problems: string[] = [];
+  private failure: string | undefined;
 
   constructor(private readonly store: SessionStore) {}
 
@@ -55,8 +58,8 @@ export class Searcher {
       if (this.progress) await Promise.race([this.updating, sleep(wait, undefined, { ref: false })]);
       const hits = this.lookUp(query, limit);
       if (!hits) continue;
-      const { progress, problems } = this;
-      yield { hits, progress, problems };
+      const { progress, problems, failure } = this;
+      yield { hits, progress, problems, failure };
       if (!progress) return;
     }
     await this.updating;
@@ -71,6 +74,8 @@ export class Searcher {
   private async update(): Promise<void> {
     const { store } = this;
     const list = (): Promise<KnownSession[]> => (this.sources = listEverySession(store, this.surroundings));
+    // An earlier list's failure is not to be taken for this update's.
+    [this.failure, this.sources] = [undefined, Promise.resolve([])];
     while (this.open) {
       try {
         const index = (this.index ??= new SearchIndex(this.open, store.home.search));
@@ -84,15 +89,16 @@ export class Searcher {
         // A list that cannot be had is no fault of the index, which still answers for what it has.
         const isListed = await this.sources.then(Boolean, () => false);
         if (isListed) this.giveUpIndex(error);
-        else return void (this.problems = [`The sessions cannot be listed: ${causeOf(error)}`]);
+        else return void (this.failure = `The sessions cannot be listed: ${causeOf(error)}.`);
       }
     }
     // The scan reports a list that cannot be had.
     await list().catch(() => undefined);
   }
 
-  /** Undefined when the index has failed. It is then on its way to being replaced. */
+  /** Undefined when the index has failed. It is then on its way to being replaced, or has been given up. */
   private lookUp(query: Query, limit: number): Hit[] | undefined {
+    if (!this.open) return undefined;
     try {
       const hits = this.index?.find(query, limit) ?? [];
       return hits.filter(({ sessionId }) => !this.store.wasDeleted(sessionId));

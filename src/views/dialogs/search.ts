@@ -80,7 +80,8 @@ function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter'
   });
 }
 
-function describe({ hits, progress, problems }: Results): string {
+function describe({ hits, progress, problems, failure }: Results): string {
+  if (failure) return failure;
   const found = `${hits.length >= MOST_RESULTS ? 'the best ' : ''}${count(hits.length, 'turn')}`;
   if (progress) {
     const left = progress.total - progress.done;
