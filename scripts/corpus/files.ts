@@ -17,6 +17,8 @@ if (!folder) throw new Error('Give a folder of sessions.');
 const scratch = await mkdtemp(join(tmpdir(), 'coppice-files-'));
 const storeNamed = (name: string): SessionStore => new SessionStore(new Home(join(scratch, name)), name);
 
+const isSure = (change: FileChange): boolean => isExact(change) && !change.isGuess;
+
 function stepsIn(store: SessionStore, id: string): Promise<{ path: string; steps: FileChange[] }> {
   return store.using(id, async (session) => {
     await updateFiles(store, session);
@@ -39,14 +41,16 @@ try {
     const { path, steps } = await stepsIn(store, id);
     if (steps.length === 0) continue;
     const files = new Set(steps.map((step) => step.path));
-    const inexact = new Set(steps.filter((step) => !isExact(step)).map((step) => step.path));
-    const exact = `${files.size - inexact.size} of ${files.size} files, ${steps.filter(isExact).length} of ${steps.length} edits`;
-    console.log(`${source}, ${basename(path)}: exact are ${exact}`);
+    const inexact = new Set(steps.filter((step) => !isSure(step)).map((step) => step.path));
+    const exact = `${files.size - inexact.size} of ${files.size} files, ${steps.filter(isSure).length} of ${steps.length} edits`;
+    console.log(
+      `${source}, ${basename(path)}: exact are ${exact}; ${steps.filter((step) => step.isGuess).length} edits are guesses`,
+    );
     if (source !== 'claude-code') continue;
 
     const again = await withoutOriginals(path, id);
-    const told = again.flatMap(({ before }, at) =>
-      before === UNKNOWN ? [] : [before === steps[at]?.before],
+    const told = again.flatMap(({ before, isGuess }, at) =>
+      before === UNKNOWN || isGuess || steps[at]?.before === UNKNOWN ? [] : [before === steps[at]?.before],
     );
     const wrong = told.filter((isRight) => !isRight).length;
     console.log(`  with the originals hidden: ${told.length} are worked out, ${wrong} wrongly`);

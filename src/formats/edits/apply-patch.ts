@@ -23,7 +23,7 @@ export function editsInPatch(input: string): Edit[] | undefined {
     if (kind === 'Update')
       return [{ path, movedTo: movedTo?.trim(), forwards: updating(body), hunks: `${body}\n` }];
     const added = body.split('\n').filter((line) => line.startsWith('+'));
-    return [{ path, isAddition: true, after: added.map((line) => `${line.slice(1)}\n`).join('') }];
+    return [{ path, mayCreate: true, after: added.map((line) => `${line.slice(1)}\n`).join('') }];
   });
 }
 

@@ -2,17 +2,24 @@
 import * as z from 'zod';
 import { parseJson } from '../../tree/json';
 import { listOf, maybe, maybeText } from '../common/schemas';
-import { type AnsweredCall, type Crossing, type Edit, keepingLineEnds, MISFIT, unlessGarbled } from './edit';
+import {
+  type AnsweredCall,
+  type Crossing,
+  type Edit,
+  keepingLineEnds,
+  MISFIT,
+  unlessGarbled,
+  withLf,
+} from './edit';
 import { hunksOf, type Replacement, replacing, type ShownLine, unreplacing, witnessOf } from './replacements';
-import { crossingsOf } from './unified-diff';
+import { undoingAnywhere } from './shifted';
+import { crossingsOver, type Hunk, hunk, linesOn, textOf } from './unified-diff';
 
 const flag = maybe(z.boolean());
 const replacement = z
   .object({ old_string: z.string(), new_string: z.string(), replace_all: flag })
   .transform((it): Replacement => ({ old: it.old_string, new: it.new_string, isEverywhere: it.replace_all }));
 const input = z.object({ file_path: z.string(), content: maybeText, edits: listOf(replacement) });
-const hunk = z.object({ oldStart: z.int(), newStart: z.int(), lines: z.array(z.string()) });
-type Hunk = z.infer<typeof hunk>;
 
 const result = z.object({
   type: maybeText,
@@ -98,21 +105,28 @@ function edited(
 ): Edit {
   const [first, ...rest] = replacements;
   if (!first) return { path };
-  const agrees = witnessOf(hunks.flatMap(linesShownIn), (line) => line.replaceAll('\t', '  '));
-  const forwards: Crossing = (text) => {
-    const after = replacements.reduce<ReturnType<Crossing>>(
+  const agrees = witnessOf(hunks.flatMap(linesShownIn), asShown);
+  const replaced: Crossing = (text) =>
+    replacements.reduce<ReturnType<Crossing>>(
       (sofar, it) => (typeof sofar === 'string' ? replacing([withLineEnd(it, sofar)])(sofar) : sofar),
       text,
     );
+  const forwards: Crossing = (text) => {
+    const after = replaced(text);
     return typeof after === 'string' && !agrees(text, after) ? MISFIT : after;
   };
+  // The hunks tell the place, and the replacement whether the old lines had tabs.
+  const backwardsAnywhere: Crossing = (text) =>
+    [hunks, hunks.map(withTabs)]
+      .map((it) => undoingAnywhere(it, asShown)(text))
+      .find((before) => typeof before === 'string' && replaced(before) === text);
   const asText = (made: ReturnType<Crossing>): string | undefined =>
     typeof made === 'string' ? made : undefined;
 
   // With no old text it makes a file, or fills an empty one.
   if (first.old === '')
-    return { path, isAddition: true, after: asText(replacing(rest)(first.new)), hidesLineEnds: true };
-  const before = original?.replaceAll('\r\n', '\n') || undefined;
+    return { path, mayCreate: true, after: asText(replacing(rest)(first.new)), hidesLineEnds: true };
+  const before = original ? withLf(original) : undefined;
   const after = before === undefined ? undefined : asText(forwards(before));
   return {
     path,
@@ -120,10 +134,18 @@ function edited(
     after,
     forwards: keepingLineEnds(forwards),
     backwards: keepingLineEnds(unreplacing(replacements, agrees)),
+    backwardsAnywhere: keepingLineEnds(backwardsAnywhere),
     hunks: textOf(hunks) ?? hunksOf(replacements),
     hidesLineEnds: true,
   };
 }
+
+const asShown = (line: string): string => line.replaceAll('\t', '  ');
+
+const withTabs = (it: Hunk): Hunk => ({
+  ...it,
+  lines: it.lines.map((line) => line.replace(/(?<=^-)( {2})+/, (indent) => indent.replaceAll('  ', '\t'))),
+});
 
 /** Deleting a text also deletes the line end after it. */
 function withLineEnd(it: Replacement, text: string): Replacement {
@@ -141,26 +163,12 @@ function wholeRead(path: string, { file }: Result): Edit[] {
 /** What a write replaced, from its hunks. Two spaces in a removed line may have been a tab. */
 function overwritten(after: string | undefined, hunks: Hunk[]): string | undefined {
   const isPlain = hunks.every(({ lines }) => !lines.some((line) => /^-.*( {2}|\uFFFD)/.test(line)));
-  const text = textOf(hunks);
-  const before = isPlain && text && after !== undefined ? crossingsOf(text).backwards?.(after) : undefined;
+  const before = isPlain && hunks.length > 0 && after !== undefined && crossingsOver(hunks).backwards(after);
   return typeof before === 'string' ? before : undefined;
 }
 
 function linesShownIn({ oldStart, newStart, lines }: Hunk): ShownLine[] {
-  const shown = (side: ShownLine['side'], sign: string, start: number): ShownLine[] =>
-    lines
-      .filter((line) => [sign, ' '].includes(line.charAt(0)))
-      .map((line, index) => ({ side, number: start + index, text: line.slice(1) }));
+  const shown = (side: ShownLine['side'], sign: '-' | '+', start: number): ShownLine[] =>
+    linesOn(sign, lines).map((text, index) => ({ side, number: start + index, text }));
   return [...shown('before', '-', oldStart), ...shown('after', '+', newStart)];
-}
-
-function textOf(hunks: Hunk[]): string | undefined {
-  const range = (start: number, { lines }: Hunk, sign: string): string => {
-    const count = lines.filter((line) => [sign, ' '].includes(line.charAt(0))).length;
-    return `${sign}${count === 0 ? start - 1 : start},${count}`;
-  };
-  const texts = hunks.map(
-    (it) => `@@ ${range(it.oldStart, it, '-')} ${range(it.newStart, it, '+')} @@\n${it.lines.join('\n')}\n`,
-  );
-  return texts.join('') || undefined;
 }

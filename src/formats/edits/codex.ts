@@ -70,7 +70,7 @@ function editOf([path, { type, content, unified_diff: diff, move_path: movedTo }
   string,
   z.infer<typeof change>,
 ]): Edit {
-  if (type === 'add') return { path, isAddition: true, after: content };
+  if (type === 'add') return { path, mayCreate: true, after: content };
   if (type === 'delete') return { path, before: content, after: null };
   return { path, movedTo, ...(diff !== undefined && crossingsOf(diff)) };
 }

@@ -3,6 +3,7 @@ import { parseJson } from '../../tree/json';
 import { listOf, maybe, maybeText } from '../common/schemas';
 import { type AnsweredCall, type Crossing, type Edit, keepingLineEnds, unlessGarbled } from './edit';
 import { hunksOf, type Replacement, replacing, type ShownLine, unreplacing, witnessOf } from './replacements';
+import { crossingsOf } from './unified-diff';
 
 const replacement = z
   .object({ oldText: z.string(), newText: z.string() })
@@ -32,7 +33,7 @@ export function piEdits(call: AnsweredCall): Edit[] | undefined {
   const path = asked.path.replace(/^@/, '');
   const { content = [], details } = result.safeParse(call.native.at(-1)).data?.message ?? {};
 
-  if (call.name === 'write') return [{ path, after: asked.content, writesInPlace: true }];
+  if (call.name === 'write') return [{ path, after: asked.content, mayCreate: true }];
   if (call.name === 'read') {
     const isWhole = !asked.offset && !asked.limit && !details?.truncation && content.length === 1;
     const isText = isWhole && !CUT.test(call.output) && !LONG_LINE.test(call.output);
@@ -45,6 +46,7 @@ export function piEdits(call: AnsweredCall): Edit[] | undefined {
 
   const replacements = [...asked.edits, ...listOf(replacement).parse([typed])];
   const agrees = witnessOf(linesShownIn(details?.diff ?? ''), (line) => line.replace(/^\uFEFF/, ''));
+  const anywhere = details?.patch ? crossingsOf(details.patch).backwardsAnywhere : undefined;
   // Versions that took one replacement to a call differ in what they did with CRLF.
   const inLf = (cross: Crossing): Crossing =>
     asked.edits.length > 0
@@ -55,6 +57,7 @@ export function piEdits(call: AnsweredCall): Edit[] | undefined {
       path,
       forwards: inLf(replacing(replacements, agrees)),
       backwards: inLf(unreplacing(replacements, agrees)),
+      backwardsAnywhere: inLf(anywhere ?? unreplacing(replacements)),
       hunks: details?.patch ?? hunksOf(replacements),
     },
   ];

@@ -1,6 +1,6 @@
 // Edits that put one text in the place of another.
 import { structuredPatch } from 'diff';
-import { type Crossing, MISFIT } from './edit';
+import { type Crossing, MISFIT, type Side } from './edit';
 
 export interface Replacement {
   old: string;
@@ -27,7 +27,7 @@ export function replacing(replacements: Replacement[], agrees: Witness = () => t
 }
 
 /** Tries each place where the new text stands. The witness has to rule out a loose match, and all places but one. */
-export function unreplacing(replacements: Replacement[], agrees: Witness): Crossing {
+export function unreplacing(replacements: Replacement[], agrees: Witness = () => true): Crossing {
   return (after) => {
     let candidates = [after];
     for (const { old, new: inserted, isEverywhere } of replacements.toReversed()) {
@@ -48,7 +48,7 @@ function placesOf(part: string, text: string): number[] {
 }
 
 export interface ShownLine {
-  side: 'before' | 'after';
+  side: Side;
   number: number;
   text: string;
 }

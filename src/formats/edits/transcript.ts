@@ -14,6 +14,7 @@ import type { SourceFile } from '../reader';
 import { stateOf } from '../source/file-state';
 import { openSource } from '../source-file';
 import { hookedCallsIn } from './claude-code';
+import { shellReportOf } from './claude-shell';
 import { patchEventsIn } from './codex';
 import type { AnsweredCall } from './edit';
 
@@ -78,7 +79,7 @@ export class Transcript {
     if (this.isPast(call.answeredAt)) return;
     yield* namedIn(call);
     const events = agent === 'codex' && (await (this.patchEvents ??= this.byCall(outerId, patchEventsIn)));
-    const isEdit = agent === 'claude-code' && editedBy([call]) !== undefined;
+    const isEdit = agent === 'claude-code' && (editedBy([call]) ?? shellReportOf(call)) !== undefined;
     const hooked = isEdit ? await (this.hookedCalls ??= this.byCall(outerId, hookedCallsIn)) : undefined;
     const native = [...call.native, ...((events && events.get(call.id)) || [])];
     yield { ...call, native, isHooked: hooked?.get(call.id) };

@@ -4,7 +4,7 @@ import type { Entry, Header } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import type { Turn } from '../../tree/turns';
 import { deriveFiles } from '../files/derive/derive';
-import { type PlacedEdit, timelineOf } from '../files/derive/timeline';
+import { isEdit, type PlacedEdit, timelineOf } from '../files/derive/timeline';
 import type { KnownSession } from '../found/every-session';
 import { uniqueEntryId } from '../import/ids';
 import { readForeign } from '../import/incoming';
@@ -72,7 +72,7 @@ async function derivedCopy(
   const transcript = source?.path ?? header.importedFrom?.path;
   if (last) copy.addAll(await deriveFiles(session, last, { transcript, mayCopyDisk: true }));
   const timeline = await timelineOf(session, transcript);
-  const edits = timeline.filter((moment) => typeof moment !== 'number');
+  const edits = timeline.filter(isEdit);
   copy.addAll(await asStated(session, edits));
   return { session, renamesIn: declaredIn(edits) };
 }

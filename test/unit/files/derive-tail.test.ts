@@ -50,7 +50,7 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
     const { agent, catchUp } = await underWay(Agent);
     agent.prompt();
     agent.edit('a', '<a.1>', 'new', { isLarge: true });
-    expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), agent.text('a')] });
+    expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), agent.text('a'), 'guess'] });
   });
 
   test('of new steps, the tail says what the whole session would, or nothing', async () => {
@@ -87,7 +87,10 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
         expect(historyOf(session.tree)).toEqual(new FileHistory(session.tree));
       }
     });
-    await fc.assert(property, { numRuns: 8 });
+    await fc.assert(property, {
+      numRuns: Number(process.env.RUNS ?? 8),
+      seed: Number(process.env.SEED ?? 1),
+    });
     expect(answers).toBeGreaterThan(0);
   });
 });
@@ -102,7 +105,9 @@ test('a hook is noticed however far from the end of the transcript it ran', asyn
   agent.byHand({ a: `${agent.text('a')}formatted\n` });
   agent.call('Grep', {}, () => ({ padding: 'x'.repeat(600_000) }));
   agent.edit('a', 'first', 'second', { isLarge: true });
-  expect((await catchUp(false))[3]).toEqual({ a: [numbered('a'), '?'] });
+  expect((await catchUp(false))[3]).toEqual({
+    a: [numbered('a'), numbered('a').replace('<a.0>', 'second'), 'guess'],
+  });
 });
 
 test('a subagent that was started long before is still heard', async () => {

@@ -7,17 +7,12 @@ import { historyOf } from '../../../src/tree/file-history';
 import { anotherWindow, lines, openSession, scratchFolder, scratchStore } from '../../support/sessions';
 import { SESSION } from '../formats/agent-records';
 import { put } from './project';
-import { ClaudeCode, Codex, Pi, tick, turnsOf } from './transcripts';
+import { begin, ClaudeCode, Codex, Pi, turnsOf } from './transcripts';
 
 const NO_DISK = { mayCopyDisk: false };
 
-function begin(Agent, files = {}) {
-  const agent = new Agent();
-  agent.byHand(files);
-  for (let ticks = 0; ticks < 3; ticks++) tick();
-  agent.prompt();
-  return agent;
-}
+const onlyIn = (text, other) => text.split('\n').filter((line) => !other.split('\n').includes(line));
+const differing = (before, after) => [onlyIn(before, after), onlyIn(after, before)];
 
 describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
   test('a file is followed from turn to turn, as the session grows', async () => {
@@ -29,7 +24,9 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
     agent.command('git status && rg "a|b" src');
     agent.edit('src/a', 'two', '$& 2');
     rmSync(join(agent.root, 'src'), { recursive: true });
-    expect(await agent.turns()).toEqual([first, { 'src/a': ['one\ntwo\n', 'one\n$& 2\n'] }]);
+    // Only Claude Code shows that the user left the file alone between the turns.
+    const second = ['one\ntwo\n', 'one\n$& 2\n', ...(Agent === ClaudeCode ? [] : ['guess'])];
+    expect(await agent.turns()).toEqual([first, { 'src/a': second }]);
   });
 
   test('a file that was there before comes from the disk, with its line ends', async () => {
@@ -69,21 +66,28 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
           truths.push(kind === 'command' ? {} : { [path]: [before, agent.text(path)] });
         }
         if (isEditedLater) agent.byHand({ a: `${agent.text('a')}by hand\n` });
-        const orUnknown = (text) => expect.toBeOneOf([text, '?']);
-        const allowed = truths.map((turn) =>
-          Object.fromEntries(Object.entries(turn).map(([path, sides]) => [path, sides.map(orUnknown)])),
-        );
-        expect(await agent.turns()).toEqual(allowed);
+        const turns = await agent.turns();
+        expect(turns.map(Object.keys)).toEqual(truths.map(Object.keys));
+        for (const [index, turn] of turns.entries()) {
+          for (const [path, [before, after, guess]] of Object.entries(turn)) {
+            const truth = truths[index][path];
+            if (guess) expect(differing(before, after)).toEqual(differing(...truth));
+            else expect([before, after]).toEqual(truth.map((text) => expect.toBeOneOf([text, '?'])));
+          }
+        }
       },
     );
-    await fc.assert(property, { numRuns: 10 });
+    await fc.assert(property, {
+      numRuns: Number(process.env.RUNS ?? 10),
+      seed: Number(process.env.SEED ?? 1),
+    });
   });
 });
 
 test('a disk that has moved on gives nothing, and the hunks are kept to show', async () => {
   const agent = begin(Codex, { a: 'one\ntwo\nthree\nfour\n' });
   agent.edit('a', 'one', '1');
-  agent.byHand({ a: '1\ntwo\nthree\nby hand\n' });
+  agent.byHand({ a: 'I\ntwo\nthree\nby hand\n' });
   expect(await agent.turns()).toEqual([{ a: ['?', '?'] }]);
   const session = await openSession(agent.store, await agent.import());
   const [{ patch, cause }] = [...historyOf(session.tree).steps.values()].flat();
@@ -128,7 +132,7 @@ test("with Codex's own file gone, the stored patches still lead forwards", async
   const session = await openSession(agent.store, await agent.import());
   rmSync(agent.file);
   await updateFiles(agent.store, session);
-  expect((await turnsOf(session))[1]).toEqual({ a: ['x\ny\nx\nz\n', 'x\ny\nX\nz\n'] });
+  expect((await turnsOf(session))[1]).toEqual({ a: ['x\ny\nx\nz\n', 'x\ny\nX\nz\n', 'guess'] });
 });
 
 test("pi's whole read is a start, and part of one is none", async () => {
@@ -148,14 +152,16 @@ test("Claude Code's deletion takes the line end along, and a refused call change
   expect(await agent.turns(NO_DISK)).toEqual([{ a: ['a\nb\n\tc\n', 'a\n\tc\n'] }]);
 });
 
-test('content is not carried past a hook, which may be a formatter', async () => {
+test('content that is carried past a hook, which may be a formatter, is a guess', async () => {
   const agent = begin(ClaudeCode, { a: 'one\ntwo\nthree\nfour\n' });
   agent.edit('a', 'one', '1');
   const data = { type: 'hook_progress', hookEvent: 'PostToolUse', command: 'format' };
   agent.add({ type: 'progress', uuid: 'h', parentUuid: 'u2', toolUseID: 'toolu_1', data });
   agent.byHand({ a: '1\ntwo\nthree\nFOUR\n' });
   agent.edit('a', '1', 'I', { isLarge: true });
-  expect(await agent.turns(NO_DISK)).toEqual([{ a: ['one\ntwo\nthree\nfour\n', '?'] }]);
+  expect(await agent.turns(NO_DISK)).toEqual([
+    { a: ['one\ntwo\nthree\nfour\n', 'I\ntwo\nthree\nfour\n', 'guess'] },
+  ]);
 });
 
 test('mixed line ends, which Claude Code does not record, are unknown', async () => {
@@ -254,7 +260,7 @@ test('a session that release 1 stored gains its files, with the transcript long 
   cpSync(join(import.meta.dirname, '../../fixtures/edited'), store.home.sessions, { recursive: true });
   const session = await openSession(store, (await store.home.sessionIds())[0]);
   await updateFiles(store, session);
-  expect(await turnsOf(session)).toEqual([{ a: ['one\n', '1\n'], b: [null, 'new\n'] }]);
+  expect(await turnsOf(session)).toEqual([{ a: ['one\n', '1\n', 'guess'], b: [null, 'new\n'] }]);
 });
 
 test('updating only appends, does so once, and leaves a held session alone', async () => {

@@ -1,4 +1,5 @@
 // Agents at work in a real folder: each call changes the disk, and leaves the records that its agent would.
+import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { structuredPatch } from 'diff';
@@ -9,23 +10,65 @@ import { netChanges } from '../../../src/tree/files';
 import { nodesOf } from '../../../src/tree/turns';
 import { lines, scratchFolder, scratchStore } from '../../support/sessions';
 import { claude, codex, pi, SESSION } from '../formats/agent-records';
-import { put } from './project';
+import { put, snapshot } from './project';
 
 const hunksOf = (before, after) => structuredPatch('', '', before, after, '', '', { context: 1 }).hunks;
 
 /** The kernel stamps files with a clock that ticks this seldom. */
 export const tick = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
 
-/** For each turn, both sides of each file that it changed. */
+/** The derived entries in force, in the order of the conversation. */
+export function derivedIn({ tree }) {
+  const all = tree.entriesOf('files').filter(({ origin }) => origin === 'derived');
+  const latest = new Map(all.map((entry) => [entry.targetId, entry]));
+  return tree.allNodes().flatMap(({ id }) => latest.get(id) ?? []);
+}
+
+/** For each turn, both sides of each file that it changed, and a third word where they are a guess. */
 export async function turnsOf(session) {
   const text = async (content) =>
     content === null ? null : content === UNKNOWN ? '?' : (await session.blob(content)).toString();
-  const sides = async ({ path, before, after }) => [path, [await text(before), await text(after)]];
-  return Promise.all(
-    session.tree.turns.map(async (turn) =>
-      Object.fromEntries(await Promise.all(netChanges(session.tree, nodesOf(turn)).map(sides))),
-    ),
-  );
+  const changesIn = async (turn) => {
+    const own = derivedIn(session).filter(({ targetId }) => session.tree.turn(targetId) === turn);
+    const guessed = own.flatMap(({ changes }) => changes.filter((it) => it.isGuess).map((it) => it.path));
+    const sides = async ({ path, before, after }) => [
+      path,
+      [await text(before), await text(after), ...(guessed.includes(path) ? ['guess'] : [])],
+    ];
+    return Object.fromEntries(await Promise.all(netChanges(session.tree, nodesOf(turn)).map(sides)));
+  };
+  return Promise.all(session.tree.turns.map(changesIn));
+}
+
+/** As Claude Code 2.1.358 tells a command's changes. Its first in a process has lost the marks of last lines. */
+function bashEditDiff(root, before, after, hasMarks) {
+  const paths = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  const changed = paths.filter((path) => before[path] !== after[path]);
+  const shown = (text = '') => Buffer.from(text.replace(/^(\+x|->) /, ''), 'latin1').toString();
+  const unmarked = (hunk) => ({
+    ...hunk,
+    oldStart: hunk.oldLines && hunk.oldStart,
+    newStart: hunk.newLines && hunk.newStart,
+    lines: hunk.lines.filter((line) => !line.startsWith('\\')),
+  });
+  const files = changed
+    .filter((path) => !`${before[path]}${after[path]}`.includes('\0'))
+    .slice(0, 5)
+    .map((path) => {
+      const { hunks } = structuredPatch('', '', shown(before[path]), shown(after[path]), '', '', {
+        context: 3,
+      });
+      const [created, deleted] = [!(path in before) || undefined, !(path in after) || undefined];
+      return { filePath: join(root, path), hunks: hasMarks ? hunks : hunks.map(unmarked), created, deleted };
+    });
+  const whole = (some) => some.map((path) => join(root, path));
+  return {
+    files,
+    moreFiles: changed.length - files.length,
+    changedFiles: whole(changed.slice(0, 200)),
+    createdFiles: whole(changed.filter((path) => !(path in before))),
+    deletedFiles: whole(changed.filter((path) => !(path in after))),
+  };
 }
 
 class Agent {
@@ -64,6 +107,27 @@ class Agent {
       return turnsOf(session);
     });
   }
+
+  async derived() {
+    await this.turns();
+    return this.store.using(await this.import(), async (session) => derivedIn(session));
+  }
+
+  /** Git tells times to the second, so a test puts its commits well before or after the calls. */
+  git(secondsFromNow, ...args) {
+    const date = `${Math.floor(Date.now() / 1000) + secondsFromNow} +0000`;
+    const env = { ...process.env, GIT_COMMITTER_DATE: date };
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], {
+      cwd: this.root,
+      env,
+      stdio: 'pipe',
+    });
+  }
+
+  commit(secondsFromNow = -60) {
+    for (const args of [['init'], ['add', '-A'], ['commit', '--allow-empty', '-m', 'work']])
+      this.git(secondsFromNow, ...args);
+  }
 }
 
 export class ClaudeCode extends Agent {
@@ -97,6 +161,17 @@ export class ClaudeCode extends Agent {
     this.call('Bash', { command }, (id) => (this.byHand(files), after?.(id), {}));
   }
 
+  /** Runs it. `seen` gives the files as git has them, and `told` is added to what is said of them. */
+  shell(command, { hasMarks = true, seen = (files) => files, told = {} } = {}) {
+    tick();
+    this.call('Bash', { command }, () => {
+      const before = seen(snapshot(this.root));
+      execSync(command, { cwd: this.root, stdio: 'pipe' });
+      const diff = bashEditDiff(this.root, before, seen(snapshot(this.root)), hasMarks);
+      return { stdout: '', bashEditDiff: { ...diff, ...told } };
+    });
+  }
+
   edit(path, oldString, newString, { isLarge = false } = {}) {
     const filePath = join(this.root, path);
     this.call('Edit', { file_path: filePath, old_string: oldString, new_string: newString }, () => {
@@ -109,10 +184,20 @@ export class ClaudeCode extends Agent {
   }
 
   write(path, content) {
-    const [filePath, originalFile] = [join(this.root, path), this.text(path)];
+    const [filePath, originalFile] = [
+      join(this.root, path),
+      this.text(path)?.replaceAll('\r\n', '\n') ?? null,
+    ];
     this.call('Write', { file_path: filePath, content }, () => {
       this.byHand({ [path]: content });
-      return { type: originalFile === null ? 'create' : 'update', filePath, content, originalFile };
+      const structuredPatch = originalFile === null ? [] : hunksOf(originalFile, content);
+      return {
+        type: originalFile === null ? 'create' : 'update',
+        filePath,
+        content,
+        originalFile,
+        structuredPatch,
+      };
     });
   }
 }
@@ -208,4 +293,13 @@ export class Pi extends Agent {
   write(path, content) {
     this.call('write', { path, content }, () => this.byHand({ [path]: content }));
   }
+}
+
+/** An agent with its first prompt, in a folder whose files are older than that. */
+export function begin(Agent, files = {}) {
+  const agent = new Agent();
+  agent.byHand(files);
+  for (let ticks = 0; ticks < 3; ticks++) tick();
+  agent.prompt();
+  return agent;
 }

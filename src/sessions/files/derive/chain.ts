@@ -1,67 +1,51 @@
-// One file's states in a row. Some are stated, and the rest follow from those, or stay unknown.
-import { type Crossing, MISFIT, type Text } from '../../../formats/edits/edit';
-import { GAP, type Gap } from './timeline';
+// One file's states in a row, with the edits and the times between them.
+import { type Edit, MISFIT, type Outline, type Text, withLf } from '../../../formats/edits/edit';
 
 export interface State {
   text: Text | undefined;
+  /** It differs from the other side of its edit in the right lines, and no more is known. */
+  isGuess?: boolean;
+  outline?: Outline;
+  /** The file in the commit that was checked out then. It stood so at some time before. */
+  committed?: string;
 }
 
-/** An edit, or the time between two, in which the file is taken to stay as it is. */
-export interface Link {
-  forwards?: Crossing;
-  backwards?: Crossing;
-  gap?: Gap;
+/** An edit, or the time between two. */
+export interface Link extends Pick<Edit, 'forwards' | 'backwards' | 'backwardsAnywhere' | 'unsure'> {
+  /** In a `gap` the user or a command may have changed the file. In a `pause` nothing has. */
+  between?: 'gap' | 'pause';
 }
+
+/** A state, with the link that leads to it. */
+export interface Stage {
+  link: Link;
+  state: State;
+  /** The file has not been edited since that commit, as far as the transcript tells. */
+  isAfterCommit: boolean;
+}
+
+/** Forwards or backwards in time. */
+export type Step = 1 | -1;
 
 export class Chain {
-  private readonly states: State[] = [];
-  /** Each leads to the state of the same index. */
-  private readonly links: Link[] = [];
+  readonly stages: Stage[] = [];
+  private committed: string | undefined;
 
-  /** `isCut`: there may be earlier states, which might have shown that the user was at work in between. */
-  constructor(private readonly isCut: boolean) {}
-
-  add(link: Link, text: Text | undefined): State {
-    const state = { text };
-    this.links.push(link);
-    this.states.push(state);
+  add(link: Link, state: State): State {
+    const { committed } = state;
+    const isAfterCommit = committed !== undefined && committed !== this.committed;
+    if (isAfterCommit && state.outline && fits(state, committed)) state.text ??= committed;
+    this.committed = committed ?? this.committed;
+    this.stages.push({ link, state, isAfterCommit });
     return state;
-  }
-
-  solve(): void {
-    const stated = [...this.states.keys()].filter((index) => this.states[index]?.text !== undefined);
-    const found = stated.flatMap((index) => [...this.follow(index, 1), ...this.follow(index, -1)]);
-    const texts = new Map<State, Text | undefined>();
-    for (const { state, text } of found)
-      texts.set(state, texts.has(state) && texts.get(state) !== text ? undefined : text);
-    for (const [state, text] of texts) state.text = text;
-  }
-
-  /**
-   * What follows from one stated text. All of it stands if it arrives at the next stated one. Otherwise
-   * nothing stands beyond a command, and after a misfit, nothing beyond the likeliest gap that it crossed.
-   */
-  private follow(start: number, step: 1 | -1): { state: State; text: Text }[] {
-    const reached: { state: State; text: Text; gap: Gap }[] = [];
-    const nearerThan = (limit: Gap): typeof reached => reached.filter(({ gap }) => gap < limit);
-    let text = this.states[start]?.text;
-    let gap: Gap = GAP.none;
-    for (let index = start + step; ; index += step) {
-      const [state, link] = [this.states[index], this.links[step === 1 ? index : index + 1]];
-      if (index < 0 && this.isCut) return nearerThan(GAP.user);
-      if (!state || !link || text === undefined) return nearerThan(GAP.command);
-      const crossed = across(link, text, step);
-      gap = Math.max(gap, link.gap ?? GAP.none) as Gap;
-      if (crossed === undefined) return nearerThan(GAP.command);
-      if (crossed === state.text) return reached;
-      if (crossed === MISFIT || state.text !== undefined) return nearerThan(gap);
-      reached.push({ state, text: (text = crossed), gap });
-    }
   }
 }
 
-function across(link: Link, text: Text, step: 1 | -1): Text | ReturnType<Crossing> {
-  if (link.gap !== undefined) return text;
+export const fits = ({ outline }: State, text: Text): boolean =>
+  !outline || (text !== null && outline.texts.some((it) => withLf(it) === withLf(text)));
+
+export function across(link: Link, text: Text, step: Step): Text | typeof MISFIT | undefined {
+  if (link.between) return text;
   const cross = step === 1 ? link.forwards : link.backwards;
   return cross && (text === null ? MISFIT : cross(text));
 }

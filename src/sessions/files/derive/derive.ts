@@ -1,19 +1,14 @@
-// A session's files, worked out from what its agent wrote down. Content is exact or unknown.
-import type { Text } from '../../../formats/edits/edit';
-import type { Blobs } from '../../../store/blobs';
+// A session's files, worked out from what its agent wrote down. Content is exact, a guess that says so, or unknown.
 import { type FileChange, type HeadOf, UNKNOWN } from '../../../tree/entries';
 import { historyOf } from '../../../tree/file-history';
 import { isExact } from '../../../tree/files';
-import { LIMITS } from '../../../tree/limits';
 import type { Node } from '../../../tree/turns';
-import { OVER_LIMIT } from '../../../workspace/capture/sightings';
 import { uniqueEntryId } from '../../import/ids';
 import type { Session } from '../../open/session';
-import { tailToDerive } from './frontier';
-import { solve, type SolvedEdit } from './solve';
-import { timelineOf } from './timeline';
-
-const NOT_IN_TRANSCRIPT = 'the transcript does not hold all of it';
+import { changeOf } from './change';
+import { marksOf, tailToDerive } from './frontier';
+import { type Solution, solve, type SolvedEdit } from './solve';
+import { isEdit, timelineOf } from './timeline';
 
 export interface Sources {
   transcript: string | undefined;
@@ -22,11 +17,12 @@ export interface Sources {
 
 type Derived = HeadOf<'files'>[];
 
-/** Entries for what is new. The last is for `through`, and marks that all up to there has been read. */
+/** Entries for what is new. There is one for `through`, which marks that all up to there has been read. */
 export async function deriveFiles(session: Session, through: Node, sources: Sources): Promise<Derived> {
+  const marks = [through, ...(await marksOf(session.tree))];
   const timeline = await timelineOf(session, sources.transcript);
   const setting = { folder: session.header.workspace, mayCopyDisk: sources.mayCopyDisk };
-  return entriesFor(session, through, await solve(timeline, setting));
+  return entriesFor(session, marks, await solve(timeline, setting));
 }
 
 /** The same from the session's last turns alone. Undefined where the rest of it might tell more. */
@@ -37,20 +33,60 @@ export async function deriveTail(
 ): Promise<Derived | undefined> {
   const tail = await tailToDerive(session.tree);
   if (!tail?.nodes.includes(through)) return undefined;
+  const marks = [through, ...(await marksOf(session.tree))];
   const timeline = await timelineOf(session, transcript, tail);
   // A subagent's file may begin with its parent's history, which only the whole session tells from its own.
-  if (timeline.some((moment) => typeof moment !== 'number' && moment.isSubagents)) return undefined;
+  if (timeline.some((moment) => isEdit(moment) && moment.isSubagents)) return undefined;
 
   const { writes } = historyOf(session.tree);
   const wasChanged = (path: string): boolean => writes.has(path);
   const solved = await solve(timeline, { folder: session.header.workspace, mayCopyDisk, wasChanged });
-  const entries = await entriesFor(session, through, solved);
-  const isSettled = (change: FileChange): boolean =>
-    isExact(change) && writes.get(change.path)?.at(-1)?.after !== UNKNOWN;
+  const entries = await entriesFor(session, marks, solved);
+  // Commands leave many files unknown, and earlier turns tell nothing of one that they did not change.
+  const byCommands = new Set(solved.edits.flatMap(({ edit, path }) => (edit.command ? path : [])));
+  const isSettled = (change: FileChange): boolean => {
+    const last = writes.get(change.path)?.at(-1);
+    if (!last && byCommands.has(change.path)) return true;
+    return isExact(change) && !change.isGuess && last?.after !== UNKNOWN && !last?.isGuess;
+  };
   return entries.every(({ changes }) => changes.every(isSettled)) ? entries : undefined;
 }
 
-async function entriesFor(session: Session, through: Node, all: SolvedEdit[]): Promise<Derived> {
+async function entriesFor(session: Session, marks: Node[], solution: Solution): Promise<Derived> {
+  const own = solution.commands.filter(({ isSubagents }) => !isSubagents);
+  const commands = new Map(own.map((command) => [command.node, command]));
+  const shared = new Set(solution.edits.flatMap(({ edit }) => (edit.command?.isShared ? edit.node : [])));
+  const told = own.filter(({ isComplete, isGits }) => isComplete || isGits).map(({ node }) => node);
+  const byNode = editsByNode(solution.edits);
+  const nodes = [...new Set([...byNode.keys(), ...told, ...marks])].sort((a, b) => a.seq - b.seq);
+
+  const { steps } = historyOf(session.tree);
+  const entries: Derived = [];
+  for (const node of nodes) {
+    const [known, edits, command] = [steps.get(node.id), byNode.get(node) ?? [], commands.get(node)];
+    // Git may have told that the command's changes were its own.
+    if (command && known?.length === 0 && !solution.hasAskedGit) continue;
+    const earlier = counterparts(edits, known ?? []);
+    const changes: FileChange[] = [];
+    for (const edit of edits) changes.push(await changeOf(edit, earlier.get(edit), session.blobs));
+    // Where a subagent's file has gone, less is found than was.
+    const wouldLose =
+      !command?.isGits && known?.some(({ path }) => countOf(path, edits) < countOf(path, known));
+    const isSame = known?.length === changes.length && changes.every((change, at) => change === known[at]);
+    if (wouldLose || isSame) continue;
+
+    const { id: targetId, time } = node.head;
+    const stamp = { id: uniqueEntryId(), parentId: targetId, time, imported: true } as const;
+    const flags = {
+      ...(command?.isComplete && ({ isComplete: true } as const)),
+      ...(shared.has(node) && ({ isShared: true } as const)),
+    };
+    entries.push({ type: 'files', ...stamp, targetId, origin: 'derived', changes, ...flags });
+  }
+  return entries;
+}
+
+function editsByNode(all: SolvedEdit[]): Map<Node, SolvedEdit[]> {
   const byNode = new Map<Node, SolvedEdit[]>();
   const latest = new Map<string, Node>();
   for (const solved of all) {
@@ -60,49 +96,19 @@ async function entriesFor(session: Session, through: Node, all: SolvedEdit[]): P
     latest.set(solved.path, node);
     byNode.set(node, [...(byNode.get(node) ?? []), solved]);
   }
-  const last = byNode.get(through) ?? [];
-  byNode.delete(through);
-  byNode.set(through, last);
-
-  const { steps } = historyOf(session.tree);
-  const entries: Derived = [];
-  for (const [{ head }, edits] of byNode) {
-    const known = steps.get(head.id);
-    const changes: FileChange[] = [];
-    for (const [index, edit] of edits.entries()) {
-      const earlier = known?.[index]?.path === edit.path ? known[index] : undefined;
-      changes.push(await changeOf(edit, earlier, session.blobs));
-    }
-    // Where a subagent's file has gone, less is found than was.
-    const wouldLose = known?.some(({ path }, at) => changes[at]?.path !== path);
-    if (wouldLose || (known && changes.every((change, at) => change === known[at]))) continue;
-    const stamp = { id: uniqueEntryId(), parentId: head.id, time: head.time, imported: true } as const;
-    entries.push({ type: 'files', ...stamp, targetId: head.id, origin: 'derived', changes });
-  }
-  return entries;
+  return byNode;
 }
 
-/** What was known earlier stays, as the disk and the agent's files have only moved on since. */
-async function changeOf(
-  { edit, path, before, after }: SolvedEdit,
-  earlier: FileChange | undefined,
-  blobs: Blobs,
-): Promise<FileChange> {
-  let cause = NOT_IN_TRANSCRIPT;
-  const contentOf = async (text: Text | undefined, known?: string | null): Promise<string | null> => {
-    if (known !== undefined && known !== UNKNOWN) return known;
-    if (typeof text !== 'string') return text === null ? null : UNKNOWN;
-    if (Buffer.byteLength(text) <= LIMITS.attachmentBytes) return blobs.put(Buffer.from(text));
-    cause = OVER_LIMIT;
-    return UNKNOWN;
-  };
-  const change = {
-    path,
-    before: await contentOf(before.text, earlier?.before),
-    after: await contentOf(after.text, earlier?.after),
-  };
-  if (earlier && earlier.before === change.before && earlier.after === change.after) return earlier;
-  if (isExact(change)) return change;
-  const hunks = change.after === null || edit.movedTo ? undefined : edit.hunks;
-  return { ...change, cause, patch: hunks ? await blobs.put(Buffer.from(hunks)) : undefined };
+const countOf = (path: string, all: { path: string }[]): number =>
+  all.filter((it) => it.path === path).length;
+
+/** What was derived for each edit before. A file that now has more edits than then starts afresh. */
+function counterparts(edits: SolvedEdit[], known: FileChange[]): Map<SolvedEdit, FileChange | undefined> {
+  const left = known.filter(({ path }) => countOf(path, known) === countOf(path, edits));
+  return new Map(
+    edits.map((edit) => {
+      const at = left.findIndex(({ path }) => path === edit.path);
+      return [edit, at < 0 ? undefined : left.splice(at, 1)[0]];
+    }),
+  );
 }

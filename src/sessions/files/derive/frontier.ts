@@ -17,8 +17,24 @@ const NODES_AT_ONCE = 256;
 
 const scans = new WeakMap<SessionTree, Scan>();
 
-/** The newest entry that may tell of another agent's edit. Once a subagent has been started, any may. */
-export const lastToDerive = async (tree: SessionTree): Promise<Node | undefined> => (await scanOf(tree)).last;
+/** Claude Code's, whose results may tell what they changed. */
+const isCommandTool = (name: string): boolean => name === 'Bash' || name === 'PowerShell';
+
+/**
+ * The entries that get a derived one even with no change, to mark what has been read. The last is the newest that
+ * may tell of another agent's edit, as any may once a subagent has been started. Before it comes the reply with
+ * the first command, which has none in a session that was derived when commands were not read.
+ */
+export async function marksOf(tree: SessionTree): Promise<Node[]> {
+  const { firstCommand, last } = await scanOf(tree);
+  return [firstCommand, last].filter((node) => node !== undefined);
+}
+
+/** There is nothing new to derive if it has a derived entry. */
+export async function lastToDerive(tree: SessionTree): Promise<Node | undefined> {
+  const marks = await marksOf(tree);
+  return marks.find(({ id }) => !historyOf(tree).steps.has(id)) ?? marks.at(-1);
+}
 
 /** Whole turns, from the last that was derived. Undefined where that is all of the session. */
 export async function tailToDerive(tree: SessionTree): Promise<Tail | undefined> {
@@ -53,6 +69,7 @@ async function scanOf(tree: SessionTree): Promise<Scan> {
 class Scan {
   length = 0;
   last: Node | undefined;
+  firstCommand: Node | undefined;
   readonly delegations: Node[] = [];
   /** Their heads are unpacked only if a result or a note follows. */
   private readonly replies: Node[] = [];
@@ -69,8 +86,10 @@ class Scan {
     const replies = this.replies.splice(0);
     const heads = replies.map(({ head }) => head).filter((head) => head.type === 'reply');
     if (heads.length > 0) {
+      const command = heads.find(({ imported, tools }) => imported && tools?.some(isCommandTool));
+      this.firstCommand ??= replies.find(({ id }) => id === command?.id);
       // Codex's `exec` runs a script, which may apply patches.
-      this.isEditing = heads.some(({ edited, tools }) => edited ?? tools?.includes('exec'));
+      this.isEditing = !!command || heads.some(({ edited, tools }) => edited ?? tools?.includes('exec'));
       this.isDelegating = heads.some(({ tools }) => tools?.some((name) => kindOfCall(name) === 'agent'));
     }
     if (this.isDelegating) this.delegations.push(...replies, node);

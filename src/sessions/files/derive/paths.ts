@@ -19,7 +19,7 @@ export function pathsFrom(folder: string | null): (edit: Edit) => Edit[] {
 
   return (edit) => {
     const [path, movedTo] = [inside(edit.path), edit.movedTo && inside(edit.movedTo)];
-    if (!path) return movedTo ? [{ path: movedTo, isAddition: true }] : [];
+    if (!path) return movedTo ? [{ path: movedTo, mayCreate: true }] : [];
     if (edit.movedTo && !movedTo) return [{ path, after: null }];
     return [{ ...edit, path, movedTo: movedTo === path ? undefined : movedTo }];
   };

@@ -1,99 +1,142 @@
-// From a timeline of edits, and the disk, to each edit's two sides.
-import { Chain, type State } from './chain';
-import { type FileNow, fileNow } from './disk';
+// From a timeline of edits, the disk and git, to each edit's two sides.
+import type { Text } from '../../../formats/edits/edit';
+import { Chain, type Link, type State } from './chain';
+import { checkedWith } from './commands';
+import { type FileNow, fileNow, isOlderThan, wasMadeBy } from './disk';
+import { GitWitness } from './git-witness';
+import { guess } from './guess';
 import { withTrueLineEnds } from './line-ends';
 import { isWindowsPath } from './paths';
-import { GAP, type Gap, type Moment, type PlacedEdit } from './timeline';
+import { prove } from './prove';
+import { type Command, GAP, isCommand, isEdit, type Moment, type PlacedEdit } from './timeline';
 
 export interface SolvedEdit {
   edit: PlacedEdit;
   path: string;
+  from?: string;
   before: State;
   after: State;
+  /** Of a file that was deleted or moved, where git tells. */
+  isExecutable?: boolean;
 }
 
-/** The kernel's clock for files runs behind by up to a tick. */
-const TICK_MS = 20;
+export interface Solution {
+  edits: SolvedEdit[];
+  commands: Command[];
+  hasAskedGit: boolean;
+}
 
 export interface Setting {
   folder: string | null;
-  /** The folder's files may stand in for content. Their line ends and ages are looked at anyway. */
+  /** The folder's files and commits may stand in for content. Line ends and ages are looked at anyway. */
   mayCopyDisk: boolean;
   /** Where the timeline is only a session's end: whether the session has changed a file before. */
   wasChanged?: (path: string) => boolean;
 }
 
-export async function solve(
-  timeline: Moment[],
-  { folder, mayCopyDisk, wasChanged }: Setting,
-): Promise<SolvedEdit[]> {
-  const byPath = editsByPath(timeline);
-  const disk = new Map<string, FileNow | undefined>();
-  for (const [path, edits] of byPath) {
-    disk.set(path, await fileNow(folder, path));
-    withTrueLineEnds(edits, disk.get(path)?.text, isWindowsPath(folder) || !!wasChanged?.(path));
-  }
+type Disk = Map<string, FileNow | undefined>;
 
+const isSure = ({ text, isGuess }: State): boolean => text !== undefined && !isGuess;
+
+export async function solve(all: Moment[], setting: Setting): Promise<Solution> {
+  const edits = all.filter(isEdit);
+  const changed = new Set(
+    edits.flatMap(({ isRead, path, movedTo }) => (isRead ? [] : [path, movedTo ?? path])),
+  );
+  const timeline = all.filter((moment) => !isEdit(moment) || changed.has(moment.path));
+  const disk: Disk = new Map();
+  for (const path of changed) disk.set(path, await fileNow(setting.folder, path));
+  const solvedWith = (git: GitWitness | undefined): Solution => {
+    const witness = git ?? new GitWitness();
+    const checked = checkedWith(witness, timeline);
+    const solved = sidesOf(withLineEnds(checked, disk, witness, setting), disk, witness, setting);
+    return { edits: solved, commands: checked.filter(isCommand), hasAskedGit: git !== undefined };
+  };
+
+  // Asking git takes several processes, and most sessions need none.
+  const alone = solvedWith(undefined);
+  const isOpen = ({ edit, before, after }: SolvedEdit): boolean =>
+    !!edit.command || !isSure(before) || !isSure(after) || after.text === null;
+  if (!setting.mayCopyDisk || !alone.edits.some(isOpen)) return alone;
+  const git = await GitWitness.about(timeline.filter(isEdit), setting.folder);
+  return git ? solvedWith(git) : alone;
+}
+
+function withLineEnds(timeline: Moment[], disk: Disk, git: GitWitness, setting: Setting): Moment[] {
+  const byPath = new Map([...disk.keys()].map((path): [string, PlacedEdit[]] => [path, []]));
+  for (const edit of timeline.filter(isEdit)) byPath.get(edit.path)?.push(edit);
+  const replaced = new Map<Moment, Moment | undefined>();
+  for (const [path, edits] of byPath) {
+    const committed = setting.wasChanged?.(path) ? undefined : git.textAt(path, edits[0]?.calledAt ?? 0);
+    const witnesses = { onDisk: disk.get(path)?.text, committed, isWindows: isWindowsPath(setting.folder) };
+    const asTheyStood = withTrueLineEnds(edits, witnesses);
+    for (const [index, edit] of edits.entries()) replaced.set(edit, asTheyStood[index]);
+  }
+  return timeline.map((moment) => replaced.get(moment) ?? moment);
+}
+
+function sidesOf(timeline: Moment[], disk: Disk, git: GitWitness, setting: Setting): SolvedEdit[] {
   const chains = new Set<Chain>();
   const open = new Map<string, { chain: Chain; at: number; last: PlacedEdit }>();
-  const lastAt = new Map<Gap, number>();
-  const gapSince = (at = -1): Gap =>
-    [GAP.command, GAP.user].find((gap) => (lastAt.get(gap) ?? -1) > at) ?? GAP.none;
   const solved: SolvedEdit[] = [];
+  const named = new Set(timeline.filter(isEdit).flatMap((it) => (it.command ? (it.movedTo ?? it.path) : [])));
+  // A command that names all that it changed is still a gap for a file that git does not see.
+  let [lastGap, lastCommand] = [-1, -1];
+  const since = (path: string, at = -1): Link => {
+    const last = git.seen.has(path) || named.has(path) ? lastGap : Math.max(lastGap, lastCommand);
+    return { between: last > at ? 'gap' : 'pause' };
+  };
 
   for (const [at, edit] of timeline.entries()) {
-    if (typeof edit === 'number') lastAt.set(edit, at);
-    if (typeof edit === 'number' || !byPath.has(edit.path)) continue;
-    const { path, movedTo } = edit;
-    const stateAt = (path: string, text: State['text']): [Chain, State] => {
-      const { chain = new Chain(!!wasChanged), at: since } = open.get(path) ?? {};
+    if (edit === GAP || (isCommand(edit) && !edit.isComplete)) lastGap = at;
+    else if (isCommand(edit)) lastCommand = at;
+    if (!isEdit(edit)) continue;
+    const { path, movedTo, outlines } = edit;
+    const stateAt = (path: string, state: State): [Chain, State] => {
+      const { chain = new Chain(), at: earlier } = open.get(path) ?? {};
       chains.add(chain);
       open.set(path, { chain, at, last: edit });
-      return [chain, chain.add({ gap: gapSince(since) }, text)];
+      return [chain, chain.add(since(path, earlier), state)];
     };
-    const presumed = (path: string, isAddition?: boolean): null | undefined =>
-      !open.has(path) && !wasChanged?.(path) && isNew(edit, disk.get(path), isAddition) ? null : undefined;
+    const nullIfNew = (path: string): null | undefined => {
+      const last = open.get(path)?.last;
+      const isFirstKnown = last !== undefined || !setting.wasChanged?.(path);
+      return isFirstKnown && wasMadeBy(edit, disk.get(path), last) ? null : undefined;
+    };
 
-    const [chain, before] = stateAt(
-      path,
-      edit.before === undefined ? presumed(path, edit.isAddition) : edit.before,
-    );
-    const after = chain.add(edit.isRead ? { gap: GAP.none } : edit, edit.after);
+    const text = statedBefore(edit, disk.get(path));
+    const [chain, before] = stateAt(path, {
+      text: text === undefined && edit.mayCreate ? nullIfNew(path) : text,
+      outline: outlines?.before,
+      committed: git.textAt(path, edit.calledAt),
+    });
+    const link: Link = edit.isRead ? { between: 'pause' } : edit;
+    const after = chain.add(link, { text: edit.after, outline: outlines?.after });
+    const isGone = movedTo !== undefined || edit.after === null;
+    const about = { edit, isExecutable: isGone && git.fileAt(path, edit.calledAt)?.mode === 'executable' };
     if (movedTo) {
-      const [, overwritten] = stateAt(movedTo, presumed(movedTo, true));
+      const [, overwritten] = stateAt(movedTo, { text: edit.command ? null : nullIfNew(movedTo) });
       open.set(movedTo, { chain, at, last: edit }).delete(path);
-      const [, left] = stateAt(path, null);
-      solved.push({ edit, path, before, after: left }, { edit, path: movedTo, before: overwritten, after });
-    } else if (!edit.isRead) solved.push({ edit, path, before, after });
+      const [, left] = stateAt(path, { text: null });
+      solved.push({ ...about, path, before, after: left });
+      solved.push({ ...about, path: movedTo, from: path, before: overwritten, after });
+    } else if (!edit.isRead) solved.push({ ...about, path, before, after });
   }
 
-  for (const [path, { chain, at, last }] of mayCopyDisk ? open : []) {
+  for (const [path, { chain, last }] of setting.mayCopyDisk ? open : []) {
     const file = disk.get(path);
-    if (file) chain.add({ gap: gapToDisk(file, last, gapSince(at)) }, file.text);
+    // A file that was not written after its last edit is what that edit left.
+    const isAsLeft = file && file.modifiedAt <= last.answeredAt && !last.isHooked;
+    const state = { text: file?.text, committed: git.textAt(path, Infinity) };
+    chain.add({ between: isAsLeft ? 'pause' : 'gap' }, state);
   }
-  for (const chain of chains) chain.solve();
+  for (const { stages } of chains) {
+    prove(stages);
+    guess(stages);
+  }
   return solved;
 }
 
-/** Of the files that were changed. A file that is moved is listed under both names. */
-function editsByPath(timeline: Moment[]): Map<string, PlacedEdit[]> {
-  const edits = timeline.filter((moment) => typeof moment !== 'number');
-  const changed = edits.flatMap(({ isRead, path, movedTo }) => (isRead ? [] : [path, movedTo ?? path]));
-  const byPath = new Map(changed.map((path): [string, PlacedEdit[]] => [path, []]));
-  for (const edit of edits) byPath.get(edit.path)?.push(edit);
-  return byPath;
-}
-
-/** Whether a file did not exist before the first edit that names it. */
-function isNew(edit: PlacedEdit, file: FileNow | undefined, isAddition = false): boolean {
-  const { bornAt, folderBornAt = 0 } = file ?? {};
-  if (bornAt === undefined || folderBornAt > edit.answeredAt) return isAddition;
-  const isOlder = bornAt < edit.calledAt - TICK_MS;
-  return !isOlder && (isAddition || (!!edit.writesInPlace && bornAt <= edit.answeredAt));
-}
-
-/** A file that was not written after its last edit is what that edit left. One that was can only confirm. */
-function gapToDisk({ modifiedAt, folderBornAt = 0 }: FileNow, last: PlacedEdit, since: Gap): Gap {
-  if (modifiedAt <= last.answeredAt && !last.isHooked) return GAP.none;
-  return folderBornAt > last.answeredAt && since !== GAP.command ? GAP.user : GAP.command;
-}
+/** A file that a command brought into git's sight, from where it was ignored, is said to be created. */
+const statedBefore = (edit: PlacedEdit, file: FileNow | undefined): Text | undefined =>
+  edit.command && edit.before === null && isOlderThan(edit, file) ? undefined : edit.before;
