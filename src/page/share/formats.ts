@@ -19,8 +19,8 @@ export function shareFormat(name: 'html' | 'markdown', dist: string): ShareForma
   return {
     ending: 'html',
     holdsTree: true,
-    async render(copy): Promise<Rendered> {
-      const { snapshot, notes } = await snapshotOf(copy);
+    async render(copy, standIn): Promise<Rendered> {
+      const { snapshot, notes } = await snapshotOf(copy, standIn);
       const asset = (ending: string): Promise<string> =>
         readFile(join(dist, 'share', `page.${ending}`), 'utf8');
       return { text: pageOf(JSON.stringify(snapshot), await asset('js'), await asset('css')), notes };

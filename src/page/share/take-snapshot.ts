@@ -2,6 +2,7 @@
 import { changesIn } from '../../sessions/files/changes';
 import { patchFor } from '../../sessions/files/patch';
 import type { Session } from '../../sessions/open/session';
+import type { StandIn } from '../../sessions/share/private/calls';
 import { count } from '../../tree/text';
 import type { Turn } from '../../tree/turns';
 import { SessionAnswers } from '../answers';
@@ -10,8 +11,11 @@ import type { CallDetail, Delta, Excerpt, Part, Step } from '../protocol';
 import { partsIn } from '../steps';
 import type { FileDiff, Snapshot } from './snapshot';
 
-export async function snapshotOf(session: Session): Promise<{ snapshot: Snapshot; notes: string[] }> {
-  const builder = new Builder(session);
+export async function snapshotOf(
+  session: Session,
+  standIn: StandIn = () => undefined,
+): Promise<{ snapshot: Snapshot; notes: string[] }> {
+  const builder = new Builder(session, standIn);
   for (const turn of session.tree.turns) {
     await builder.addTurn(turn);
     const from = (turn.prompt ?? turn.first).parent;
@@ -31,7 +35,10 @@ class Builder {
   cuts = 0;
   private readonly answers = new SessionAnswers();
 
-  constructor(private readonly session: Session) {
+  constructor(
+    private readonly session: Session,
+    private readonly standIn: StandIn,
+  ) {
     this.snapshot = { opening: openingOf(session), parts: {}, calls: {}, diffs: {}, images: {} };
   }
 
@@ -82,7 +89,8 @@ class Builder {
       const patch = (await patchFor(blobs, difference).catch(() => undefined))?.toString() ?? '';
       // Headers go, and with them a binary file's bytes.
       const hunks = patch.match(/^@@ .*\n(?:[ +\\-][^\n]*\n)*/gm)?.join('') ?? '';
-      diffs.push({ path: difference.path, hunks });
+      const { path, from = path } = difference;
+      diffs.push({ path, hunks: hunks && (this.standIn(path) ?? this.standIn(from) ?? hunks) });
     }
     for (const file of files) file.hasDiff = diffs.some(({ path, hunks }) => path === file.path && hunks);
     this.snapshot.diffs[endId] = diffs;

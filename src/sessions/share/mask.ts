@@ -1,13 +1,29 @@
 // Takes known secrets and the home folder out of any text.
 import { count, escapeRegExp, previewOf } from '../../tree/text';
-import type { Secret } from './secrets';
+import { looksRandom, randomRunsIn } from './detect/randomness';
+import type { Secret } from './detect/secret';
 
 const HOME_IN_PATH = /^(\/(home|Users)\/[^/]+|[A-Za-z]:\\Users\\[^\\]+)/;
+/** Spellings are looked up by so many of their first characters. Less than that of a secret gives little away. */
+const START = 5;
+const MOST_OVERLAP = 64;
+const CUT = /…|\.\.\.|$/y;
 
 export interface Finding {
+  /** What the user keeps it by: a secret's number, a file's path, or `home`. */
+  id: string;
   kind: string;
   /** Enough to tell which it is, and no more. */
   hint: string;
+  place?: string;
+}
+
+/** One way in which a secret may be written. Its first `lead` characters only say where it stands. */
+interface Spelling {
+  text: string;
+  lead: number;
+  mark: string;
+  isWord: boolean;
 }
 
 /** This machine's, and that of the machine which the session came from. */
@@ -17,32 +33,34 @@ export function homeFolders(home: string, workspace: string | null): string[] {
 }
 
 export class Mask {
-  private readonly marks = new Map<string, string>();
-  private readonly secretPattern: RegExp | undefined;
+  /** The longest first. */
+  private readonly spellings = new Map<string, Spelling[]>();
+  private readonly starts: RegExp | undefined;
   private readonly homePatterns: RegExp[];
   private readonly homesMet = new Set<number>();
 
+  /** `kept` has the ids of the findings that stay readable. The others keep their numbers. */
   constructor(
     private readonly secrets: Secret[],
     private readonly homes: string[],
+    kept: ReadonlySet<string> = new Set(),
   ) {
-    for (const [index, { value }] of secrets.entries())
-      for (const form of [
-        value,
-        JSON.stringify(value).slice(1, -1),
-        encodeURIComponent(value.toWellFormed()),
-      ])
-        this.marks.set(form, markOf(index));
-    const longestFirst = [...this.marks.keys()].sort((a, b) => b.length - a.length);
-    this.secretPattern =
-      secrets.length > 0 ? new RegExp(longestFirst.map(escapeRegExp).join('|'), 'g') : undefined;
-    this.homePatterns = homes.map(patternForHome);
+    const keptValues = secrets.filter((_, index) => kept.has(idOf(index))).map(({ value }) => value);
+    const all = secrets.flatMap((secret, index) =>
+      kept.has(idOf(index)) ? [] : spellingsOf(secret, markOf(index)),
+    );
+    for (const spelling of all.sort((a, b) => b.text.length - a.text.length)) {
+      const start = spelling.text.slice(0, START);
+      if (keptValues.includes(spelling.text)) continue;
+      if (!this.spellings.get(start)?.push(spelling)) this.spellings.set(start, [spelling]);
+    }
+    const starts = [...this.spellings.keys()].sort((a, b) => b.length - a.length);
+    this.starts = starts.length > 0 ? new RegExp(starts.map(escapeRegExp).join('|'), 'g') : undefined;
+    this.homePatterns = kept.has('home') ? [] : homes.map(patternForHome);
   }
 
   readonly apply = (text: string): string => {
-    let masked = this.secretPattern
-      ? text.replace(this.secretPattern, (it) => this.marks.get(it) ?? '')
-      : text;
+    let masked = this.withoutSecrets(text);
     for (const [index, pattern] of this.homePatterns.entries())
       masked = masked.replace(pattern, () => (this.homesMet.add(index), '~'));
     return masked;
@@ -51,17 +69,82 @@ export class Mask {
   /** What was masked on the way to this text. A secret in what the text leaves out is no news. */
   findingsIn(masked: string): Finding[] {
     const marks = new Set(masked.match(/«masked \d+»/g));
-    const secrets = this.secrets.filter((_, index) => marks.has(markOf(index)));
+    const secrets = this.secrets.flatMap(({ kind, value, place }, index) =>
+      marks.has(markOf(index)) ? { id: idOf(index), kind, hint: hintAt(value), place } : [],
+    );
     const homes = this.homes.filter((_, index) => this.homesMet.has(index) && masked.includes('~'));
-    return [
-      ...secrets.map(({ kind, value }) => ({ kind, hint: hintAt(value) })),
-      ...homes.map((hint) => ({ kind: 'home folder', hint })),
-    ];
+    return homes.length > 0
+      ? [...secrets, { id: 'home', kind: 'home folder', hint: homes.join(', ') }]
+      : secrets;
+  }
+
+  private withoutSecrets(text: string): string {
+    const { starts } = this;
+    if (!starts) return text;
+    let [masked, done] = ['', 0];
+    for (let match; (match = starts.exec(text));) {
+      const { 0: start, index } = match;
+      // One secret may start within another, so the search goes on from the next character.
+      starts.lastIndex = index + 1;
+      const spellings = this.spellings.get(start) ?? [];
+      const whole = spellings.find((it) => standsAt(it, text, index));
+      const spelling = whole ?? spellings.find((it) => cutLength(it, text, index) > 0);
+      if (!spelling) continue;
+      const end = index + (whole ? whole.text.length : cutLength(spelling, text, index));
+      if (end <= done) continue;
+      masked += text.slice(done, Math.max(done, index + spelling.lead)) + spelling.mark;
+      done = end;
+      starts.lastIndex = Math.max(index + 1, end - MOST_OVERLAP);
+    }
+    return masked + text.slice(done);
   }
 }
 
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+const ESCAPES: ((text: string) => string)[] = [
+  (text) => text,
+  inJson,
+  (text) => inJson(inJson(text)),
+  (text) => inJson(inJson(inJson(text))),
+  (text) => encodeURIComponent(text.toWellFormed()),
+];
+
+function spellingsOf({ value, lead }: Secret, mark: string): Spelling[] {
+  const isWord = lead !== undefined || (/^(\p{L}{1,12}|\d{1,12})$/u.test(value) && !looksRandom(value));
+  const escaped = ESCAPES.map((escape) => [escape(lead ?? ''), escape(value)]);
+  // However else its punctuation is escaped or cut off, the random part of a secret is the same.
+  const others = isWord
+    ? []
+    : [Buffer.from(value).toString('base64').replace(/=+$/, ''), unescape(value), ...randomRunsIn(value, 10)];
+  const byText = new Map(
+    [...escaped, ...others.map((it) => ['', it])].map(([before = '', it]) => [before + it, before.length]),
+  );
+  return [...byText].map(([text, lead]) => ({ text, lead, mark, isWord }));
+}
+
+function standsAt({ text: spelt, lead, isWord }: Spelling, text: string, index: number): boolean {
+  if (!text.startsWith(spelt, index)) return false;
+  const around =
+    (lead > 0 || text.charAt(index - 2) === '\\' ? '' : text.charAt(index - 1)) +
+    text.charAt(index + spelt.length);
+  return !isWord || !/[A-Za-z\d]/.test(around);
+}
+
+/** How much of a secret there is, where an agent has cut a title or an output short in the middle of it. */
+function cutLength({ text: spelt, isWord }: Spelling, text: string, index: number): number {
+  let length = 0;
+  while (length < spelt.length && spelt[length] === text[index + length]) length++;
+  CUT.lastIndex = index + length;
+  const cut = CUT.exec(text)?.[0];
+  // A text may well end in a word that a password starts with.
+  const isCut = cut !== undefined && (cut === '…' || randomRunsIn(spelt.slice(0, length), START).length > 0);
+  return isCut && !isWord ? length : 0;
+}
+
+const idOf = (index: number): string => String(index + 1);
+
 /** Numbered, so that a change from one secret to another still shows. */
-const markOf = (index: number): string => `«masked ${index + 1}»`;
+const markOf = (index: number): string => `«masked ${idOf(index)}»`;
 
 const hintAt = (value: string): string =>
   `${previewOf(value.slice(0, Math.min(6, value.length / 4)))}… (${count(value.length, 'character')})`;

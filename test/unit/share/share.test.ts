@@ -40,7 +40,7 @@ test('Markdown has the prompts, answers and files, with the calls folded and no 
     '_The reply failed._ No credit\n',
   ]);
   expect(masked.text).not.toContain('ghp');
-  expect(findings).toEqual([{ kind: 'github secret', hint: 'ghp_Zq… (40 characters)' }]);
+  expect(findings).toEqual([{ id: '1', kind: 'github secret', hint: 'ghp_Zq… (40 characters)' }]);
 });
 
 test('no part of a secret is left in the data: not in a title, a preview or a diff', async () => {

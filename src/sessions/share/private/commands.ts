@@ -1,0 +1,59 @@
+// Which files a shell command names, and what it does with them. It is read, roughly, and never run.
+import { posix } from 'node:path';
+
+export interface Mention {
+  path: string;
+  /** It prints the file, or puts text of the command's own into it. Of any other use, nothing is known. */
+  use?: 'prints' | 'fills';
+}
+
+const PRINTER =
+  /^(?:z?cat|bat|tac|nl|head|tail|less|more|cut|sort|uniq|tr|column|paste|diff|xxd|od|hexdump|strings|base64|sqlite3|type|get-content|gc|select-string)$/i;
+/** Their first argument is a pattern or a script. */
+const FILTER = /^(?:[ef]?grep|rg|ag|sed|g?awk|jq|yq)$/;
+const SPEAKER = /^(?:echo|printf|cat|tee|set-content|add-content)$/i;
+const PREFIX = /^(?:sudo|command|time|xargs|then|do|else|\w+=.*|[({!])$/;
+const TAKES_PATTERN = /^(?:--(?:exclude|include|ignore|glob)[\w-]*|-[gtABCm])$/;
+const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?.*)\n[^]*?(?:\n\s*\2(?=\n|$)|$)/g;
+const TOKEN = /(?:"(?:[^"\\]|\\[^])*"|'[^']*'|[^\s"';|&<>])+|>>?|<+|[;|&\n]/g;
+const PATH_LIKE = /[\w.~@/\\-]*[./][\w.@/\\-]*\w/g;
+
+/** `folder` is where it starts, from the session's own. */
+export function mentionsIn(command: string, folder = '.'): Mention[] {
+  const mentions: Mention[] = [];
+  const from = (path: string): string =>
+    /^(?:[~$/]|[A-Za-z]:)/.test(path) ? path : posix.join(folder, path);
+  for (const tokens of simpleCommands(command)) {
+    const words = tokens.map((token) => token.replace(/"((?:[^"\\]|\\[^])*)"|'([^']*)'|^\(|\)$/g, '$1$2'));
+    while (PREFIX.test(words[0] ?? '')) words.shift();
+    const program = posix.basename(words.shift() ?? '');
+    if (program === 'cd') folder = from(words[0] ?? '.');
+    const script = /sh$/.test(program) && words[words.findIndex((word) => /^-\w*c$/.test(word)) + 1];
+    if (script && /\s/.test(script)) mentions.push(...mentionsIn(script, folder));
+    else for (const { path, use } of argumentsOf(program, words)) mentions.push({ path: from(path), use });
+  }
+  return [...mentions, ...(command.match(PATH_LIKE) ?? []).map((path) => ({ path: from(path) }))];
+}
+
+function simpleCommands(command: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const token of command.replace(HERE_DOCUMENT, '$1').replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
+    if (/^[;|&\n]$/.test(token)) commands.push([]);
+    else commands.at(-1)?.push(token);
+  }
+  return commands;
+}
+
+function* argumentsOf(program: string, words: string[]): Generator<Mention> {
+  const editsInPlace = /^(?:sed|perl)$/.test(program) && words.some((word) => /^-\w*i/.test(word));
+  const fills = editsInPlace || /^(?:tee|(?:set|add)-content)$/i.test(program);
+  let awaitsPattern = FILTER.test(program);
+  for (const [index, path] of words.entries()) {
+    const before = words[index - 1] ?? '';
+    if (/^(?:-|[<>]+$|$)/.test(path) || TAKES_PATTERN.test(before) || before.startsWith('<<')) continue;
+    if (before.startsWith('>')) yield { path, use: SPEAKER.test(program) ? 'fills' : undefined };
+    else if (awaitsPattern) awaitsPattern = false;
+    else if (fills) yield { path, use: 'fills' };
+    else yield { path, use: PRINTER.test(program) || FILTER.test(program) ? 'prints' : undefined };
+  }
+}

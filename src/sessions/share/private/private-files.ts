@@ -1,0 +1,60 @@
+// The files whose content is not shared: those that git ignores, and those that are named as secret files are.
+import { isAbsolute, join, resolve } from 'node:path';
+import { relativeTo } from '../../../tree/calls';
+import { pathWithin, real } from '../../../workspace/paths';
+import { IgnoreRules } from './ignore-rules';
+import { statOf } from './small-text';
+
+const SECRET_FILE =
+  /(?:^|\/)(?:\.env(?:[._-][^/]*|rc)?|[^/]+\.(?:env|pem|key|p12|pfx|tfvars|secrets?)|\.dev\.vars|[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf)|id_(?:rsa|dsa|ecdsa|ed25519)|\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt))?|kubeconfig|\.kube\/config|\.docker\/config\.json)$/i;
+const TEMPLATE = /[._-](?:example|sample|template|dist|defaults|schema)(?:\.\w+)?$|\.[cm]?[jt]s$/i;
+
+export const hasSecretName = (path: string): boolean =>
+  SECRET_FILE.test(path.replaceAll('\\', '/')) && !TEMPLATE.test(path);
+
+export class PrivateFiles {
+  private readonly names = new Map<string, string | undefined>();
+
+  private constructor(
+    /** Undefined when the session's folder is not on this machine. */
+    readonly rules: IgnoreRules | undefined,
+    readonly folder: string,
+    /** The session's folder as the session spells it, and the copies of it that turns ran in. */
+    private readonly spellings: string[],
+    private readonly userHome: string,
+  ) {}
+
+  static async of(workspace: string | null, copies: string[], userHome: string): Promise<PrivateFiles> {
+    const isHere = workspace !== null && isAbsolute(workspace) && statOf(workspace)?.isDirectory();
+    const folder = isHere ? real(workspace) : resolve('/', workspace ?? '');
+    const rules = isHere ? await IgnoreRules.of(folder, userHome) : undefined;
+    return new PrivateFiles(rules, folder, [...copies, ...(workspace ? [workspace] : [])], userHome);
+  }
+
+  /** Where a path of the conversation lies on this machine. */
+  locate(typed: string): string {
+    const path = typed.replace(/^file:\/\//, '').replace(/^(?:~|\$HOME)(?=[\\/])/, () => this.userHome);
+    const inside = this.spellings.map((it) => relativeTo(it, path)).find((it) => it !== path);
+    return resolve(this.folder, (inside ?? path).replaceAll('\\', '/'));
+  }
+
+  /** What the user knows a private file by: its path, or that of the ignored folder that it lies in. */
+  nameOf(typed: string): string | undefined {
+    const path = this.locate(typed);
+    if (!this.names.has(path)) this.names.set(path, this.judge(path) ?? this.judge(real(path)));
+    return this.names.get(path);
+  }
+
+  /** From the session's folder, or else the user's, if it lies there. */
+  shown(path: string): string {
+    const inHome = pathWithin(this.userHome, path);
+    return pathWithin(this.folder, path) ?? (inHome === undefined ? path : `~/${inHome}`);
+  }
+
+  private judge(path: string): string | undefined {
+    const isFolder = statOf(path)?.isDirectory() ?? false;
+    const ignored = this.rules?.ignoredPart(path, isFolder);
+    if (ignored) return this.shown(ignored) + (ignored !== join(path) || isFolder ? '/' : '');
+    return !isFolder && hasSecretName(path) ? this.shown(path) : undefined;
+  }
+}

@@ -1,0 +1,246 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { snapshotOf } from '../../../src/page/share/take-snapshot';
+import { PrivateFiles } from '../../../src/sessions/share/private/private-files';
+import { prepareShare } from '../../../src/sessions/share/share';
+import { StoredBlobs } from '../../../src/store/blobs';
+import { HEADER, lines, openJournal, scratchFolder, scratchStore } from '../../support/sessions';
+
+const NOTES = 'the gate is behind the walnut';
+
+function project(files = {}) {
+  const folder = scratchFolder();
+  const all = {
+    '.gitignore': '.env\nnotes.md\nout/\n*.local.json\n',
+    'notes.md': `${NOTES}\n`,
+    'out/run.js': '',
+    ...files,
+  };
+  for (const [path, text] of Object.entries(all)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return folder;
+}
+
+const asJson = async (copy, standIn) => ({
+  text: JSON.stringify((await snapshotOf(copy, standIn)).snapshot),
+  notes: [],
+});
+
+/** Each step is a type, a body and more of a head. */
+async function shared(workspace, steps, store = scratchStore()) {
+  const entries = [['prompt', { text: 'Go' }], ...steps].map(([type, body, head], index) => ({
+    ...{ type, id: `e${index}`, parentId: index > 0 ? `e${index - 1}` : null, time: 1, ...head, body },
+  }));
+  const session = await openJournal(lines({ ...HEADER, workspace }, ...entries), store);
+  return prepareShare(
+    store.home,
+    scratchFolder(),
+    session,
+    { at: entries.at(-1).id, isWholeTree: true },
+    asJson,
+  );
+}
+
+const call = (name, input, text, head = {}, more = {}) => [
+  [
+    'reply',
+    {
+      text: '',
+      toolCalls: [{ id: 'c', name, arguments: typeof input === 'string' ? input : JSON.stringify(input) }],
+    },
+    { tools: [name] },
+  ],
+  ['tool_result', { text, callId: 'c', ...more }, head],
+];
+const run = (command, output = NOTES) => call('Bash', { command }, output);
+const patch = `*** Begin Patch\n*** Update File: notes.md\n@@\n+${NOTES}\n*** Add File: a.ts\n+in the open\n*** End Patch`;
+const tool = (text) => ({ role: 'tool', text });
+
+test.each<[string, (folder: string) => unknown[]]>([
+  ['a read', (folder) => call('Read', { file_path: join(folder, 'notes.md') }, `1→${NOTES}`)],
+  ['a read in an ignored folder', () => call('read', { path: 'out/gone/a.js' }, NOTES)],
+  ['a read of a secret file elsewhere', () => call('read', { path: '~/.aws/credentials' }, NOTES)],
+  [
+    'a read through a link',
+    (folder) => (symlinkSync('notes.md', join(folder, 'link')), call('read', { path: 'link' }, NOTES)),
+  ],
+  ['an edit', () => call('Edit', { file_path: 'notes.md', old_string: NOTES, new_string: 'x' }, NOTES)],
+  ['a write', () => call('write_to_file', { path: 'notes.md', content: NOTES }, 'Done')],
+  ['a patch', () => call('apply_patch', patch, 'Done')],
+  ['a patch in a command', () => call('shell', { command: ['apply_patch', patch] }, 'Done')],
+  ['cat', () => run('ls && cat "./notes.md" | head')],
+  ['a star', () => run('head not*', 'a walnut')],
+  ['a command in another folder', () => run('cd out; sed -n 1,9p a.js')],
+  ['Codex’s shell', () => call('shell', { command: ['bash', '-lc', 'nl a.js'], workdir: 'out' }, NOTES)],
+  ['a script', () => run(`python -c "print(open('notes.md').read())"`)],
+  ['echo', () => run(`echo "${NOTES}" >> notes.md`, '')],
+  ['a here-document', () => run(`cat > out/a.txt <<'END'\n${NOTES}\nEND`, '')],
+  ['grep', () => run('grep -rn gate .', `./a.ts:1:in the open\n./notes.md:1:${NOTES}`)],
+  ['a search by headings', () => call('grep', { pattern: 'gate' }, `notes.md:\n  Line 1: ${NOTES}`)],
+  ['the user’s command', () => [['note', { text: `$ cat notes.md\n${NOTES}` }]]],
+  [
+    'the user’s command in Claude Code',
+    () =>
+      ['<bash-input>cat notes.md</bash-input>', `<bash-stdout>${NOTES}</bash-stdout>`].map((text) => [
+        'note',
+        { text },
+      ]),
+  ],
+  [
+    'a subagent',
+    () =>
+      call(
+        'Task',
+        { prompt: 'Look' },
+        'Seen',
+        {},
+        {
+          subagent: [
+            tool('Read {"file_path":"notes.md"}'),
+            tool(NOTES),
+            tool(`Write {"file_path":"notes.md","content":"${NOTES}…`),
+          ],
+        },
+      ),
+  ],
+])('an ignored file’s content stays out of %s, unless the user keeps it', async (_, stepsIn) => {
+  const folder = project();
+  const steps = stepsIn(folder);
+  const { masked, findings, keeping } = await shared(folder, steps);
+  expect(masked.text).not.toContain('walnut');
+  expect(masked.text.includes('in the open')).toBe(JSON.stringify(steps).includes('in the open'));
+  expect(findings).toMatchObject([{ kind: 'content of a private file' }]);
+  expect((await keeping(new Set([findings[0].id]))).text).toContain('walnut');
+});
+
+test.each([
+  'node out/run.js',
+  'source .env && npm test > out/log',
+  'ls out; rm -rf out',
+  'grep -r out src --exclude-dir out',
+  'cat .env.example',
+])('the output of `%s` is no ignored file’s content', async (command) => {
+  const { masked, findings } = await shared(project(), run(command, '12 passed'));
+  expect(masked.text).toContain('12 passed');
+  expect(findings).toEqual([]);
+});
+
+test('an edit of an ignored file has no diff, and a value that it replaced is still masked', async () => {
+  const store = scratchStore();
+  const put = (text) => new StoredBlobs(store.home).put(Buffer.from(text));
+  const changes = [
+    {
+      path: '.env',
+      before: await put('CROP=walnut\nDOOR=old-oak-door\n'),
+      after: await put('CROP=walnut\n'),
+    },
+  ];
+  const steps = [
+    ...call('coppice_edit_file', { path: '.env' }, 'Edited', { changes }),
+    ['reply', { text: 'No more old-oak-door.' }],
+  ];
+  const { text } = (await shared(project(), steps, store)).masked;
+  expect(Object.values(JSON.parse(text).diffs)).toEqual([
+    [{ path: '.env', hunks: '«content of .env left out»' }],
+  ]);
+  expect(text).not.toMatch(/walnut|old-oak/);
+});
+
+test('values of the project’s secret files are masked in any text, and its open settings are not', async () => {
+  const drawn = (name) => `${name}Zq7Xk2Vw9Jf4Qp8`;
+  const folder = project({
+    '.env': `DB_PASS=sunflower # the old one
+      export DOOR="purple monkey dishwasher"
+      ODD=a#b$c;d&e=f9
+      # BACKUP=${drawn('a')}
+      RPC_URL=https://rpc.example.com/v2/${drawn('b')}
+      DATABASE_URL=postgres://sam:plum%40tree9@localhost/orchard
+      POSTGRES_PASSWORD=postgres
+      CACHE_URL=redis://localhost:6379/shed
+      DB_USER=gardener
+      REDIS_PASSWORD=gardener
+      NODE_ENV=development
+      AWS_REGION=eu-west-1
+      PORT=3000
+      MODEL=gpt-4o-mini
+      API_KEY=your-key-here`.replace(/\n +/g, '\r\n'),
+    'api/.env.production': Buffer.from('\uFEFFPIN_CODE=Winter2031!', 'utf16le'),
+    'app.local.json': JSON.stringify({ mailer: drawn('c'), theme: 'solarized-dark' }),
+    'config/master.key': `${drawn('d')}\n`,
+    '.env.example': 'SHOWN=plain-for-all',
+  });
+  const hidden = [
+    'sunflower',
+    'purple monkey dishwasher',
+    'a#b$c;d&e=f9',
+    'plum@tree9',
+    'Winter2031!',
+    ...[...'abcd'].map(drawn),
+  ];
+  const open =
+    'postgres gardener development eu-west-1 3000 gpt-4o-mini your-key-here https://rpc.example.com/v2/ localhost/orchard redis://localhost:6379/shed solarized-dark plain-for-all sunflowers';
+  const { masked, findings } = await shared(folder, [['reply', { text: `${hidden.join(' , ')} , ${open}` }]]);
+  const [reply] = Object.values(JSON.parse(masked.text).parts)[0][0].steps.slice(-1);
+  expect(reply.text.replace(/«masked \d+»/g, '#')).toBe(`${'# , '.repeat(hidden.length)}${open}`);
+  expect(findings.map(({ place }) => place)).toContain('DB_PASS in .env');
+});
+
+test('a password in the first prompt reaches neither the title nor the file’s name, even cut short', async () => {
+  const title = (text) => ['title', undefined, { title: text }];
+  const prompt = ['prompt', { text: 'The password is Tr0ub4dor&3 now' }, { parentId: null }];
+  for (const more of [[], [title('Try Tr0ub4d…')]]) {
+    const store = scratchStore();
+    const entries = [prompt, ...more].map(([type, body, head], at) => ({
+      type,
+      id: `e${at}`,
+      parentId: null,
+      time: 1,
+      ...head,
+      body,
+    }));
+    const session = await openJournal(lines(HEADER, ...entries), store);
+    const { masked, fileName } = await prepareShare(
+      store.home,
+      scratchFolder(),
+      session,
+      { at: 'e0' },
+      asJson,
+    );
+    expect(`${masked.text} ${fileName}`).not.toMatch(/tr0ub/i);
+  }
+});
+
+test('a session from another machine says so, and still leaves out what is named as a secret file', async () => {
+  const { masked } = await shared('C:\\garden', call('Read', { file_path: 'C:\\garden\\.env' }, NOTES));
+  expect(masked.text).not.toContain('walnut');
+  expect(masked.notes).toEqual([expect.stringContaining('not on this machine')]);
+});
+
+test('what counts as ignored is what git says', async () => {
+  const top = project({
+    '.gitignore': '*.log\n!keep.log\n/build\ncache/\n',
+    'app/.gitignore': '!app.log\nlocal/*\n!local/shared\n',
+  });
+  execFileSync('git', ['init', '-q', top]);
+  writeFileSync(join(top, '.git/info/exclude'), 'mine.txt\n');
+  const paths = [
+    'a.log',
+    'keep.log',
+    'app.log',
+    'build/a',
+    '../build/a',
+    'x/cache/keep.log',
+    'local/a',
+    'local/shared',
+    'mine.txt',
+    'a.ts',
+  ];
+  const folder = join(top, 'app');
+  const ignored = execFileSync('git', ['check-ignore', ...paths], { cwd: folder, encoding: 'utf8' });
+  const files = await PrivateFiles.of(folder, [], scratchFolder());
+  expect(paths.filter((path) => files.nameOf(path))).toEqual(ignored.trim().split('\n'));
+});
