@@ -2,6 +2,9 @@
 import { homedir } from 'node:os';
 import { learnFiles } from '../sessions/commands/files';
 import { save } from '../sessions/copy/save';
+import type { Finding } from '../sessions/share/mask';
+import type { Masked, Prepared } from '../sessions/share/share';
+import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
 import { entryAt, type Options, store, withService } from './command';
 import { print, printFile, say } from './output';
@@ -11,6 +14,8 @@ export interface ShareOptions extends Options {
   force?: boolean;
   branch?: boolean;
   mask?: boolean;
+  unmask?: string[];
+  dryRun?: boolean;
 }
 
 export function share(id: string, name: 'html' | 'markdown', options: ShareOptions): Promise<void> {
@@ -27,17 +32,40 @@ export function share(id: string, name: 'html' | 'markdown', options: ShareOptio
     const extent = { at: entryAt(session, at), isWholeTree: holdsTree && !branch && at === undefined };
     const prepared = await prepareShare(store.home, homedir(), session, extent, render);
 
-    const { findings } = prepared;
-    if (findings.length > 0) {
-      const things = count(findings.length, 'thing that looks', 'things that look');
-      say(mask ? `Masking ${things} private (--no-mask keeps all):` : `Not masking ${things} private:`);
-      say(...findings.map(({ kind, hint }) => `  ${kind}: ${hint}`));
+    const { text, notes, findings } = await chosen(prepared, options);
+    const listed = mask ? findings : prepared.findings;
+    if (listed.length > 0) {
+      const things = count(listed.length, 'thing that looks', 'things that look');
+      say(
+        mask
+          ? `Masking ${things} private (--unmask ID keeps one, --no-mask all):`
+          : `Not masking ${things} private:`,
+      );
+      say(...listed.map(asLine));
     }
-    const { text, notes } = mask ? prepared.masked : await prepared.unmasked();
     say(...notes);
+    const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+    const report = { notes: orNone(notes), masked: orNone(findings) };
+    if (options.dryRun) return print(options, report, () => '');
     if (out === '-') return printFile([text]);
     const path = await save(store.home, out ?? `${session.id}.${ending}`, [text], force);
-    const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-    print(options, { path, notes: orNone(notes), masked: orNone(mask ? findings : []) }, () => path);
+    print(options, { path, ...report }, () => path);
   });
+}
+
+async function chosen(prepared: Prepared, { mask = true, unmask = [] }: ShareOptions): Promise<Masked> {
+  if (!mask) return { ...(await prepared.unmasked()), findings: [] };
+  // One at a time, since what a kept file brings to light can be kept in turn.
+  let masked = prepared.masked;
+  const known = new Set<string>();
+  for (const [index, id] of unmask.entries()) {
+    for (const finding of masked.findings) known.add(finding.id);
+    if (!known.has(id)) throw new CoppiceError(`Nothing is masked as “${id}”. --dry-run lists the ids.`);
+    masked = await prepared.keeping(new Set(unmask.slice(0, index + 1)));
+  }
+  return masked;
+}
+
+function asLine({ id, kind, hint, place }: Finding): string {
+  return `  [${id}] ${kind}${hint === id ? '' : `: ${hint}`}${place ? `, ${place}` : ''}`;
 }

@@ -19,6 +19,8 @@ import { share, type ShareOptions } from './share';
 
 type ExportOptions = ShareOptions & { to: string };
 
+const added = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function addTransfers(program: Command): void {
   subcommand(
     program,
@@ -32,9 +34,13 @@ export function addTransfers(program: Command): void {
     .option('--out <file>', 'where to write it, or - to print it')
     .option('--force', "replace an existing file, unless it is another agent's")
     .option('--branch', 'in html, only the current branch; --at names another')
-    .option('--no-mask', 'in html and markdown, keep likely secrets and the home folder')
-    .action((id: string, options: ExportOptions) => {
+    .option('--no-mask', 'in html and markdown, keep likely secrets, private files and the home folder')
+    .option('--unmask <id>', 'in html and markdown, keep this finding; may be repeated', added)
+    .option('--dry-run', 'in html and markdown, list what would be masked, and write nothing')
+    .action((id: string, options: ExportOptions, command: Command) => {
       if (options.to === 'html' || options.to === 'markdown') return share(id, options.to, options);
+      if (options.dryRun ?? options.unmask)
+        command.error('--dry-run and --unmask are for html and markdown.');
       return options.out === '-' ? printExport(id, options) : saveExport(id, options);
     });
 

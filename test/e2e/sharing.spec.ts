@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { Home } from '../../src/store/home';
 import { Navigator } from '../support/editor/navigator';
 import { expect, test } from '../support/fixtures';
-import { PASSWORD, storyJournal, TOKEN } from '../unit/share/story';
+import { PASSWORD, PRINTED, storyJournal, TOKEN } from '../unit/share/story';
 
 test('a shared page opens offline with its tree, diffs and search, and loads, runs and leaks nothing', async ({
   editor,
@@ -19,14 +19,25 @@ test('a shared page opens offline with its tree, diffs and search, and loads, ru
 
   await navigator.button('Share…').click();
   await quickInput.choose('Copy as Markdown');
-  await quickInput.choose('Mask and go on');
+  const preview = workbench.page.frameLocator('iframe.webview >> visible=true').frameLocator('#active-frame');
+  await expect(preview.locator('pre')).toContainText('«masked 1» is my key.');
+  await workbench.screenshot(info.outputPath('markdown.png'));
+  await quickInput.input.press('Enter');
   await expect(navigator.notices).toContainText('Copied this branch as Markdown.');
   expect(await workbench.page.evaluate('navigator.clipboard.readText()')).toContain('«masked 1» is my key.');
 
   await navigator.button('Share…').click();
   await quickInput.choose('Web page of every branch');
   await expect(quickInput.root).toContainText('4 things look private');
+  await expect(preview.locator('.conversation')).toContainText('«masked 1» is my key.');
   await workbench.screenshot(info.outputPath('findings.png'));
+  await quickInput.choose('«masked 1»');
+  await expect(preview.locator('.conversation')).toContainText(TOKEN);
+  await quickInput.choose('«masked 1»');
+  await quickInput.choose('DEPLOY_TOKEN');
+  await quickInput.root.getByRole('button', { name: /^Put this list aside/ }).click();
+  await workbench.notification('Nothing is shared').getByRole('button', { name: 'Back to the List' }).click();
+  await expect(quickInput.root).toContainText('3 Selected');
   await quickInput.input.press('Enter');
   await expect(quickInput.input).toHaveValue(/add-a-rate-limit-to-the-api-add\.html$/);
   await quickInput.input.press('Enter');
@@ -34,6 +45,8 @@ test('a shared page opens offline with its tree, diffs and search, and loads, ru
   const path = join(editor.workspace, 'add-a-rate-limit-to-the-api-add.html');
   for (const hidden of [TOKEN.slice(0, 8), PASSWORD, editor.home])
     expect(readFileSync(path, 'utf8').includes(hidden)).toBe(false);
+
+  expect(readFileSync(path, 'utf8').includes(PRINTED)).toBe(true);
 
   const context = await browser.newContext({ offline: true, viewport: { width: 1280, height: 800 } });
   const page = await context.newPage();

@@ -6,14 +6,14 @@ import { learnFiles } from '../../sessions/commands/files';
 import type { Outcome } from '../../sessions/commands/result';
 import type { Origin } from '../../sessions/commands/scope';
 import { save } from '../../sessions/copy/save';
-import type { Prepared } from '../../sessions/share/share';
 import { causeOf } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { count } from '../../tree/text';
-import { forLabel, forMessage } from '../inert';
+import { forMessage } from '../inert';
 import { withProgress } from '../progress';
-import { type Choice, choose, heading } from './choose';
+import { type Choice, choose } from './choose';
 import type { Dialog, EditorContext } from './context';
+import { openPreview, review } from './share-review';
 
 export interface Way {
   format: 'html' | 'markdown';
@@ -65,11 +65,10 @@ export async function shareAs(
     const prepared = await withProgress('Looking for secrets', () =>
       prepareShare(store.home, home, session, extent, render),
     );
-    const isMasked = prepared.findings.length === 0 || (await askToMask(prepared));
-    if (isMasked === undefined) return undefined;
-    const { text, notes } = isMasked ? prepared.masked : await prepared.unmasked();
-    const masked =
-      isMasked && prepared.findings.length > 0 ? [`Masked ${count(prepared.findings.length, 'thing')}.`] : [];
+    const reviewed = await review(prepared, way.format);
+    if (!reviewed) return undefined;
+    const { text, notes, findings } = reviewed;
+    const masked = findings.length > 0 ? [`Masked ${count(findings.length, 'thing')}.`] : [];
     return { text, fileName: prepared.fileName, notes: [...masked, ...notes] };
   });
   if (!made) return undefined;
@@ -113,29 +112,5 @@ async function offerFile(message: string, file: vscode.Uri, page: string | undef
   if (chosen !== 'Open') return;
   if (page === undefined) await commands.executeCommand('vscode.open', file);
   else if (!env.remoteName) await env.openExternal(file);
-  else {
-    const options = { enableScripts: true, localResourceRoots: [] };
-    const panel = window.createWebviewPanel(
-      'coppice.shared',
-      basename(file.fsPath),
-      vscode.ViewColumn.Active,
-      options,
-    );
-    panel.webview.html = page;
-  }
-}
-
-/** Enter masks. Each finding stands in the list, and choosing one masks too. */
-function askToMask({ findings }: Prepared): Promise<boolean | undefined> {
-  const title = `${count(findings.length, 'thing looks', 'things look')} private`;
-  return choose(title, 'Other secrets may remain: read it before you send it', [
-    { label: '$(shield) Mask and go on', value: true },
-    { label: '$(warning) Go on without masking', value: false },
-    heading('Found'),
-    ...findings.map(({ kind, hint }) => ({
-      label: forLabel(kind),
-      description: forLabel(hint),
-      value: true,
-    })),
-  ]);
+  else openPreview(basename(file.fsPath)).webview.html = page;
 }
