@@ -7,6 +7,7 @@ import { piecesIn } from '../core/visible';
 import { isOnPath, setState, useNavigator } from '../state/store';
 import { Controls } from './controls';
 import { edgesFor, nodeFor } from './elements';
+import { FarFocus } from './far-focus';
 import { FarView } from './far-view';
 import { Link, linked } from './link';
 import { DoorNode, FoldNode, StartNode } from './markers';
@@ -48,6 +49,9 @@ export function Canvas(): ReactElement {
   return (
     <div ref={ref} className="canvas">
       {start && <Flow start={start} />}
+      <p className="tree-keys floating" aria-hidden>
+        Keys act on the tree. <kbd>P</kbd> to type.
+      </p>
     </div>
   );
 }
@@ -90,6 +94,7 @@ function Flow({ start }: { start: Viewport }): ReactElement {
       onContextMenu={(event: MouseEvent) => event.preventDefault()}
     >
       {isFar && <FarView pieces={pieces} />}
+      {isFar && <FarFocus />}
       <Controls />
       <Minimap />
     </ReactFlow>

@@ -9,6 +9,7 @@ import {
 } from 'react';
 import { attach, cancelEdit, recall, submit, usePrompt, write } from '../state/prompt';
 import { complain, useNavigator } from '../state/store';
+import { PROMPT_BOX } from '../state/typing';
 import { classes } from '../ui/classes';
 import { Attached } from './attached';
 import { Completions, useCompletion } from './completions';
@@ -23,7 +24,8 @@ export function PromptBox(): ReactElement {
   const hasTurns = useNavigator(({ outline }) => outline.turns.length > 0);
   const [caret, setCaret] = useState(0);
   const [isOver, setOver] = useState(false);
-  const [wantedCaret, placeCaret] = useState<{ at: number }>();
+  // A draft from before a reload goes on at its end.
+  const [wantedCaret, placeCaret] = useState({ at: unsent.text.length });
   const completion = useCompletion(unsent.text, caret, (text, at) => {
     write({ text });
     setCaret(at);
@@ -34,7 +36,7 @@ export function PromptBox(): ReactElement {
     if (focusRequests > 0) ref.current?.focus();
   }, [focusRequests]);
   useLayoutEffect(() => {
-    if (wantedCaret) ref.current?.setSelectionRange(wantedCaret.at, wantedCaret.at);
+    ref.current?.setSelectionRange(wantedCaret.at, wantedCaret.at);
   }, [wantedCaret]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
@@ -70,6 +72,7 @@ export function PromptBox(): ReactElement {
       <Attached />
       <textarea
         ref={ref}
+        id={PROMPT_BOX}
         aria-label="Prompt"
         {...completion.aria}
         placeholder={

@@ -5,7 +5,7 @@ import './theme.css';
 import './share.css';
 import { createRoot } from 'react-dom/client';
 import { connect } from '../state/host';
-import { onKeyDown } from '../state/keyboard';
+import { onReaderKeyDown } from '../state/keyboard';
 import { receive } from '../state/receive';
 import { getState, setState } from '../state/store';
 import { SharedPage } from './page';
@@ -21,6 +21,6 @@ connect((notification) => {
 });
 document.addEventListener('keydown', (event) => {
   if (event.key === 'Escape' && useDiffs.getState().shown) useDiffs.setState({ shown: null });
-  else if (READING_KEYS.test(event.key)) onKeyDown(event);
+  else if (READING_KEYS.test(event.key)) onReaderKeyDown(event);
 });
 createRoot(document.body.appendChild(document.createElement('main'))).render(<SharedPage />);

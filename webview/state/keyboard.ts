@@ -4,6 +4,7 @@ import { focusPrompt } from './prompt';
 import { stepHit } from './search';
 import { act, getState } from './store';
 import { offered, TURN_ACTIONS } from './turn-actions';
+import { sendToPrompt } from './typing';
 
 export const SEARCH_BOX = 'search-box';
 
@@ -14,7 +15,7 @@ const ARROWS: Record<string, Move> = {
   ArrowRight: 'next',
 };
 
-const ANYWHERE: Record<string, () => void> = {
+const LETTERS: Record<string, () => void> = {
   '/': () => document.getElementById(SEARCH_BOX)?.focus(),
   p: focusPrompt,
   n: () => void stepHit(1),
@@ -24,19 +25,35 @@ const ANYWHERE: Record<string, () => void> = {
   '0': fit,
 };
 
+/** The tree's outline in `canvas.css` shows for the same elements. */
+const TREE = '.react-flow__node > *, .far-focus';
+const TAKES_KEYS = 'input:not([type="checkbox"], [type="radio"]), textarea, [role="menu"]';
+
+/** A letter is a command only while the tree is seen to have the focus. */
 export function onKeyDown(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const command = event.target instanceof Element && commandFor(event.key, event.target);
-  if (!command) return;
-  event.preventDefault();
-  command();
+  const { key, target } = event;
+  if (event.defaultPrevented || !(target instanceof Element)) return;
+  if (key === 'Escape') return run(event, dismiss);
+  if (target.closest(TAKES_KEYS)) return;
+  if (target.matches(TREE)) return run(event, LETTERS[key] ?? canvasCommand(key, target));
+  if (key.length > 1 && target.closest('.canvas')) run(event, canvasCommand(key, target));
+  sendToPrompt(event, target);
 }
 
-function commandFor(key: string, target: Element): (() => void) | undefined {
-  if (key === 'Escape') return dismiss;
-  if (target.closest('input, textarea, select, [role="menu"]')) return undefined;
+/** A shared page has nothing to type in and nothing to change, so its keys work from anywhere. */
+export function onReaderKeyDown(event: KeyboardEvent): void {
+  const { key, target } = event;
+  if (event.defaultPrevented || !(target instanceof Element)) return;
+  if (key === 'Escape') return run(event, dismiss);
+  if (target.closest(TAKES_KEYS)) return;
   const isOnCanvas = target === document.body || target.closest('.canvas') !== null;
-  return ANYWHERE[key] ?? (isOnCanvas ? canvasCommand(key, target) : undefined);
+  run(event, LETTERS[key] ?? (isOnCanvas ? canvasCommand(key, target) : undefined));
+}
+
+function run(event: KeyboardEvent, command: (() => void) | undefined): void {
+  if (!command || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  command();
 }
 
 function canvasCommand(key: string, target: Element): (() => void) | undefined {
