@@ -152,3 +152,38 @@ test('10,000 turns and a turn of 1,000 calls keep a small page, and a search goe
   reply.release('The last line.');
   await expect(conversation.getByText('The last line.')).toBeInViewport();
 });
+
+test('letters type unless the tree shows that it has the focus, and a draft outlasts any reload', async ({
+  editor,
+  model,
+}, info) => {
+  const graph = await Navigator.open(editor);
+  const { prompt, workbench } = graph;
+  const { page } = workbench;
+  const treeKeys = graph.root.getByText('Keys act on the tree');
+  await graph.send('alpha');
+
+  await graph.current.click();
+  await expect(treeKeys).toBeVisible();
+  await workbench.screenshot(info.outputPath('tree-focus.png'));
+  await graph.conversation.getByText('Reply to alpha').click();
+  await expect(treeKeys).toBeHidden();
+  await page.keyboard.type('but');
+  await graph.button('Zoom out').click();
+  await page.keyboard.type(' total');
+  await expect(prompt).toHaveValue('but total');
+
+  model.queue({ text: 'Thinking', rest: new Promise(() => undefined) });
+  await graph.keys('Enter');
+  await expect(graph.conversation).toContainText('Thinking');
+  await page.keyboard.type('and the @limit');
+  // This answer shows that the extension has heard the keys before it.
+  await expect(graph.root.getByRole('option', { name: /limit\.ts/ })).toBeVisible();
+  // The browser's own reload gives the editor no time to save.
+  await page.reload();
+  await workbench.ready();
+  await expect(prompt).toHaveValue('and the @limit', { timeout: 90_000 });
+  await page.keyboard.type(' total');
+  await expect(prompt).toHaveValue('and the @limit total');
+  expect(model.lastRequest.prompts).toEqual(['alpha', 'but total']);
+});

@@ -77,7 +77,12 @@ export async function beginEdit({ id: turnId }: Turn): Promise<void> {
   const { edit, ...current } = unsent();
   replace({
     ...draft,
-    edit: { sessionId: shown().sessionId ?? '', turnId, waiting: edit?.waiting ?? current },
+    edit: {
+      sessionId: shown().sessionId ?? '',
+      turnId,
+      waiting: edit?.waiting ?? current,
+      original: draft.text,
+    },
   });
   focusPrompt();
 }
@@ -85,6 +90,21 @@ export async function beginEdit({ id: turnId }: Turn): Promise<void> {
 export function cancelEdit(): void {
   replace(unsent().edit?.waiting ?? unsent());
   focusPrompt();
+}
+
+/** An Edit belongs to its session. In another, the draft that waited is back, with what was rewritten after it. */
+export function leaveEditUnlessIn(sessionId: string | undefined): void {
+  const { edit, ...edited } = unsent();
+  if (edit && edit.sessionId !== sessionId)
+    replace(edited.text === edit.original ? edit.waiting : joined(edit.waiting, edited));
+}
+
+function joined(first: Draft, second: Draft): Draft {
+  const isNew = ({ blob }: Attachment): boolean => !first.attachments.some((it) => it.blob === blob);
+  return {
+    text: [first.text, second.text].filter(Boolean).join('\n'),
+    attachments: [...first.attachments, ...second.attachments.filter(isNew)],
+  };
 }
 
 /** The box empties at once. If the prompt is refused, it comes back. */
@@ -115,6 +135,9 @@ export async function submit(): Promise<void> {
     write({ attachments: unsent().attachments.filter((it) => !draft.attachments.includes(it)) });
   if (taken && taken !== 'refused') return;
   if (form) setState({ pane });
-  const typedSince = unsent().text === left.text ? '' : `\n${unsent().text}`;
-  replace({ ...before, text: before.text + typedSince });
+  const since = unsent();
+  if (since.edit) replace({ ...since, edit: { ...since.edit, waiting: joined(draft, since.edit.waiting) } });
+  else if (edit) replace({ ...draft, edit: { ...edit, waiting: since } });
+  else replace(joined(draft, since));
+  leaveEditUnlessIn(getState().session?.id);
 }

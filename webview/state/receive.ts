@@ -3,7 +3,7 @@ import { START_ID } from '../core/fold';
 import { withPieces } from '../core/live';
 import type { Notification } from './host';
 import { goToLeaf, recentTurns, showTurn } from './navigation';
-import { addAttachment, focusPrompt, offerDraft, usePrompt } from './prompt';
+import { addAttachment, focusPrompt, leaveEditUnlessIn, offerDraft, usePrompt } from './prompt';
 import { lastSaved, restored, snapshot } from './saved';
 import { showFound } from './search';
 import { blank, complain, getState, redraw, type SessionView, setState, type State } from './store';
@@ -18,6 +18,7 @@ export function receive(notification: Notification): void {
   const isAboutTurns = ['reveal', 'select', 'pane', 'notice'].includes(notification.type);
   if (getState().isGlimpse && isAboutTurns) return void held.push(notification);
   apply(notification);
+  if (getState().isConnected) leaveEditUnlessIn(getState().session?.id);
   if (!getState().isGlimpse) held.splice(0).forEach(apply);
 }
 

@@ -34,6 +34,7 @@ const kept = z.object({
   allowed: z.record(z.string(), z.array(z.string())).default({}),
   /** What was last tried in this workspace, and the checks that the user has run in it. */
   trying: z.object({ recipe, agents: z.array(z.string()), seenChecks: z.array(z.string()) }).optional(),
+  /** Only read: earlier releases kept it here. */
   unsent: unsent.optional(),
   chatInUse: chatInUse.optional(),
   /** By session: the mark of the chat that was last at its leaf. */

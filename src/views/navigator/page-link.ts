@@ -1,14 +1,16 @@
 // One loaded page's side of the protocol: what it is told, and what it asks.
 import { SessionAnswers } from '../../page/answers';
 import { Feed, type View } from '../../page/feed';
-import { isSessionQuestion, type Taken, type ViewMessage } from '../../page/protocol';
+import { isSessionQuestion, type Taken, type Unsent, type ViewMessage } from '../../page/protocol';
 import { isWarning, type Outcome, type Result } from '../../sessions/commands/result';
 import { folderFor, type Origin } from '../../sessions/commands/scope';
 import { parseSlash } from '../../sessions/commands/slash';
 import { type Command, parseCommand } from '../../sessions/commands/table';
 import type { Session } from '../../sessions/open/session';
+import type { UnsentFile } from '../../sessions/window/unsent-file';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { Actions } from '../actions';
+import { log } from '../log';
 import { openInEditor } from './open';
 import { SetupFeed } from './setup';
 import { WindowAnswers } from './window-answers';
@@ -42,13 +44,12 @@ export class PageLink {
   constructor(
     private readonly actions: Actions,
     private readonly view: View,
+    private readonly unsent: UnsentFile,
   ) {
     const { service, selection } = actions;
     this.feed = new Feed(service, view);
     this.windowAnswers = new WindowAnswers(service, selection);
     this.setup = new SetupFeed(actions, (setup) => view.post({ type: 'setup', setup }));
-    const { unsent } = service.state.values;
-    if (unsent) view.post({ type: 'unsent', unsent });
   }
 
   async receive(message: Exclude<ViewMessage, { type: 'ready' }>): Promise<void> {
@@ -110,7 +111,16 @@ export class PageLink {
         if (this.actions.mirror) this.actions.mirror.isInUse = false;
         return undefined;
       case 'unsent':
-        return service.state.update({ unsent: message.unsent });
+        return this.keepUnsent(message.unsent);
+    }
+  }
+
+  /** It is still in the box, so a full disk is no reason to interrupt the typing. */
+  private keepUnsent(unsent: Unsent): void {
+    try {
+      this.unsent.keep(unsent);
+    } catch (error) {
+      log.warn(`The draft was not saved: ${causeOf(error)}.`);
     }
   }
 

@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Outbox } from '../../page/outbox';
 import { type Found, type HostMessage, viewMessage } from '../../page/protocol';
 import type { Result } from '../../sessions/commands/result';
+import { UnsentFile } from '../../sessions/window/unsent-file';
+import { hashOf } from '../../store/blobs';
 import type { Actions, Navigator } from '../actions';
 import { log } from '../log';
 import { loadPage } from './page';
@@ -15,12 +18,18 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
   private outbox: Outbox | undefined;
   /** There is one from when the page says that it is ready. */
   private link: PageLink | undefined;
+  private readonly unsent: UnsentFile;
   private readonly onceShown: ((link: PageLink) => void)[] = [];
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly actions: Actions,
-  ) {}
+  ) {
+    // Not in the workspace's own storage: a window that reloads gets another while the old one is still closing.
+    const { workspaceFile, workspaceFolders } = vscode.workspace;
+    const name = hashOf(Buffer.from(String(workspaceFile ?? workspaceFolders?.[0]?.uri)));
+    this.unsent = new UnsentFile(join(context.globalStorageUri.fsPath, 'unsent', `${name}.json`));
+  }
 
   get isVisible(): boolean {
     return this.panel?.visible ?? false;
@@ -100,12 +109,19 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     const message = viewMessage.safeParse(raw).data;
     if (!message) return log.error('The navigator sent a message that Coppice does not know.');
     if (message.type !== 'ready') return this.link?.receive(message);
-    await this.actions.service.restore();
+    const { service } = this.actions;
+    await service.restore();
+    const unsent = this.unsent.read() ?? service.state.values.unsent;
+    if (unsent) this.outbox?.post({ type: 'unsent', unsent });
     this.link?.dispose();
-    this.link = new PageLink(this.actions, {
-      isVisible: () => this.isVisible,
-      post: (it) => this.outbox?.post(it),
-    });
+    this.link = new PageLink(
+      this.actions,
+      {
+        isVisible: () => this.isVisible,
+        post: (it) => this.outbox?.post(it),
+      },
+      this.unsent,
+    );
     this.catchUp();
   }
 }

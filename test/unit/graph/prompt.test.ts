@@ -4,13 +4,14 @@ import { expect, test, vi } from 'vitest';
 const window = Object.assign(new EventTarget(), { answer: '' });
 function postMessage({ type, serial }) {
   const data = JSON.stringify({ type: 'answer', serial, value: window.answer });
-  if (type === 'submit') window.dispatchEvent(new MessageEvent('message', { data }));
+  if (type === 'submit' || type === 'ask') window.dispatchEvent(new MessageEvent('message', { data }));
 }
 vi.stubGlobal('window', window);
 vi.stubGlobal('acquireVsCodeApi', () => ({ postMessage, getState: () => undefined }));
 
 const { connect } = await import('../../../webview/state/host');
-const { submit, usePrompt, write } = await import('../../../webview/state/prompt');
+const { receive } = await import('../../../webview/state/receive');
+const { beginEdit, submit, usePrompt, write } = await import('../../../webview/state/prompt');
 connect(() => undefined);
 
 const attachments = [{ name: 'a.txt', mime: 'text/plain', blob: 'a' }];
@@ -25,4 +26,37 @@ test.each([
   write({ text, attachments });
   await submit();
   expect(usePrompt.getState().unsent).toEqual(left);
+});
+
+const enter = (id: string) =>
+  receive({
+    type: 'open',
+    session: { id, leafId: null, labels: [], doors: [] },
+    rows: [],
+    cards: [],
+    grown: [],
+  });
+
+test.each([
+  ['asked before', () => enter('other'), 'my draft'],
+  ['asked before', () => receive({ type: 'empty' }), 'my draft'],
+  ['asked better', () => enter('other'), 'my draft\nasked better'],
+])('a draft that an Edit (%s) set aside comes back when the session changes', async (edited, leave, text) => {
+  enter('first');
+  write({ text: 'my draft', attachments });
+  window.answer = { text: 'asked before', attachments: [] };
+  await beginEdit({ id: 'turn' });
+  write({ text: edited });
+  enter('first');
+  expect(usePrompt.getState().unsent.text).toBe(edited);
+  leave();
+  expect(usePrompt.getState().unsent).toEqual({ text, attachments });
+});
+
+test('a refused prompt comes back beside what was typed and attached meanwhile', async () => {
+  window.answer = 'refused';
+  write({ text: 'first', attachments: [] });
+  const stop = usePrompt.subscribe(() => (stop(), write({ text: 'second', attachments })));
+  await submit();
+  expect(usePrompt.getState().unsent).toEqual({ text: 'first\nsecond', attachments });
 });
