@@ -8,9 +8,9 @@ import { importFile } from '../../src/sessions/import/import';
 import { importFolder } from '../../src/sessions/import/sources';
 import { SessionStore } from '../../src/sessions/open/session-store';
 import { Home } from '../../src/store/home';
-import { type FileChange, UNKNOWN } from '../../src/tree/entries';
+import type { FileChange } from '../../src/tree/entries';
+import { UNKNOWN, isExact } from '../../src/tree/file-change';
 import { historyOf } from '../../src/tree/file-history';
-import { isExact } from '../../src/tree/files';
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('Give a folder of sessions.');

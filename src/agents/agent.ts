@@ -88,8 +88,9 @@ export type AgentEvent =
   | ({ type: 'reply' } & ReplyEnd)
   /** These files are about to be written. */
   | { type: 'editing'; changes: FileChange[] }
-  | ({ type: 'result'; callId: string } & ToolResult)
-  | { type: 'compaction'; text: string; firstKeptId: string | null }
+  /** An agent that does not wait for Coppice says, when asked, since when another of its calls may have been running. */
+  | ({ type: 'result'; callId: string; otherCallBegan?: () => number } & ToolResult)
+  | { type: 'compaction'; text: string; firstKeptId: string | null; isAnswerWaiting?: boolean }
   | { type: 'branch_summary'; text: string; fromId: string }
   /** What it is busy with, until the next event. */
   | { type: 'progress'; text: string }

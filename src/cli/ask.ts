@@ -8,7 +8,7 @@ import { previewOf } from '../tree/text';
 import { nodesOf } from '../tree/turns';
 import { type AgentOptions, agentsFor, commandFor, endpointAddress } from './agents';
 import { decide } from './approvals';
-import { fromOneUp, type Options, subcommand, TURN, withService } from './command';
+import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN, withService } from './command';
 import { print, say, TextStream } from './output';
 
 type AskOptions = Options & AgentOptions & { with?: string; yes?: boolean };
@@ -65,7 +65,7 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
       if (outcome.type !== 'started') return;
       if (outcome.message) say(outcome.message);
       const stop = (): void => outcome.run.stop();
-      for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
+      for (const signal of STOP_SIGNALS) process.once(signal, stop);
       const result = await outcome.finished;
       shown.endLine();
 

@@ -25,11 +25,16 @@ function bisect(id: string, options: CopyOptions): Promise<void> {
     if (result.type !== 'done' || !result.bisected) throw new CoppiceError(message);
     const { finding, runs } = result.bisected;
     const suspects = finding.type === 'found' ? finding.suspects : [];
-    const turns = suspects.flatMap(({ node }) =>
-      node ? { turnId: node.turn.id, number: node.turn.number } : [],
+    const turns = suspects.flatMap(({ by, node }) =>
+      node && by === 'turn' ? { turnId: node.turn.id, number: node.turn.number } : [],
     );
-    const [culprit = { turnId: null, number: null }] = turns.length === 1 ? turns : [];
-    print(options, { ...culprit, runs, result: finding.type, suspects: turns, message }, () => message);
+    const cause = suspects.length === 1 ? (suspects[0]?.by ?? null) : null;
+    const [culprit = { turnId: null, number: null }] = cause === 'turn' ? turns : [];
+    print(
+      options,
+      { ...culprit, cause, runs, result: finding.type, suspects: turns, message },
+      () => message,
+    );
     if (culprit.turnId !== null) return;
     if (options.json) say(message);
     process.exitCode = 1;

@@ -44,7 +44,7 @@ async function blame(file: string, options: Options & { turns?: boolean }): Prom
 }
 
 async function textOf(file: string): Promise<string> {
-  const { isBinary } = await import('../sessions/files/patch');
+  const { isBinary } = await import('../workspace/merge/file');
   try {
     const stats = await stat(file);
     if (!stats.isFile()) throw new Error('it is not a regular file');

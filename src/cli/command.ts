@@ -14,7 +14,7 @@ import { WindowState } from '../sessions/window/window-state';
 import { Home } from '../store/home';
 import { CoppiceError } from '../tree/errors';
 import { findTurn } from '../tree/find-turn';
-import { repositoryAround } from '../workspace/capture/git';
+import { repositoryAround } from '../workspace/git/layout';
 import { pathWithin } from '../workspace/paths';
 
 export interface Options {
@@ -23,6 +23,9 @@ export interface Options {
 }
 
 export const TURN = 'a number on the path, a label, or an id or unique prefix';
+
+/** Ctrl+C, `kill`, and a terminal that closes. */
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export const store = new SessionStore(new Home(), 'the coppice command line');
 

@@ -6,7 +6,7 @@ import type { SessionService } from '../sessions/service';
 import { type Recipe, TRY_LIMITS } from '../sessions/trying/recipe';
 import { attemptOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
-import { fromOneUp, type Options } from './command';
+import { fromOneUp, type Options, STOP_SIGNALS } from './command';
 import { say } from './output';
 
 const { usualSeconds, mostSeconds } = TRY_LIMITS;
@@ -53,8 +53,7 @@ export async function follow(
     say(aside.runs.length > 1 ? `${nameOf(run)}: ${run.progress}` : run.progress);
   };
   const subscription = aside.runs[0]?.session.changes.subscribe(() => aside.runs.forEach(sayProgress));
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => aside.runs.forEach((run) => run.stop()));
+  for (const signal of STOP_SIGNALS) process.once(signal, () => aside.runs.forEach((run) => run.stop()));
   const result = await aside.finished.finally(() => subscription?.dispose());
   const kept = await service.copies.sweep();
   if (!result.message.includes(kept)) sayOfCopies(kept);

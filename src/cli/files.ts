@@ -1,12 +1,14 @@
 // A session's files: their differences, one's content, and bringing them along.
 import { type Command, Option } from 'commander';
 import { turnName } from '../sessions/commands/notices';
-import { changesIn, contentAt } from '../sessions/files/changes';
+import { changesIn, contentAt, contentsFor } from '../sessions/files/changes';
 import { type FileReport, isUnfinished } from '../sessions/files/report';
 import type { Session } from '../sessions/open/session';
+import { requireBlob } from '../store/blobs';
 import { CoppiceError } from '../tree/errors';
-import { isExact, statusOf } from '../tree/files';
+import { isExact, statusOf } from '../tree/file-change';
 import { findPoint } from '../tree/find-turn';
+import type { Contents } from '../workspace/snapshot/contents';
 import { type Options, subcommand, TURN, withService } from './command';
 import { print, say } from './output';
 
@@ -16,51 +18,66 @@ export function addFiles(program: Command): void {
   subcommand(program, 'diff <id>', "print a patch for git apply; by default, the current turn's own")
     .option('--at <turn>', POINT)
     .option('--from <turn>', 'give all changes since this turn')
-    .action((id: string, options: Options & { from?: string }) => withFiles(id, (it) => diff(it, options)));
+    .action((id: string, options: Options & { from?: string }) =>
+      withFiles(id, (...given) => diff(...given, options)),
+    );
 
   program
     .command('cat <id> <path>')
-    .description("print a file that the session changed; the path starts at the session's folder")
+    .description("print a file as it was at a turn; the path starts at the session's folder")
     .option('--at <turn>', POINT)
     .action((id: string, path: string, options: Options) =>
-      withFiles(id, async (session) => {
+      withFiles(id, async (session, contents) => {
         const at = pointIn(session, options.at);
-        printBytes(await session.blob(contentAt(session, path, at, turnName(session.tree, at))));
+        const blob = await contentAt(session, contents, path, { at, where: turnName(session.tree, at) });
+        printBytes(await requireBlob(contents?.blobs ?? session.blobs, blob));
       }),
     );
 
   subcommand(program, 'restore <id>', 'bring the files to how they stood at a turn')
     .option('--at <turn>', POINT)
-    .option('--force', 'overwrite conflicts too; --undo gives them back')
+    .option('--force', "take the turn's side of each conflict; --undo gives yours back")
+    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
     .addOption(new Option('--undo', 'take back the last restore').conflicts('at'))
     .action(restore);
 }
 
-function withFiles(name: string, work: (session: Session) => Promise<void>): Promise<void> {
+function withFiles(
+  name: string,
+  work: (session: Session, contents: Contents | undefined) => Promise<void>,
+): Promise<void> {
   return withService(name, async (_, service, origin) => {
-    const { learnFiles } = await import('../sessions/commands/files');
-    await service.inspect(origin, async (scope) => work(await learnFiles(scope, scope.here.require())));
+    const { learnFiles, ownFolder } = await import('../sessions/commands/files');
+    await service.inspect(origin, async (scope) => {
+      const session = await learnFiles(scope, scope.here.require());
+      await work(session, contentsFor(session, ownFolder(scope.host, session)));
+    });
   });
 }
 
 const pointIn = ({ tree }: Session, turn: string | undefined): string | null =>
   turn === undefined ? tree.leafId : findPoint(tree, tree.leafId, turn);
 
-async function diff(session: Session, options: Options & { from?: string }): Promise<void> {
+async function diff(
+  session: Session,
+  contents: Contents | undefined,
+  options: Options & { from?: string },
+): Promise<void> {
   const from = options.from === undefined ? undefined : pointIn(session, options.from);
-  const { differences, doubts } = changesIn(session.tree, pointIn(session, options.at), from);
+  const { differences, doubts } = await changesIn(session, pointIn(session, options.at), from, contents);
   if (options.json) {
     const files = differences.map((it) => ({
       path: it.path,
       status: statusOf(it),
       known: isExact(it),
       cause: it.cause,
+      from: it.from,
     }));
     return print(options, files, () => '');
   }
   const { patchFor } = await import('../sessions/files/patch');
   for (const difference of differences) {
-    const patch = await patchFor(session.blobs, difference);
+    const patch = await patchFor(contents?.blobs ?? session.blobs, difference);
     if (patch) printBytes(patch);
     if (isExact(difference)) continue;
     const lack = patch ? 'only its hunks are known' : 'it changed, but how is not known';
@@ -69,14 +86,17 @@ async function diff(session: Session, options: Options & { from?: string }): Pro
   say(...doubts);
 }
 
-function restore(id: string, options: Options & { force?: boolean; undo?: boolean }): Promise<void> {
+function restore(
+  id: string,
+  options: Options & { force?: boolean; markers?: boolean; undo?: boolean },
+): Promise<void> {
   return withService(id, async (_, service, origin) => {
-    const { at: turn, force, undo } = options;
+    const { at: turn, force, markers, undo } = options;
     const outcome = await service.run(
-      undo ? { type: 'undoBringFiles', force } : { type: 'bringFiles', turn, force },
+      undo ? { type: 'undoBringFiles', force, markers } : { type: 'bringFiles', turn, force, markers },
       origin,
     );
-    const { files, message } = outcome;
+    const { files, message, notes = [], gap } = outcome;
     if (!files)
       throw (outcome.type === 'failed' && (outcome.error as Error | undefined)) || new CoppiceError(message);
     print(options, files, () =>
@@ -84,14 +104,17 @@ function restore(id: string, options: Options & { force?: boolean; undo?: boolea
         .map(({ path, result, cause }) => `${result.padEnd(13)} ${path}${cause ? `: ${cause}` : ''}`)
         .join('\n'),
     );
-    if (files.length === 0) say(message);
+    say(...(files.length === 0 ? [message] : notes));
     failIfUnfinished(files);
+    if (gap !== undefined) process.exitCode = 1;
   });
 }
 
 export function failIfUnfinished(files: FileReport[]): void {
   if (files.some(({ result }) => result === 'kept'))
-    say('A file is kept when it holds edits that no turn made. --force overwrites it, and can be undone.');
+    say(
+      "A file is kept where writing it would drop an edit that no turn made, or cross git branches. --force takes the turn's side, and --markers writes both. Either can be undone.",
+    );
   if (files.some(isUnfinished)) process.exitCode = 1;
 }
 

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import type { SignInMethod } from '../agents/acp/sign-in';
 import { CoppiceError } from '../tree/errors';
 import { programsFor } from './agents';
-import { type Options, subcommand } from './command';
+import { type Options, STOP_SIGNALS,subcommand } from './command';
 import { print, say } from './output';
 
 export function addSetup(program: Command): void {
@@ -14,8 +14,7 @@ export function addSetup(program: Command): void {
 
 function untilInterrupted(): AbortSignal {
   const cancel = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'])
-    process.once(name, () => cancel.abort(new CoppiceError('Cancelled.')));
+  for (const name of STOP_SIGNALS) process.once(name, () => cancel.abort(new CoppiceError('Cancelled.')));
   return cancel.signal;
 }
 

@@ -1,5 +1,6 @@
 // Trying a prompt several ways, and keeping one.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { isUnfinished } from '../sessions/files/report';
 import type { Run } from '../sessions/runs/run';
 import type { RunUpdate } from '../sessions/runs/runs';
 import { attemptOf, checkOf, verdictOf } from '../tree/attempts';
@@ -31,7 +32,8 @@ export function addTrying(program: Command): void {
   ).action(tryWays);
 
   subcommand(program, 'keep <id> <turn>', 'move to an attempt, and bring its files')
-    .option('--force', 'overwrite conflicts too; restore --undo gives them back')
+    .option('--force', "take the attempt's side of each conflict; restore --undo gives yours back")
+    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
     .action(keep);
 }
 
@@ -112,11 +114,21 @@ const asLine = ({ turnId, agent, status, error, files, check }: AttemptReport): 
     .filter(Boolean)
     .join('  ');
 
-function keep(id: string, turn: string, options: Options & { force?: boolean }): Promise<void> {
+function keep(
+  id: string,
+  turn: string,
+  options: Options & { force?: boolean; markers?: boolean },
+): Promise<void> {
   return withService(id, async (run) => {
-    const { place, files = [], message, aside } = await run({ type: 'keep', turn, force: options.force });
+    const {
+      place,
+      files = [],
+      message,
+      aside,
+    } = await run({ type: 'keep', turn, force: options.force, markers: options.markers });
     sayOfCopies((await aside?.finished)?.message);
     print(options, { id: place.sessionId, leafId: place.entryId, files }, () => message);
+    if (options.json && files.some(isUnfinished)) say(message);
     failIfUnfinished(files);
   });
 }

@@ -8,6 +8,7 @@ import { nodesOf, type Turn } from '../tree/turns';
 import { inputOf } from './call-input';
 import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
+import { bisectAt, marksIn } from './marks';
 import { cardOf, cutAt } from './projection';
 import type { Answers, CallDetail, Hit, Part, SessionQuestion } from './protocol';
 import { checkResultOf, waysAround } from './race';
@@ -97,11 +98,18 @@ async function partFor(
   const nodes = nodesOf(turn, end?.turn === turn ? end : turn.last).filter(({ head }) => !live.has(head.id));
   const steps = await stepsIn(session, nodes, part, around);
   const last = nodes.at(-1);
-  if (!last || part < partsIn(turn) - 1) return { steps };
+  const isLast = last && part >= partsIn(turn) - 1;
+  const shown = marksIn(session.tree, nodes).filter(({ isBefore }) => (isBefore ? part === 0 : isLast));
+  const found = bisectAt(session.tree, turn);
+  const [marks, bisect] = [
+    shown.length > 0 ? shown : undefined,
+    (found?.isAtMark ? part === 0 : isLast) ? found : undefined,
+  ];
+  if (!isLast) return { steps, marks, bisect };
   const changes = { ...(await changeListOf(session, last)), endId: last.head.id };
   const cut = end?.turn === turn ? cutAt(session.tree, end) : undefined;
   const check = cut ? checkAt(session.tree, last) : checkOf(session.tree, turn);
-  return { steps, changes, cut, check: await checkResultOf(session, check) };
+  return { steps, marks, bisect, changes, cut, check: await checkResultOf(session, check) };
 }
 
 async function callFor(

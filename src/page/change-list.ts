@@ -1,8 +1,9 @@
-import { changesIn } from '../sessions/files/changes';
+import { changesIn, withRenamesJoined } from '../sessions/files/changes';
 import { countLines } from '../sessions/files/line-counts';
 import type { Session } from '../sessions/open/session';
 import { relativeTo } from '../tree/calls';
-import { isExact, pathsChangedIn, statusOf } from '../tree/files';
+import { isExact, statusOf } from '../tree/file-change';
+import { pathsChangedIn } from '../tree/files';
 import { type Node, nodesOf } from '../tree/turns';
 import type { ChangedFile, ChangeList } from './protocol';
 
@@ -10,18 +11,16 @@ import type { ChangedFile, ChangeList } from './protocol';
 const MOST_COUNTED = 100;
 
 /** Of the turn that ends at `to`, or of all between `from` and there. */
-export async function changeListOf(
-  { tree, blobs, header }: Session,
-  to: Node,
-  from?: string | null,
-): Promise<ChangeList> {
-  const { differences, doubts } = changesIn(tree, to.head.id, from);
+export async function changeListOf(session: Session, to: Node, from?: string | null): Promise<ChangeList> {
+  const { tree, blobs, header } = session;
+  const { differences, doubts } = await changesIn(session, to.head.id, from);
   const files: ChangedFile[] = [];
-  for (const difference of differences) {
+  for (const difference of withRenamesJoined(differences)) {
     const { path, cause = 'its content was not recorded', steps } = difference;
     files.push({
       path,
       status: statusOf(difference),
+      from: difference.from,
       lines: files.length < MOST_COUNTED ? await countLines(blobs, difference) : undefined,
       gap: isExact(difference) ? undefined : cause,
       hasDiff: isExact(difference) || steps.some((step) => isExact(step) || step.patch),

@@ -6,6 +6,7 @@ import { isCutAt, lastCopiedStep, stepBefore, stepsUpTo } from '../tree/steps';
 import { summarise, summariseUpTo } from '../tree/summary';
 import type { SessionTree } from '../tree/tree';
 import { lineage, type Node, nodesOf, type Turn } from '../tree/turns';
+import { gitFactsOf, marksIn } from './marks';
 import type { Card, Cut, Delta, Row } from './protocol';
 import { partsIn } from './steps';
 
@@ -17,6 +18,8 @@ export function cardOf(tree: SessionTree, turn: Turn): Card {
   const { head } = turn.last;
   const check = checkOf(tree, turn);
   const lastStep = lastCopiedStep(tree, turn);
+  const nodes = nodesOf(turn);
+  const marks = turn.kind === 'prompt' ? marksIn(tree, [turn.first]).filter(({ isBefore }) => isBefore) : [];
   const status = head.type === 'reply' && head.isTooLong ? 'too-long' : facts.status;
   return {
     ...facts,
@@ -29,7 +32,9 @@ export function cardOf(tree: SessionTree, turn: Turn): Card {
     tools: tools.length,
     isAttempt: attemptOf(turn) && true,
     check: check && verdictOf(check),
-    files: pathsChangedIn(tree, nodesOf(turn)).length,
+    files: pathsChangedIn(tree, nodes).length,
+    marks: marks.length > 0 ? marks : undefined,
+    ...gitFactsOf(tree, nodes),
   };
 }
 
@@ -117,6 +122,7 @@ function branchesInside(grown: Set<Turn>, turns: Turn[]): Turn[] {
 function subjectOf(head: Head): string {
   if (head.type === 'checkpoint') return head.replyId;
   if (head.type === 'revision') return head.head.id;
+  if (head.type === 'bisect') return head.targetId ?? head.parentId ?? head.id;
   return 'targetId' in head && head.type !== 'label' ? head.targetId : head.id;
 }
 

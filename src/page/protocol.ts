@@ -29,7 +29,27 @@ export type TurnKind = 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'p
  */
 export type Row = [id: string, parent: number, kind: TurnKind, number: number, parts: number];
 
-export interface Card {
+/** A change of the files that the turn did not make: one since the turn before, or one while it ran. */
+export interface Mark extends NonNullable<CommandOf<'diff'>['mark']> {
+  text: string;
+  isBefore: boolean;
+}
+
+export interface GitFacts {
+  branch?: string;
+  /** Those that the turn made. */
+  commits?: { id: string; subject: string }[];
+}
+
+export interface BisectResult {
+  command: string;
+  message: string;
+  offers: Notice['offers'];
+  /** It names a mark, and not the turn. */
+  isAtMark: boolean;
+}
+
+export interface Card extends GitFacts {
   id: string;
   prompt: string;
   reply: string;
@@ -40,6 +60,8 @@ export interface Card {
   status?: 'interrupted' | 'failed' | 'too-long';
   tools: number;
   files: number;
+  /** Those before it. */
+  marks?: Mark[];
   isAttempt?: boolean;
   check?: Verdict;
   /** It grew from this step of the turn above, not from that turn's end. */
@@ -153,6 +175,8 @@ export interface CallDetail {
 export interface ChangedFile {
   path: string;
   status?: 'added' | 'deleted' | 'modified';
+  /** It was renamed from this path. */
+  from?: string;
   lines?: { added: number; removed: number };
   /** Why its content is not known. */
   gap?: string;
@@ -169,6 +193,9 @@ export interface Part {
   steps: Step[];
   /** Of the turn as far as it is shown, up to the entry `endId`. Only its last part has them. */
   changes?: ChangeList & { endId: string };
+  /** The first part has those before the turn, and the last has the others. */
+  marks?: Mark[];
+  bisect?: BisectResult;
   check?: CheckResult;
   cut?: Cut;
 }

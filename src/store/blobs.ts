@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFile, utimes } from 'node:fs/promises';
+import pMap from 'p-map';
 import { CoppiceError, ifMissing } from '../tree/errors';
 import { writeWhole } from './durable';
 import type { Home } from './home';
+
+export const FILES_AT_ONCE = 16;
 
 export interface Blobs {
   put(bytes: Uint8Array): Promise<string>;
@@ -40,7 +43,7 @@ export class StoredBlobs implements Blobs {
 export class MemoryBlobs implements Blobs {
   private readonly blobs = new Map<string, Buffer>();
 
-  /** What it lacks is looked for `beneath`, which it never writes to. */
+  /** What it lacks is looked for `beneath`, which only `keep` writes to. */
   constructor(private readonly beneath?: Blobs) {}
 
   put(bytes: Uint8Array): Promise<string> {
@@ -51,5 +54,11 @@ export class MemoryBlobs implements Blobs {
 
   async find(hash: string): Promise<Buffer | undefined> {
     return this.blobs.get(hash) ?? this.beneath?.find(hash);
+  }
+
+  /** Passes those that it holds of these on to the blobs beneath. */
+  async keep(hashes: Iterable<string | null>): Promise<void> {
+    const held = [...new Set(hashes)].flatMap((hash) => this.blobs.get(hash ?? '') ?? []);
+    await pMap(held, (bytes) => this.beneath?.put(bytes), { concurrency: FILES_AT_ONCE });
   }
 }

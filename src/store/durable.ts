@@ -1,5 +1,5 @@
 // Writes that survive a power cut.
-import { existsSync } from 'node:fs';
+import { existsSync, type PathLike } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -69,7 +69,7 @@ export async function writeWhole(path: string, chunks: Chunks, mode = PRIVATE_FI
 }
 
 /** Windows refuses while a scanner or an indexer has either file open, which is seldom for long. */
-export async function renameOver(from: string, to: string, retries = RENAME_RETRIES): Promise<void> {
+export async function renameOver(from: PathLike, to: PathLike, retries = RENAME_RETRIES): Promise<void> {
   try {
     await rename(from, to);
   } catch (error) {

@@ -1,4 +1,5 @@
-import { type ConversationEntry, type FileChange, UNKNOWN } from '../tree/entries';
+import type { ConversationEntry, FileChange } from '../tree/entries';
+import { UNKNOWN } from '../tree/file-change';
 import { previewOf } from '../tree/text';
 import type { FileEntry } from '../tree/tree';
 import type { Blobs } from './blobs';
@@ -18,7 +19,7 @@ export class LostBlobs {
     }
     for (const head of journal.tree.fileEntries) {
       const place = placeOf(journal, subjectOf(head));
-      for (const change of head.changes ?? []) {
+      for (const change of changesNamedBy(head)) {
         if (await this.lacks(change))
           lost.push(
             `${place}: the stored content of “${previewOf(change.path, 200)}” is missing or damaged.`,
@@ -58,8 +59,19 @@ export class LostBlobs {
   }
 }
 
+function changesNamedBy(head: FileEntry): FileChange[] {
+  if (head.type === 'restore') return [...head.changes, ...(head.left ?? []).map(({ change }) => change)];
+  if (head.type !== 'snapshot') return head.changes ?? [];
+  const listed = (head.listing?.files ?? []).map(({ path, content }) => ({
+    path,
+    before: null,
+    after: content,
+  }));
+  return [...head.changes, ...(head.user ?? []), ...(head.others ?? []), ...listed];
+}
+
 function subjectOf(head: FileEntry): string | null {
-  if (head.type === 'files') return head.targetId;
+  if ('targetId' in head) return head.targetId;
   return head.type === 'restore' ? head.parentId : head.id;
 }
 

@@ -21,19 +21,38 @@ export const header = z.looseObject({
   importedFrom: z.object({ agent: z.string(), id: z.string(), path: z.string() }).optional(),
 });
 
-/** A file's content that Coppice could not record or work out. */
-export const UNKNOWN = 'unknown';
 /** A blob, or null where the file did not exist. A link's content is its target. */
-const content = z.union([blobHash, z.literal(UNKNOWN)]).nullable();
+const content = z.union([blobHash, z.literal('unknown')]).nullable();
 const fileMode = z.enum(['file', 'executable', 'link']);
+const permissions = z.int().min(0).max(0o777);
+const bothSides = <Side extends z.ZodType>(
+  side: Side,
+): z.ZodObject<Record<'before' | 'after', z.ZodOptional<Side>>> =>
+  z.object({ before: side.optional(), after: side.optional() });
+
+const fileState = z.object({
+  content,
+  /** Left out where nobody looked. */
+  mode: fileMode.optional(),
+  /** Left out where they are those that a new file gets. */
+  permissions: permissions.optional(),
+  /** The permissions of the folders that exist on its path, outermost first. */
+  folders: z.array(permissions).optional(),
+  /** Why the content is unknown. */
+  cause: z.string().optional(),
+  /** Of unknown content: its size, times and inode, by which a change is still noticed. */
+  stamp: z.string().optional(),
+});
 
 export const fileChange = z.object({
   /** From the session's folder, with forward slashes. */
   path: z.string(),
   before: content,
   after: content,
-  /** Left out where they were not looked at. */
+  /** These three are as in a file's state. */
   modes: z.object({ before: fileMode, after: fileMode }).optional(),
+  permissions: bothSides(permissions).optional(),
+  folders: bothSides(z.array(permissions)).optional(),
   /** Where a side is unknown: why, and the hunks of the change if the transcript has them. */
   cause: z.string().optional(),
   patch: blobHash.optional(),
@@ -44,7 +63,38 @@ export const fileChange = z.object({
    * blame and for merging, and are never given out or written as the file.
    */
   isGuess: z.literal(true).optional(),
+  /** Some of it may be the user's, so it is taken out only if they say so. */
+  isShared: z.literal(true).optional(),
 });
+
+const commitId = z.string().regex(/^[0-9a-f]{40,64}$/);
+const repositoryState = z.object({
+  /** From the session's folder, which is the empty path. */
+  path: z.string(),
+  commit: commitId.nullable(),
+  branch: z.string().optional(),
+  /** The size of the reflog of `HEAD`. What follows is what git did next. */
+  reflog: z.int().optional(),
+  /** The newest stashes, and the commits of a merge that is under way. */
+  stashes: z.array(commitId).optional(),
+  merging: z.array(commitId).optional(),
+});
+
+/** How a folder stood, as its difference from an earlier listing. What is left out has not changed. */
+export const listing = z.object({
+  repositories: z.array(repositoryState).optional(),
+  /** Folders whose permissions are not those that a new one gets. */
+  folders: z.array(z.tuple([z.string(), permissions])).optional(),
+  /** Files that the commits do not give. */
+  files: z.array(fileState.extend({ path: z.string() })).optional(),
+  /** Files and whole folders that are not recorded, such as the ignored. */
+  skipped: z.array(z.string()).optional(),
+  /** Paths that have left `files` or `skipped`. */
+  dropped: z.array(z.string()).optional(),
+});
+
+/** Files that something other than a turn renamed, as `[from, to]`. */
+const renames = z.array(z.tuple([z.string(), z.string()]));
 
 export const link = z.object({ type: z.string(), id: entryId, parentId: entryId.nullable() });
 
@@ -98,23 +148,67 @@ const bookkeepingHeads = [
   z.object({ type: z.literal('title'), ...head, title: z.string().nullable() }),
   z.object({ type: z.literal('pin'), ...head, pinned: z.boolean() }),
   z.object({ type: z.literal('archive'), ...head, archived: z.boolean() }),
-  z.object({ type: z.literal('restore'), ...head, reason: z.string(), changes: z.array(fileChange) }),
-  /** What had changed by the end of an entry. It replaces an earlier one of the same target and origin. */
+  z.object({
+    type: z.literal('restore'),
+    ...head,
+    reason: z.string(),
+    changes: z.array(fileChange),
+    /** The entry that the files were brought to. */
+    to: entryId.nullable().optional(),
+    /** By file: the entries whose changes were taken out of it, and put in. */
+    merged: z.array(z.object({ path: z.string(), out: z.array(entryId), in: z.array(entryId) })).optional(),
+    /** Files that got more than that: a conflict was overwritten or marked, or lost work came back. */
+    overwritten: z.array(z.string()).optional(),
+    renames: renames.optional(),
+    /** In a fork: what entries that stayed in the source changed, and the folder still holds. */
+    left: z.array(z.object({ id: entryId, time: z.number(), change: fileChange })).optional(),
+  }),
+  /** What one call changed, as its transcript says. It replaces an earlier one of the same target and origin. */
   z.object({
     type: z.literal('files'),
     ...head,
     targetId: entryId,
-    /** `derived` is one call's change, read from the transcript. `recorded` is all that a run changed on disk. */
     origin: z.enum(['derived', 'recorded']),
     changes: z.array(fileChange),
     /** The call is a command, and its agent has named every file that it changed. */
     isComplete: z.literal(true).optional(),
-    /** The entry that the run began after, where it did not begin with a prompt. */
+    /** These belong to `recorded`, which snapshots have replaced. */
     sinceId: entryId.optional(),
-    /** Something else worked in the folder meanwhile, so some changes may be its own. */
     isShared: z.literal(true).optional(),
-    /** The run's replies whose commands only look, such as `ls`. */
     lookingIds: z.array(entryId).optional(),
+  }),
+  /** How the folder stood after an entry, and who had changed what since the snapshot `baseId`. */
+  z.object({
+    type: z.literal('snapshot'),
+    ...head,
+    targetId: entryId,
+    /** `start` is taken before the agent goes to work, `step` after a call, and `end` when the run is over. */
+    moment: z.enum(['start', 'step', 'end']),
+    baseId: entryId.optional(),
+    listing: listing.optional(),
+    /** The turn's. */
+    changes: z.array(fileChange),
+    /** The results of the calls that made those, unless that is just the target. */
+    writerIds: z.array(entryId).optional(),
+    commits: z.array(z.object({ id: commitId, subject: z.string() })).optional(),
+    /** What git brought in. The commits have the contents. */
+    git: z.object({ summary: z.string(), files: z.int() }).optional(),
+    /** The user's, and those of other runs, restores and branches. */
+    user: z.array(fileChange).optional(),
+    others: z.array(fileChange).optional(),
+    renames: renames.optional(),
+    /** Why the turn's changes may be too many, or too few. */
+    doubt: z.string().optional(),
+  }),
+  /** What a bisect of the path to its parent found. */
+  z.object({
+    type: z.literal('bisect'),
+    ...head,
+    command: z.string(),
+    message: z.string(),
+    /** The turn that broke it, or the one that shows the change which did. */
+    targetId: entryId.optional(),
+    mark: z.object({ snapshotId: entryId, by: z.enum(['git', 'user', 'others']) }).optional(),
   }),
   /** A run gave its parent, a prompt, to another agent, which keeps the turn in a session of its own. */
   z.object({
@@ -202,6 +296,9 @@ export type Usage = z.infer<typeof usage>;
 export type ProviderState = z.infer<typeof providerState>;
 export type SubagentStep = z.infer<typeof subagentStep>;
 export type FileChange = z.infer<typeof fileChange>;
+export type FileState = z.infer<typeof fileState>;
+export type RepositoryState = z.infer<typeof repositoryState>;
+export type Listing = z.infer<typeof listing>;
 export type FileMode = z.infer<typeof fileMode>;
 
 /** A whole line of the journal. */

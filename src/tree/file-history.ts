@@ -1,178 +1,180 @@
-// What the journal's entries say of files, step by step. There is no side repository: this is worked out.
-import { kindOfCall } from './calls';
-import { type FileChange, type FileMode, type HeadOf, UNKNOWN } from './entries';
+// What each entry did to the files. Calls say it of themselves, and snapshots say the rest.
+import { attemptOf } from './attempts';
+import { append, groupBy } from './collections';
+import type { FileChange, HeadOf } from './entries';
+import { changeBetween, isExact, isSameState, stateAfter, stateBefore } from './file-change';
 import type { FileEntry, SessionTree } from './tree';
-import { lineage, type Node, nodesOf } from './turns';
+import { lineage, type Node } from './turns';
+import { upgraded } from './upgrade';
 
-/** A blob, `UNKNOWN`, or null where there is no such file. */
-export type Content = FileChange['before'];
+export type SnapshotEntry = HeadOf<'snapshot'>;
 
-export interface FileState {
-  content: Content;
-  /** Undefined where nobody looked. */
-  mode?: FileMode;
-  /** Why the content is unknown. */
-  cause?: string;
-}
-
-const BETWEEN_COMMANDS = 'one of several commands changed it, and only the end of the turn was recorded';
-
-const cache = new WeakMap<FileEntry[], { length: number; history: FileHistory }>();
+const cache = new WeakMap<FileEntry[], FileHistory>();
 
 export function historyOf(tree: SessionTree): FileHistory {
   const { fileEntries } = tree;
   const known = cache.get(fileEntries);
-  if (known?.length === fileEntries.length) return known.history;
-  const isExtended = known && fileEntries.slice(known.length).every((head) => known.history.extend(head));
-  const history = isExtended ? known.history : new FileHistory(tree);
-  cache.set(fileEntries, { length: fileEntries.length, history });
+  if (known?.catchUp()) return known;
+  const history = new FileHistory(tree);
+  cache.set(fileEntries, history);
   return history;
 }
 
+/** Keys are entry ids unless said otherwise. */
 export class FileHistory {
-  /** By the id of a result: what its call is known to have changed. */
+  /** What a call says that it changed. */
   readonly steps = new Map<string, FileChange[]>();
-  /** By entry id: the record of the run that it belongs to. */
-  readonly records = new Map<string, HeadOf<'files'>>();
-  /** By entry id: how files stand after it. These are the steps, with what records add to them. */
+  /** What the turn changed at an entry: the steps, as the snapshots complete and correct them. */
   readonly effects = new Map<string, FileChange[]>();
-  /** By path: every change that was made to it, on any branch. */
+  /** By path: all that turns did to it, on any branch. */
   readonly writes = new Map<string, FileChange[]>();
-  /** Each file that the session knows, as it stood before its first change. */
-  readonly originals = new Map<string, FileState>();
-  /** The `files` entries in force. */
-  readonly entries: HeadOf<'files'>[];
-  /** Of the last entry that has effects or a record. */
-  private lastSeq = -1;
+  /** Those taken after an entry, oldest first. */
+  readonly snapshots = new Map<string, SnapshotEntry[]>();
+  /** By their own ids, oldest first. */
+  readonly snapshotsById = new Map<string, SnapshotEntry>();
+  /** The first snapshot after an entry, which has seen what it did. */
+  readonly seenBy = new Map<string, SnapshotEntry>();
+  /** The files that may have changed by an entry, where the change is only known as of a later one. */
+  readonly blurred = new Map<string, Set<string>>();
+  /** The `files` entries in force, by their targets. */
+  readonly derived = new Map<string, HeadOf<'files'>>();
+  /** By snapshot: the git branch of the folder. A copy is on none, and stands for the one that it was made from. */
+  readonly branches = new Map<string, string | undefined>();
+  readonly restores: HeadOf<'restore'>[] = [];
+
+  private taken = 0;
+  private readonly recordEnds = new Set<Node>();
+  /** The entry after which an edit was announced. Its result takes over, unless a crash came first. */
+  private announcedAt: string | undefined;
 
   constructor(private readonly tree: SessionTree) {
-    this.entries = entriesInForce(tree);
-    for (const { origin, targetId, changes } of this.entries)
-      if (origin === 'derived') this.steps.set(targetId, changes);
-    for (const head of tree.fileEntries)
-      if (head.type === 'tool_result' && head.changes) this.steps.set(head.id, head.changes);
-    for (const [id, changes] of this.steps) this.effects.set(id, [...changes]);
-
-    const records = this.entries.filter(({ origin }) => origin === 'recorded');
-    const ends = new Set(records.map(({ targetId }) => targetId));
-    for (const record of records) this.spread(record, runOf(tree, record, ends));
-
-    const restores = tree.fileEntries.filter((head) => head.type === 'restore');
-    const changesFor = (wanted: string): FileChange[] =>
-      restores.flatMap(({ reason, changes }) => (reason === wanted ? changes : []));
-    // An edit is journalled before it is written, and a crash may have come before its result.
-    const intents = changesFor('edit');
-    // What a record shares with other work may be the user's own.
-    const recorded = records.map(({ isShared, changes }) => (isShared ? [] : changes));
-    for (const change of [[...this.steps.values()], recorded, intents].flat(2))
-      append(this.writes, change.path, change);
-
-    const seqOf = (id: string): number => tree.node(id)?.seq ?? 0;
-    const inOrder = [...this.effects].sort(([a], [b]) => seqOf(a) - seqOf(b));
-    const late = [...intents, ...changesFor('fork')];
-    for (const change of [...inOrder.flatMap(([, all]) => all), ...late]) this.noteOriginal(change);
-    const reached = [...ends, ...inOrder.slice(-1).map(([id]) => id)];
-    // What comes late may have given an original that a step would have.
-    this.lastSeq = late.length > 0 ? Infinity : reached.reduce((last, id) => Math.max(last, seqOf(id)), -1);
+    const entries = this.newEntries();
+    for (const entry of entries) if (entry.type !== 'snapshot') this.add(entry);
+    for (const entry of entries) if (entry.type === 'snapshot') this.addSnapshot(entry);
   }
 
-  /** Takes in a derived step that follows all that it knows, as each of a growing session does. False for any other. */
-  extend(head: FileEntry): boolean {
-    if (head.type !== 'files' || head.origin !== 'derived') return false;
-    const target = this.tree.node(head.targetId);
-    if (target?.id !== head.targetId || target.seq <= this.lastSeq) return false;
-    this.lastSeq = target.seq;
-    this.entries.push(head);
-    this.steps.set(target.id, head.changes);
-    this.effects.set(target.id, [...head.changes]);
-    for (const change of head.changes) {
-      append(this.writes, change.path, change);
-      this.noteOriginal(change);
+  /** False where a new entry changes what an earlier one meant. */
+  catchUp(): boolean {
+    for (const entry of this.newEntries()) {
+      const id = this.tree.node(entry.type === 'files' ? entry.targetId : entry.id)?.id ?? '';
+      if (this.seenBy.has(id) || this.steps.has(id)) return false;
+      if (entry.type === 'snapshot') this.addSnapshot(entry);
+      else this.add(entry);
     }
     return true;
   }
 
-  private noteOriginal({ path, before, modes, cause }: FileChange): void {
-    const original = this.originals.get(path) ?? { content: before, cause };
-    this.originals.set(path, { ...original, mode: original.mode ?? modes?.before });
+  private newEntries(): FileEntry[] {
+    const entries = this.tree.fileEntries.slice(this.taken);
+    this.taken += entries.length;
+    return entries.flatMap((entry) => upgraded(this.tree, entry, this.recordEnds));
   }
 
-  /** A record knows how a run began and ended. In between, a file that its steps do not explain is unknown. */
-  private spread(record: HeadOf<'files'>, run: Node[]): void {
-    const [first, last] = [run[0], run.at(-1)];
-    if (!first || !last) return;
-    const stepsByPath = new Map<string, (FileChange & { depth: number })[]>();
-    for (const { id, depth } of run) {
-      this.records.set(id, record);
-      for (const step of this.steps.get(id) ?? []) append(stepsByPath, step.path, { ...step, depth });
+  private add(entry: Exclude<FileEntry, SnapshotEntry>): void {
+    const isOutcome = entry.type === 'tool_result' || (entry.type === 'restore' && entry.reason === 'failed');
+    if (isOutcome && this.announcedAt === entry.parentId)
+      this.setStep(this.announcedAt, this.ownStep(this.announcedAt));
+    if (entry.type === 'tool_result') this.setStep(entry.id, entry.changes);
+    else if (entry.type === 'files') {
+      const targetId = this.tree.node(entry.targetId)?.id;
+      if (targetId) this.derived.set(targetId, { ...entry, targetId });
+      if (targetId) this.setStep(targetId, this.ownStep(targetId));
+    } else if (entry.reason === 'edit' && entry.parentId !== null) {
+      this.announcedAt = entry.parentId;
+      this.setStep(entry.parentId, [...(this.ownStep(entry.parentId) ?? []), ...entry.changes]);
+    } else if (entry.reason !== 'failed') this.restores.push(entry);
+  }
+
+  private ownStep(id: string): FileChange[] | undefined {
+    const head = this.tree.node(id)?.head;
+    return (head?.type === 'tool_result' ? head.changes : undefined) ?? this.derived.get(id)?.changes;
+  }
+
+  private setStep(id: string, changes: FileChange[] | undefined): void {
+    for (const change of this.steps.get(id) ?? []) {
+      const writes = this.writes.get(change.path) ?? [];
+      writes.splice(writes.lastIndexOf(change), 1);
+      if (writes.length === 0) this.writes.delete(change.path);
     }
-    const looking = new Set(record.lookingIds);
-    const writing = run.filter((node) => commandsBehind(node).some(({ id }) => !looking.has(id)));
-    // If files changed all the same, one of the others did more than look.
-    const commands = writing.length > 0 ? writing : run.filter(mayHaveChangedAnything);
-    const lastCommand = commands.at(-1);
+    // A snapshot may have added to the effects of an entry after which an edit is announced.
+    const own = new Set(this.steps.get(id));
+    const effects = [...(this.effects.get(id) ?? []).filter((it) => !own.has(it)), ...(changes ?? [])];
+    this.effects.set(id, effects);
+    if (changes) this.steps.set(id, changes);
+    else this.steps.delete(id);
+    for (const change of changes ?? []) append(this.writes, change.path, change);
+  }
 
-    for (const change of record.changes) {
-      const { path, before, modes, cause } = change;
-      const start = { path, before, after: before, cause, modes: modes && { ...modes, after: modes.before } };
-      this.effects.set(first.id, this.effects.get(first.id) ?? []);
-      this.effects.get(first.id)?.unshift(start);
+  private addSnapshot(entry: SnapshotEntry): void {
+    const { tree } = this;
+    const target = tree.node(entry.targetId);
+    if (!target) return;
+    append(this.snapshots, target.id, entry);
+    this.snapshotsById.set(entry.id, entry);
+    const { repositories } = entry.listing ?? {};
+    const branch = repositories?.find(({ path }) => path === '')?.branch;
+    const isInherited = !repositories || (!branch && attemptOf(target.turn));
+    this.branches.set(entry.id, isInherited ? this.branches.get(entry.baseId ?? '') : branch);
+    if (entry.moment === 'start' && entry.changes.length === 0) return;
 
-      const steps = stepsByPath.get(path) ?? [];
-      if (lastCommand && !explain(steps, change)) {
-        for (const { depth } of [{ depth: -1 }, ...steps]) {
-          const next = commands.find((command) => command.depth > depth);
-          if (next) append(this.effects, next.id, { path, before, after: UNKNOWN, cause: BETWEEN_COMMANDS });
+    const since = tree.node(this.snapshotsById.get(entry.baseId ?? '')?.targetId ?? null);
+    const nodes: Node[] = [];
+    for (const node of lineage(target)) {
+      if (since ? node.depth <= since.depth : node.type === 'prompt') break;
+      nodes.unshift(node);
+      this.seenBy.set(node.id, entry);
+    }
+    const writers = new Set(entry.writerIds?.map((id) => tree.node(id)) ?? [target]);
+    const steps = nodes.flatMap((node) =>
+      (this.steps.get(node.id) ?? []).map((change) => ({ node, change })),
+    );
+    const byPath = groupBy(steps, ({ change }) => change.path);
+    for (const change of entry.changes) {
+      append(this.writes, change.path, change);
+      this.spread(change, byPath.get(change.path) ?? [], nodes.length > 0 ? nodes : [target], writers);
+    }
+  }
+
+  /** Exact steps stay. What lies between them goes to the last entry that can have done it. */
+  private spread(
+    whole: FileChange,
+    steps: { node: Node; change: FileChange }[],
+    nodes: Node[],
+    writers: Set<Node | undefined>,
+  ): void {
+    const { path, isShared } = whole;
+    let state = stateBefore(whole);
+    let suspects: Node[] = [];
+    const reach = (next: typeof state, fallback: Node): void => {
+      const [first = fallback, last = fallback] = [suspects[0], suspects.at(-1)];
+      suspects = [];
+      if (isSameState(state, next) && steps.length > 0) return;
+      append(
+        this.effects,
+        last.id,
+        steps.length > 0 ? { ...changeBetween(path, state, next), isShared } : whole,
+      );
+      for (const { id } of nodes.slice(nodes.indexOf(first), nodes.indexOf(last)))
+        this.blurred.set(id, (this.blurred.get(id) ?? new Set<string>()).add(path));
+    };
+
+    const byNode = groupBy(steps, ({ node }) => node);
+    for (const node of nodes) {
+      const own = byNode.get(node)?.map(({ change }) => change) ?? [];
+      if (own.length > 0)
+        this.effects.set(node.id, this.effects.get(node.id)?.filter((it) => !own.includes(it)) ?? []);
+      for (const change of own) {
+        if (!isExact(change) || change.isGuess) suspects.push(node);
+        else {
+          // A step says nothing of modes, and leaves them as they were.
+          const from = { ...state, content: change.before };
+          reach(from, node);
+          state = { ...(from.mode ? from : stateAfter(whole)), content: change.after };
+          append(this.effects, node.id, { ...changeBetween(path, from, state), from: change.from });
         }
-        const later = steps.find(({ depth }) => depth > lastCommand.depth);
-        append(this.effects, lastCommand.id, later ? { ...change, after: later.before } : change);
       }
-      append(this.effects, last.id, change);
+      if (own.length === 0 && writers.has(node)) suspects.push(node);
     }
+    reach(stateAfter(whole), steps.at(-1)?.node ?? (nodes.at(-1) as Node));
   }
-}
-
-function entriesInForce(tree: SessionTree): HeadOf<'files'>[] {
-  const latest = new Map<string, HeadOf<'files'>>();
-  for (const head of tree.fileEntries) {
-    if (head.type !== 'files') continue;
-    const targetId = tree.node(head.targetId)?.id;
-    if (targetId) latest.set(`${head.origin} ${targetId}`, { ...head, targetId });
-  }
-  return [...latest.values()];
-}
-
-function runOf(tree: SessionTree, { targetId, sinceId }: HeadOf<'files'>, ends: Set<string>): Node[] {
-  const target = tree.node(targetId);
-  const nodes = target ? nodesOf(target.turn, target) : [];
-  const since = sinceId === undefined ? undefined : tree.node(sinceId);
-  const before = nodes.findLastIndex((node) => node !== target && (node === since || ends.has(node.id)));
-  return nodes.slice(before + 1);
-}
-
-/** Whether it is the result of a command, a subagent or an unknown tool. Calls made together count alike. */
-export const mayHaveChangedAnything = (node: Node): boolean => commandsBehind(node).length > 0;
-
-/** Of the replies in a row that a result answers, those with such a call. With no reply, it stands for one itself. */
-export function commandsBehind(node: Node): Node[] {
-  if (node.type !== 'tool_result') return [];
-  const replies: Node[] = [];
-  for (const above of lineage(node)) {
-    if (above.type === 'reply') replies.push(above);
-    else if (replies.length > 0) break;
-  }
-  const isCommand = (name: string): boolean => ['run', 'agent', 'other'].includes(kindOfCall(name));
-  if (replies.length === 0) return [node];
-  return replies.filter(({ head }) => head.type === 'reply' && head.tools?.some(isCommand));
-}
-
-function explain(steps: FileChange[], { before, after }: FileChange): boolean {
-  const reached = steps.reduce((content, step) => (step.before === content ? step.after : UNKNOWN), before);
-  return steps.length > 0 && reached === after && after !== UNKNOWN;
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

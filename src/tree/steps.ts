@@ -1,6 +1,7 @@
 // A step is a call with its result. A path may leave a turn at any of them.
+import { kindOfCall } from './calls';
 import type { SessionTree } from './tree';
-import { type Node, nodesOf, type Turn } from './turns';
+import { lineage, type Node, nodesOf, type Turn } from './turns';
 
 /** How many steps of its turn are done at an entry. */
 export const stepsUpTo = (node: Node): number =>
@@ -24,3 +25,20 @@ export function lastCopiedStep({ moves: [placed] }: SessionTree, { last }: Turn)
   const isCopied = placed && ['fork', 'excerpt'].includes(placed.head.reason) && last.seq < placed.seq;
   return isCopied && last.type === 'tool_result' ? stepsUpTo(last) : undefined;
 }
+
+/** Whether it is the result of a command, a subagent or an unknown tool. Calls made together count alike. */
+export const mayHaveChangedAnything = (node: Node): boolean => commandsBehind(node).length > 0;
+
+/** Of the replies in a row that a result answers, those with such a call. With no reply, it stands for one itself. */
+export function commandsBehind(node: Node): Node[] {
+  if (node.type !== 'tool_result') return [];
+  const replies: Node[] = [];
+  for (const above of lineage(node)) {
+    if (above.type === 'reply') replies.push(above);
+    else if (replies.length > 0) break;
+  }
+  return replies.length === 0 ? [node] : replies.filter(callsCommand);
+}
+
+export const callsCommand = ({ head }: Node): boolean =>
+  head.type === 'reply' && !!head.tools?.some((name) => ['run', 'agent', 'other'].includes(kindOfCall(name)));

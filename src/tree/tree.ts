@@ -6,7 +6,7 @@ import { previewOfTurn } from './summary';
 import { previewOf } from './text';
 import { attach, type Turn } from './turns';
 
-export type FileEntry = HeadOf<'tool_result' | 'restore' | 'files'>;
+export type FileEntry = HeadOf<'tool_result' | 'restore' | 'files' | 'snapshot'>;
 
 export const wroteFiles = (head: Link): head is FileEntry =>
   isKnown(head) && 'changes' in head && head.changes !== undefined;
@@ -248,6 +248,7 @@ export class SessionTree {
         break;
       case 'restore':
       case 'files':
+      case 'snapshot':
         this.knownFileEntries?.push(head);
         break;
       case 'title':

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { type Blobs, requireBlob } from '../store/blobs';
+import { type Blobs, MemoryBlobs, requireBlob } from '../store/blobs';
 import type { FileChange } from '../tree/entries';
-import { type Difference, isExact } from '../tree/files';
+import { isExact } from '../tree/file-change';
+import { type Difference, partsOf } from '../tree/files';
 import { EDITOR_DOCUMENTS } from './documents';
 
 const SCHEME = 'coppice-file';
@@ -13,7 +14,11 @@ type Sides = [name: vscode.Uri, before: vscode.Uri | undefined, after: vscode.Ur
 export class Diffs implements vscode.Disposable {
   private readonly registration: vscode.Disposable;
 
-  constructor(blobs: Blobs) {
+  /** What git gave or a merge made is in no journal, so it is only held while the window lasts. */
+  readonly blobs: MemoryBlobs;
+
+  constructor(stored: Blobs) {
+    const blobs = (this.blobs = new MemoryBlobs(stored));
     this.registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: async ({ query, path }) =>
         query ? EDITOR_DOCUMENTS.decode(await requireBlob(blobs, query), { path, absolute: path }) : '',
@@ -27,7 +32,7 @@ export class Diffs implements vscode.Disposable {
 
   /** Returns whether there was anything to show. Of a file that is not known whole, the steps are shown. */
   async open(differences: Difference[], title: string): Promise<boolean> {
-    const changes = differences.flatMap((it) => (isExact(it) ? it : it.steps));
+    const changes = differences.flatMap(partsOf);
     const all = changes.flatMap((change) => this.sidesOf(change));
     const [only] = all;
     if (!only) return false;
@@ -50,9 +55,10 @@ export class Diffs implements vscode.Disposable {
   }
 
   private sidesOf(change: FileChange): Sides[] {
-    const { path, before, after, patch } = change;
-    const side = (hash: string | null): vscode.Uri | undefined => (hash ? this.uri(path, hash) : undefined);
-    if (isExact(change)) return [[this.uri(path, after ?? before), side(before), side(after)]];
+    const { path, from = path, before, after, patch } = change;
+    const side = (name: string, hash: string | null): vscode.Uri | undefined =>
+      hash ? this.uri(name, hash) : undefined;
+    if (isExact(change)) return [[this.uri(path, after ?? before), side(from, before), side(path, after)]];
     const hunks = patch && this.uri(`${path}.diff`, patch);
     return hunks ? [[hunks, undefined, hunks]] : [];
   }

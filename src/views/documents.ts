@@ -4,10 +4,10 @@ import { realpath } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { type Documents, UTF8_FILES } from '../agents/builtin/tools/documents';
 import { sameFolder } from '../sessions/open/listing';
-import type { WorkspaceFile } from '../workspace/folder';
 
 /** The editor's unsaved version of a file, under whatever name it was opened. */
-export async function unsavedDocument({ absolute }: WorkspaceFile): Promise<vscode.TextDocument | undefined> {
+export async function unsavedDocument(path: string): Promise<vscode.TextDocument | undefined> {
+  const absolute = await realpath(path).catch(() => path);
   for (const document of vscode.workspace.textDocuments) {
     if (!document.isDirty || document.uri.scheme !== 'file') continue;
     const { fsPath } = document.uri;
@@ -38,7 +38,7 @@ export const EDITOR_DOCUMENTS: Documents = {
   // Editors lend their encodings from 1.100 on.
   ...(/^1\.\d\d\./.test(vscode.version) ? UTF8_FILES : EDITOR_ENCODINGS),
   async unsaved(file) {
-    const document = await unsavedDocument(file);
+    const document = await unsavedDocument(file.absolute);
     return document && { text: document.getText(), save: () => document.save() };
   },
 };

@@ -7,17 +7,22 @@ import { settings } from './settings';
 
 const ANSWERS = {
   'Bring Files Along': 'bring',
-  'Overwrite Conflicts Too': 'overwrite',
+  'Bring Them All': 'overwrite',
   'Leave Files': 'leave',
 } as const;
 
 export const FILE_DIALOGS: FileDialogs = {
   policy: settings.bringFiles,
-  isUnsaved: async (file) => Boolean(file && (await unsavedDocument(file))),
+  isUnsaved: async (path) => (await unsavedDocument(path)) !== undefined,
 
-  async ask({ plan, when }) {
-    const detail = [...describePlan(plan), '', 'This can be undone.'].join('\n');
-    const canOverwrite = plan.some(({ conflict, refusal }) => conflict && !refusal);
+  async ask({ plan, when, otherBranch }) {
+    const detail = [
+      ...(otherBranch ? [otherBranch, ''] : []),
+      ...describePlan(plan),
+      '',
+      'This can be undone.',
+    ].join('\n');
+    const canOverwrite = plan.some(({ hold, refusal }) => hold && !refusal);
     const titles = (Object.keys(ANSWERS) as (keyof typeof ANSWERS)[]).filter(
       (title) => canOverwrite || ANSWERS[title] !== 'overwrite',
     );

@@ -1,9 +1,9 @@
 // The editor's part in recording: it keeps an installed hook up to date, and tells runs of the user's saves.
 import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Home } from '../store/home';
 import { causeOf } from '../tree/errors';
+import type { Saves } from '../workspace/snapshot/saves';
 import { log } from './log';
 
 export function supportRecording(home: Home): vscode.Disposable {
@@ -13,11 +13,25 @@ export function supportRecording(home: Home): vscode.Disposable {
       .then(({ refreshProgram }) => refreshProgram(home, __dirname))
       .catch(warn);
 
-  const noteSave = async ({ fsPath }: vscode.Uri): Promise<void> => {
-    const { Workers } = await import('../workspace/capture/workers');
-    await new Workers(home).noteEditByHand(await realpath(fsPath));
-  };
-  return vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-    if (uri.scheme === 'file' && existsSync(home.records)) noteSave(uri).catch(warn);
-  });
+  let loading: Promise<Saves> | undefined;
+  const saves = (): Promise<Saves> =>
+    (loading ??= import('../workspace/snapshot/saves').then(({ Saves }) => new Saves(home)));
+  const isWatched = ({ scheme }: vscode.Uri): boolean => scheme === 'file' && existsSync(home.records);
+  return vscode.Disposable.from(
+    vscode.workspace.onWillSaveTextDocument((event) => {
+      const { uri } = event.document;
+      if (isWatched(uri))
+        event.waitUntil(
+          saves()
+            .then((it) => it.before(uri.fsPath))
+            .catch(warn),
+        );
+    }),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+      if (isWatched(uri))
+        saves()
+          .then((it) => it.after(uri.fsPath))
+          .catch(warn);
+    }),
+  );
 }

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { turnName } from '../sessions/commands/notices';
 import type { Access } from '../sessions/open/session';
 import type { SessionService } from '../sessions/service';
-import { lastBrought } from '../tree/file-undo';
+import { lastRestored } from '../tree/file-undo';
 import { canContinue, retraceTargets } from '../tree/moves';
 import { clip } from '../tree/text';
 import { forLabel } from './inert';
@@ -61,6 +61,6 @@ function possibilities({ current: { session }, state, runs }: SessionService): R
     canRedo: targets?.redo !== undefined,
     canContinue: tree !== undefined && !session?.run && canContinue(tree, tree.leafId),
     hasFiles: tree !== undefined && tree.fileEntries.length > 0,
-    broughtFiles: tree !== undefined && lastBrought(tree).length > 0,
+    broughtFiles: tree !== undefined && lastRestored(tree).length > 0,
   };
 }

@@ -5,7 +5,7 @@ import { CoppiceError, ifMissing } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
 
 /** Windows and macOS open `.GIT`, and Windows also `.git.`, `.git::$DATA` and `GIT~1`, as `.git`. */
-const GIT_FOLDER = /^(\.git|git~\d)[. ]*(:.*)?$/i;
+export const isGitFolder = (name: string): boolean => /^(\.git|git~\d)[. ]*(:.*)?$/i.test(name);
 const NEW_FILE_MODE = 0o666;
 const ANY_WRITE = 0o222;
 
@@ -26,7 +26,7 @@ export class WorkspaceFolder {
     const inside = relative(root, absolute);
     const parts = inside.split(sep);
     if (parts[0] === '..' || isAbsolute(inside)) throw new CoppiceError(`${path} is outside the workspace.`);
-    if ([...parts, ...path.split(/[\\/]/)].some((part) => GIT_FOLDER.test(part))) {
+    if ([...parts, ...path.split(/[\\/]/)].some(isGitFolder)) {
       throw new CoppiceError(`${path} is in a .git folder, which Coppice never touches.`);
     }
     return { path: parts.join('/'), absolute };

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { count } from '../tree/text';
+import { ifKilled } from './watchdog';
 
 /** Of a longer output, this many characters are kept of its start, and as many of its end. */
 const KEPT_AT_EACH_END = 15_000;
@@ -49,6 +50,7 @@ export async function runInShell(
   }, seconds * 1000);
   signal.addEventListener('abort', end);
   process.on('exit', end);
+  const callOff = ifKilled('kill -s KILL -- "-$1"', String(child.pid));
   const closed = new Promise((resolve) => child.on('close', resolve));
   try {
     await once(child, 'exit');
@@ -57,6 +59,7 @@ export async function runInShell(
     signal.removeEventListener('abort', end);
     process.off('exit', end);
     end();
+    callOff();
   }
   await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr]) stream.destroy();

@@ -121,7 +121,7 @@ test.each(['claude-code', 'codex'])('the hook records what the commands of %s do
   expect(done.disks[2]).toMatchObject({ moved: `+x ${FILES.lf}`, binary: '\0\xff', link: '-> moved' });
   await expectEveryTurn(done);
   const journal = () => readFileSync(join(machine.home, `.coppice/sessions/${done.id}.jsonl`), 'utf8');
-  const firstStep = /"targetId":"(\w+)","origin":"recorded"/.exec(journal())[1];
+  const firstStep = /"targetId":"(\w+)","moment":"step"/.exec(journal())[1];
   const changed = await machine.coppice('diff', done.id, '--from', '0', '--at', firstStep);
   expect(changed.map(({ path }) => path)).toEqual(['lf', 'moved']);
 

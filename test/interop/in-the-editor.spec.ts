@@ -1,11 +1,12 @@
 // The real agents in the real editor, each judged by the request that the model receives.
-import { execFile } from 'node:child_process';
+import { execFile, execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Navigator } from '../support/editor/navigator';
 import { isRunning } from '../support/fake-agents';
 import { expect, test as base } from '../support/fixtures';
+import { git, repository } from '../support/repository';
 import { dialogueOf, requestFor } from './dialogue';
 import { environment, settings, writeFiles } from './machine';
 import { SIGNATURE, startModel, WRITTEN } from './model';
@@ -104,4 +105,76 @@ test('Claude Code, Codex and pi answer in one tree', async ({ editor, scripted }
   expect((await editor.cliJson('show', id)).turns.at(-1).preview).toBe('Say outside');
   await editor.cliJson('sync');
   expect(await editor.cliJson('list')).toHaveLength(1);
+});
+
+test('one file is edited by hand, pulled, raced, kept and rewound, and loses nothing', async ({
+  editor,
+  scripted,
+}, info) => {
+  const profile = `export PATH='${editor.env.PATH}'\n`;
+  writeFiles(editor.home, { ...settings(scripted.url), '.profile': profile, '.zprofile': profile });
+  writeFiles(editor.home, {
+    '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Bash'], defaultMode: 'default' } }),
+  });
+  await editor.updateSettings({ 'coppice.bringFiles': 'ask' });
+  const beds = (sown = {}) =>
+    Array.from({ length: 20 }, (_, row) => `${sown[row + 1] ?? `row ${row + 1}`}\n`).join('');
+  const sow = (row, what) => `sed -i '${row}s/.*/${what}/' beds`;
+  const you = (command, cwd = editor.workspace) => execSync(command, { cwd });
+  const expectBeds = (sown) =>
+    expect.poll(() => readFileSync(join(editor.workspace, 'beds'), 'utf8')).toBe(beds(sown));
+  repository(editor.workspace, { beds: beds() });
+  const colleague = join(editor.home, 'colleague');
+  git(editor.home, 'clone', '-q', editor.workspace, colleague);
+
+  const graph = await Navigator.open(editor);
+  const { root, workbench, pane, conversation } = graph;
+  const picture = (name) => workbench.screenshot(info.outputPath(`${name}.png`));
+  const turn = async (command) => {
+    await graph.submit(`Run ${command}`);
+    await expect(graph.article(`Run ${command}`)).toContainText('1 file changed');
+    await expect(graph.button('Send')).toBeVisible();
+  };
+  await root.getByLabel('Agent or model').selectOption({ label: 'Claude Code' });
+  await turn(sow(2, 'beans'));
+  you(sow(3, 'kale'));
+  git(editor.workspace, 'commit', '-qam', 'Sow');
+  you(sow(18, 'leeks'), colleague);
+  git(colleague, 'commit', '-qam', 'Sow leeks');
+  git(editor.workspace, 'pull', '-q', '--rebase', colleague);
+  await turn(sow(8, 'peas'));
+  await expect(conversation).toContainText('Pulled 1 commit');
+  await expect(conversation).toContainText('You changed 1 file');
+  await picture('marks');
+
+  await graph.submit(`/try Run ${sow(12, 'chard')}`);
+  await graph.button(/^One more with Codex/).click();
+  await pane.getByLabel('Check (optional)').fill('grep chard beds');
+  await graph.button('Try 2 ways').click();
+  await expect(graph.notices).toContainText('2 passed the check');
+  you(sow(13, 'mint'));
+  await graph.button('Keep this', pane.getByRole('article').filter({ hasText: 'Codex' })).click();
+  const others = { 3: 'kale', 13: 'mint', 18: 'leeks' };
+  await expectBeds({ ...others, 2: 'beans', 8: 'peas', 12: 'chard' });
+  await graph.useTheme('Dark Modern');
+  await picture('kept');
+
+  you(sow(8, 'sweet peas'));
+  await graph.submit('/branch 1');
+  await graph.button('Bring files along').click();
+  await expect(workbench.quickInput.root).toContainText('Your edits conflict in beds');
+  await expect(workbench.page.locator('.multiDiffEntry').first()).toBeVisible();
+  await picture('conflict');
+  await workbench.quickInput.choose('Resolve by hand');
+  await expectBeds({
+    ...others,
+    2: 'beans',
+    8: "<<<<<<< yours\nsweet peas\n=======\nrow 8\n>>>>>>> the turn's",
+  });
+  await expect(workbench.activeTab).toContainText('beds');
+  await picture('markers');
+  await workbench.runCommand('Coppice: Undo Bringing Files Along');
+  await expect(workbench.quickInput.root).toContainText('Undo bringing files along');
+  await workbench.quickInput.input.press('Enter');
+  await expectBeds({ ...others, 2: 'beans', 8: 'sweet peas', 12: 'chard' });
 });

@@ -50,12 +50,19 @@ export function textOf({ content }: WireMessage): string {
     : (content ?? []).flatMap((part) => part.text ?? []).join('\n');
 }
 
+const stepOf = (messages: WireMessage[]): number =>
+  messages
+    .slice(messages.findLastIndex(({ role }) => role === 'user'))
+    .filter(({ role }) => role === 'assistant').length;
+
 /** A scripted OpenAI-compatible server on loopback. Unless told otherwise it says "Reply to PROMPT". */
 export class ModelServer {
   readonly requests: ModelRequest[] = [];
   private readonly replies: Reply[] = [];
   private readonly http = createServer((request, response) => void this.answer(request, response));
   private port = 0;
+  /** Where nothing is queued: the replies of a turn, which several runs can go through at once. */
+  steps: Reply[] = [];
 
   constructor(readonly options: ModelServerOptions = {}) {}
 
@@ -122,6 +129,9 @@ export class ModelServer {
     if (!body) return sendReply(response, { status: 400, message: 'The body is not JSON' });
     const prompts = body.messages.filter(({ role }) => role === 'user').map(textOf);
     this.requests.push({ ...body, headers: request.headers, prompts, closed: once(response, 'close') });
-    await sendReply(response, this.replies.shift() ?? { text: `Reply to ${prompts.at(-1)}` });
+    await sendReply(
+      response,
+      this.replies.shift() ?? this.steps[stepOf(body.messages)] ?? { text: `Reply to ${prompts.at(-1)}` },
+    );
   }
 }

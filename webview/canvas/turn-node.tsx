@@ -1,16 +1,17 @@
 import type { NodeProps } from '@xyflow/react';
 import type { MouseEvent, ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
+import type { Mark } from '../../src/page/protocol';
 import { openMenu } from '../chrome/turn-menu';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
-import { nameOf } from '../core/words';
+import { MARK_ICONS, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { showTurn } from '../state/navigation';
 import { act, getState, isLeaving, useNavigator } from '../state/store';
 import { MOVES, offered } from '../state/turn-actions';
 import { classes } from '../ui/classes';
-import { IconButton } from '../ui/icon';
+import { Icon, IconButton } from '../ui/icon';
 import { CardFace } from './card-face';
 import type { PieceNode } from './elements';
 import { useRovingFocus } from './focus';
@@ -18,6 +19,8 @@ import { useRovingFocus } from './focus';
 /** The first click of a double click may have been on a fold, which this card then took the place of. */
 let firstClick: { id: string; timeStamp: number } | undefined;
 const LONGEST_DOUBLE_CLICK_MS = 1000;
+
+const keep = (event: MouseEvent): void => event.stopPropagation();
 
 export function TurnNode({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>): ReactElement {
   const { turn } = piece.content;
@@ -68,15 +71,42 @@ export function TurnNode({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>):
       }}
       onContextMenu={(event) => openMenu(event, id)}
     >
+      {card?.marks && <MarkButtons turnId={id} marks={card.marks} tabIndex={focus.tabIndex} />}
       <CardFace turn={turn} card={card} label={label} isLeaf={is.leaf} isLive={is.live} />
       <Buttons turn={turn} tabIndex={focus.tabIndex} />
     </div>
   );
 }
 
+/** They sit on the card's upper edge, since they happened between the turn before and this one. */
+function MarkButtons({
+  turnId,
+  marks,
+  tabIndex,
+}: {
+  turnId: string;
+  marks: Mark[];
+  tabIndex: number;
+}): ReactElement {
+  return (
+    <div className="card-marks nopan" onClick={keep} onDoubleClick={keep}>
+      {marks.map(({ snapshotId, by, text }) => (
+        <button
+          key={snapshotId + by}
+          tabIndex={tabIndex}
+          title={text}
+          aria-label={text}
+          onClick={() => act({ type: 'diff', turn: turnId, mark: { snapshotId, by } })}
+        >
+          <Icon name={MARK_ICONS[by]} />
+        </button>
+      ))}
+    </div>
+  );
+}
+
 function Buttons({ turn, tabIndex }: { turn: Turn; tabIndex: number }): ReactElement {
   const actions = useNavigator(useShallow((state) => offered(MOVES, turn, state)));
-  const keep = (event: MouseEvent): void => event.stopPropagation();
   return (
     <div className="card-buttons nopan" onClick={keep} onDoubleClick={keep}>
       {actions.map((action) => (

@@ -42,7 +42,7 @@ export function FileList({ changes: { files, doubts }, verb, span }: FileListPro
 }
 
 function FileLine({ file, onOpen }: { file: ChangedFile; onOpen: (path: string) => void }): ReactElement {
-  const { path, status, gap, hasDiff } = file;
+  const { path, from, status, gap, hasDiff } = file;
   const cut = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\'));
   return (
     <button
@@ -50,8 +50,9 @@ function FileLine({ file, onOpen }: { file: ChangedFile; onOpen: (path: string) 
       title={gap ? `${path} is not known whole: ${gap}` : `Open the diff of ${path}`}
       onClick={() => onOpen(path)}
     >
-      <Icon name={gap ? 'question' : status ? ICONS[status] : 'file'} />
-      {path.slice(cut + 1)} <span className="detail">{path.slice(0, Math.max(cut, 0))}</span>
+      <Icon name={gap ? 'question' : from ? 'diff-renamed' : status ? ICONS[status] : 'file'} />
+      {path.slice(cut + 1)}{' '}
+      <span className="detail">{from ? `was ${from}` : path.slice(0, Math.max(cut, 0))}</span>
       {gap && <span className="gap">{hasDiff ? 'hunks only' : 'not known'}</span>}
       <Lines files={[file]} />
     </button>

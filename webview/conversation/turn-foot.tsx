@@ -43,6 +43,12 @@ export function TurnFoot({ turn, answer }: { turn: Turn; answer: Step | undefine
           Compare attempts
         </Button>
       )}
+      {card?.commits?.map(({ id, subject }) => (
+        <span key={id} className="fact commit" title={`This turn made the commit ${id}: ${subject}`}>
+          <Icon name="git-commit" />
+          {id.slice(0, 7)}
+        </span>
+      ))}
       {card && <Costs card={card} />}
       {answer?.type === 'reply' && answer.more === 0 && (
         <CopyButton text={answer.text} name="Copy the reply" />
@@ -77,12 +83,13 @@ export function CutFoot({ turn, cut, isCurrent }: CutFootProps): ReactElement {
 }
 
 export function Costs({
-  card: { model, usage, duration, time },
+  card: { model, branch, usage, duration, time },
 }: {
-  card: Pick<Card, 'model' | 'usage' | 'duration' | 'time'>;
+  card: Pick<Card, 'model' | 'branch' | 'usage' | 'duration' | 'time'>;
 }): ReactElement {
   const facts = [
     model,
+    branch && `on ${branch}`,
     usage && `${rounded(usage.input + usage.output)} tokens`,
     usage?.cost && `$${usage.cost.toFixed(usage.cost < 0.1 ? 3 : 2)}`,
     duration >= 500 && lasting(duration),

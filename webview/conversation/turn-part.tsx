@@ -9,6 +9,7 @@ import { CheckView } from './check-view';
 import { FileList } from './file-list';
 import { Sought, useMarkedMatches, useSought } from './found';
 import { LiveView } from './live-view';
+import { BisectView, Marks } from './marks';
 import { keyOf, StepView } from './step-view';
 import { CutFoot, TurnFoot } from './turn-foot';
 import { TurnHead } from './turn-head';
@@ -37,7 +38,7 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
   );
   useMarkedMatches(ref, sought, part);
 
-  const { steps = [], changes, check, cut } = loaded?.value ?? {};
+  const { steps = [], marks = [], bisect, changes, check, cut } = loaded?.value ?? {};
   const [first] = steps;
   const prompt = first?.type === 'prompt' ? first : undefined;
   return (
@@ -48,6 +49,8 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
       aria-busy={!loaded}
       style={loaded ? undefined : { height }}
     >
+      <Marks marks={marks.filter(({ isBefore }) => isBefore)} turnId={turn.id} />
+      {bisect?.isAtMark && <BisectView {...bisect} />}
       <Sought value={sought}>
         {part === 0 && loaded && <TurnHead turn={turn} prompt={prompt} />}
         {steps.slice(prompt ? 1 : 0).map((step) => (
@@ -65,7 +68,9 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
               span={{ turn: changes.endId }}
             />
           )}
+          <Marks marks={marks.filter(({ isBefore }) => !isBefore)} turnId={turn.id} />
           {check && <CheckView check={check} turnId={turn.id} />}
+          {bisect && !bisect.isAtMark && <BisectView {...bisect} />}
           {cut || stepId ? (
             <CutFoot turn={turn} cut={cut} isCurrent={Boolean(stepId)} />
           ) : (

@@ -60,3 +60,5 @@ export const opening = (preview: string): string => plain(preview.split('```')[0
 export const gist = (text: string): string => plain(text.slice(0, 400)).toWellFormed();
 
 export { occurrences, type Span } from '../../src/search/matching';
+
+export const MARK_ICONS = { git: 'git-pull-request', user: 'edit', others: 'arrow-swap' };

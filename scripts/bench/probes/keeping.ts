@@ -11,7 +11,7 @@ import { agentFiles } from '../../../src/formats/finders';
 import type { Surroundings } from '../../../src/formats/reader';
 import { Home } from '../../../src/store/home';
 import { historyOf } from '../../../src/tree/file-history';
-import { isExact } from '../../../src/tree/files';
+import { isExact } from '../../../src/tree/file-change';
 import { median } from '../statistics';
 import type { AgentName } from '../transcript-files';
 import { Transcript } from '../transcripts';

@@ -1,8 +1,13 @@
-// The recorder as a long-lived window runs it, with its code loaded.
+// The recorder as a long-lived window runs it, with its code loaded. Each turn is recorded as a run's is.
+import { statSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RunRecorder } from '../../../src/sessions/files/run-recorder';
+import { SessionStore } from '../../../src/sessions/open/session-store';
 import { Home } from '../../../src/store/home';
-import { git } from '../../../src/workspace/capture/git';
-import { Recorder } from '../../../src/workspace/capture/recorder';
+import { netChanges } from '../../../src/tree/files';
+import { nodesOf } from '../../../src/tree/turns';
+import { git } from '../../../src/workspace/git/run';
 
 const timed = async (work: () => Promise<unknown>): Promise<number> => {
   const start = performance.now();
@@ -12,18 +17,66 @@ const timed = async (work: () => Promise<unknown>): Promise<number> => {
 
 export interface TurnTimes {
   status: number;
+  /** Of the first turn, which edits files. */
   start: number;
+  step: number;
   end: number;
+  /** Of a later turn whose command changes nothing: its slowest snapshot, and what all of them add. */
+  later: number;
+  laterBytes: number;
 }
 
 const [home, folder = '', ...edited] = process.argv.slice(2);
-const recorder = new Recorder(new Home(home), folder);
-const status = await timed(() => git(folder, ['status']));
-const snapshot = recorder.snapshot();
-const start = await timed(() => snapshot);
-for (const path of edited) await appendFile(path, `${crypto.randomUUID()}\n`);
-const end = await timed(async () => {
-  const { length } = await recorder.changesSince(await snapshot);
-  if (length !== edited.length) throw new Error(`${length} changes were recorded.`);
-});
-console.log(JSON.stringify({ status, start, end } satisfies TurnTimes));
+const store = new SessionStore(new Home(home), 'the benchmark');
+const session = await store.create(store.newHeader({ workspace: folder }));
+const run = { session, at: null as string | null, isAside: false };
+
+async function turn(paths: string[]): Promise<{ start: number; step: number; end: number; bytes: number }> {
+  let bytes = 0;
+  const measured = async (work: () => Promise<unknown>): Promise<number> => {
+    const before = statSync(session.journal.path).size;
+    const ms = await timed(work);
+    bytes += statSync(session.journal.path).size - before;
+    return ms;
+  };
+  const toolCalls = [{ id: 'call', name: 'Bash', arguments: '{"command":"make"}' }];
+  run.at = await session.append({ type: 'prompt', parentId: run.at, body: { text: 'go' } });
+  const recorder = new RunRecorder(store.home, run);
+  const start = await measured(() => recorder.start(folder));
+  run.at = await session.append({
+    type: 'reply',
+    parentId: run.at,
+    tools: ['Bash'],
+    body: { text: '', toolCalls },
+  });
+  await recorder.hear({ type: 'reply', toolCalls });
+  for (const path of paths) await appendFile(path, `${crypto.randomUUID()}\n`);
+  run.at = await session.append({
+    type: 'tool_result',
+    parentId: run.at,
+    body: { text: '', callId: 'call' },
+  });
+  const step = await measured(() => recorder.hear({ type: 'result', callId: 'call', text: '' }));
+  const end = await measured(() => recorder.end());
+
+  const { leaf } = session.tree;
+  const { length } = leaf ? netChanges(session.tree, nodesOf(leaf.turn)) : [];
+  if (length !== paths.length) throw new Error(`${length} changes were recorded.`);
+  return { start, step, end, bytes };
+}
+
+const statuses: number[] = [];
+for (let round = 0; round < 3; round++) statuses.push(await timed(() => git(folder, ['status'])));
+const first = await turn(edited);
+await sleep(100);
+const { bytes: laterBytes, ...later } = await turn([]);
+await store.close(session);
+const status = statuses.sort((a, b) => a - b)[1] ?? 0;
+console.log(
+  JSON.stringify({
+    ...first,
+    status,
+    later: Math.max(...Object.values(later)),
+    laterBytes,
+  } satisfies TurnTimes),
+);

@@ -8,6 +8,7 @@ import { Home } from '../../../src/store/home';
 import { hookCommand, placeProgram } from '../../../src/workspace/hook/program';
 import { turnsIn } from '../../../src/workspace/hook/records';
 import { scratchEnvironment } from '../../../test/support/scratch-home';
+import { bundleForNode } from '../../build/node-bundle.mjs';
 import { ROOT } from '../../editor/programs';
 import type { Lab } from '../lab';
 import type { TurnTimes } from '../probes/recording';
@@ -17,6 +18,7 @@ import { alternate } from '../statistics';
 const FILES = 30_000;
 const FILE_BYTES = 4000;
 const EDITED = 5;
+const UNTRACKED = 5000;
 const GIT = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
 
 const pathOf = (index: number): string => `part${index % 30}/module${index % 1500}/file${index}.txt`;
@@ -40,7 +42,7 @@ export function recording(lab: Lab): Promise<Section> {
         .map((args) => run('git', [...GIT, '--git-dir', gitDir, '--work-tree', project, ...args]).ms)
         .reduce((sum, each) => sum + each);
 
-    await fill(project);
+    await fill(project, FILES);
     commitAll(join(project, '.git'));
     const shadow = { ms: commitAll(join(folder, 'shadow')), ...stored(join(folder, 'shadow', 'objects')) };
     run('sync', []);
@@ -58,14 +60,14 @@ export function recording(lab: Lab): Promise<Section> {
       return sleep(1100).then(() => (run('git', ['status']), measure()));
     };
     const first = join(folder, 'first');
+    const twoTurns = (): Promise<TurnTimes> =>
+      fromClean(() => {
+        rmSync(first, { recursive: true, force: true });
+        const { output } = run(process.execPath, [join(folder, 'turn.mjs'), first, project, ...edited]);
+        return JSON.parse(output) as TurnTimes;
+      });
     const { turn, hook, floor } = await alternate(lab.rounds, {
-      turn: () =>
-        fromClean(() => {
-          rmSync(first, { recursive: true, force: true });
-          return JSON.parse(
-            run(process.execPath, [join(folder, 'turn.mjs'), first, project, ...edited]).output,
-          ) as TurnTimes;
-        }),
+      turn: twoTurns,
       hook: () =>
         fromClean(() => {
           const start = fire('UserPromptSubmit');
@@ -78,6 +80,8 @@ export function recording(lab: Lab): Promise<Section> {
     if ((await turnsIn(home).keys()).length !== lab.rounds) throw new Error('The hook recorded no turn.');
 
     const kept = stored(new Home(first).blobs);
+    await fill(join(project, 'untracked'), UNTRACKED);
+    const { crowded } = await alternate(lab.rounds, { crowded: twoTurns });
     const allowed = floor.status + 2 * floor.node;
     return {
       title: `Record a turn that edits ${EDITED} of ${amount(FILES)} files`,
@@ -91,6 +95,13 @@ export function recording(lab: Lab): Promise<Section> {
           `${kept.files} files, ${mb(kept.bytes)}`,
         ],
         [
+          `A run, among ${amount(UNTRACKED)} untracked files`,
+          `${ms(crowded.start)}, and later ${ms(crowded.later)}`,
+          ms(crowded.end),
+          `${ms(crowded.status)} (\`git status\`)`,
+          'those too, once',
+        ],
+        [
           'The hook',
           ms(hook.start),
           ms(hook.end),
@@ -101,14 +112,21 @@ export function recording(lab: Lab): Promise<Section> {
       ],
       targets: [
         atMost(
-          'Recording: the slower of its two looks, over `git status`',
-          Math.max(turn.start, turn.end) / turn.status,
+          'Recording: the slowest snapshot, over `git status`',
+          Math.max(turn.start, turn.step, turn.end, turn.later) / turn.status,
           1.5,
           times,
         ),
+        atMost('The same in a later turn, among untracked files', crowded.later / crowded.status, 1.5, times),
+        atMost(
+          'Bytes of snapshots for a later turn that changes nothing',
+          Math.max(turn.laterBytes, crowded.laterBytes),
+          2000,
+          amount,
+        ),
         atLeast(
-          "First record, both looks: a shadow repository's first commit over it",
-          shadow.ms / (turn.start + turn.end),
+          "First record, all snapshots: a shadow repository's first commit over it",
+          shadow.ms / (turn.start + turn.step + turn.end),
           20,
           times,
         ),
@@ -124,8 +142,8 @@ export function recording(lab: Lab): Promise<Section> {
   });
 }
 
-async function fill(project: string): Promise<void> {
-  for (let index = 0; index < FILES; index++) {
+async function fill(project: string, count: number): Promise<void> {
+  for (let index = 0; index < count; index++) {
     const path = join(project, pathOf(index));
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(
@@ -140,19 +158,15 @@ async function fill(project: string): Promise<void> {
 }
 
 async function bundle(folder: string): Promise<void> {
-  const options = { bundle: true, platform: 'node', minifySyntax: true, minifyWhitespace: true } as const;
-  const entry = (path: string): { entryPoints: string[] } => ({ entryPoints: [join(ROOT, path)] });
   await build({
-    ...options,
-    ...entry('src/workspace/hook/main.ts'),
+    bundle: true,
+    platform: 'node',
+    minifySyntax: true,
+    minifyWhitespace: true,
+    entryPoints: [join(ROOT, 'src/workspace/hook/main.ts')],
     outfile: join(folder, 'coppice-hook.cjs'),
   });
-  await build({
-    ...options,
-    ...entry('scripts/bench/probes/recording.ts'),
-    outfile: join(folder, 'turn.mjs'),
-    format: 'esm',
-  });
+  await bundleForNode(folder, { turn: join(ROOT, 'scripts/bench/probes/recording.ts') });
 }
 
 function stored(folder: string): { files: number; bytes: number } {

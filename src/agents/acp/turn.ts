@@ -45,6 +45,8 @@ export class Turn {
   readonly transcriber: Transcriber;
   private readonly news = new Readable({ objectMode: true, read: () => undefined });
   private heardAt = Date.now();
+  /** By call, the earliest that it may have begun to run. It is Infinity while the call waits to be allowed, and after its result. */
+  private readonly starts = new Map<string, number>();
   private toldOfSilence: string | undefined;
 
   constructor(
@@ -110,12 +112,27 @@ export class Turn {
 
   private hear(news: News): void {
     this.heardAt = Date.now();
+    if (news.type === 'question') this.starts.set(news.request.toolCall.toolCallId, Infinity);
+    if (
+      news.type === 'update' &&
+      news.update.sessionUpdate === 'tool_call' &&
+      !this.starts.has(news.update.toolCallId)
+    )
+      this.starts.set(news.update.toolCallId, this.heardAt);
     this.news.push(news);
   }
 
   private *eventsOf(news: News): Generator<AgentEvent, void> {
     const { transcriber } = this;
-    if (news.type === 'update') return yield* transcriber.eventsOf(news.update);
+    if (news.type === 'update') {
+      for (const event of transcriber.eventsOf(news.update)) {
+        if (event.type === 'result') this.starts.set(event.callId, Infinity);
+        yield event.type === 'result'
+          ? { ...event, otherCallBegan: () => Math.min(...this.starts.values()) }
+          : event;
+      }
+      return;
+    }
     if (news.type === 'tick') return yield* this.whileQuiet(Date.now() - this.heardAt);
 
     const { toolCall, options } = news.request;
@@ -123,7 +140,10 @@ export class Turn {
     yield* transcriber.tellCalls((it) => it === call);
     // Other calls go on meanwhile.
     void this.task.approve(call.asQuestion).then(
-      (isAllowed) => news.answer(responseFor(isAllowed, options)),
+      (isAllowed) => {
+        if (isAllowed) this.starts.set(call.id, Date.now());
+        news.answer(responseFor(isAllowed, options));
+      },
       () => news.answer(NOT_ANSWERED),
     );
   }

@@ -50,15 +50,16 @@ export async function* compact(
       `The summary would take about ${count(taken, 'token')} in place of ${replaced}, so compacting gains nothing.`,
     );
   }
-  yield { type: 'compaction', text, firstKeptId };
+  const last = entries.at(-1);
+  const wasRefused = last?.type === 'reply' && last.status === 'failed' && isEmptyReply(last);
+  const isAnswerWaiting =
+    wasRefused || (before > room && ['prompt', 'tool_result', 'note'].includes(last?.type ?? ''));
+  yield { type: 'compaction', text, firstKeptId, isAnswerWaiting };
   yield {
     type: 'notice',
     text: `Compacted from about ${count(before, 'token')} to ${count(await size(), 'token')}, keeping ${count(turnsKept, 'turn')} whole. Every turn stays in the tree.`,
   };
-
-  const last = entries.at(-1);
-  const wasRefused = last?.type === 'reply' && last.status === 'failed' && isEmptyReply(last);
-  return wasRefused || (before > room && ['prompt', 'tool_result', 'note'].includes(last?.type ?? ''));
+  return isAnswerWaiting;
 }
 
 export async function* carry(

@@ -1,6 +1,16 @@
 // The container: a whole session in one JSON file. docs/container.schema.json is generated from this.
 import * as z from 'zod';
-import { blobHash, body, entryHead, entryId, fileChange, header, link, sessionId } from '../../tree/entries';
+import {
+  blobHash,
+  body,
+  entryHead,
+  entryId,
+  fileChange,
+  header,
+  link,
+  listing,
+  sessionId,
+} from '../../tree/entries';
 
 export const CONTAINER_FORMAT = 'coppice-container';
 export const CONTAINER_VERSION = 1;
@@ -39,7 +49,7 @@ export function containerJsonSchema(): unknown {
   });
   // Names for the parts that recur.
   const metadata = z.registry<{ id?: string; title?: string }>();
-  for (const [id, schema] of Object.entries({ entryId, sessionId, blobHash, body, fileChange }))
+  for (const [id, schema] of Object.entries({ entryId, sessionId, blobHash, body, fileChange, listing }))
     metadata.add(schema, { id });
   for (const option of containerEntry.options) metadata.add(option, { title: option.meta()?.title });
   metadata.add(container, { title: 'Coppice container' });

@@ -1,5 +1,5 @@
 // Asks a session all that the navigator's page could ask of it.
-import { changesIn } from '../../sessions/files/changes';
+import { changesIn, withRenamesJoined } from '../../sessions/files/changes';
 import { patchFor } from '../../sessions/files/patch';
 import type { Session } from '../../sessions/open/session';
 import type { StandIn } from '../../sessions/share/private/calls';
@@ -83,9 +83,9 @@ class Builder {
   }
 
   private async addDiffs({ endId, files }: NonNullable<Part['changes']>): Promise<void> {
-    const { tree, blobs } = this.session;
+    const { blobs } = this.session;
     const diffs: FileDiff[] = [];
-    for (const difference of changesIn(tree, endId).differences) {
+    for (const difference of withRenamesJoined((await changesIn(this.session, endId)).differences)) {
       const patch = (await patchFor(blobs, difference).catch(() => undefined))?.toString() ?? '';
       // Headers go, and with them a binary file's bytes.
       const hunks = patch.match(/^@@ .*\n(?:[ +\\-][^\n]*\n)*/gm)?.join('') ?? '';

@@ -6,22 +6,27 @@ import { causeOf } from '../../tree/errors';
 import { type Departure, GitRenames } from '../../workspace/blame/git-renames';
 import { linesOf } from '../../workspace/blame/lines';
 import { survivors } from '../../workspace/blame/writing';
-import { repositoryAround } from '../../workspace/capture/git';
+import { repositoryAround } from '../../workspace/git/layout';
 import { real } from '../../workspace/paths';
-import { type KnownSession, listEverySession } from '../found/every-session';
+import { listEverySession } from '../found/every-session';
 import type { ReadOptions } from '../import/incoming';
 import type { SessionStore } from '../open/session-store';
-import { factsOf, stampOf } from '../search-all/sources';
+import { factsOf } from '../search-all/sources';
+import { Answers, type Inquiry } from './answers';
 import { type Author, type Touch, touchesIn } from './authors';
-import { namesFor } from './candidates';
+import { clueTo } from './candidates';
 import { withFiles } from './derived-copy';
 import { touchesOf } from './lineage';
+import {
+  clueToGone,
+  type GoneFile,
+  goneFromCommit,
+  goneFromSession,
+  likeliestSource,
+  linesIn,
+} from './moved-by-hand';
 
 export type { Author };
-
-const MOST_FILES_REMEMBERED = 16;
-
-type BySession = Map<string, { stamp: string; touches: Promise<Touch[]> }>;
 
 export interface BlameOptions extends ReadOptions {
   /** Git is asked about renames only where the file's folder is trusted. */
@@ -36,7 +41,8 @@ export interface FileTurns {
 
 /** It remembers the last few files, so that only a session that has changed since is read again. */
 export class Blame {
-  private readonly files = new Map<string, BySession>();
+  private readonly touches = new Answers<Touch>();
+  private readonly goneFiles = new Answers<GoneFile>();
 
   constructor(private readonly store: SessionStore) {}
 
@@ -46,69 +52,57 @@ export class Blame {
     options: BlameOptions = {},
   ): Promise<FileTurns> {
     const file = real(path);
-    const root = options.isTrusted ? repositoryAround(dirname(file)) : undefined;
-    const git = root === undefined ? undefined : new GitRenames(root);
+    const root = repositoryAround(dirname(file));
+    const git = root !== undefined && options.isTrusted ? new GitRenames(root) : undefined;
     const sessions = await listEverySession(this.store, surroundings);
     const problems = new Set<string>();
+    const inquiry = { ...options, sessions, problems };
+    const complain = (error: unknown): undefined =>
+      void problems.add(`The renames in ${root} could not be read: ${causeOf(error)}`);
     const touches: Touch[] = [];
-    let departures: Departure[] = [];
+    let [departures, byHand]: [Departure[], Departure[]] = [[], []];
 
     // Each name may lead to an earlier one, which joins the set while it is walked.
     const names = new Set([file]);
     for (const name of names) {
-      touches.push(...(await this.touchesUnder(name === file ? path : name, sessions, problems, options)));
-      try {
-        departures = (await git?.touching([...names])) ?? [];
-      } catch (error) {
-        problems.add(`The renames in ${root} could not be read: ${causeOf(error)}`);
-      }
+      touches.push(...(await this.touchesUnder(name === file ? path : name, inquiry)));
+      departures = (await git?.touching([...names]).catch(complain)) ?? departures;
       for (const { from, to } of [...departures, ...touches.flatMap(({ renames }) => renames)])
         if (to === name) names.add(from);
+
+      const hasOrigin = names.size > 1 || touches.some(({ status }) => status === 'added');
+      if (hasOrigin || (root !== undefined && !git)) continue;
+      const from = await this.movedByHand(file, root, inquiry).catch(complain);
+      if (from) byHand = [{ from, to: file, earliest: Infinity, latest: Infinity }];
+      if (from) names.add(from);
     }
-    return { authors: eachOnce(touchesOf(file, touches, departures)), problems: [...problems] };
+    options.signal?.throwIfAborted();
+    const authors = eachOnce(touchesOf(file, touches, [...departures, ...byHand]));
+    return { authors, problems: [...problems] };
   }
 
-  private async touchesUnder(
-    name: string,
-    sessions: KnownSession[],
-    problems: Set<string>,
-    { signal, onProgress }: ReadOptions,
-  ): Promise<Touch[]> {
-    const file = real(name);
-    const remembered = this.rememberedOf(name);
-    const pathIn = await namesFor(name);
-    const near = sessions.filter(({ workspace }) => pathIn(workspace));
-    const found: Touch[] = [];
-    for (const [done, known] of near.entries()) {
-      signal?.throwIfAborted();
-      onProgress?.(done / near.length);
-      const stamp = stampOf(known);
-      const earlier = remembered.get(known.id);
-      const touches =
-        earlier?.stamp === stamp ? earlier.touches : this.read(known, file, pathIn(known.workspace) ?? '');
-      remembered.set(known.id, { stamp, touches });
-      try {
-        found.push(...(await touches));
-      } catch (error) {
-        remembered.delete(known.id);
-        problems.add(`Session ${known.id} could not be read: ${causeOf(error)}`);
-      }
-    }
-    return found;
+  private touchesUnder(name: string, inquiry: Inquiry): Promise<Touch[]> {
+    return this.touches.about(name, '', inquiry, (known, view) =>
+      withFiles(this.store, known, clueTo(view.path), (it) =>
+        touchesIn(it, factsOf(known), real(name), view),
+      ),
+    );
   }
 
-  private async read(known: KnownSession, file: string, path: string): Promise<Touch[]> {
-    const facts = factsOf(known);
-    return (await withFiles(this.store, known, path, (it) => touchesIn(it, facts, file, path))) ?? [];
-  }
-
-  private rememberedOf(file: string): BySession {
-    const remembered = this.files.get(file) ?? new Map<string, never>();
-    this.files.delete(file);
-    this.files.set(file, remembered);
-    for (const oldest of this.files.keys())
-      if (this.files.size > MOST_FILES_REMEMBERED) this.files.delete(oldest);
-    return remembered;
+  /** The name that a file had, if it is not committed under this one. */
+  private async movedByHand(
+    file: string,
+    root: string | undefined,
+    inquiry: Inquiry,
+  ): Promise<string | undefined> {
+    const lines = await linesIn(file);
+    if (lines.length === 0) return undefined;
+    const committed = root === undefined ? [] : await goneFromCommit(root, file, lines);
+    if (!committed) return undefined;
+    const written = await this.goneFiles.about(file, lines.join('\n'), inquiry, (known, { folder }) =>
+      withFiles(this.store, known, clueToGone(folder, lines), (it) => goneFromSession(it, folder, lines)),
+    );
+    return likeliestSource(file, [...committed, ...written]);
   }
 }
 

@@ -1,15 +1,19 @@
-// Which files a turn renamed. A journal has only a file that goes and a file that comes.
+// Which files a turn renamed. Most changes tell only of a file that goes and a file that comes.
 import type { Blobs } from '../../store/blobs';
-import { type FileChange, UNKNOWN } from '../../tree/entries';
-import type { Content } from '../../tree/file-history';
-import { likeness, linesOf } from '../../workspace/blame/lines';
-import { isBinary } from '../files/patch';
+import type { FileChange } from '../../tree/entries';
+import { type Content,UNKNOWN } from '../../tree/file-change';
+import { ALIKE_ENOUGH, likeness, linesOf } from '../../workspace/blame/lines';
+import { isBinary } from '../../workspace/merge/file';
 
-/** As in git. */
-const ALIKE_ENOUGH = 0.5;
+/** By each new path, the one that the file had as the turn began. */
+type Declared = ReadonlyMap<string, string>;
 
-/** The renames that an agent's own tool made in a turn: by each new path, the old. */
-export type Declared = ReadonlyMap<string, string>;
+/** Of a turn's changes, in order. */
+export function declaredIn(steps: FileChange[]): Declared {
+  const sources = new Map<string, string>();
+  for (const { path, from } of steps) if (from) sources.set(path, sources.get(from) ?? from).delete(from);
+  return sources;
+}
 
 export interface Origin {
   source: FileChange;
@@ -27,7 +31,7 @@ export async function originOf(
   const plain = plainSourceOf(change, changes, declared);
   if (plain) return { source: plain, isRename: true };
   const gone = changes.filter(({ after }) => after === null);
-  if (change.before !== null || gone.length === 0) return undefined;
+  if (![null, UNKNOWN].includes(change.before) || gone.length === 0) return undefined;
 
   const linesIn = async (content: Content): Promise<string[]> =>
     linesOf((await textOf(blobs, content)) ?? '');

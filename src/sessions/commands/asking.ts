@@ -5,13 +5,15 @@ import { findPoint, findTurn } from '../../tree/find-turn';
 import { canContinue, isPlacement } from '../../tree/moves';
 import type { SessionTree } from '../../tree/tree';
 import { divergence, idBefore, lineage } from '../../tree/turns';
-import { noticeForModel } from '../files/left-behind';
-import { entryOf, type Moment, planBringing } from '../files/plan';
+import { noticeForModel, staleFiles } from '../files/left-behind';
+import { relativesOf } from '../files/relatives';
 import { moveLeaf } from '../move';
 import { choose, usualAgentId } from '../runs/choice';
+import { filesOfPrompt, parentOfPrompt, type PromptPlace } from '../runs/prompt-place';
 import type { Run } from '../runs/run';
+import type { Assignment } from '../runs/runs';
 import type { Draft } from '../window/draft';
-import { checkoutFor } from './files';
+import { learnFiles, ownFolder } from './files';
 import { askAboutFiles } from './moving-files';
 import type { Result } from './result';
 import { reportOn } from './run-report';
@@ -23,23 +25,23 @@ const GO_ON = 'You were interrupted. Go on with what was asked.';
 
 export async function prompt(scope: Scope, command: CommandOf<'prompt'>): Promise<Result> {
   const { here, store, host } = scope;
-  const { text, attachments, moment } = await resolvePrompt(scope, command);
+  const { text, attachments, place } = await resolvePrompt(scope, command);
   requireContent({ text, attachments });
   const agent = await agentFor(scope, command.agent);
   if (!here.session) await here.enter(await store.create(store.newHeader({ workspace: host.workspace })));
 
-  const session = await here.writable();
-  const at = entryOf(moment);
-  const settleFiles = at === session.tree.leafId ? undefined : await askAboutFiles(scope, session, moment);
+  const session = await learnFiles(scope, await here.writable());
+  const at = parentOfPrompt(place);
+  const settleFiles =
+    at === session.tree.leafId ? undefined : await askAboutFiles(scope, session, filesOfPrompt(place));
   await moveLeaf(session, session.tree.leafId, at, 'branch');
   const files = await settleFiles?.();
 
-  const checkout = checkoutFor(host, session);
-  const plan = checkout ? await planBringing(store, session, checkout, { at }) : [];
-  const notice = await noticeForModel(session, at, plan);
-  const started = await start(scope, agent, { type: 'answer' }, at, (run) =>
-    run.prompt(text, attachments, notice),
-  );
+  const hasFiles = ownFolder(host, session) !== undefined && session.tree.fileEntries.length > 0;
+  const stale = hasFiles ? staleFiles(session.tree, await relativesOf(store, session), at) : [];
+  const notice = noticeForModel(session, at, stale);
+  const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice);
+  const started = await start(scope, agent, { type: 'answer' }, at, { open, stale });
   return { ...started, message: files?.said ?? '', files: files?.reports };
 }
 
@@ -57,32 +59,32 @@ export function retry(scope: Scope, { turn, agent }: CommandOf<'retry'>): Promis
 export async function resolvePrompt(
   { here }: Scope,
   { text, attachments = [], after, insteadOf }: Omit<CommandOf<'prompt'>, 'type'>,
-): Promise<Draft & { moment: Moment }> {
+): Promise<Draft & { place: PromptPlace }> {
   if (insteadOf === undefined) {
     const at = after === undefined ? here.entryId : findPoint(here.require().tree, here.entryId, after);
-    return { text: text ?? '', attachments, moment: momentAt(here.session?.tree, at) };
+    return { text: text ?? '', attachments, place: placeAt(here.session?.tree, at) };
   }
   const session = here.require();
   const { turn } = findTurn(session.tree, here.entryId, insteadOf);
   if (!turn.prompt) throw new CoppiceError('A summary has no prompt to ask again.');
-  if (text !== undefined) return { text, attachments, moment: { before: turn } };
+  if (text !== undefined) return { text, attachments, place: { insteadOf: turn } };
   const [original] = await session.read([turn.prompt]);
   return {
     text: original?.body.text ?? '',
     attachments: original?.body.attachments ?? [],
-    moment: { before: turn },
+    place: { insteadOf: turn },
   };
 }
 
 /** A prompt further up the path takes the place of the turn that came next, as the editor's own Edit does. */
-function momentAt(tree: SessionTree | undefined, at: string | null): Moment {
+function placeAt(tree: SessionTree | undefined, at: string | null): PromptPlace {
   const next = tree && divergence(tree.leaf, tree.node(at)).left[0]?.turn;
-  return next && idBefore(next) === at ? { before: next } : { at };
+  return next && idBefore(next) === at ? { insteadOf: next } : { at };
 }
 
 export async function carryOn(scope: Scope, command: CommandOf<'continue'>): Promise<Result> {
   const { entryId } = scope.here;
-  const { tree } = await scope.here.writable();
+  const { tree } = await learnFiles(scope, await scope.here.writable());
   if (!canContinue(tree, entryId)) {
     throw new CoppiceError(
       'There is no interrupted reply to continue here. Send a prompt, or retry the turn.',
@@ -96,7 +98,9 @@ export async function carryOn(scope: Scope, command: CommandOf<'continue'>): Pro
   const agent = await agentFor(scope, command.agent);
   const text = endsOnReply ? CARRY_ON : GO_ON;
   const open = (run: Run): Promise<void> => run.append({ type: 'note', body: { text } });
-  return start(scope, agent, { type: 'answer' }, entryId, endsOnReply || agent.program ? open : undefined);
+  return start(scope, agent, { type: 'answer' }, entryId, {
+    open: endsOnReply || agent.program ? open : undefined,
+  });
 }
 
 export async function compact(scope: Scope, { focus = '', agent }: CommandOf<'compact'>): Promise<Result> {
@@ -154,7 +158,7 @@ async function start(
   agent: Agent,
   goal: Goal,
   at: string | null,
-  open?: (run: Run) => Promise<void>,
+  more: Pick<Assignment, 'open' | 'stale'> = {},
 ): Promise<Result> {
   const session = await here.writable();
   const folder = folderFor(host, session);
@@ -162,7 +166,7 @@ async function start(
     agent,
     goal,
     folder,
-    open,
+    ...more,
     onUpdate: origin.onUpdate,
   });
   await here.enter();

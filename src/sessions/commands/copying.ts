@@ -1,21 +1,20 @@
 // The commands that look at turns in a scratch copy: bisecting, and opening one in a window.
-import { Bisection } from '../../tree/bisection';
-import { UNKNOWN } from '../../tree/entries';
+import { candidatesOn } from '../../tree/bisection';
 import { CoppiceError } from '../../tree/errors';
-import { filesAt } from '../../tree/files';
+import { filesAt } from '../../tree/files-at';
 import { findPoint } from '../../tree/find-turn';
 import { count } from '../../tree/text';
 import { pathTo } from '../../tree/turns';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
-import { ranUnrecorded } from '../files/changes';
+import { whyIncomplete } from '../files/changes';
 import type { Session } from '../open/session';
 import type { Run } from '../runs/run';
-import { bisect, culpritOf, describeFinding, offersFor } from '../trying/bisect';
-import { furnish, type Site } from '../trying/furnish';
+import { bisect } from '../trying/bisect';
+import { culpritOf, describeFinding, offersFor } from '../trying/bisect-report';
 import type { Recipe } from '../trying/recipe';
+import { fillCopy, type Site } from '../trying/site';
 import { failure } from './failure';
-import { learnFiles, requireCheckout } from './files';
-import { gapsCrossed } from './moving-files';
+import { learnFiles, requireOwnFolder } from './files';
 import { someOf, turnName } from './notices';
 import type { Result } from './result';
 import { folderFor, type Host, type Scope } from './scope';
@@ -24,6 +23,7 @@ import type { CommandOf } from './table';
 const MOST_SEEN = 20;
 const UNRECORDED =
   'What commands changed on this path was not recorded, so those files stood as they do now.';
+const NO_SNAPSHOT = 'That turn has no snapshot, so what no turn is known to have changed is as it is now.';
 
 export async function findBreak(
   scope: Scope,
@@ -34,22 +34,25 @@ export async function findBreak(
   remember(scope, recipe);
   const { session, at } = await turnToCopy(scope, turn);
   const { tree } = session;
-  const bisection = new Bisection(tree, at);
-  const doubt = ranUnrecorded(tree, pathTo(tree.node(at))) ? ` ${UNRECORDED}` : '';
-  if (bisection.candidates.length === 1)
+  const doubt = (await whyIncomplete(session, pathTo(tree.node(at)))) ? ` ${UNRECORDED}` : '';
+  if (candidatesOn(tree, at).length === 1)
     throw new CoppiceError(
       `No turn on this path is known to have changed a file, so there is nothing to bisect.${doubt}`,
     );
 
   return inCopy(scope, session, at, recipe, async (site, run) => {
-    const bisected = await bisect(site, run, bisection, check).finally(() => site.copy.remove());
-    const culprit = culpritOf(bisected.finding);
-    return {
-      type: 'done',
+    const bisected = await bisect(site, run, at, check).finally(() => site.copy.remove());
+    const { by, node, snapshot } = culpritOf(bisected.finding) ?? {};
+    const result = {
       message: `${describeFinding(bisected)} That took ${count(bisected.runs, 'run')}.${doubt}`,
-      offers: culprit && offersFor(session.tree, culprit),
-      bisected,
+      targetId: by === 'turn' || snapshot ? node?.id : undefined,
+      mark:
+        snapshot && (by === 'git' || by === 'user' || by === 'others')
+          ? { snapshotId: snapshot.id, by }
+          : undefined,
     };
+    await session.append({ type: 'bisect', parentId: at, command: check, ...result });
+    return { type: 'done', message: result.message, offers: offersFor(session.tree, result), bisected };
   });
 }
 
@@ -60,12 +63,15 @@ export async function copyForWindow(
   remember(scope, { ...recipe, check: scope.state.values.trying?.recipe.check });
   const { session, at } = await turnToCopy(scope, turn);
   return inCopy(scope, session, at, recipe, async (site) => {
-    await furnish(site, { at });
+    const unknown = await fillCopy(site, { at, way: 'exactly' });
     await site.copy.seal();
     scope.copies.holdOpen(site.copy);
-    const gaps = gapsInCopy(session, at) || gapsCrossed(session, session.tree.leafId, at);
-    const message = `A copy of the workspace as it was at ${turnName(session.tree, at)} is ready. ${gaps}`;
-    return { type: 'done', message: message.trimEnd(), folder: site.copy.root };
+    const sentences = [
+      `A copy of the workspace as it was at ${turnName(session.tree, at)} is ready.`,
+      !filesAt(session.tree, at).isWhole && !session.isInSampleFolder && NO_SNAPSHOT,
+      unknown.length > 0 && `Not known there, and so copied as they are now: ${someOf(unknown)}.`,
+    ];
+    return { type: 'done', message: sentences.filter(Boolean).join(' '), folder: site.copy.root };
   });
 }
 
@@ -107,7 +113,7 @@ export function requireSource(host: Host, session: Session | undefined): string 
     throw new CoppiceError(
       'Coppice makes no copy of a workspace that is not trusted, and runs nothing in one.',
     );
-  const root = session ? requireCheckout(host, session).root : folderFor(host, session)?.root;
+  const root = session ? requireOwnFolder(host, session) : folderFor(host, session)?.root;
   if (root === undefined) throw new CoppiceError('There is no folder to copy. Open one first.');
   return root;
 }
@@ -115,9 +121,4 @@ export function requireSource(host: Host, session: Session | undefined): string 
 export function remember({ state }: Scope, recipe: Recipe, agents = state.values.trying?.agents ?? []): void {
   const seen = new Set([recipe.check ?? [], state.values.trying?.seenChecks ?? []].flat());
   state.update({ trying: { recipe, agents, seenChecks: [...seen].slice(0, MOST_SEEN) } });
-}
-
-export function gapsInCopy({ tree }: Session, at: string | null): string {
-  const unknown = [...filesAt(tree, at)].flatMap(([path, { content }]) => (content === UNKNOWN ? path : []));
-  return unknown.length > 0 ? `Not known there, and so copied as they are now: ${someOf(unknown)}.` : '';
 }

@@ -7,11 +7,12 @@ import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { canContinue } from '../../tree/moves';
 import { count } from '../../tree/text';
+import { divergence } from '../../tree/turns';
 import { forkSession, lastFinishedId } from '../copy/fork';
 import { sameFolder } from '../open/listing';
 import type { Session } from '../open/session';
 import { learnFiles } from './files';
-import { gapsCrossed, offerFiles } from './moving-files';
+import { offerFiles } from './moving-files';
 import * as notices from './notices';
 import { CONTINUE, FORK_HERE, type Offer, type Result, WHEN_HELD } from './result';
 import { folderFor, type Host, required, type Scope } from './scope';
@@ -31,7 +32,10 @@ export async function fork(scope: Scope, command: CommandOf<'fork'>): Promise<Re
   }
   await current.enter(outcome.fork);
   const { said, offers, reports } = await offerFiles(scope, outcome.fork, at);
-  const files = `${said} ${command.here ? '' : gapsCrossed(source, from, at)}`.trimEnd();
+  const { left, entered } = divergence(source.tree.node(from), source.tree.node(at));
+  const { whyIncomplete } = await import('../files/changes');
+  const files =
+    `${said} ${(!command.here && (await whyIncomplete(source, [...left, ...entered]))) || ''}`.trimEnd();
   const forked = notices.forked(source, at, outcome.fork.id);
   return {
     type: 'moved',

@@ -1,19 +1,16 @@
 // What becomes of the files when the conversation moves: the setting decides, and a conflict always asks.
-import { UNKNOWN } from '../../tree/entries';
+import { join } from 'node:path';
 import { CoppiceError } from '../../tree/errors';
-import { filesBetween } from '../../tree/files';
+import { UNKNOWN } from '../../tree/file-change';
 import { count } from '../../tree/text';
-import { divergence } from '../../tree/turns';
-import type { Checkout } from '../../workspace/checkout';
-import { ranUnrecorded } from '../files/changes';
-import { canBeWritten, type Moment, planBringing, type PlannedChange, type Reach } from '../files/plan';
-import { describeReports, type FileReport, isUnfinished, wasWritten } from '../files/report';
-import { applyRestore } from '../files/restore';
+import { canBeWritten, type Plan, type PlannedChange, type Target } from '../files/plan/types';
+import { describeReports, type FileReport, wasWritten, withoutOldNames } from '../files/report';
 import type { Session } from '../open/session';
-import { checkoutFor, isFolderBusy, learnFiles, UNDO_FILES } from './files';
+import { choiceBy, isFolderBusy, learnFiles, offersAfter, ownFolder } from './files';
 import { FILES_UNCHANGED, someOf, turnName } from './notices';
 import type { Offer } from './result';
 import type { Scope } from './scope';
+import type { CommandOf } from './table';
 
 export interface FilesOutcome {
   said: string;
@@ -21,119 +18,125 @@ export interface FilesOutcome {
   reports: FileReport[];
 }
 
-interface Differing {
-  checkout: Checkout;
-  plan: PlannedChange[];
+interface Move {
+  plan: Plan;
+  target: Omit<Target, 'way'>;
   /** Such as “at turn 2” or “before turn 3”. */
   when: string;
 }
 
-const BRING_FILES: Offer = { title: 'Bring files along', command: { type: 'bringFiles' } };
-const UNCHANGED: FilesOutcome = { said: FILES_UNCHANGED, offers: [], reports: [] };
+type Conflicts = Pick<CommandOf<'keep'>, 'force' | 'markers'>;
+
+const bringing = ({ target: { at, from } }: Move, isAtLeaf = true): CommandOf<'bringFiles'> => ({
+  type: 'bringFiles',
+  turn: isAtLeaf ? undefined : (at ?? '0'),
+  afterMove: { from },
+});
 
 /** After a move, which has happened whatever the user decides. */
-export async function offerFiles(scope: Scope, session: Session, to: string | null): Promise<FilesOutcome> {
-  const differing = await findDiffering(scope, session, { at: to });
-  if (!differing) return UNCHANGED;
+export async function offerFiles(scope: Scope, session: Session, at: string | null): Promise<FilesOutcome> {
+  const move = await planMove(scope, session, { at });
+  if (!move?.plan.changes.some(differs)) return leave(move);
   const policy = scope.host.files?.policy() ?? 'ask';
-  const isClear = !differing.plan.some(({ conflict }) => conflict) && !isFolderBusy(scope);
-  if (policy === 'always' && isClear) return bring(session, differing, false);
-  return { ...leave(differing), offers: policy === 'never' ? [] : [BRING_FILES] };
+  if (policy === 'always' && isClear(move) && !isFolderBusy(scope)) return bring(scope, session, move);
+  return {
+    ...leave(move),
+    offers: policy === 'never' ? [] : [{ title: 'Bring files along', command: bringing(move) }],
+  };
 }
 
-/** After a move that is made for the files, whatever the setting. Conflicts are left for the user to go through. */
+/** After a move that is made for the files, whatever the setting. It crosses only the turns from `from` on. */
 export async function bringAll(
   scope: Scope,
   session: Session,
-  to: string,
-  overwrites: boolean,
+  target: Move['target'],
+  conflicts: Conflicts,
 ): Promise<FilesOutcome> {
-  const differing = await findDiffering(scope, session, { at: to });
-  if (!differing) return { ...UNCHANGED, said: 'Your files already stand as they did there.' };
-  const brought = await bring(session, differing, overwrites);
-  const hasConflicts = brought.reports.some(({ result }) => result === 'kept');
-  const review = hasConflicts ? [{ ...BRING_FILES, title: 'Review conflicts' }] : [];
-  return { ...brought, offers: [...review, ...brought.offers] };
+  const move = await planMove(scope, session, target);
+  if (move?.plan.changes.length) return bring(scope, session, move, conflicts);
+  return {
+    said: `It changes none of your files. ${move?.plan.gap ?? ''}`.trimEnd(),
+    offers: [],
+    reports: [],
+  };
 }
 
 /**
  * Before an agent starts from another turn, when a button would come too late. It asks now, and throws if the
- * user backs out. What it returns does the writing. The user did not ask for files, so only turns' work is taken back.
+ * user backs out. What it returns does the writing.
  */
 export async function askAboutFiles(
   scope: Scope,
   session: Session,
-  moment: Moment,
+  at: string | null,
 ): Promise<() => Promise<FilesOutcome | undefined>> {
-  const differing = await findDiffering(scope, session, moment, 'left behind');
-  if (!differing) return () => Promise.resolve(undefined);
+  const move = await planMove(scope, session, { at });
+  if (!move?.plan.changes.some(differs)) return () => Promise.resolve(undefined);
   const { files } = scope.host;
   const policy = isFolderBusy(scope) ? 'never' : (files?.policy() ?? 'never');
-  const isClear = !differing.plan.some(({ conflict }) => conflict);
+  const question = { plan: move.plan.changes, when: move.when, otherBranch: move.plan.otherBranch };
   const answer =
-    policy === 'never' ? 'leave' : policy === 'always' && isClear ? 'bring' : await files?.ask(differing);
+    policy === 'never'
+      ? 'leave'
+      : policy === 'always' && isClear(move)
+        ? 'bring'
+        : await files?.ask(question);
   if (!answer) throw new CoppiceError('That was cancelled, and nothing has changed.');
   return async () =>
-    answer === 'leave' ? leave(differing) : bring(session, differing, answer === 'overwrite');
+    answer === 'leave' ? leave(move) : bring(scope, session, move, { force: answer === 'overwrite' });
 }
 
-/** What a move crosses that Coppice cannot take back, in one line. */
-export function gapsCrossed({ tree }: Session, from: string | null, to: string | null): string {
-  const { left, entered } = divergence(tree.node(from), tree.node(to));
-  const unknown = filesBetween(tree, from, to).flatMap(({ path, after }) => (after === UNKNOWN ? path : []));
-  if (unknown.length > 0) return `Not known there: ${someOf(unknown)}.`;
-  return ranUnrecorded(tree, [...left, ...entered])
-    ? 'What commands changed in between was not recorded.'
-    : '';
-}
-
-async function findDiffering(
-  scope: Scope,
-  session: Session,
-  moment: Moment,
-  reach?: Reach,
-): Promise<Differing | undefined> {
+async function planMove(scope: Scope, session: Session, target: Move['target']): Promise<Move | undefined> {
   const { host, store } = scope;
-  await learnFiles(scope, session);
-  const checkout = ['writer', 'free'].includes(session.access.type) ? checkoutFor(host, session) : undefined;
-  if (!checkout) return undefined;
-  const plan = await planBringing(store, session, checkout, moment, reach);
-  for (const change of plan.filter(canBeWritten))
-    if (await host.files?.isUnsaved(await checkout.locate(change.path).catch(() => undefined)))
-      Object.assign(change, { conflict: true, refusal: 'It has unsaved changes.' });
-  const { tree } = session;
-  const when =
-    'at' in moment ? `at ${turnName(tree, moment.at)}` : `before ${turnName(tree, moment.before.id)}`;
-  return plan.some(differs) ? { checkout, plan, when } : undefined;
+  const { tree } = await learnFiles(scope, session);
+  const root = ['writer', 'free'].includes(session.access.type) ? ownFolder(host, session) : undefined;
+  if (root === undefined) return undefined;
+  const { planFiles } = await import('../files/plan/plan');
+  const plan = await planFiles(store, session, root, { ...target, way: 'move' });
+  for (const change of plan.changes.filter(canBeWritten))
+    if (await host.files?.isUnsaved(join(root, change.path)))
+      Object.assign(change, { hold: 'conflict', refusal: 'It has unsaved changes.' });
+  const node = tree.node(target.at);
+  const when = `${node?.type === 'prompt' && node !== tree.leaf ? 'before' : 'at'} ${turnName(tree, target.at)}`;
+  return { plan, target, when };
 }
 
-const differs = (change: PlannedChange): boolean => change.conflict || canBeWritten(change);
+const differs = (change: PlannedChange): boolean => change.hold !== undefined || canBeWritten(change);
+const isClear = ({ plan }: Move): boolean => !plan.changes.some(({ hold }) => hold);
 
-function leave({ plan, when }: Differing): FilesOutcome {
-  const { length } = plan.filter(differs);
-  const conflicts = plan.filter(({ conflict }) => conflict).length;
-  const differ = `${count(length, 'file differs', 'files differ')} from how ${length === 1 ? 'it' : 'they'} stood ${when}`;
-  const edited = length === 1 ? ', and has other edits' : `, ${conflicts} with other edits`;
-  return { ...UNCHANGED, said: `${FILES_UNCHANGED} ${differ}${conflicts > 0 ? edited : ''}.` };
+function leave(move: Move | undefined): FilesOutcome {
+  const { changes = [], otherBranch, gap } = move?.plan ?? {};
+  const { length } = withoutOldNames(changes).filter(differs);
+  const conflicts = withoutOldNames(changes).filter(({ hold }) => hold === 'conflict').length;
+  const differ = `${count(length, 'file differs', 'files differ')} from how ${length === 1 ? 'it' : 'they'} stood ${move?.when}`;
+  const edited = length === 1 ? ', and has a conflict' : `, ${conflicts} with a conflict`;
+  const unknown = changes
+    .filter(({ after, refusal }) => after === UNKNOWN && !refusal)
+    .map(({ path }) => path);
+  const sentences = [
+    FILES_UNCHANGED,
+    length > 0 && `${differ}${conflicts > 0 ? edited : ''}.`,
+    otherBranch,
+    unknown.length > 0 ? `Not known there: ${someOf(unknown)}.` : gap,
+  ];
+  return { said: sentences.filter(Boolean).join(' '), offers: [], reports: [] };
 }
 
 async function bring(
+  { store }: Scope,
   session: Session,
-  { checkout, plan, when }: Differing,
-  overwrites: boolean,
+  move: Move,
+  conflicts: Conflicts = {},
 ): Promise<FilesOutcome> {
-  const reports = await applyRestore(
-    session,
-    checkout,
-    'bring',
-    plan,
-    ({ conflict }) => overwrites || !conflict,
-  );
-  const [written, unfinished] = [reports.filter(wasWritten).length, reports.filter(isUnfinished)];
-  const brought = `Brought ${count(written, 'file')} to how ${written === 1 ? 'it' : 'they'} stood ${when}.`;
+  const { plan, target, when } = move;
+  const { applyPlan } = await import('../files/restore');
+  const reports = await applyPlan(store, session, plan, choiceBy(conflicts), target.at);
+  const written = withoutOldNames(reports).filter(wasWritten).length;
+  const brought =
+    written > 0 && `Brought ${count(written, 'file')} to how ${written === 1 ? 'it' : 'they'} stood ${when}.`;
   return {
-    said: unfinished.length > 0 ? `${brought} ${describeReports(unfinished)}` : brought,
-    offers: written > 0 ? [UNDO_FILES] : [],
+    said: [brought, describeReports(reports), plan.otherBranch, plan.gap].filter(Boolean).join(' '),
+    offers: offersAfter(reports, bringing(move, target.at === session.tree.leafId)),
     reports,
   };
 }

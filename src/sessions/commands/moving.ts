@@ -5,7 +5,7 @@ import { type MoveReason, retraceTargets } from '../../tree/moves';
 import { confirms, planRewind, planRewindTo, type Rewind } from '../../tree/rewind';
 import { divergence } from '../../tree/turns';
 import { moveLeaf, requireIdle } from '../move';
-import { gapsCrossed, offerFiles } from './moving-files';
+import { offerFiles } from './moving-files';
 import * as notices from './notices';
 import type { Offer, Result } from './result';
 import { required, type Scope } from './scope';
@@ -79,7 +79,7 @@ async function move(
   const files = await offerFiles(scope, session, to);
   return {
     type: 'moved',
-    message: `${said} ${files.said} ${gapsCrossed(session, from, to)}`.trimEnd(),
+    message: `${said} ${files.said}`,
     offers: [...files.offers, ...carry],
     files: files.reports,
   };

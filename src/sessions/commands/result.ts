@@ -33,6 +33,10 @@ interface Said {
   message: string;
   offers?: Offer[];
   files?: FileReport[];
+  /** Why the files are not as they were asked for, beyond what `files` says. */
+  gap?: string;
+  /** The part of `message` that `files` does not say. */
+  notes?: string[];
   /** Work that goes on in scratch copies, and has a result of its own. */
   aside?: { runs: Run[]; finished: Promise<Result> };
 }
@@ -51,7 +55,7 @@ export type Result = Said &
 export type Outcome = Result & Arrival;
 
 /** Files that stayed behind make a warning of a command that worked. */
-export const isWarning = ({ type, files = [] }: Result): boolean =>
-  type === 'failed' || files.some(isUnfinished);
+export const isWarning = ({ type, files = [], gap }: Result): boolean =>
+  type === 'failed' || gap !== undefined || files.some(isUnfinished);
 
 export const NOTHING: Result = { type: 'done', message: '' };

@@ -5,8 +5,7 @@ import type { Agent, AgentDirectory, Folder } from '../../agents/agent';
 import type { Surroundings } from '../../formats/reader';
 import { CoppiceError } from '../../tree/errors';
 import type { ArmedRewind, RewindGate } from '../../tree/rewind';
-import type { WorkspaceFile } from '../../workspace/folder';
-import type { PlannedChange } from '../files/plan';
+import type { PlannedChange } from '../files/plan/types';
 import type { ReadOptions } from '../import/incoming';
 import { sameFolder } from '../open/listing';
 import type { Session } from '../open/session';
@@ -35,11 +34,12 @@ export type FilePolicy = 'ask' | 'always' | 'never';
 
 export interface FileDialogs {
   policy(): FilePolicy;
-  isUnsaved(file: WorkspaceFile | undefined): Promise<boolean>;
+  isUnsaved(absolutePath: string): Promise<boolean>;
   /** Undefined when the user backs out. */
   ask(question: {
     plan: PlannedChange[];
     when: string;
+    otherBranch?: string;
   }): Promise<'bring' | 'overwrite' | 'leave' | undefined>;
 }
 

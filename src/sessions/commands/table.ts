@@ -23,8 +23,17 @@ const force = z.boolean().optional();
 /** Without one, the editor shows its form for what runs in a scratch copy. */
 const recipe = howToTry.optional();
 const asked = { text, attachments: z.array(attachment).optional(), after: turn, insteadOf: turn };
-/** The files to write, each with what the disk held when the user agreed to that. */
-const files = z.array(z.object({ path: z.string(), before: z.string().nullable() })).optional();
+/**
+ * Which files are written. Without `files` it is all but the conflicts, which `force` overwrites and `markers` marks.
+ * Each of `files` comes with what the disk held when the user agreed to that.
+ */
+const writing = {
+  files: z.array(z.object({ path: z.string(), before: z.string().nullable() })).optional(),
+  force,
+  markers: z.boolean().optional(),
+};
+/** A change that no turn made. */
+const mark = z.object({ snapshotId: z.string(), by: z.enum(['git', 'user', 'others']) }).optional();
 
 export const COMMANDS = {
   /** With `insteadOf` it is an Edit of that turn, and with no `text` besides, a Retry. */
@@ -117,9 +126,9 @@ export const COMMANDS = {
   approve: { input: { id: z.string(), decision: z.enum(['once', 'session', 'deny']) }, isImmediate: true },
   takeOver: { input: {}, palette: { title: 'Take Over Session' }, isImmediate: true },
   chooseAgent: { input: { agent }, palette: { title: 'Choose Agent or Model' } },
-  /** Without `files`, all but the conflicts are written, and with `force` those too. */
+  /** `afterMove` brings back nothing that was thrown away, and with `from` only crosses the turns from that entry on. */
   bringFiles: {
-    input: { turn, files, force },
+    input: { turn, ...writing, afterMove: z.object({ from: z.string().nullable().optional() }).optional() },
     slash: {
       argument: '[TURN]',
       description: 'Bring the files to how they stood at a turn',
@@ -127,7 +136,7 @@ export const COMMANDS = {
     },
     palette: { title: 'Bring Files Along' },
   },
-  undoBringFiles: { input: { files, force }, palette: { title: 'Undo Bringing Files Along' } },
+  undoBringFiles: { input: writing, palette: { title: 'Undo Bringing Files Along' } },
   try: {
     input: { ...asked, agents: z.array(z.string()).optional(), recipe },
     slash: { argument: '[PROMPT]', description: 'Give one prompt to several agents at once, each in a copy' },
@@ -135,7 +144,7 @@ export const COMMANDS = {
   },
   followUp: { input: { turn: z.string(), text: z.string() } },
   keep: {
-    input: { turn, force },
+    input: { turn, force, markers: writing.markers },
     slash: { argument: 'TURN', description: 'Move to an attempt, and bring its files' },
     palette: { title: 'Keep an Attempt' },
   },
@@ -158,9 +167,9 @@ export const COMMANDS = {
   sync: { input: {}, palette: { title: "Sync Other Agents' Sessions" }, isImmediate: true },
   checkSessions: { input: { repair: z.boolean().optional() }, palette: { title: 'Check Sessions' } },
   // These are dialogs of the editor's, which end in one of the commands above or in none.
-  /** The turn's own changes, or all since `from`. `path` picks one file. */
+  /** The turn's own changes, or all since `from`, or those of a `mark`. `path` picks one file. */
   diff: {
-    input: { turn, from: turn, path: text },
+    input: { turn, from: turn, path: text, mark },
     slash: { argument: '[TURN]', description: 'Show what a turn changed in the files' },
     palette: { id: 'showChanges', title: 'Show Changes' },
   },

@@ -1,18 +1,19 @@
 // Trying a prompt several ways at once, following one up, and keeping one.
-import { attemptOf, checkOf, verdictOf } from '../../tree/attempts';
+import { attemptOf, checkOf, verdictOf, waysOf } from '../../tree/attempts';
 import { BusyError, CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { freshId } from '../../tree/ids';
 import { count, previewOf } from '../../tree/text';
-import { entryOf } from '../files/plan';
+import { divergence, idBefore } from '../../tree/turns';
 import { moveLeaf } from '../move';
 import type { Run } from '../runs/run';
 import type { RunEnd } from '../runs/runs';
 import { startAttempt } from '../trying/attempt';
+import { ignoredOf } from '../trying/ignored';
 import { TRY_LIMITS } from '../trying/recipe';
 import { requireContent, resolvePrompt } from './asking';
-import { gapsInCopy, remember, requireSource } from './copying';
-import { learnFiles, requireCheckout, requireIdleFolder } from './files';
+import { remember, requireSource } from './copying';
+import { learnFiles, requireOwnFolder } from './files';
 import { bringAll } from './moving-files';
 import { attributed, turnName } from './notices';
 import type { Result } from './result';
@@ -30,7 +31,7 @@ export async function tryWays(scope: Scope, command: CommandOf<'try'>): Promise<
       `Choose ${fewestWays} to ${mostWays} agents or models, not ${agents.length}. One may come twice.`,
     );
   remember(scope, recipe, agents);
-  const { moment, ...draft } = await resolvePrompt(scope, command);
+  const { place, ...draft } = await resolvePrompt(scope, command);
   requireContent(draft);
   const source = requireSource(host, here.session);
   const entrants = [];
@@ -39,12 +40,12 @@ export async function tryWays(scope: Scope, command: CommandOf<'try'>): Promise<
 
   const session = await learnFiles(scope, await here.writable());
   const swept = copies.sweep();
-  const shared = { raceId: freshId(8, () => false), draft, moment, recipe, source };
+  const shared = { raceId: freshId(8, () => false), draft, place, recipe, source };
   const started: Started[] = [];
   for (const [way, entrant] of entrants.entries())
     started.push(await startAttempt(scope, session, { ...shared, ...entrant, way }));
   await here.enter();
-  return underWay(started, gapsInCopy(session, entryOf(moment)), swept);
+  return underWay(started, '', swept);
 }
 
 export async function followUp(scope: Scope, { turn: name, text }: CommandOf<'followUp'>): Promise<Result> {
@@ -66,27 +67,44 @@ export async function followUp(scope: Scope, { turn: name, text }: CommandOf<'fo
   const isSeen = stored === undefined || seenChecks.includes(stored);
   const recipe = { ...usual, check: isSeen ? (stored ?? usual?.check) : undefined };
   const { folder, ...way } = attempt;
-  const entrant = { ...way, answerer, draft, moment: { at: turn.last.head.id } };
+  const entrant = { ...way, answerer, draft, place: { at: turn.last.head.id } };
   const started = await startAttempt(scope, session, { ...entrant, recipe, source });
   const unseen = `Its check, \`${previewOf(stored ?? '')}\`, is not run, as you have never run it here.`;
   return underWay([started], isSeen ? '' : unseen);
 }
 
-export async function keep(scope: Scope, { turn: name, force = false }: CommandOf<'keep'>): Promise<Result> {
+export async function keep(scope: Scope, { turn: name, force, markers }: CommandOf<'keep'>): Promise<Result> {
   const { here, host, copies } = scope;
   const { head, turn } = findTurn(here.require().tree, here.entryId, required(name, 'a turn'));
   requireEnded(scope, turn.id);
   const session = await here.writable();
-  requireCheckout(host, session);
-  requireIdleFolder(scope);
+  requireOwnFolder(host, session);
+  const from = here.entryId;
 
-  await moveLeaf(session, here.entryId, head.id, 'branch');
+  await moveLeaf(session, from, head.id, 'branch');
   await here.enter();
-  const { said, offers, reports } = await bringAll(scope, session, head.id, force);
+  // Kept again, as after a conflict, it crosses its own turns once more.
+  const since =
+    from === head.id
+      ? idBefore(waysOf(session.tree, turn).find((way) => way.includes(turn))?.[0] ?? turn)
+      : from;
+  const { said, offers, reports } = await bringAll(
+    scope,
+    session,
+    { at: head.id, from: since },
+    { force, markers },
+  );
+  const ignored = await ignoredOf(session, divergence(session.tree.node(since), turn.last).entered);
   const kept = `Kept ${turnName(session.tree, head.id)}; the others stay in the tree.`;
   // Removing large copies takes a while, and nobody has to wait for it.
   const finished = copies.sweep().then((message): Result => ({ type: 'done', message }));
-  return { type: 'moved', message: `${kept} ${said}`, offers, files: reports, aside: { runs: [], finished } };
+  return {
+    type: 'moved',
+    message: [kept, said, ignored.said].filter(Boolean).join(' '),
+    offers,
+    files: [...reports, ...ignored.reports],
+    aside: { runs: [], finished },
+  };
 }
 
 function requireEnded({ here }: Scope, turnId: string): void {

@@ -32,7 +32,7 @@ export async function exportTo(
   const { exportSession, writerOf } = await import('../copy/export');
   const isHandBack = writerOf(request.format) !== undefined;
   const session = await here.stored();
-  const settleFiles = isHandBack ? await askAboutFiles(scope, session, { at }) : undefined;
+  const settleFiles = isHandBack ? await askAboutFiles(scope, session, at) : undefined;
   const exported = await exportSession(session, request);
   const { noteHandBack } = await import('../import/source-notes');
   if (isHandBack) await noteHandBack(scope.store.home, session.id, exported.path);

@@ -7,7 +7,7 @@ import { freshId } from '../../tree/ids';
 import { parentsFirst } from '../../tree/revisions';
 import type { SessionTree } from '../../tree/tree';
 import { idBefore, type Node, pathTo } from '../../tree/turns';
-import { fileEntriesForFork } from '../files/for-fork';
+import { entriesAbout, standingOf } from '../files/for-fork';
 import { requireIdle } from '../move';
 import type { NewEntry, Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
@@ -49,7 +49,7 @@ export async function forkSession(
   const path = pathTo(tree.node(at));
   async function* lines(): AsyncGenerator<Lines> {
     yield* copyLines(journal, entriesToCopy(tree, path));
-    yield* encodeAll(handoversOf(tree, path));
+    yield* encodeAll([...handoversOf(tree, path), ...entriesAbout(tree, path)]);
     yield* encodeAll(closingEntries(tree, path, at, workspace === source.header.workspace));
   }
   try {
@@ -86,7 +86,7 @@ function closingEntries(tree: SessionTree, path: Node[], at: string | null, isSa
   }
   if (tree.name) entries.push({ type: 'title', parentId: at, title: tree.name });
 
-  for (const entry of fileEntriesForFork(tree, path, isSameFolder)) entries.push(entry);
+  entries.push(...standingOf(tree, path, isSameFolder));
   entries.push({ type: 'move', parentId: at, to: at, reason: 'fork' });
 
   return entries.map((entry) => ({ ...entry, id: freshId(8, (id) => tree.has(id)), time: Date.now() }));

@@ -1,33 +1,54 @@
 // What a fork has to know of files, to need nothing of its source.
-import { historyOf } from '../../tree/file-history';
-import { changeBetween, filesAt, netChanges } from '../../tree/files';
+import type { Entry } from '../../tree/entries';
+import { without } from '../../tree/file-timeline';
+import { FolderTimeline } from '../../tree/folder-timeline';
 import type { SessionTree } from '../../tree/tree';
-import { type Node, nodesOf } from '../../tree/turns';
+import type { Node } from '../../tree/turns';
 import type { NewEntry } from '../open/session';
 
-export function fileEntriesForFork(tree: SessionTree, path: Node[], isSameFolder: boolean): NewEntry[] {
-  const { entries, records, originals } = historyOf(tree);
-  const targeted = [...entries, ...tree.entriesOf('check')];
-  if (originals.size === 0 && targeted.length === 0) return [];
-  const end = path.at(-1);
-  const parentId = end?.id ?? null;
+/** The entries that say what the path changed, or what was made of it. They keep their ids, by which snapshots name one another. */
+export function entriesAbout(tree: SessionTree, path: Node[]): Entry[] {
+  const all = [
+    ...tree.fileEntries.filter((it) => it.type === 'files' || it.type === 'snapshot'),
+    ...tree.entriesOf('check'),
+  ];
+  const copied = new Set<Node | undefined>(all.length > 0 ? path : []);
+  const inForce = (id: string): string => tree.node(id)?.id ?? id;
+  return all.flatMap((entry) => {
+    const targetId = inForce(entry.targetId);
+    if (!copied.has(tree.node(targetId))) return [];
+    return {
+      ...entry,
+      parentId: targetId,
+      targetId,
+      ...('writerIds' in entry && { writerIds: entry.writerIds?.map(inForce) }),
+    };
+  });
+}
+
+/** Which of the path's changes the fork's folder lacks, and which others it holds. */
+export function standingOf(tree: SessionTree, path: Node[], isSameFolder: boolean): NewEntry[] {
+  if (tree.fileEntries.length === 0) return [];
   const copied = new Set(path.map(({ id }) => id));
-  const forFork: NewEntry[] = targeted
-    .filter(({ targetId }) => copied.has(targetId))
-    .map(({ id, time, ...entry }) => ({ ...entry, parentId }));
-
-  // A fork from inside a run gets the record as far as it goes.
-  const record = end && records.get(end.id);
-  if (end && record && !copied.has(record.targetId)) {
-    const run = nodesOf(end.turn, end).filter(({ id }) => records.get(id) === record);
-    const changes = netChanges(tree, run).map(({ steps, ...change }) => change);
-    const { id, time, ...rest } = record;
-    forFork.push({ ...rest, parentId, targetId: end.id, changes });
-  }
-
-  // The turns left behind changed this folder too, so the fork has to know how their files stood here.
-  const changes = [...filesAt(tree, parentId)].map(([path, state]) => changeBetween(path, state, state));
-  if (isSameFolder && changes.length > 0)
-    forFork.push({ type: 'restore', parentId, reason: 'fork', changes });
-  return forFork;
+  const files = [...new FolderTimeline(tree).files.values()].map((file) => {
+    const [held, own] = [isSameFolder ? file.heldNow : [], file.steps.filter(({ id }) => copied.has(id))];
+    const merged = {
+      path: file.path,
+      out: without(own, held).map(({ id }) => id),
+      in: held.map(({ id }) => id),
+    };
+    return {
+      merged,
+      left: without(held, own),
+      isPlain: held.length === own.length && merged.out.length === 0 && !own.some((it) => it.isAttempt),
+    };
+  });
+  const odd = files.filter(({ isPlain }) => !isPlain);
+  const left = odd.flatMap(({ left, merged }) =>
+    left.map(({ id, time, change }) => ({ id, time, change: { ...change, path: merged.path } })),
+  );
+  const parentId = path.at(-1)?.id ?? null;
+  return odd.length > 0
+    ? [{ type: 'restore', parentId, reason: 'fork', changes: [], merged: odd.map((it) => it.merged), left }]
+    : [];
 }

@@ -1,23 +1,22 @@
 // What a model is told of files that are not as its conversation left them.
-import { isKnown, type Link } from '../../tree/entries';
+import { isKnown } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
-import { lineage, type Node, promptedTurn } from '../../tree/turns';
+import { without } from '../../tree/file-timeline';
+import { FolderTimeline } from '../../tree/folder-timeline';
+import type { SessionTree } from '../../tree/tree';
+import { lineage, promptedTurn } from '../../tree/turns';
 import type { Session } from '../open/session';
-import { canBeWritten, type PlannedChange } from './plan';
 
 const MOST_NAMED = 40;
-/** A notice further back than this many prompts is given again. */
-const REMEMBERED_PROMPTS = 20;
 
-/** For a prompt in the session's own folder. `plan` is what bringing the files to `at` would do. */
-export async function noticeForModel(
-  session: Session,
-  at: string | null,
-  plan: PlannedChange[],
-): Promise<string | undefined> {
+/** For a prompt at `at` in the session's own folder. */
+export function noticeForModel(session: Session, at: string | null, stale: string[]): string | undefined {
+  const paths = [...new Set([...stale, ...editedElsewhere(session.tree, at)])];
+  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
   const notices = [
     noticeOfFolder(session, at, session.header.workspace),
-    await noticeOfFiles(session, at, plan),
+    paths.length > 0 &&
+      `[These files were changed outside this conversation, by other turns or a restore, so they may not be as you remember them. Read them before you edit them: ${paths.slice(0, MOST_NAMED).join(', ')}${more}]`,
   ];
   return notices.filter(Boolean).join('\n') || undefined;
 }
@@ -34,43 +33,22 @@ export function noticeOfFolder(
   return `[The project's folder is now ${folder}. What this conversation has under ${before} is at the same place under the new folder. Read, change and run things only there.]`;
 }
 
-/** The user's own edits are no news: they are never told. */
-async function noticeOfFiles(
-  session: Session,
-  at: string | null,
-  plan: PlannedChange[],
-): Promise<string | undefined> {
-  const prompts: Node[] = [];
-  const since = new Set<string>();
-  for (const node of lineage(session.tree.node(at))) {
-    if (prompts.length === 0) since.add(node.id);
-    if (node.type === 'prompt' && prompts.push(node) === REMEMBERED_PROMPTS) break;
-  }
-  const elsewhere = session.tree.since((prompts[0]?.seq ?? -1) + 1).filter(({ id }) => !since.has(id));
-  const touched = new Set(elsewhere.flatMap((head) => pathsIn(head, since)));
-
-  const stale = plan.filter((it) => touched.has(it.path) || (canBeWritten(it) && !it.conflict));
-  const named = historyOf(session.tree).entries.length > 0 ? [] : elsewhere.flatMap(editedIn);
-  const notice = wording([...new Set([...stale.map(({ path }) => path), ...named])]);
-  if (!notice || named.length > 0 || stale.some(({ path }) => touched.has(path))) return notice;
-  const told = (await session.read(prompts)).find(({ body }) => body.notice)?.body.notice;
-  return told?.endsWith(notice) ? undefined : notice;
+/** The files that hold other turns' changes than they did at an entry. The user's own edits are no news. */
+export function staleFiles(tree: SessionTree, relatives: SessionTree[], at: string | null): string[] {
+  const timeline = new FolderTimeline(tree, relatives);
+  const heldThen = timeline.heldAt(at);
+  const stale = [...timeline.files.values()].filter((file) => {
+    const [now, then] = [file.heldNow, heldThen(file)];
+    return without(now, then).length > 0 || without(then, [...now, ...file.discarded]).length > 0;
+  });
+  return stale.map(({ path }) => path).sort();
 }
 
-function pathsIn(head: Link, ownIds: Set<string>): string[] {
-  if (!isKnown(head) || head.aside || !('changes' in head)) return [];
-  // An edit's intent and a turn's record hang beside the turn that they belong to.
-  const ownerId =
-    head.type === 'files'
-      ? head.targetId
-      : head.type === 'restore' && head.reason === 'edit' && head.parentId;
-  return ownerId && ownIds.has(ownerId) ? [] : (head.changes ?? []).map(({ path }) => path);
-}
-
-const editedIn = (head: Link): string[] => (isKnown(head) && 'edited' in head ? (head.edited ?? []) : []);
-
-function wording(paths: string[]): string | undefined {
-  if (paths.length === 0) return undefined;
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
-  return `[These files were changed in turns that are not part of this conversation, so they may not be as you remember them. Read them before you edit them: ${paths.slice(0, MOST_NAMED).join(', ')}${more}]`;
+/** Until they have been derived, another agent's edits are known by name alone. */
+function editedElsewhere(tree: SessionTree, at: string | null): string[] {
+  if (historyOf(tree).derived.size > 0) return [];
+  const [since, prompt] = [new Set<string>(), promptedTurn(tree.turn(at))?.prompt];
+  for (const node of lineage(tree.node(at))) if (since.add(node.id) && node === prompt) break;
+  const elsewhere = tree.since((prompt?.seq ?? -1) + 1).filter(({ id }) => !since.has(id));
+  return elsewhere.flatMap((head) => (isKnown(head) && 'edited' in head ? (head.edited ?? []) : []));
 }

@@ -1,8 +1,10 @@
 import { diffLines } from 'diff';
 import { type Blobs, requireBlob } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
-import { type Difference, isExact } from '../../tree/files';
-import { bytesOf, isBinary } from './patch';
+import { isExact } from '../../tree/file-change';
+import { type Difference, partsOf } from '../../tree/files';
+import { isBinary } from '../../workspace/merge/file';
+import { bytesOf } from './patch';
 
 export interface LineCounts {
   added: number;
@@ -17,7 +19,7 @@ const kept = new Map<string, LineCounts | undefined>();
 
 /** Undefined for a binary file, for an unknown one, and for one that was rewritten at length. */
 export async function countLines(blobs: Blobs, difference: Difference): Promise<LineCounts | undefined> {
-  const changes = isExact(difference) ? [difference] : difference.steps;
+  const changes = partsOf(difference);
   const total = { added: 0, removed: 0 };
   for (const change of changes) {
     const key = `${change.before} ${change.after} ${change.patch}`;

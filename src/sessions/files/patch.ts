@@ -1,11 +1,12 @@
 // Differences as a patch that `git apply` takes.
-import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { formatPatch, parsePatch, type StructuredPatch, structuredPatch } from 'diff';
 import { type Blobs, requireBlob } from '../../store/blobs';
 import type { FileChange, FileMode } from '../../tree/entries';
-import type { Content } from '../../tree/file-history';
-import { type Difference, isExact } from '../../tree/files';
+import { type Content, isExact } from '../../tree/file-change';
+import { type Difference, partsOf } from '../../tree/files';
+import { gitIdOf } from '../../workspace/git/committed';
+import { isBinary } from '../../workspace/merge/file';
 
 type Hunks = StructuredPatch['hunks'];
 
@@ -15,14 +16,12 @@ const LINE_LENGTHS = BASE85.slice(10, 62);
 /** Files that differ in more lines than this are replaced whole, which is quick at any size. */
 const MOST_LINES_MATCHED = 5000;
 
-export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, 8000).includes(0);
-
 export const bytesOf = (blobs: Blobs, content: Content): Promise<Buffer> =>
   content === null ? Promise.resolve(Buffer.alloc(0)) : requireBlob(blobs, content);
 
 /** Undefined when neither the contents nor the hunks are known. */
 export async function patchFor(blobs: Blobs, difference: Difference): Promise<Buffer | undefined> {
-  const changes = isExact(difference) ? [difference] : difference.steps;
+  const changes = partsOf(difference);
   const patches = await Promise.all(changes.flatMap(apart).map((change) => patchOf(blobs, change)));
   // Latin-1 gives every byte back as it was, whatever the file's encoding.
   return patches.length > 0 && !patches.includes(undefined)
@@ -93,10 +92,8 @@ function hunksIn(text: string): Hunks | undefined {
   }
 }
 
-function gitId(content: Content, bytes: Buffer): string {
-  if (content === null) return '0'.repeat(40);
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-}
+const gitId = (content: Content, bytes: Buffer): string =>
+  content === null ? '0'.repeat(40) : gitIdOf(bytes);
 
 function literal(bytes: Buffer): string {
   const packed = deflateSync(bytes);

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { encodeAll } from '../../store/line-codec';
 import type { Entry } from '../../tree/entries';
+import { isExact } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
-import { isExact } from '../../tree/files';
+import { Activity } from '../../workspace/snapshot/activity';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
 import { UnimportedSession } from '../open/unimported';
@@ -13,6 +14,8 @@ import { lastToDerive } from './derive/frontier';
 export interface UpdateOptions {
   /** The session's folder is the user's own, so a file there may stand in for what a transcript lacks. */
   mayCopyDisk?: boolean;
+  /** That folder, where git may be run in it too. */
+  root?: string;
   /** The agent's file, where that is not the one that the session was imported from. */
   transcript?: string;
   /** Files that were left unknown are not tried again, which takes a reading of the whole session. */
@@ -36,9 +39,19 @@ export function updateFiles(
   return oneAtATime(async () => {
     if (['held', 'read-only'].includes(session.access.type)) return;
     if (session.source instanceof UnimportedSession && session.source.lacksNative) return;
+    if (options.root !== undefined) await settle(store, session, options.root);
     await append(session, await derived(session, options));
-    if (existsSync(store.home.records)) await append(session, await recorded(store, session));
+    if (existsSync(store.home.records)) await joinRecords(store, session);
   });
+}
+
+/** Whoever holds the session is the only one who can be running in it. */
+async function settle({ home }: SessionStore, session: Session, root: string): Promise<void> {
+  if (session.run || session.access.type === 'foreign' || !(await new Activity(home).worker(session.id)))
+    return;
+  const { settleKilledRun } = await import('./settle');
+  // A folder that cannot be recorded now is tried again the next time.
+  await whileHeld(session, () => settleKilledRun(home, session, root).catch(() => undefined));
 }
 
 async function derived(
@@ -49,7 +62,7 @@ async function derived(
   if (!through) return [];
   const { steps } = historyOf(session.tree);
   const isUntried = mayCopyDisk && !onlyNew && !triedWithDisk.has(session);
-  const mayLearn = isUntried && ![...steps.values()].flat().every(isExact);
+  const mayLearn = isUntried && ![...steps.values()].flat().every((it) => isExact(it) && !it.isGuess);
   if (isUntried) triedWithDisk.add(session);
   if (steps.has(through.id) && !mayLearn) return [];
 
@@ -62,16 +75,15 @@ async function derived(
   return deriveFiles(session, through, sources);
 }
 
-async function recorded(store: SessionStore, session: Session): Promise<Entry[]> {
+async function joinRecords(store: SessionStore, session: Session): Promise<void> {
   const { hookEntries } = await import('./hook-records');
-  const entries = await hookEntries(store.home, session);
+  for await (const entries of hookEntries(store.home, session)) await append(session, entries);
   if (!tidied.has(store)) {
     tidied.add(store);
     const { forgetOldRecords } = await import('../../workspace/hook/records');
     // Nothing depends on it, and the next process tries again.
     await forgetOldRecords(store.home).catch(() => undefined);
   }
-  return entries;
 }
 
 async function append(session: Session, entries: Entry[]): Promise<void> {
@@ -80,12 +92,18 @@ async function append(session: Session, entries: Entry[]): Promise<void> {
     session.source.addAll(entries);
     return session.changes.fire();
   }
+  await whileHeld(session, async () => {
+    for await (const lines of encodeAll(entries)) await session.appendLines(lines);
+  });
+}
+
+async function whileHeld(session: Session, work: () => Promise<void>): Promise<void> {
   const hadLock = session.access.type === 'writer';
   const isWritable = await session.claim().then(
     () => true,
     () => false,
   );
   if (!isWritable) return;
-  for await (const lines of encodeAll(entries)) await session.appendLines(lines);
+  await work();
   if (!hadLock && session.runs.size === 0) await session.release();
 }

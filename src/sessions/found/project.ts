@@ -1,7 +1,7 @@
 // A project is its folders, all that lies below them, and the same in their git worktrees.
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { repositoryAround } from '../../workspace/capture/git';
+import { readdir, realpath } from 'node:fs/promises';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { commonFolderOf, pointerIn, repositoryAround } from '../../workspace/git/layout';
 
 /** Tells whether a session's folder belongs to the project of these folders. */
 export async function projectOf(folders: string[]): Promise<(workspace: string | null) => boolean> {
@@ -27,18 +27,10 @@ function asPrefix(folder: string): string {
 async function inEveryWorktree(folder: string): Promise<string[]> {
   const root = repositoryAround(folder);
   if (!root) return [];
-  const own = (await pathIn(join(root, '.git'))) ?? join(root, '.git');
-  const common = (await pathIn(join(own, 'commondir'))) ?? own;
+  const common = commonFolderOf(root);
   const names = await readdir(join(common, 'worktrees')).catch(() => []);
-  const linked = await Promise.all(names.map((name) => pathIn(join(common, 'worktrees', name, 'gitdir'))));
+  const linked = names.map((name) => pointerIn(join(common, 'worktrees', name, 'gitdir')));
   return [common, ...linked].flatMap((git) =>
     git && basename(git) === '.git' ? join(dirname(git), relative(root, folder)) : [],
   );
-}
-
-/** The path that one of git's pointer files holds. */
-async function pathIn(file: string): Promise<string | undefined> {
-  if (!(await stat(file).catch(() => undefined))?.isFile()) return undefined;
-  const text = await readFile(file, 'utf8').catch(() => '');
-  return text ? resolve(dirname(file), text.replace(/^gitdir:/, '').trim()) : undefined;
 }

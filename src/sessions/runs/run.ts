@@ -1,7 +1,7 @@
 import type { AgentEvent, ReplyEnd } from '../../agents/agent';
 import type { Piece, PlanStep } from '../../agents/shown';
 import type { Attachment, Body, FileChange } from '../../tree/entries';
-import { reversed } from '../../tree/files';
+import { reversed } from '../../tree/file-change';
 import { streamedBy } from '../join/run-turn';
 import type { ActiveRun, NewEntry, Session } from '../open/session';
 import { rememberedOf } from './remembered';
@@ -94,7 +94,7 @@ export class Run implements ActiveRun {
         this.intended = event.changes;
         return this.note({ type: 'restore', reason: 'edit', changes: event.changes });
       case 'result': {
-        const { type, changes, ...body } = event;
+        const { type, changes, otherCallBegan, ...body } = event;
         return this.result(body, changes);
       }
       case 'compaction':

@@ -2,7 +2,7 @@ import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { TooLongError } from '../../agents/errors';
 import { causeOf } from '../../tree/errors';
 import { pathOf } from '../context';
-import type { EndRecording } from '../files/record';
+import type { RunRecorder } from '../files/run-recorder';
 import { Changes } from '../open/changes';
 import type { Session } from '../open/session';
 import type { SessionStore } from '../open/session-store';
@@ -21,8 +21,10 @@ export interface Assignment {
   isAside?: boolean;
   /** Writes the entries that come before the agent's. If that fails, the agent is never called. */
   open?(run: Run): Promise<void>;
-  /** Makes the folder ready. Its failure is the run's. */
-  prepare?(run: Run): Promise<void>;
+  /** Files that other turns and restores have changed since the path last saw them. */
+  stale?: string[];
+  /** Makes a copy ready, and gives the recorder its first look at it. Its failure is the run's. */
+  prepare?(run: Run, recorder: RunRecorder): Promise<void>;
   /** Writes the entries that come after the agent's, however its work ended. */
   close?(run: Run, end: RunEnd): Promise<void>;
   onUpdate?: (update: RunUpdate) => void;
@@ -94,16 +96,15 @@ export class Runs {
     // Until it has been made, a summary leaves nothing behind, not even its failure.
     let isAnswering = goal.type === 'answer';
     let handing: RunHanding | undefined;
-    let endRecording: EndRecording | undefined;
+    let recorder: RunRecorder | undefined;
+    const record = async (): Promise<void> => {
+      if (recorder || folder?.standing !== 'own') return;
+      const { RunRecorder } = await import('../files/run-recorder');
+      recorder = new RunRecorder(this.store.home, run);
+      await (assignment.prepare?.(run, recorder) ?? recorder.start(folder.root, assignment.stale));
+    };
     try {
-      await assignment.prepare?.(run);
-      const [{ RunHanding }, { recordRun }] = await Promise.all([
-        import('./handing'),
-        import('../files/record'),
-      ]);
-      endRecording = await recordRun(this.store.home, run, folder, {
-        journalsItsEdits: agent.program === undefined,
-      });
+      const [{ RunHanding }] = await Promise.all([import('./handing'), isAnswering && record()]);
       handing = new RunHanding(this.store, run, folder?.root ?? '');
       const events = agent.work({
         goal,
@@ -111,14 +112,20 @@ export class Runs {
         folder,
         path: pathOf(run.session, () => run.at),
         signal: run.signal,
-        approve: (request) =>
-          this.approvals.ask(run, request, (approval) => onUpdate?.({ type: 'approval', approval })),
+        approve: (request) => {
+          const ask = (): Promise<boolean> =>
+            this.approvals.ask(run, request, (approval) => onUpdate?.({ type: 'approval', approval }));
+          return recorder?.around(ask) ?? ask();
+        },
       });
       for await (const event of events) {
         await run.record(event, agent.name);
         if (event.type === 'notice' && isNews(run.session, event.topic)) notices.push(event.text);
         isAnswering ||= event.type === 'text' || event.type === 'reply';
         onUpdate?.(event);
+        await recorder?.hear(event);
+        // An answer that was waiting for the room follows.
+        if (event.type === 'compaction' && event.isAnswerWaiting) await record();
       }
       return { status: 'done', notices };
     } catch (error) {
@@ -130,7 +137,9 @@ export class Runs {
       if (isAnswering) await run.reply(agent.name, mishap).catch(() => undefined);
       return isStopped ? { status: 'stopped', notices } : { status: 'failed', error, notices };
     } finally {
-      const warnings = [await handing?.settle(), await endRecording?.(), await handing?.deriveSteps()];
+      const [settled, recorded] = [await handing?.settle(), await recorder?.end()];
+      const isNew = recorded && isNews(run.session, recorded.topic);
+      const warnings = [settled, isNew ? recorded.text : undefined, await handing?.deriveSteps()];
       notices.push(...warnings.filter((warning) => warning !== undefined));
     }
   }

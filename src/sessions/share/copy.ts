@@ -2,12 +2,12 @@
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
 import { hashesIn } from '../../store/collect';
 import type { Home } from '../../store/home';
-import { type Entry, isConversation, isKnown } from '../../tree/entries';
+import { type Entry, isConversation } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { parseJson } from '../../tree/json';
 import { storedPreview } from '../../tree/text';
 import { pathTo } from '../../tree/turns';
-import { isBinary } from '../files/patch';
+import { isBinary } from '../../workspace/merge/file';
 import { Session } from '../open/session';
 import { UnimportedSession } from '../open/unimported';
 import { handoversOf } from '../runs/answerer';
@@ -21,7 +21,7 @@ export interface Extent {
 type Change = (text: string) => string;
 
 /** These tie entries and blobs together, and are no text of anyone's. */
-const STRUCTURE = /^(type|id|\w+Id|to|blob|before|after|patch|status|origin|role)$/;
+const STRUCTURE = /^(type|id|\w+Ids?|to|moment|blob|before|after|patch|status|origin|role)$/;
 
 /** Without what only providers and other agents need: their records hold much that no reader is shown. */
 export async function entriesToShare(session: Session, { at, isWholeTree }: Extent): Promise<Entry[]> {
@@ -29,10 +29,15 @@ export async function entriesToShare(session: Session, { at, isWholeTree }: Exte
   const nodes = isWholeTree ? tree.allNodes() : pathTo(tree.node(at));
   const said = await session.read(nodes);
   const ids = new Set(said.map(({ id }) => id));
-  const notes = tree.log.filter(isKnown).filter((head) => !['files', 'withdrawal'].includes(head.type));
-  const about = [...notes, ...historyOf(tree).entries].filter(
-    (head) => 'targetId' in head && ids.has(head.targetId) && head.type !== 'label',
+  const { derived, snapshotsById } = historyOf(tree);
+  // Only the turns' own changes: the rest of a snapshot is the user's folder.
+  const snapshots = [...snapshotsById.values()].map(
+    ({ listing, user, others, git, renames, commits, ...own }) => own,
   );
+  const inForce = (id: string): string => tree.node(id)?.id ?? id;
+  const about = [...tree.entriesOf('check'), ...derived.values(), ...snapshots]
+    .map((head) => ({ ...head, targetId: inForce(head.targetId) }))
+    .filter(({ targetId }) => ids.has(targetId));
   const stamp = { parentId: null, time: 0 };
   const labels = [...tree.labels].filter(([targetId]) => ids.has(targetId));
   return [

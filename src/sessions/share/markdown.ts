@@ -1,6 +1,7 @@
 import { describeOmissions, type FileLine, writeMarkdown } from '../../formats/markdown';
 import { relativeTo } from '../../tree/calls';
-import { netChanges, pathsChangedIn, statusOf } from '../../tree/files';
+import { statusOf } from '../../tree/file-change';
+import { netChanges, pathsChangedIn } from '../../tree/files';
 import { type Node, pathTo } from '../../tree/turns';
 import { countLines } from '../files/line-counts';
 import type { Session } from '../open/session';

@@ -1,8 +1,9 @@
 // A session made ready for other people, and what they should not get to see.
 import type { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
-import { type Entry, UNKNOWN } from '../../tree/entries';
+import type { Entry } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
+import { UNKNOWN } from '../../tree/file-change';
 import { damageNotes } from '../copy/damage-notes';
 import type { Session } from '../open/session';
 import { copyOf, entriesToShare, type Extent, textsIn } from './copy';

@@ -1,25 +1,26 @@
 // One attempt: an agent's run in a scratch copy, and then the check.
 import type { Agent } from '../../agents/agent';
+import { attemptOf } from '../../tree/attempts';
 import type { Attempt } from '../../tree/entries';
-import { isExact } from '../../tree/files';
+import { isExact } from '../../tree/file-change';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { Scope } from '../commands/scope';
 import { changesIn } from '../files/changes';
 import { noticeOfFolder } from '../files/left-behind';
-import { entryOf, type Moment } from '../files/plan';
 import type { Session } from '../open/session';
+import { filesOfPrompt, parentOfPrompt, type PromptPlace } from '../runs/prompt-place';
 import type { Run } from '../runs/run';
 import type { RunEnd } from '../runs/runs';
 import type { Draft } from '../window/draft';
 import { runCheck } from './check';
 import { turnKey } from './copies';
-import { furnish, type Site } from './furnish';
 import type { Recipe } from './recipe';
+import { fillCopy, type Site } from './site';
 
 export interface Entrant extends Omit<Attempt, 'folder'> {
   answerer: Agent;
   draft: Draft;
-  moment: Moment;
+  place: PromptPlace;
   recipe: Recipe;
   /** The user's folder. */
   source: string;
@@ -28,9 +29,9 @@ export interface Entrant extends Omit<Attempt, 'folder'> {
 export async function startAttempt(
   { store, runs, copies, origin }: Scope,
   session: Session,
-  { answerer, draft, moment, recipe, source, ...attempt }: Entrant,
+  { answerer, draft, place, recipe, source, ...attempt }: Entrant,
 ): Promise<{ run: Run; ending: Promise<RunEnd> }> {
-  const at = entryOf(moment);
+  const at = parentOfPrompt(place);
   const turn = session.tree.turn(at);
   const waiting = turn?.last.head.id === at ? copies.take(turnKey(session.id, turn.id)) : undefined;
   const copy = waiting ?? (await ScratchCopy.reserve(store.home, source));
@@ -63,9 +64,20 @@ export async function startAttempt(
         },
       }),
 
-    async prepare(run) {
+    async prepare(run, recorder) {
+      const isAtCurrent = 'at' in place && at === session.tree.leafId;
       if (waiting) hadOwnChanges = await copy.hasOwnChanges();
-      else await furnish(siteOf(run), moment, { keepsEdits: true }).then(() => copy.seal());
+      else {
+        // What the user has changed since the turn before is told from their own folder.
+        if (isAtCurrent) await recorder.start(source);
+        const way = attemptOf(turn) && attemptOf(turn)?.raceId === attempt.raceId ? 'exactly' : 'merged';
+        await fillCopy(
+          siteOf(run),
+          isAtCurrent && way === 'merged' ? undefined : { at: filesOfPrompt(place), way },
+        );
+        await copy.seal();
+      }
+      await recorder.start(copy.root, 'all');
       isReady = true;
       run.report(undefined);
     },
@@ -73,7 +85,7 @@ export async function startAttempt(
     async close(run, { status }) {
       if (!isReady) return void (await copy.remove());
       // The old seal stays on a copy that has something which the journal has not.
-      const isDisposable = !hadOwnChanges && isRecordedWhole(run);
+      const isDisposable = !hadOwnChanges && (await isRecordedWhole(run));
       try {
         if (isDisposable) await copy.unseal();
         if (recipe.check?.trim() && status === 'done' && !run.signal.aborted) {
@@ -92,7 +104,7 @@ export async function startAttempt(
   });
 }
 
-function isRecordedWhole({ session, at }: Run): boolean {
-  const { differences, doubts } = changesIn(session.tree, at);
+async function isRecordedWhole({ session, at }: Run): Promise<boolean> {
+  const { differences, doubts } = await changesIn(session, at);
   return doubts.length === 0 && differences.every(isExact);
 }

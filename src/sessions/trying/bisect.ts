@@ -1,88 +1,89 @@
-// Bisecting a path in one scratch copy, and what is said of it.
-import type { Bisected, Bisection, Candidate, Finding } from '../../tree/bisection';
+// Bisecting a path in one scratch copy.
+import { type Bisected, Bisection, type Candidate, candidatesOn } from '../../tree/bisection';
+import { CoppiceError } from '../../tree/errors';
+import { historyOf } from '../../tree/file-history';
+import { snapshotAtStage } from '../../tree/files-at';
+import type { Snapshot } from '../../tree/listing';
 import { previewOf } from '../../tree/text';
-import type { SessionTree } from '../../tree/tree';
-import { idBefore, pathTo, type Turn } from '../../tree/turns';
 import { describeEnding } from '../../workspace/shell';
-import type { Offer } from '../commands/result';
 import type { Run } from '../runs/run';
+import { nameOf, rangeOf } from './bisect-report';
 import { runCheck } from './check';
-import { bringInto, furnish, type Site } from './furnish';
+import { Checkout, setUp, type Site } from './site';
 
 /** The run stands at the turn that is being checked, so the tree shows where that is. */
-export async function bisect(site: Site, run: Run, bisection: Bisection, command: string): Promise<Bisected> {
-  let [runs, failure] = [0, ''];
-  for (let next = bisection.next; next; next = bisection.next) {
-    const at = (run.at = next.node?.head.id ?? null);
-    if (runs++ === 0) await furnish(site, { at });
-    else await bringInto(site, { at });
-    site.report(`Checking ${nameOf(next)}. Still in question: ${rangeOf(bisection.suspects)}.`);
-    const { verdict, ...ran } = await runCheck(site, command, at);
-    site.signal.throwIfAborted();
-    // One that something else killed has not passed.
-    next.verdict = verdict === 'stopped' ? 'failed' : verdict;
-    const lastLine = previewOf(ran.output.trim().split('\n').at(-1) ?? '');
-    if (next.verdict === 'failed')
-      failure = `${describeEnding(ran)}${lastLine && ` It ended on “${lastLine}”.`}`;
-  }
-  return { finding: bisection.finding, runs, failure };
+export async function bisect(site: Site, run: Run, end: string | null, command: string): Promise<Bisected> {
+  const { session, copy, recipe, signal } = site;
+  const { tree } = session;
+  site.report('Copying the workspace');
+  await copy.fill((recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), signal);
+  const checkout = await Checkout.of(site);
+  const { contents, original } = checkout;
+  const atEnd = await checkout.snapshotFor({ at: end, way: 'exactly' });
+  const since = end === tree.leafId ? await contents.changesBetween(atEnd, original).catch(() => []) : [];
+  const candidates = (): Candidate[] => [
+    ...candidatesOn(tree, end),
+    ...(since.length > 0 ? [{ by: 'now', node: tree.node(end), changes: since } as const] : []),
+  ];
+  const words = new Set(command.split(/[\s;&|()<>'"=]+/).map((word) => word.replace(/^\.\//, '')));
+
+  const snapshotOf = ({ by, node, snapshot }: Candidate): Promise<Snapshot> | Snapshot => {
+    const staged = snapshot && snapshotAtStage(historyOf(tree), snapshot, by === 'git' ? 'git' : 'outside');
+    if (by === 'now') return original;
+    return staged ?? checkout.snapshotFor({ at: node?.id ?? null, way: 'exactly', towards: tree.node(end) });
+  };
+  let [runs, isSetUp] = [0, false];
+  /** `carried` are files that stay as they are at the end of the path. */
+  const search = async (bisection: Bisection, carried: string[]): Promise<Bisected> => {
+    const tests = await contents.statesIn(atEnd, carried);
+    for (let next = bisection.next(); next; next = bisection.next()) {
+      run.at = next.node?.id ?? null;
+      const wanted = await snapshotOf(next);
+      const unknown = await checkout
+        .write({ ...wanted, files: new Map([...wanted.files, ...tests]) })
+        .catch(ifLost);
+      // A file that no snapshot can hold, such as a very large one, is the same in all unless a change names it.
+      const changed = new Set(bisection.candidates.flatMap(({ changes }) => changes.map(({ path }) => path)));
+      if (unknown?.some((path) => changed.has(path)) ?? true) {
+        next.verdict = 'unknown';
+        continue;
+      }
+      if (!isSetUp) await setUpOnce(site, checkout);
+      isSetUp = true;
+      site.report(`Checking ${nameOf(next)}. Still in question: ${rangeOf(bisection.suspects)}.`);
+      const isTurnsOwn = next.by === 'turn' && carried.length === 0;
+      const { verdict, ...ran } = await runCheck(site, command, isTurnsOwn ? run.at : null);
+      signal.throwIfAborted();
+      runs++;
+      // One that something else killed has not passed.
+      next.verdict = verdict === 'stopped' ? 'failed' : verdict;
+      const lastLine = previewOf(ran.output.trim().split('\n').at(-1) ?? '');
+      next.failure = `${describeEnding(ran)}${lastLine && ` It ended on “${lastLine}”.`}`;
+    }
+    return { finding: bisection.finding, runs, carried };
+  };
+
+  const found = await search(new Bisection(candidates(), (path) => words.has(path)), []);
+  // A test that was written after the break never passed on this path, but may on the files before it.
+  const added = candidates().flatMap(({ changes }) =>
+    changes.filter(({ path, before }) => before === null && words.has(path)),
+  );
+  if (found.finding.type !== 'always fails' || added.length === 0) return found;
+  const carrying = await search(
+    new Bisection(candidates()),
+    added.map(({ path }) => path),
+  );
+  return carrying.finding.type === 'found' ? carrying : { ...found, runs };
 }
 
-/** The one turn that broke it, if it came down to one. */
-export function culpritOf(finding: Finding): Turn | undefined {
-  return finding.type === 'found' && finding.suspects.length === 1
-    ? finding.suspects[0]?.node?.turn
-    : undefined;
+function ifLost(error: unknown): undefined {
+  if (!(error instanceof CoppiceError)) throw error;
 }
 
-export function describeFinding({ finding, failure }: Bisected): string {
-  if (finding.type === 'untestable')
-    return 'No turn could be checked: its files are not known, or the check exited with 125.';
-  if (finding.type === 'found') {
-    const culprit = culpritOf(finding);
-    if (culprit)
-      return `The check first fails at turn ${culprit.number}, “${previewOf(culprit.prompt?.head.preview ?? '', 60)}”.`;
-    return `The check first fails at one of ${rangeOf(finding.suspects)}. ${whyUntested(finding.suspects)}`;
-  }
-  const { type, tested, untested } = finding;
-  if (type === 'passes' && untested.length === 0)
-    return 'The check passes at the end of this path, so no turn on it broke it.';
-  if (type === 'passes')
-    return `The check still passes at ${nameOf(tested)}, which leaves ${rangeOf(untested)}. ${whyUntested(untested)}`;
-  if (untested.length === 0) return `The check fails at the start already, before any turn. ${failure}`;
-  return `The check fails at ${nameOf(tested)} already, which leaves ${rangeOf([...untested, tested])}. ${whyUntested(untested)}`;
-}
-
-export function offersFor(tree: SessionTree, culprit: Turn): Offer[] {
-  const changes: Offer = { title: 'Show its changes', command: { type: 'diff', turn: culprit.id } };
-  return [changes, ...waysBack(tree, culprit)].map((offer) => ({ ...offer, isLasting: true }));
-}
-
-/** A rewind goes only along the path to Current, and any branch can be bisected. */
-function waysBack(tree: SessionTree, culprit: Turn): Offer[] {
-  const [before, path] = [idBefore(culprit), pathTo(tree.leaf?.turn)];
-  if (!path.includes(culprit))
-    return before ? [{ title: 'Branch from before this', command: { type: 'branch', turn: before } }] : [];
-  const to = tree.turn(before)?.id;
-  const back = to ? { to } : { by: String(tree.leaf?.turn.number) };
-  return [{ title: 'Rewind to before this', command: { type: 'rewind', ...back } }];
-}
-
-const nameOf = ({ node }: Candidate): string => (node ? `turn ${node.turn.number}` : 'the start');
-
-function rangeOf(candidates: Candidate[]): string {
-  const [first, last] = [candidates[0], candidates.at(-1)];
-  if (!first || !last || first === last) return first ? nameOf(first) : '';
-  return first.node
-    ? `turns ${first.node.turn.number} to ${last.node?.turn.number}`
-    : `the start to ${nameOf(last)}`;
-}
-
-function whyUntested(candidates: Candidate[]): string {
-  const range = (wanted: Candidate['verdict']): string =>
-    rangeOf(candidates.filter(({ verdict }) => verdict === wanted));
-  const [unknown, skipped] = [range('unknown'), range('skipped')];
-  return [unknown && `Files are not known at ${unknown}.`, skipped && `It was skipped at ${skipped}.`]
-    .filter(Boolean)
-    .join(' ');
+async function setUpOnce(site: Site, checkout: Checkout): Promise<void> {
+  if (!site.recipe.setUp) return;
+  const before = await checkout.look();
+  await setUp(site);
+  const made = await checkout.contents.changesBetween(before, await checkout.look());
+  for (const { path } of made.filter(({ before }) => before === null)) checkout.spared.add(path);
 }

@@ -1,9 +1,9 @@
 import { type Verdict, verdictOf } from '../../tree/attempts';
 import { runInShell, type ShellResult } from '../../workspace/shell';
-import type { Site } from './furnish';
 import { TRY_LIMITS } from './recipe';
+import type { Site } from './site';
 
-/** Runs a check in a copy that stands at `targetId`, and journals the result. The start has no entry to hold one. */
+/** Runs a check in a copy that stands at `targetId`, and journals the result. Only a turn's own files have an entry to hold one. */
 export async function runCheck(
   { session, copy, recipe, signal }: Site,
   command: string,

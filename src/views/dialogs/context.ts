@@ -18,11 +18,12 @@ export interface EditorContext {
   diffs: Diffs;
   selection: Selection;
   navigator(): Promise<{
+    readonly isVisible: boolean;
     reveal(takesFocus: boolean, found?: Found): void;
     post(message: HostMessage): void;
   }>;
-  run(command: Command, origin: Origin, surface: 'navigator'): Promise<Outcome | undefined>;
-  report(outcome: Outcome): void;
+  run(command: Command, origin: Origin, surface: 'navigator' | 'palette'): Promise<Outcome | undefined>;
+  report(outcome: Outcome | undefined): void;
 }
 
 /** Asks for what a command lacks, and runs it. Undefined when the user backs out. */

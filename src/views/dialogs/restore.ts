@@ -1,73 +1,145 @@
 // Bring files along, and its undo: a diff of each file, the user's choice, and a report.
+import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { planFiles } from '../../sessions/commands/files';
-import { canBeWritten, type PlannedChange } from '../../sessions/files/plan';
-import { fateOf } from '../../sessions/files/report';
-import { changesNothing } from '../../tree/files';
-import type { Checkout } from '../../workspace/checkout';
+import { planRestore } from '../../sessions/commands/files';
+import type { Outcome } from '../../sessions/commands/result';
+import { canBeWritten, type Plan, type PlannedChange } from '../../sessions/files/plan/types';
+import { fateOf, nameOf, withoutOldNames } from '../../sessions/files/report';
+import { changesNothing } from '../../tree/file-change';
+import { count } from '../../tree/text';
 import type { Diffs } from '../diffs';
 import { unsavedDocument } from '../documents';
 import { forLabel } from '../inert';
-import { type Choice, heading } from './choose';
-import type { Dialog } from './context';
+import { type Choice, choose, heading } from './choose';
+import type { Dialog, EditorContext } from './context';
 
-/** Its value is a path. One with none cannot be ticked. */
+/** Its value is a group of files. One with none cannot be ticked. */
 type Row = Choice<string>;
+type Resolution = 'mine' | 'theirs' | 'markers' | 'agent';
 
-export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (
-  { service, diffs },
-  command,
-  origin,
-) => {
-  const { checkout, plan, where, shown } = await service.inspect(origin, async (scope) => {
+const MOST_OPENED = 10;
+
+export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (context, command, origin) => {
+  const { service, diffs } = context;
+  const { plan, where, shown } = await service.inspect(origin, async (scope) => {
     const { id, tree } = scope.here.require();
     const shown = { sessionId: id, turnId: tree.turn(scope.here.entryId)?.id ?? null };
-    return { ...(await planFiles(scope, command)), shown };
+    return { ...(await planRestore(scope, command)), shown };
   });
 
-  const writable = plan.filter(canBeWritten);
   const unsaved = new Map<string, vscode.TextDocument>();
-  for (const { path } of writable) {
-    const document = await checkout.locate(path).then(unsavedDocument, () => undefined);
+  for (const { path } of plan.changes.filter(canBeWritten)) {
+    const document = await unsavedDocument(join(plan.root, path));
     if (document) unsaved.set(path, document);
   }
-  const open = writable.filter((step) => !changesNothing(step) || unsaved.has(step.path));
+  const open = plan.changes.filter((it) => canBeWritten(it) && (!changesNothing(it) || unsaved.has(it.path)));
+  const conflicts = open.filter(({ hold, path }) => hold === 'conflict' && !unsaved.has(path));
   const title = command.type === 'bringFiles' ? `Bring files along to ${where}` : 'Undo bringing files along';
-  const rows = rowsOf(
-    open,
-    plan.filter((step) => !canBeWritten(step)),
-    unsaved,
-  );
-  if (open.length > 0) await showDiffs(title, open, unsaved, checkout, diffs);
-  const picked = open.length > 0 ? await tick(title, rows).finally(() => closeDiffs(title)) : [];
-  if (!picked) return undefined;
+  const ask = async (): Promise<{ groups: string[]; resolution: Resolution } | undefined> => {
+    const groups =
+      open.length > conflicts.length ? await tick(title, plan, rowsOf(plan, conflicts, unsaved)) : [];
+    const resolution = groups && conflicts.length > 0 ? await askAbout(conflicts) : 'mine';
+    return groups && resolution && { groups, resolution };
+  };
+  if (open.length > 0) await showDiffs(title, plan, open, unsaved, diffs);
+  const answer = await ask().finally(() => closeDiffs(title));
+  if (!answer) return undefined;
 
-  // Saving puts unsaved text on disk, where it is kept before it is overwritten.
+  const { groups, resolution } = answer;
+  const picked = open.filter(
+    (it) => groups.includes(it.group) || (resolution !== 'mine' && conflicts.includes(it)),
+  );
+  // Saving puts unsaved text on disk, where it is merged like any other edit.
   const saved = new Set<string>();
-  for (const path of picked) if (await unsaved.get(path)?.save()) saved.add(path);
+  for (const { path } of picked) if (await unsaved.get(path)?.save()) saved.add(path);
   const afresh =
-    saved.size > 0 ? (await service.inspect({ shown }, (scope) => planFiles(scope, command))).plan : [];
+    saved.size > 0
+      ? (await service.inspect({ shown }, (scope) => planRestore(scope, command))).plan.changes
+      : [];
   const files = [
-    ...plan.filter(({ path }) => picked.includes(path) && !unsaved.has(path)),
+    ...picked.filter(({ path }) => !unsaved.has(path)),
     ...afresh.filter(({ path }) => saved.has(path)),
   ];
-  return service.run({ ...command, files }, { shown });
+  const how = { force: resolution === 'theirs', markers: resolution === 'markers' || resolution === 'agent' };
+  return afterMarking(
+    context,
+    await service.run({ ...command, ...how, files }, { shown }),
+    plan.root,
+    resolution,
+  );
 };
+
+async function afterMarking(
+  context: EditorContext,
+  outcome: Outcome,
+  root: string,
+  resolution: Resolution,
+): Promise<Outcome | undefined> {
+  const prompt = outcome.offers?.find(({ command }) => command.type === 'prompt');
+  if (resolution === 'agent' && prompt) {
+    const started = await context.run(prompt.command, {}, 'palette');
+    return started?.type === 'started' ? { ...started, message: outcome.message } : started;
+  }
+  const marked = outcome.files?.filter(({ result }) => result === 'marked') ?? [];
+  for (const { path } of marked.slice(0, MOST_OPENED))
+    await vscode.window.showTextDocument(vscode.Uri.file(join(root, path)), {
+      preview: false,
+      viewColumn: vscode.ViewColumn.Beside,
+    });
+  return outcome;
+}
+
+function askAbout(conflicts: PlannedChange[]): Promise<Resolution | undefined> {
+  const files = withoutOldNames(conflicts);
+  const choices: Choice<Resolution>[] = [
+    {
+      label: 'Keep mine',
+      description: `Leaves ${files.length === 1 ? 'the file as it is' : 'these files as they are'}`,
+      value: 'mine',
+    },
+    {
+      label: "Take the turn's",
+      description: 'Only where the two overlap; your other edits stay',
+      value: 'theirs',
+    },
+    {
+      label: 'Resolve by hand',
+      description: 'Writes both sides with markers, and opens the file',
+      value: 'markers',
+    },
+    {
+      label: 'Ask the agent',
+      description: 'Writes both sides with markers, and asks it to resolve them',
+      value: 'agent',
+    },
+  ];
+  const title =
+    files.length === 1
+      ? `Your edits conflict in ${files.map(nameOf).join()}`
+      : `Your edits conflict in ${count(files.length, 'file')}`;
+  return choose(
+    title,
+    'Whatever you choose can be undone.',
+    choices.slice(0, conflicts.some(({ marked }) => marked) ? undefined : 2),
+  );
+}
 
 async function showDiffs(
   title: string,
-  steps: PlannedChange[],
+  { root, blobs }: Plan,
+  changes: PlannedChange[],
   unsaved: Map<string, vscode.TextDocument>,
-  folder: Checkout,
   diffs: Diffs,
 ): Promise<void> {
-  const pairs = steps.map(({ path, before, after }) => {
-    const file = unsaved.get(path)?.uri ?? vscode.Uri.joinPath(vscode.Uri.file(folder.root), path);
+  const uriOf = (path: string): vscode.Uri => unsaved.get(path)?.uri ?? vscode.Uri.file(join(root, path));
+  const rows = [];
+  for (const { path, from, before, after } of withoutOldNames(changes)) {
+    const bytes = after === null ? undefined : await blobs.find(after);
     // Under any other path, the editor would show it as renamed.
-    const wanted = after === null ? undefined : diffs.uri(file.path, after);
-    return [file, before === null ? undefined : file, wanted];
-  });
-  await vscode.commands.executeCommand('vscode.changes', title, pairs);
+    const wanted = bytes && diffs.uri(uriOf(path).path, await diffs.blobs.put(bytes));
+    rows.push([uriOf(path), from ? uriOf(from) : before === null ? undefined : uriOf(path), wanted]);
+  }
+  await vscode.commands.executeCommand('vscode.changes', title, rows);
 }
 
 async function closeDiffs(title: string): Promise<void> {
@@ -75,32 +147,39 @@ async function closeDiffs(title: string): Promise<void> {
   await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.startsWith(title) && !tab.isDirty));
 }
 
-/** Conflicts start unticked. */
-function rowsOf(open: PlannedChange[], staying: PlannedChange[], unsaved: Map<string, unknown>): Row[] {
-  const offered = open.map((step): Row => {
-    const conflict = unsaved.has(step.path)
-      ? 'it has unsaved changes'
-      : step.conflict && 'it holds edits that no turn made';
-    const forced = step.after === null ? 'delete' : 'overwrite';
+/** What is held back starts unticked. */
+function rowsOf({ changes }: Plan, conflicts: PlannedChange[], unsaved: Map<string, unknown>): Row[] {
+  const reasons = {
+    unsaved: 'It has unsaved changes. Tick it to save and merge them.',
+    edited: "You have changed the turn's lines since. Tick it to take the turn's.",
+    branch: 'Changed on another git branch. Tick it to write it here.',
+    conflict: 'A conflict. You are asked next.',
+  };
+  const rowOf = (change: PlannedChange): Row => {
+    const hold = unsaved.has(change.path) ? 'unsaved' : change.hold;
+    const isOpen = canBeWritten(change) && !conflicts.includes(change);
     return {
-      label: `$(${conflict ? 'warning' : 'file'}) ${forLabel(step.path)}`,
-      description: conflict ? `Conflict: ${conflict}. Tick it to ${forced}.` : fateOf(step),
-      picked: !conflict,
-      value: step.path,
+      label: `$(${!canBeWritten(change) ? 'circle-slash' : hold ? 'warning' : 'file'}) ${forLabel(nameOf(change))}`,
+      description: hold && canBeWritten(change) ? reasons[hold] : forLabel(fateOf(change)),
+      picked: isOpen && !hold,
+      value: isOpen ? change.group : undefined,
     };
-  });
-  const fixed = staying.map((step): Row => ({
-    label: `$(circle-slash) ${forLabel(step.path)}`,
-    description: forLabel(fateOf(step)),
-  }));
-  return [...offered, heading('cannot be brought'), ...fixed];
+  };
+  const rows = withoutOldNames(changes)
+    .filter((it) => !changesNothing(it) || unsaved.has(it.path) || it.refusal)
+    .map(rowOf);
+  return [
+    ...rows.filter(({ value }) => value),
+    heading('not brought as they are'),
+    ...rows.filter(({ value }) => !value),
+  ];
 }
 
-/** Resolves with the paths to write. */
-function tick(title: string, rows: Row[]): Promise<string[] | undefined> {
+/** Resolves with the groups to write. */
+function tick(title: string, { otherBranch, gap }: Plan, rows: Row[]): Promise<string[] | undefined> {
   const list = Object.assign(vscode.window.createQuickPick<Row>(), {
     title,
-    placeholder: 'Only ticked files change. This can be undone.',
+    placeholder: otherBranch ?? gap ?? 'Only ticked files change. This can be undone.',
     canSelectMany: true,
     ignoreFocusOut: true,
     items: rows,

@@ -4,7 +4,6 @@ import type { CopyCommand } from '../../page/protocol';
 import type { Outcome, Result } from '../../sessions/commands/result';
 import type { Origin } from '../../sessions/commands/scope';
 import { usualAgentId } from '../../sessions/runs/choice';
-import { culpritOf } from '../../sessions/trying/bisect';
 import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
 import { findPoint } from '../../tree/find-turn';
@@ -40,22 +39,27 @@ export const followUp: Dialog<'followUp'> = async (context, command, origin) =>
 export const bisect: Dialog<'bisect'> = async (context, command, origin) => {
   if (!command.recipe) return showForm(context, command, origin);
   const outcome = await context.service.run(command, origin);
-  return whenEnded(context, outcome, async ({ bisected }) => {
-    const culprit = bisected && culpritOf(bisected.finding);
-    const { sessionId } = outcome.place;
-    if (!culprit || sessionId !== context.service.current.place.sessionId) return;
-    (await context.navigator()).post({ type: 'select', turnId: culprit.id });
-    await context.run({ type: 'diff', turn: culprit.id }, { at: { sessionId } }, 'navigator');
+  return whenEnded(context, outcome, async ({ bisected, offers: [changes] = [] }) => {
+    const { sessionId, entryId } = outcome.place;
+    const { session } = context.service.current;
+    if (!bisected || session?.id !== sessionId) return false;
+    const found = session.tree.entriesOf('bisect').at(-1);
+    const turnId = session.tree.turn(found?.targetId ?? found?.parentId ?? entryId)?.id;
+    const navigator = await context.navigator();
+    if (turnId) navigator.post({ type: 'select', turnId });
+    if (changes) await context.run(changes.command, { at: { sessionId } }, 'navigator');
+    return navigator.isVisible;
   });
 };
 
 export const openInWindow: Dialog<'openInWindow'> = async (context, command, origin) => {
   if (!command.recipe) return showForm(context, command, origin);
   return whenEnded(context, await context.service.run(command, origin), async ({ folder }) => {
-    if (folder === undefined) return;
+    if (folder === undefined) return false;
     await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
       forceNewWindow: true,
     });
+    return false;
   });
 };
 
@@ -104,14 +108,15 @@ async function showForm(context: EditorContext, command: CopyCommand, origin: Or
   return { ...outcome, message: origin.shown ? '' : 'Go on in the navigator.' };
 }
 
+/** `show` says whether the result is now in sight, and needs no message. */
 function whenEnded(
   context: EditorContext,
   outcome: Outcome,
-  show?: (result: Result & { type: 'done' }) => Promise<void>,
+  show?: (result: Result & { type: 'done' }) => Promise<boolean>,
 ): Outcome {
   void outcome.aside?.finished
     .then(async (result) => {
-      if (result.type === 'done') await show?.(result);
+      if (result.type === 'done' && (await show?.(result))) return undefined;
       const { from, place, isAtLeaf } = outcome;
       return { ...result, from, place, isAtLeaf };
     })

@@ -1,6 +1,6 @@
 // What the user's git says of the names that a file has had.
 import { join, relative, sep } from 'node:path';
-import { git } from '../capture/git';
+import { git } from '../git/run';
 
 /** A file left its name at some moment between two times. Paths are whole. */
 export interface Departure {

@@ -11,13 +11,19 @@ const BOILERPLATE = new Set(
   ),
 );
 
-/** Without the white space around them, so that indenting a line does not make it another. */
+/** Of two texts' lines, as in git. */
+export const ALIKE_ENOUGH = 0.5;
+
+/** With no white space but what parts two words, so that formatting a line does not make it another. */
+export const squeezed = (line: string): string =>
+  line.replace(/\s+/g, ' ').replace(/(?<![\p{L}\p{N}_]) | (?![\p{L}\p{N}_])/gu, '');
+
 export const linesOf = (text: string): string[] =>
   text
     ? text
         .replace(/\r?\n$/, '')
         .split('\n')
-        .map((line) => line.trim())
+        .map(squeezed)
     : [];
 
 /** Such a line stands in any file many times, and so tells nothing by itself. */

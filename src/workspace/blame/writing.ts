@@ -1,5 +1,5 @@
 // What one change wrote, and which of that a file still holds.
-import { align, isTrivial, linesOf } from './lines';
+import { align, isTrivial, linesOf, squeezed } from './lines';
 
 /** A file as a change left it, or as much of it as a hunk shows. */
 export interface Writing {
@@ -14,7 +14,7 @@ const SHORTEST_PIECE = 12;
 
 export function writingBetween(before: string, after: string): Writing {
   const lines = linesOf(after);
-  return { lines, isAdded: align(lines, linesOf(before)).map((place) => place === undefined), isHunk: false };
+  return { lines, isAdded: addedOf(lines, linesOf(before)), isHunk: false };
 }
 
 export function writingsIn(hunks: string): Writing[] {
@@ -22,11 +22,23 @@ export function writingsIn(hunks: string): Writing[] {
   return bodies.split(/^@@.*\n/m).flatMap((hunk) => {
     const marked = hunk.replace(/\n$/, '').split('\n');
     const side = (sign: string): string[] =>
-      marked.filter((line) => [sign, ' ', undefined].includes(line[0])).map((line) => line.slice(1).trim());
+      marked
+        .filter((line) => [sign, ' ', undefined].includes(line[0]))
+        .map((line) => squeezed(line.slice(1)));
     const lines = side('+');
-    const isAdded = align(lines, side('-')).map((place) => place === undefined);
+    const isAdded = addedOf(lines, side('-'));
     return isAdded.includes(true) ? { lines, isAdded, isHunk: true } : [];
   });
+}
+
+/** Blank lines that came with no other are a change of white space alone. */
+function addedOf(lines: string[], before: string[]): boolean[] {
+  const isAdded = align(lines, before).map((place) => place === undefined);
+  for (let start = 0, end = 0; start < lines.length; start = ++end) {
+    while (isAdded[end]) end++;
+    if (lines.slice(start, end).every((line) => line === '')) isAdded.fill(false, start, end);
+  }
+  return isAdded;
 }
 
 /** The indices of the lines of a file that a change added. */

@@ -1,18 +1,23 @@
 // Copying files one by one: a folder without git, and whatever a worktree lacks.
-import { constants, cp, lstat, rm } from 'node:fs/promises';
+import { constants, copyFile as copyBytes, lstat, mkdir, readlink, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { globbyStream, type Options } from 'globby';
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../tree/errors';
 import { megabytes } from '../../tree/limits';
 import { count } from '../../tree/text';
-import { ifNotThere } from '../checkout';
+import { onDisk } from '../byte-paths';
+import { DiskReader, isAbsent, parentOf } from '../disk-reader';
 import { GIT_FOLDERS, NEVER_LISTED, requireInside } from '../globs';
 
 const MOST_BYTES = 500 * 1024 * 1024;
 const MOST_FILES = 50_000;
 
 const fewAtOnce = pLimit(8);
+
+function ifNotThere(error: unknown): undefined {
+  if (!isAbsent(error)) throw error;
+}
 
 export interface Listed {
   path: string;
@@ -68,14 +73,17 @@ export async function copyListed(
 
 export async function copyFile(from: string, to: string, path: string): Promise<void> {
   if (!(await clear(to, path))) return;
-  await cp(join(from, path), join(to, path), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
+  const [source, target] = [onDisk(from, path), onDisk(to, path)];
+  await mkdir(onDisk(to, parentOf(path)), { recursive: true });
+  if ((await lstat(source)).isSymbolicLink()) await symlink(await readlink(source, 'buffer'), target);
+  else await copyBytes(source, target, constants.COPYFILE_FICLONE);
 }
 
 /** Returns false, and touches nothing, where a link on the way would lead out of the copy, even back to the original. */
 export async function clear(root: string, path: string): Promise<boolean> {
-  let folder = root;
-  for (const name of path.replace(/\/$/, '').split('/').slice(0, -1))
-    if ((await lstat((folder = join(folder, name))).catch(ifNotThere))?.isSymbolicLink()) return false;
-  await rm(join(root, path.replace(/\/$/, '')), { recursive: true, force: true }).catch(ifNotThere);
+  const disk = new DiskReader(root);
+  for (let above = parentOf(path); above; above = parentOf(above))
+    if (disk.fileStat(above)?.isSymbolicLink()) return false;
+  await rm(onDisk(root, path), { recursive: true, force: true }).catch(ifNotThere);
   return true;
 }

@@ -10,6 +10,8 @@ import type { Home } from '../../store/home';
 import { ifMissing } from '../../tree/errors';
 import { freshId } from '../../tree/ids';
 import { parseObject } from '../../tree/json';
+import { real } from '../paths';
+import { FolderCache } from '../snapshot/cache';
 import { copyListed, namedIn, unignoredIn } from './plain-copy';
 import { addWorktree, removeWorktree, repositoryOf } from './worktree';
 
@@ -21,6 +23,8 @@ const note = z.object({
   isWorktree: z.boolean(),
   /** From `source` to the workspace. */
   prefix: z.string(),
+  /** From `source` to the repositories in it, of which it has worktrees too. */
+  nested: z.array(z.string()).optional(),
   /** A digest of its files when the journal last had them all. Without one, it holds nothing of value. */
   seal: z.string().optional(),
 });
@@ -28,6 +32,7 @@ type Note = z.infer<typeof note>;
 
 export class ScratchCopy {
   private constructor(
+    private readonly home: Home,
     private readonly place: string,
     private note: Note,
     private lock: FileHandle | undefined,
@@ -45,7 +50,7 @@ export class ScratchCopy {
       prefix: repository?.prefix ?? '',
       isWorktree: !!repository,
     };
-    const copy = new ScratchCopy(place, about, await lockFile(join(place, LOCK), { shared: true }));
+    const copy = new ScratchCopy(home, place, about, await lockFile(join(place, LOCK), { shared: true }));
     await copy.write(about);
     return copy;
   }
@@ -53,25 +58,30 @@ export class ScratchCopy {
   /** Takes a share in the copy that a folder lies in, if it lies in one. */
   static async around(home: Home, folder: string): Promise<ScratchCopy | undefined> {
     const [name = '..'] = relative(home.copies, folder).split(sep);
-    const copy = /^\w+$/.test(name) ? await ScratchCopy.at(join(home.copies, name)) : undefined;
+    const copy = /^\w+$/.test(name) ? await ScratchCopy.at(home, join(home.copies, name)) : undefined;
     if (copy) copy.lock = await lockFile(join(copy.place, LOCK), { shared: true });
     return copy;
   }
 
   static async all(home: Home): Promise<ScratchCopy[]> {
     const names = (await readdir(home.copies).catch(ifMissing)) ?? [];
-    const copies = await Promise.all(names.map((name) => ScratchCopy.at(join(home.copies, name))));
+    const copies = await Promise.all(names.map((name) => ScratchCopy.at(home, join(home.copies, name))));
     return copies.filter((copy) => copy !== undefined);
   }
 
-  private static async at(place: string): Promise<ScratchCopy | undefined> {
+  private static async at(home: Home, place: string): Promise<ScratchCopy | undefined> {
     const about = note.safeParse(parseObject(await readFile(join(place, NOTE), 'utf8').catch(() => ''))).data;
-    return about && new ScratchCopy(place, about, undefined);
+    return about && new ScratchCopy(home, place, about, undefined);
   }
 
   /** The workspace's counterpart. It has the same name, which tools and window titles go by. */
   get root(): string {
     return join(this.top, this.note.prefix, '.');
+  }
+
+  /** The folder that it is a copy of. */
+  get original(): string {
+    return join(this.note.source, this.note.prefix, '.');
   }
 
   private get top(): string {
@@ -82,7 +92,9 @@ export class ScratchCopy {
   async fill(ignored: string[], signal: AbortSignal): Promise<void> {
     const { source, prefix, isWorktree } = this.note;
     const folders = { from: join(source, prefix), to: this.root, signal };
-    if (isWorktree) await addWorktree(source, this.top, signal);
+    const onNested = (folder: string): Promise<void> =>
+      this.write({ ...this.note, nested: [relative(source, folder), ...(this.note.nested ?? [])] });
+    if (isWorktree) await addWorktree(source, this.top, { signal, onNested });
     else await copyListed(unignoredIn(source), { ...folders, what: 'This folder is' });
     await mkdir(this.root, { recursive: true });
     await copyListed(namedIn(folders.from, ignored), { ...folders, what: 'The ignored files are' });
@@ -115,10 +127,13 @@ export class ScratchCopy {
     const lock = await lockFile(join(this.place, LOCK));
     if (!lock) return 'in use';
     try {
-      this.note = (await ScratchCopy.at(this.place))?.note ?? this.note;
+      this.note = (await ScratchCopy.at(this.home, this.place))?.note ?? this.note;
       if (!force && (await this.hasOwnChanges())) return 'changed';
       await this.unseal();
-      if (this.note.isWorktree) await removeWorktree(this.note.source, this.top);
+      const { source, isWorktree, nested = [] } = this.note;
+      await new FolderCache(this.home, real(this.root)).remove();
+      for (const path of isWorktree ? [...nested, '.'] : [])
+        await removeWorktree(join(source, path), join(this.top, path));
       await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
     } finally {
       await lock.close();

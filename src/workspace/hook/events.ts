@@ -1,12 +1,14 @@
-// What Claude Code and Codex tell the hook: that a turn begins, that a command has run, that the turn has ended.
+// What Claude Code and Codex tell the hook: that a turn begins, that a call has run, that the turn has ended.
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
+import { keyFor } from '../../store/json-folder';
 import { CoppiceError } from '../../tree/errors';
-import { Recorder } from '../capture/recorder';
-import { keyFor } from '../capture/shelf';
-import { Workers } from '../capture/workers';
+import { UNKNOWN } from '../../tree/file-change';
+import { listingOf, snapshotFrom } from '../../tree/listing';
 import { pathWithin } from '../paths';
-import { composed, type Start, startsIn, turnKey, turnsIn } from './records';
+import { Activity } from '../snapshot/activity';
+import { type Observation, Recorder } from '../snapshot/recorder';
+import { type Latest, latestIn, type Step, turnKey, turnsIn } from './records';
 
 const maybeText = z.catch(z.optional(z.string()), undefined);
 const hookEvent = z.object({
@@ -19,40 +21,81 @@ const hookEvent = z.object({
   turn_id: maybeText,
   prompt: maybeText,
   tool_use_id: maybeText,
+  tool_input: z.catch(z.object({ command: maybeText, file_path: maybeText }), {}),
   agent_id: maybeText,
 });
 type HookEvent = z.infer<typeof hookEvent>;
 
-export async function takeEvent(home: Home, value: unknown): Promise<void> {
+const AFTER_CALL = ['PostToolUse', 'PostToolUseFailure'];
+const CUT_SHORT = ['StopFailure', 'Interrupt'];
+/** Records expire one by one, so every so often one has a whole listing again. */
+const LONGEST_CHAIN_MS = 7 * 24 * 60 * 60_000;
+
+/** By folder, the output of a `git status` that was started already. */
+export type HeadStart = (folder: string) => Promise<string | undefined> | undefined;
+
+export async function takeEvent(home: Home, value: unknown, headStart?: HeadStart): Promise<void> {
   const event = hookEvent.safeParse(value).data;
   if (!event) throw new CoppiceError('its input is not an event of Claude Code or Codex');
   // A subagent's changes are found with its parent's next step.
   if (event.agent_id) return;
   const name = event.hook_event_name;
   const turnId = event.prompt_id ?? event.turn_id;
-  const start = await startsIn(home).read(keyFor(event.session_id));
-  const isSameTurn = start !== undefined && start.turnId === turnId;
+  const latest = await latestIn(home).read(keyFor(event.session_id));
+  const isSameTurn = latest !== undefined && latest.turnId === turnId;
+  const isEnd = name === 'Stop' || CUT_SHORT.includes(name);
 
   // Text sent while the agent works belongs to the turn that is going on.
-  if (name === 'UserPromptSubmit' && !(isSameTurn && turnId)) await begin(home, event, turnId);
-  else if (isSameTurn && name === 'Stop') await step(home, event, start, undefined);
-  else if (isSameTurn && name === 'PostToolUse' && event.tool_use_id)
-    await step(home, event, start, event.tool_use_id);
+  if (name === 'UserPromptSubmit' && !(isSameTurn && turnId)) await begin(home, event, latest, headStart);
+  else if (isSameTurn && (isEnd || (AFTER_CALL.includes(name) && event.tool_use_id)))
+    await step(home, event, latest, headStart);
 }
 
-async function begin(home: Home, event: HookEvent, turnId: string | undefined): Promise<void> {
-  const [starts, session, since] = [startsIn(home), keyFor(event.session_id), Date.now()];
+async function begin(
+  home: Home,
+  event: HookEvent,
+  last: Latest | undefined,
+  headStart?: HeadStart,
+): Promise<void> {
+  const [session, activity, turnId] = [
+    keyFor(event.session_id),
+    new Activity(home),
+    event.prompt_id ?? event.turn_id,
+  ];
   // If this look fails, the turn must not be held against an older one.
-  await starts.remove(session);
+  await latestIn(home).remove(session);
   const recorder = new Recorder(home, folderOf(event));
   const { root } = recorder;
-  const [{ heads, files, ignored }] = await Promise.all([
-    recorder.snapshot(),
-    new Workers(home).note(session, { path: root, since, transcript: event.transcript_path }),
+  const earlier = last?.root === root ? last : undefined;
+  const base = earlier && snapshotFrom([earlier.listing]);
+  const since = earlier?.time ?? 0;
+  const seen = await recorder.take(
+    base && { base, since, writings: () => activity.writingsSince(root, since) },
+    headStart?.(root),
+  );
+
+  const { time: turnBegan } = seen;
+  const key = turnKey(event.session_id, turnId, event.prompt ?? '', turnBegan);
+  const chain = earlier && turnBegan - earlier.chainBegan < LONGEST_CHAIN_MS ? earlier : undefined;
+  const first: Step = {
+    ...stepOf(seen, 'start'),
+    listing: listingOf(seen.snapshot, chain && base),
+    changes: seen.changes.filter(({ before }) => before !== UNKNOWN),
+  };
+  await Promise.all([
+    turnsIn(home).write(key, { root, previous: chain?.key, steps: [first] }),
+    activity.noteWorker(session, { path: root, since: turnBegan, transcript: event.transcript_path }),
   ]);
-  const key = turnKey(event.session_id, turnId, event.prompt ?? '', since);
-  const seen = { heads: [...heads], files: [...files], ignored: [...ignored] };
-  await starts.write(session, { turnId, key, root, since, ...seen });
+  const chainBegan = chain?.chainBegan ?? turnBegan;
+  await latestIn(home).write(session, {
+    turnId,
+    key,
+    root,
+    turnBegan,
+    chainBegan,
+    time: turnBegan,
+    listing: listingOf(seen.snapshot),
+  });
 }
 
 /** Claude Code's `cwd` follows its shell into subfolders. */
@@ -61,31 +104,44 @@ function folderOf({ cwd }: HookEvent): string {
   return project && pathWithin(project, cwd) !== undefined ? project : cwd;
 }
 
-async function step(home: Home, event: HookEvent, start: Start, callId: string | undefined): Promise<void> {
-  const [turns, workers, session] = [turnsIn(home), new Workers(home), keyFor(event.session_id)];
-  const { key, root, heads, files, ignored } = start;
-  const snapshot = { heads: new Map(heads), files: new Map(files), ignored: new Set(ignored) };
-  const { steps = [] } = (await turns.read(key)) ?? {};
-  const sofar = composed(steps.flatMap(({ changes }) => changes));
-  // Git need not be asked again for what an earlier step has had from it.
-  for (const { path, before } of sofar) if (before?.blob) snapshot.files.set(path, before);
-  const worker = { path: root, since: start.since, transcript: event.transcript_path };
-  const [whole, isShared] = await Promise.all([
-    new Recorder(home, root).changesSince(snapshot),
-    workers.hadCompany(session, worker),
+async function step(home: Home, event: HookEvent, latest: Latest, headStart?: HeadStart): Promise<void> {
+  const [turns, activity, session] = [turnsIn(home), new Activity(home), keyFor(event.session_id)];
+  const { key, root, time: since, turnBegan } = latest;
+  const callId = AFTER_CALL.includes(event.hook_event_name) ? event.tool_use_id : undefined;
+  const { command: commands, file_path: edited } = event.tool_input;
+  const base = snapshotFrom([latest.listing]);
+  const writings = (): ReturnType<Activity['writingsSince']> => activity.writingsSince(root, since, session);
+  const [seen, record, hadCompany] = await Promise.all([
+    new Recorder(home, root).take({ base, since, turnBegan, commands, writings }, headStart?.(root)),
+    turns.read(key),
+    activity.hadCompany(session, root, since),
   ]);
+  if (!record) return;
 
-  const undone = sofar.map(({ path, before, after }) => ({ path, before: after, after: before }));
   // An agent that had stopped was woken again, and the user had the folder meanwhile.
-  const hadStopped = steps.some((earlier) => earlier.callId === undefined);
-  const next = {
+  const isShared = record.steps.at(-1)?.moment === 'end' || undefined;
+  record.steps.push({
+    ...stepOf(seen, callId ? 'step' : 'end'),
     callId,
-    time: Date.now(),
-    isShared: isShared || hadStopped,
-    changes: composed([...undone, ...whole]),
-  };
+    isCutShort: CUT_SHORT.includes(event.hook_event_name) || undefined,
+    hadCompany: hadCompany || isShared,
+    listing: listingOf(seen.snapshot, base),
+    changes: seen.changes.map((change) => ({ ...change, isShared })),
+  });
+  const own = seen.changes.filter(
+    ({ path }) => callId && (!edited || edited.replaceAll('\\', '/').endsWith(path)),
+  );
   await Promise.all([
-    turns.write(key, { root, steps: [...steps, next] }),
-    callId === undefined && workers.note(session, { ...worker, until: next.time }),
+    turns.write(key, record),
+    activity.noteWriting(session, root, own),
+    callId === undefined && activity.removeWorker(session),
   ]);
+  await latestIn(home).write(session, { ...latest, time: seen.time, listing: listingOf(seen.snapshot) });
+}
+
+function stepOf(
+  { time, changes, user, others, commits, renames, git }: Observation,
+  moment: Step['moment'],
+): Step {
+  return { moment, time, changes, user, others, commits, renames, git };
 }

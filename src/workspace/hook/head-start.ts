@@ -1,9 +1,11 @@
 // The agent waits for the hook, so its launcher has git look at the folder while Node starts. Both ends are here.
 import { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { FOREIGN_VARIABLES } from '../capture/git';
-import { headStarts, STATUS } from '../capture/repository';
+import { decodePaths } from '../byte-paths';
+import { FOREIGN_VARIABLES } from '../git/run';
+import { STATUS } from '../git/status';
 import { real } from '../paths';
+import type { HeadStart } from './events';
 import { RECORDED_ALREADY } from './respond';
 
 const FLAG = '--head-start';
@@ -21,10 +23,9 @@ look() {
 exec 4<&0
 (look </dev/null 2>/dev/null 4<&- &) | ${command} ${FLAG} ${DESCRIPTOR}<&0 <&4`;
 
-export function takeHeadStart(): void {
-  if (!process.argv.includes(FLAG)) return;
-  headStarts.set(real('.'), async () => {
-    const output = (await buffer(new Socket({ fd: DESCRIPTOR, writable: false }))).toString();
-    return output.endsWith(SUCCEEDED) ? output : undefined;
-  });
-}
+export const headStart: HeadStart = (folder) => {
+  if (!process.argv.includes(FLAG) || folder !== real('.')) return undefined;
+  return buffer(new Socket({ fd: DESCRIPTOR, writable: false }))
+    .then(decodePaths)
+    .then((output) => (output.endsWith(SUCCEEDED) ? output : undefined));
+};

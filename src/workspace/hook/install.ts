@@ -14,6 +14,10 @@ import { type HookGroups, withHook, withoutHook } from './settings-text';
 interface HookedAgent {
   name: string;
   settings(surroundings: Surroundings): string;
+  /** The events after a call, the tools that they are wanted for, and the events that end a turn. */
+  afterCall: string[];
+  tools: string;
+  atEnd: string[];
   /** What the user has left to do. */
   next: string;
 }
@@ -22,11 +26,17 @@ export const HOOKED_AGENTS = {
   'claude-code': {
     name: 'Claude Code',
     settings: ({ home, env }) => join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json'),
+    afterCall: ['PostToolUse', 'PostToolUseFailure'],
+    tools: 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit',
+    atEnd: ['Stop', 'StopFailure'],
     next: 'Sessions that you start from now on are recorded.',
   },
   codex: {
     name: 'Codex',
     settings: (surroundings) => join(codexHome(surroundings), 'hooks.json'),
+    afterCall: ['PostToolUse'],
+    tools: 'Bash|apply_patch',
+    atEnd: ['Stop', 'Interrupt'],
     next: 'Codex skips a hook until you trust it: start Codex, and type /hooks.',
   },
 } satisfies Record<string, HookedAgent>;
@@ -47,7 +57,14 @@ export class HookSettings {
     this.agent = HOOKED_AGENTS[id];
     this.path = this.agent.settings(surroundings);
     const hooks = [{ type: 'command', command: hookCommand(home), timeout: MOST_SECONDS * 2 }];
-    this.groups = { UserPromptSubmit: { hooks }, PostToolUse: { matcher: 'Bash', hooks }, Stop: { hooks } };
+    const { afterCall, tools: matcher, atEnd } = this.agent;
+    const each = (events: string[], group: object): HookGroups =>
+      Object.fromEntries(events.map((it) => [it, group]));
+    this.groups = {
+      UserPromptSubmit: { hooks },
+      ...each(afterCall, { matcher, hooks }),
+      ...each(atEnd, { hooks }),
+    };
   }
 
   /** What installing adds, as JSON. */

@@ -1,39 +1,53 @@
 // What the hook leaves for Coppice to find. It writes no journal, so it works while a window holds the session.
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
-import { lastSeenIn } from '../capture/recorder';
-import { keyFor, Shelf, sighting, sightings } from '../capture/shelf';
-import { differs, type SeenChange } from '../capture/snapshot';
+import { JsonFolder, keyFor } from '../../store/json-folder';
+import { Activity } from '../snapshot/activity';
+import { folderCachesIn } from '../snapshot/cache';
+import { storedChange, storedListing } from '../snapshot/stored';
 
-const KEPT_DAYS = { starts: 7, folders: 30, turns: 90 };
+const KEPT_DAYS = { latest: 7, folders: 30, turns: 90 };
 
-/** The turn that an agent's session is in, and how its folder stood before. */
-const start = z.object({
+/** The turn that an agent's session is in, and its last snapshot, whole. */
+const latest = z.object({
   turnId: z.optional(z.string()),
   /** Of the turn's record. */
   key: z.string(),
   root: z.string(),
-  since: z.number(),
-  heads: z.array(z.tuple([z.string(), z.nullable(z.string())])),
-  files: sightings,
-  ignored: z.array(z.string()),
+  turnBegan: z.number(),
+  /** When the last record was made whose first listing is whole. */
+  chainBegan: z.number(),
+  time: z.number(),
+  listing: storedListing,
 });
 
-/** What changed since the step before: by the end of a command, or with no `callId`, of the turn. */
+const changes = z.array(storedChange);
+
+/** A snapshot, and what changed since the one before. `changes` are those that nobody else is known to have made. */
 const step = z.object({
+  moment: z.enum(['start', 'step', 'end']),
   callId: z.optional(z.string()),
   time: z.number(),
-  isShared: z.boolean(),
-  changes: z.array(z.object({ path: z.string(), before: sighting, after: sighting })),
+  /** The turn failed or was interrupted, so its transcript has no closing reply. */
+  isCutShort: z.optional(z.boolean()),
+  hadCompany: z.optional(z.boolean()),
+  listing: z.optional(storedListing),
+  changes,
+  user: changes,
+  others: changes,
+  commits: z.array(z.object({ id: z.string(), subject: z.string() })),
+  renames: z.array(z.tuple([z.string(), z.string()])),
+  git: z.optional(z.object({ summary: z.string(), files: z.number() })),
 });
-const turn = z.object({ root: z.string(), steps: z.array(step) });
+/** `previous` is the key of the record whose last snapshot its first listing differs from. */
+const turn = z.object({ root: z.string(), previous: z.optional(z.string()), steps: z.array(step) });
 
-export type Start = z.infer<typeof start>;
+export type Latest = z.infer<typeof latest>;
 export type Step = z.infer<typeof step>;
 export type TurnRecord = z.infer<typeof turn>;
 
-export const startsIn = (home: Home): Shelf<Start> => new Shelf(home, 'starts', start);
-export const turnsIn = (home: Home): Shelf<TurnRecord> => new Shelf(home, 'turns', turn);
+export const latestIn = (home: Home): JsonFolder<Latest> => new JsonFolder(home, 'starts', latest);
+export const turnsIn = (home: Home): JsonFolder<TurnRecord> => new JsonFolder(home, 'turns', turn);
 
 /** A record's key says whose it is, so that only the wanted ones are read. The first three parts are hashed. */
 export interface TurnKey {
@@ -57,16 +71,9 @@ export function partsOf(key: string): TurnKey {
   return { session, turn, prompt, since: Number(since) };
 }
 
-/** Changes made one after the other, as one. */
-export function composed(changes: SeenChange[]): SeenChange[] {
-  const byPath = new Map<string, SeenChange>();
-  for (const change of changes)
-    byPath.set(change.path, { ...(byPath.get(change.path) ?? change), after: change.after });
-  return [...byPath.values()].filter(differs);
-}
-
 export async function forgetOldRecords(home: Home): Promise<void> {
-  await startsIn(home).removeOlderThan(KEPT_DAYS.starts);
-  await lastSeenIn(home).removeOlderThan(KEPT_DAYS.folders);
+  await latestIn(home).removeOlderThan(KEPT_DAYS.latest);
+  await folderCachesIn(home).removeOlderThan(KEPT_DAYS.folders);
   await turnsIn(home).removeOlderThan(KEPT_DAYS.turns);
+  await new Activity(home).forgetOld();
 }

@@ -5,14 +5,14 @@ import { text } from 'node:stream/consumers';
 import type { Home } from '../../store/home';
 import { causeOf } from '../../tree/errors';
 import { parseJson } from '../../tree/json';
-import { takeEvent } from './events';
+import { type HeadStart, takeEvent } from './events';
 
 /** Set for an agent that Coppice starts, whose turns it records itself. */
 export const RECORDED_ALREADY = 'COPPICE_RECORDING';
 export const MOST_SECONDS = 10;
 
 /** Ends the process, silently and with 0, whatever happens. */
-export async function respond(home: Home): Promise<never> {
+export async function respond(home: Home, headStart?: HeadStart): Promise<never> {
   const giveUp = (error: unknown): never => {
     try {
       mkdirSync(home.hook, { recursive: true, mode: 0o700 });
@@ -25,6 +25,6 @@ export async function respond(home: Home): Promise<never> {
   process.on('uncaughtException', giveUp);
   setTimeout(giveUp, MOST_SECONDS * 1000, `it took over ${MOST_SECONDS} seconds`);
   const input = await text(process.stdin).catch(giveUp);
-  if (!process.env[RECORDED_ALREADY]) await takeEvent(home, parseJson(input.trim())).catch(giveUp);
+  if (!process.env[RECORDED_ALREADY]) await takeEvent(home, parseJson(input.trim()), headStart).catch(giveUp);
   process.exit(0);
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { authorsOfLines, Blame } from '../../../src/sessions/blame/blame';
@@ -215,6 +215,39 @@ test.each([
   codex.reply();
   await codex.import();
   expect(await owners('b.ts')).toBe(expected);
+});
+
+test.each(['committed', 'never committed', 'no git'])(
+  'a plain mv is followed, with later edits (%s)',
+  async (kind) => {
+    const { workspace, commit, byHand, turn, turns, owners } = project({ hasGit: kind !== 'no git' });
+    await turn('first', { 'a.ts': text('one', 'two', 'three'), 'other.ts': text('ten', 'one') });
+    if (kind === 'committed') commit();
+    await turn('second', { 'a.ts': text('one', 'two', 'three', 'four') });
+    byHand({ 'copy.ts': text('one', 'two', 'three', 'four'), 'lib/keep': '', 'other.ts': null });
+    expect(await owners('copy.ts')).toBe('- - - -');
+
+    renameSync(join(workspace, 'a.ts'), join(workspace, 'lib/b.ts'));
+    expect(await owners('lib/b.ts')).toBe('first first first second');
+    byHand({ 'lib/b.ts': text('mine', 'one', 'three', 'four'), 'new.ts': text('one', 'five', 'six') });
+    await turn('third', { 'lib/b.ts': text('mine', 'one', 'three', 'four', 'five') });
+    expect(await owners('lib/b.ts')).toBe('- first first second third');
+    expect((await turns('lib/b.ts')).authors.map((it) => it.prompt)).toEqual(['third', 'second', 'first']);
+    expect(await owners('new.ts')).toBe('- - -');
+  },
+);
+
+test('a plain mv leads on to what git knows, and of two like files only the one of that name is followed', async () => {
+  const { git, commit, byHand, turn, owners } = project();
+  const same = text('one', 'two');
+  await turn('first', { 'z.ts': same });
+  commit();
+  git('mv', 'z.ts', 'a.ts');
+  commit();
+  await turn('twin', { 'twin.ts': same });
+  byHand({ 'a.ts': null, 'twin.ts': null, 'lib/a.ts': same, 'either.ts': same });
+  expect(await owners('lib/a.ts')).toBe('first first');
+  expect(await owners('either.ts')).toBe('- -');
 });
 
 test('the command line follows a rename', async () => {

@@ -12,9 +12,9 @@ import { bundle } from '../store/processes';
 
 let bundled: Promise<string> | undefined;
 
-export async function openShell(more = {}) {
+export async function openShell(more = {}, folder = scratchFolder()) {
   const script = await (bundled ??= bundle(join(import.meta.dirname, '../../../src/cli/main.ts')));
-  const [home, folder] = [scratchFolder(), scratchFolder()];
+  const home = scratchFolder();
   const env = { ...scratchEnvironment(home), ...more };
   const start = (args: string[], input?: string | Buffer) => {
     const child = spawn(process.execPath, [script, ...args], { cwd: folder, env });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contextAt, type ModelMessage } from '../../../src/sessions/context';
+import { contextAt } from '../../../src/sessions/context';
+import type { ModelMessage } from '../../../src/agents/builtin/model';
 import {
   entry,
   fork,

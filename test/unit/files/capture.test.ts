@@ -2,12 +2,16 @@ import { execSync } from 'node:child_process';
 import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { StoredBlobs } from '../../../src/store/blobs';
 import { Home } from '../../../src/store/home';
 import { LIMITS } from '../../../src/tree/limits';
-import { Recorder } from '../../../src/workspace/capture/recorder';
+import { Recorder } from '../../../src/workspace/snapshot/recorder';
+import { stateAfter, stateBefore, UNKNOWN } from '../../../src/tree/file-change';
+import { TICK_MS } from '../../../src/workspace/snapshot/compare';
+import { Contents } from '../../../src/workspace/snapshot/contents';
 import { scratchFolder } from '../../support/sessions';
 import { git, put, repository, snapshot } from './project';
 
@@ -16,19 +20,23 @@ const AS_USER =
 const sh = (cwd, script) => execSync(`${AS_USER} set -e; ${script}`, { cwd, stdio: 'pipe' });
 const plain = (root, files) => (put(root, files), root);
 
-/** By path, both sides in the words of `snapshot`, or the cause of one that is unknown. */
-async function during(root, work, home = new Home(scratchFolder())) {
+/** What is not git's doing, unless `withGit`. By path, both sides in the words of `snapshot`, or the cause of one that is unknown. */
+async function during(root, work, home = new Home(scratchFolder()), withGit = false) {
   const recorder = new Recorder(home, root);
-  const start = await recorder.snapshot();
+  // The kernel stamps files by a clock that may run behind by a tick.
+  await setTimeout(TICK_MS + 5);
+  const { snapshot: base, time } = await recorder.take();
   await (typeof work === 'string' ? sh(root, work) : work());
-  const shown = async (seen) => {
-    if (!seen?.blob) return seen && `? ${seen.cause}`;
-    const text = (await new StoredBlobs(home).find(seen.blob)).toString('latin1');
-    return { link: '-> ', executable: '+x ', file: '' }[seen.mode] + text;
+  const shown = async ({ content, cause, mode }) => {
+    if (content === null || content === UNKNOWN) return content && `? ${cause}`;
+    const text = (await new StoredBlobs(home).find(content)).toString('latin1');
+    return { link: '-> ', executable: '+x ', file: '' }[mode] + text;
   };
+  const seen = await recorder.take({ base, since: time, turnBegan: time, commands: String(work) });
+  const contents = new Contents(recorder.root, new StoredBlobs(home));
   const changes = {};
-  for (const { path, before, after } of await recorder.changesSince(start))
-    changes[path] = [await shown(before), await shown(after)];
+  for (const change of withGit ? await contents.changesBetween(base, seen.snapshot) : seen.changes)
+    changes[change.path] = [await shown(stateBefore(change)), await shown(stateAfter(change))];
   return changes;
 }
 
@@ -117,7 +125,7 @@ describe.each([
       const root = make(scratchFolder(), { a: 'a\n', b: 'b\n', 'd/c': 'c\n' });
       sh(root, byHand);
       const before = snapshot(root);
-      const changes = await during(root, byAgent);
+      const changes = await during(root, byAgent, undefined, true);
       const after = snapshot(root);
       const differing = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
       expect(changes).toEqual(
@@ -173,7 +181,7 @@ test('a clean file comes back with the line ends and filters that it had on disk
   );
   expect(changes).toEqual({
     ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, [text, null]])),
-    'staged.txt': [expect.stringMatching(/^\? git converts its line ends/), 'E\r\n'],
+    'staged.txt': ['e\r\n', 'E\r\n'],
   });
 });
 
@@ -200,7 +208,7 @@ test('submodules and repositories inside are recorded file by file', async () =>
 test('a file that a sparse checkout lacks is not taken for deleted', async () => {
   const root = repository(scratchFolder(), { 'in/a': '1\n', 'out/b': '1\n' });
   sh(root, 'echo 2 | tee in/a > out/b; git commit -am x; git sparse-checkout set in');
-  expect(await during(root, 'git checkout HEAD~')).toEqual({ 'in/a': ['2\n', '1\n'] });
+  expect(await during(root, 'git checkout HEAD~; echo 3 >> in/a')).toEqual({ 'in/a': ['1\n', '1\n3\n'] });
 });
 
 test('a committed file over the limit is named, and those after it are whole', async () => {

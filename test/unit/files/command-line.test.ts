@@ -27,7 +27,7 @@ test('diff, cat and restore give any turn’s files', async () => {
   );
 
   expect(await json('diff', id)).toEqual([
-    { path: 'new.txt', status: 'added', known: true },
+    { path: 'new.txt', status: 'added', known: true, from: 'old.txt' },
     { path: 'old.txt', status: 'deleted', known: true },
   ]);
   const elsewhere = scratchFolder();

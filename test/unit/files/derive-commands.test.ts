@@ -73,8 +73,8 @@ describe.each([true, false])('with the marks of last lines: %s', (hasMarks) => {
       }
     });
     await fc.assert(property, {
-      numRuns: Number(process.env.RUNS ?? 12),
-      seed: Number(process.env.SEED ?? 1),
+      numRuns: 12,
+      seed: 1,
     });
     expect(facts).toBeGreaterThan(10);
   });

@@ -88,6 +88,13 @@ test('lines that went from the end, and that the user put back, are not put back
   expect(await agent.turns()).toEqual([{ a: ['?', '?'] }]);
 });
 
+test('a file that was only moved, and then edited by hand, can be moved back', async () => {
+  const agent = begin(Codex, { a: LONG });
+  agent.edit('a', '', '', { to: 'b' });
+  agent.byHand({ b: ONE });
+  expect(await agent.turns()).toEqual([{ a: [ONE, null, 'guess'], b: [null, ONE, 'guess'] }]);
+});
+
 test('a guess is stored once, and gives way to a fact', async () => {
   const agent = begin(Codex, { a: LONG, b: 'x\n' });
   agent.edit('a', '<5>', 'five');

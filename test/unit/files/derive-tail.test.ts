@@ -88,8 +88,8 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
       }
     });
     await fc.assert(property, {
-      numRuns: Number(process.env.RUNS ?? 8),
-      seed: Number(process.env.SEED ?? 1),
+      numRuns: 8,
+      seed: 1,
     });
     expect(answers).toBeGreaterThan(0);
   });

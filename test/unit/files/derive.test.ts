@@ -78,8 +78,8 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
       },
     );
     await fc.assert(property, {
-      numRuns: Number(process.env.RUNS ?? 10),
-      seed: Number(process.env.SEED ?? 1),
+      numRuns: 10,
+      seed: 1,
     });
   });
 });

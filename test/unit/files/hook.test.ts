@@ -5,12 +5,15 @@ import { build } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { updateFiles } from '../../../src/sessions/files/update';
 import { changesIn } from '../../../src/sessions/files/changes';
-import { filesAt } from '../../../src/tree/files';
-import { Workers } from '../../../src/workspace/capture/workers';
+import { filesAt } from '../../../src/tree/files-at';
+import { Saves } from '../../../src/workspace/snapshot/saves';
 import { hookCommand, placeProgram } from '../../../src/workspace/hook/program';
 import { fork, openSession, scratchFolder } from '../../support/sessions';
 import { SESSION } from '../formats/agent-records';
-import { repository } from './project';
+import { StoredBlobs } from '../../../src/store/blobs';
+import { netChanges } from '../../../src/tree/files';
+import { turnKey } from '../../../src/workspace/hook/records';
+import { put, repository } from './project';
 import { ClaudeCode, Codex, turnsOf } from './transcripts';
 
 let built;
@@ -90,7 +93,9 @@ test('each command is a step, and a turn that is interrupted keeps those that it
   expect(await agent.turns()).toEqual([{ a: ['0', '3'] }, {}]);
   const session = await openSession(agent.store, await agent.import());
   const results = session.tree.allNodes().filter(({ head }) => head.type === 'tool_result');
-  const texts = results.map(({ head }) => session.blob(filesAt(session.tree, head.id).get('a').content));
+  const texts = results.map(({ head }) =>
+    session.blob(filesAt(session.tree, head.id).snapshot.files.get('a').content),
+  );
   expect((await Promise.all(texts)).map(String)).toEqual(['1', '2', '0', '3']);
 });
 
@@ -115,27 +120,75 @@ test('it records while a window holds the session, and a record waits for its tr
   }
 });
 
-test('a turn says when another agent or the user worked there meanwhile', async () => {
+test('what another agent or the user writes during a turn is not the turn’s', async () => {
   const { agent, home, begin, run, stop } = await hooked();
   const other = await hooked(ClaudeCode, {
     agent: new ClaudeCode(agent.root, agent.store),
     session_id: 'other',
   });
+  const save = async (path, text) => {
+    const saves = new Saves(home);
+    await saves.before(join(agent.root, path));
+    agent.byHand({ [path]: text });
+    await saves.after(join(agent.root, path));
+  };
   const meanwhile = [
-    () => (other.begin(), other.stop()),
-    () => {},
-    () => new Workers(home).noteEditByHand(join(agent.root, 'a')),
-    () => new Workers(home).noteEditByHand(join(scratchFolder(), 'elsewhere')),
+    () => (other.begin(), other.run({ b: 'other' }), other.stop()),
+    () => save('c', 'mine'),
+    () => other.begin(),
   ];
   for (const [index, work] of meanwhile.entries()) {
     begin();
     await work();
-    run({ a: `turn ${index}` });
+    run({ a: `${index + 1}` });
+    agent.byHand({ d: `typed while it wrote reply ${index}` });
     stop();
   }
-  await agent.turns();
+  expect(await agent.turns()).toEqual([{ a: ['0', '1'] }, { a: ['1', '2'] }, { a: ['2', '3'] }]);
+  const session = await openSession(agent.store, await agent.import());
+  const changes = await Promise.all(session.tree.turns.map(({ last }) => changesIn(session, last.id)));
+  expect(changes.map(({ doubts }) => doubts.length)).toEqual([0, 0, 1]);
+});
+
+test('a command that fails is a step, and a turn that fails or is interrupted has its end', async () => {
+  const { agent, begin, run, fire } = await hooked();
+  for (const [index, ending] of ['StopFailure', 'Interrupt'].entries()) {
+    begin();
+    agent.command('make', { a: `failed ${index}` }, (tool_use_id) =>
+      fire('PostToolUseFailure', { tool_use_id }),
+    );
+    run({ b: `${index}` });
+    agent.call('mcp__files__write', {}, () => agent.byHand({ c: `${index}` }));
+    fire(ending);
+  }
+  expect(await agent.turns()).toEqual([
+    { a: ['0', 'failed 0'], b: [null, '0'], c: [null, '0'] },
+    { a: ['failed 0', 'failed 1'], b: ['0', '1'], c: ['0', '1'] },
+  ]);
   const { tree } = await openSession(agent.store, await agent.import());
-  expect(tree.turns.map(({ last }) => changesIn(tree, last.head.id).doubts.length)).toEqual([1, 0, 1, 0]);
+  const steps = tree.allNodes().filter(({ type }) => type === 'tool_result');
+  expect(steps.map((node) => netChanges(tree, [node]).map(({ path }) => path)).join()).toBe('a,b,c,a,b,c');
+});
+
+test('a record of an earlier release still joins its turn', async () => {
+  const { agent, home } = await hooked();
+  const blob = (text) => new StoredBlobs(home).put(Buffer.from(text));
+  agent.prompt('go', 'turn');
+  agent.command('make', { a: '1' });
+  agent.reply();
+  const changes = [
+    {
+      path: 'a',
+      before: { blob: await blob('0'), mode: 'file' },
+      after: { blob: await blob('1'), mode: 'file' },
+    },
+  ];
+  const steps = [{ time: Date.now(), isShared: false, changes }];
+  put(home.records, {
+    [`turns/${turnKey(SESSION, 'turn', 'go', Date.now())}.json`]: JSON.stringify({ root: agent.root, steps }),
+  });
+  expect(await agent.turns()).toEqual([{ a: ['0', '1'] }]);
+  expect(await agent.turns()).toEqual([{ a: ['0', '1'] }]);
 });
 
 test('a shell that has moved into a subfolder still records the whole project', async () => {

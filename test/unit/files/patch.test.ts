@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patchFor } from '../../../src/sessions/files/patch';
 import { MemoryBlobs } from '../../../src/store/blobs';
-import { changeBetween, changesNothing } from '../../../src/tree/files';
+import { changeBetween, changesNothing } from '../../../src/tree/file-change';
 import { scratchFolder } from '../../support/sessions';
 import { snapshot } from './project';
 

@@ -1,6 +1,6 @@
 // A folder, and a window in it whose model changes files with the real tools.
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { call } from '../../support/model-server';
 import { git, put, repository } from '../../support/repository';
 import { scratchFolder } from '../../support/sessions';
@@ -9,7 +9,7 @@ import { openWindow } from '../service/window';
 /** Each file's text; a link as `-> target`, and an executable with `+x` before it. */
 export function snapshot(root: string) {
   const paths = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter(
-    (it) => !/^\.git(\/|$)/.test(it),
+    (it) => !/(^|\/)\.git(\/|$)/.test(it),
   );
   return Object.fromEntries(
     paths.flatMap((path) => {
@@ -35,7 +35,7 @@ export async function project(files = {}, { isRepository = false, ...options } =
     workspace: root,
     files: {
       policy: () => dialogs.policy,
-      isUnsaved: async (file) => dialogs.unsaved.includes(file?.path),
+      isUnsaved: async (path) => dialogs.unsaved.includes(relative(root, path)),
       ask: async (question) => (dialogs.asked.push(question), dialogs.answer),
     },
     ...options,

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../support/sessions';
 import { create, git, project, shell } from './project';
 import { turnsOf } from './transcripts';
 
-const doubtsOf = ({ session: { tree } }) => changesIn(tree, tree.leafId).doubts;
+const doubtsOf = async ({ session }) => (await changesIn(session, session.tree.leafId)).doubts;
 
 test.each([true, false])("a run's commands are recorded, in a repository: %s", async (isRepository) => {
   const { turn, window, byHand } = await project({ a: '0', b: 'b' }, { isRepository });
@@ -19,7 +19,7 @@ test.each([true, false])("a run's commands are recorded, in a repository: %s", a
     { a: ['mine', null] },
     {},
   ]);
-  expect(doubtsOf(window)).toEqual([]);
+  expect(await doubtsOf(window)).toEqual([]);
 });
 
 /** Starts a turn whose command has written a file, and waits to be stopped. */
@@ -40,14 +40,18 @@ test('a run that is stopped in a command keeps what it had done', async () => {
   expect(await turnsOf(it.window.session)).toEqual([{ begun: [null, 'x'] }]);
 });
 
-test('two runs in one folder both say that they were not alone', async () => {
+test('what another run writes meanwhile is not this turn’s, and the one that cannot tell says so', async () => {
   const first = await project();
   const second = await project({}, { workspace: first.root, store: first.window.store });
   const stop = await midCommand(first);
   await second.turn(shell('printf y > other'));
   await stop();
-  for (const { window } of [first, second])
-    expect(doubtsOf(window)).toEqual([expect.stringContaining('Something else')]);
+  expect(await turnsOf(first.window.session)).toEqual([{ begun: [null, 'x'] }]);
+  expect(await turnsOf(second.window.session)).toEqual([{ other: [null, 'y'] }]);
+  expect([await doubtsOf(first.window), await doubtsOf(second.window)]).toEqual([
+    [],
+    [expect.stringContaining('Something else')],
+  ]);
 });
 
 test('a turn that cannot be recorded says why', async () => {
@@ -56,7 +60,7 @@ test('a turn that cannot be recorded says why', async () => {
   expect((await window.finish({ type: 'prompt', text: 'go' })).message).toContain(
     'not recorded: git can no longer read the repository',
   );
-  expect(doubtsOf(window)).toEqual(['What commands changed here was not recorded.']);
+  expect(await doubtsOf(window)).toEqual(['What commands changed here was not recorded.']);
 });
 
 test.each([true, false])("git runs a repository's programs only if it is trusted: %s", async (isTrusted) => {

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { planFiles } from '../../../src/sessions/commands/files';
+import { planRestore } from '../../../src/sessions/commands/files';
 import { describePlan, describeReports } from '../../../src/sessions/files/report';
 import { resultsSeen } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
@@ -52,26 +52,28 @@ test.each(['branch', 'fork'])(
 );
 
 test('the source’s files come back after its fork took them elsewhere', async () => {
-  const { window, turn, bring, disk } = await builtOnHandEdit();
+  const { window, turn, bring, disk, byHand } = await project({ 'a.txt': 'start\nend\n' });
+  await turn();
+  await turn(edit('a.txt', 'start', 'two'), create('b.txt', 'new'));
+  byHand({ 'a.txt': 'two\nend\nby hand\n' });
   const [source, files] = [window.session.id, disk()];
   await window.run({ type: 'fork', turn: '1' });
-  await bring(undefined, true);
-  await turn(edit('a.txt', 'start', 'in the fork'));
+  await bring();
+  await turn(edit('a.txt', 'start', 'in the fork'), create('c.txt', 'new'));
   const { offers } = await window.run({ type: 'resume', target: source });
   expect(offers.map(({ title }) => title)).toEqual(['Bring files along']);
-  expect(await bring()).toEqual({ 'a.txt': 'restored', 'b.txt': 'created' });
+  expect(await bring()).toEqual({ 'a.txt': 'restored', 'b.txt': 'created', 'c.txt': 'deleted' });
   expect(disk()).toEqual(files);
 });
 
-test('a fork brings files back without its source, though it can no longer tell who wrote them', async () => {
+test('a fork brings files back without its source', async () => {
   const { window, turn, bring, disk } = await project({ 'a.txt': 'original' });
   await turn(edit('a.txt', 'original', 'one'));
   await turn(edit('a.txt', 'one', 'two'), create('b.txt', 'new'));
   const source = window.session.id;
   await window.run({ type: 'fork', turn: '1' });
   await window.run({ type: 'delete', sessionId: source });
-  expect(await bring()).toEqual({ 'a.txt': 'kept', 'b.txt': 'kept' });
-  await bring(undefined, true);
+  expect(await bring()).toEqual({ 'a.txt': 'restored', 'b.txt': 'deleted' });
   expect(disk()).toEqual({ 'a.txt': 'one' });
 });
 
@@ -107,9 +109,9 @@ test('a file that changes after the preview, or lies behind a link, is left alon
   symlinkSync(outside, join(root, 'linked'));
   symlinkSync(join(outside, 'a.txt'), join(root, 'link.txt'));
   const command = { type: 'bringFiles', turn: '0' };
-  const { plan } = await window.service.inspect({}, (scope) => planFiles(scope, command));
+  const { plan } = await window.service.inspect({}, (scope) => planRestore(scope, command));
   byHand({ 'late.txt': 'typed meanwhile' });
-  const { files } = await window.run({ ...command, files: plan });
+  const { files } = await window.run({ ...command, files: plan.changes });
   expect(files.filter(({ result }) => result === 'deleted').map(({ path }) => path)).toEqual(['plain.txt']);
   expect([join(root, 'late.txt'), join(outside, 'a.txt')].map((it) => readFileSync(it, 'utf8'))).toEqual([
     'typed meanwhile',
@@ -160,7 +162,7 @@ describe('a Retry', () => {
     model.queue(create('b.txt', 'again'));
     await retry(window);
     expect(dialogs.asked).toMatchObject([
-      { when: 'before turn 3', plan: [{ conflict: false }, { conflict: false }] },
+      { when: 'before turn 3', plan: [{ hold: undefined }, { hold: undefined }] },
     ]);
     expect(disk()).toEqual({ 'a.txt': 'two, by hand', 'b.txt': 'again' });
   });
@@ -176,7 +178,7 @@ describe('a Retry', () => {
       await retry(window);
       expect(dialogs.asked.map(({ plan }) => describePlan(plan))).toEqual([['Will be deleted: log.md']]);
       expect(disk()).toEqual({ 'a.txt': text });
-      expect(await bring(undefined, true)).toEqual({ 'a.txt': 'restored' });
+      expect(await bring('1', true)).toEqual({ 'a.txt': 'restored' });
     },
   );
 
@@ -199,7 +201,7 @@ describe('a Retry', () => {
     expect(describePlan(dialogs.asked[0].plan)).toEqual([
       'Will be deleted: c, d',
       'Will be restored: a.txt',
-      'Will stay (a conflict, with edits that no turn made; overwriting deletes it): b',
+      'Will stay (a conflict with edits that no turn made; the turn has no such file): b',
       'Will stay (it has unsaved changes): e',
     ]);
   });

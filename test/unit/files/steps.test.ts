@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { nodesOf } from '../../../src/tree/turns';
-import { mayHaveChangedAnything } from '../../../src/tree/file-history';
+import { mayHaveChangedAnything } from '../../../src/tree/steps';
 import { entry, HEADER, lines, openJournal, prompt } from '../../support/sessions';
 import { create, edit, project, shell } from './project';
 
-test('files come along to any step, and between two commands what they changed is unknown', async () => {
+test('files come along to any step, also between two commands', async () => {
   const { window, turn, bring, disk } = await project({}, { isRepository: true });
   await turn(
     create('a.txt', 'one'),
@@ -15,8 +15,8 @@ test('files come along to any step, and between two commands what they changed i
   const steps = nodesOf(window.session.tree.leaf.turn).filter(({ head }) => head.type === 'tool_result');
   const [created, firstCommand, , lastCommand] = steps.map(({ head }) => head.id);
 
-  expect(await bring(firstCommand)).toEqual({ 'a.txt': 'restored', made: 'unknown' });
-  expect(disk()).toEqual({ 'a.txt': 'one', made: '2\n' });
+  expect(await bring(firstCommand)).toEqual({ 'a.txt': 'restored', made: 'restored' });
+  expect(disk()).toEqual({ 'a.txt': 'one', made: '1\n' });
   expect(await bring(created)).toEqual({ made: 'deleted' });
   await bring(lastCommand);
   expect(disk()).toEqual({ 'a.txt': 'two', made: '2\n' });
@@ -49,10 +49,10 @@ test('a command counts for each result of the calls that were made with it', asy
 
 test('a result begins with the files that stayed, and gives their cause once', async () => {
   const { window, turn } = await project({}, { isRepository: true });
-  await turn(shell('touch a b'), shell('touch a'), create('c', 'late'));
-  const step = nodesOf(window.session.tree.leaf.turn).find(({ type }) => type === 'tool_result');
-  expect((await window.run({ type: 'bringFiles', turn: step.id })).message).toBe(
-    '2 files were not brought to step 1 of turn 1. Not known there, so unchanged: a, b ' +
-      '(one of several commands changed it, and only the end of the turn was recorded). Deleted: c.',
+  await turn(shell('truncate -s 21M a b'));
+  await turn(shell('truncate -s 1 a b'), create('c', 'late'));
+  expect((await window.run({ type: 'bringFiles', turn: '1' })).message).toBe(
+    '2 files were not brought to turn 1. Not known there, so unchanged: a, b ' +
+      '(it is over the limit of 20 MB, so it was not recorded). Deleted: c.',
   );
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { structuredPatch } from 'diff';
 import { updateFiles } from '../../../src/sessions/files/update';
 import { importFile } from '../../../src/sessions/import/import';
-import { UNKNOWN } from '../../../src/tree/entries';
+import { UNKNOWN } from '../../../src/tree/file-change';
 import { netChanges } from '../../../src/tree/files';
 import { nodesOf } from '../../../src/tree/turns';
 import { lines, scratchFolder, scratchStore } from '../../support/sessions';

@@ -9,7 +9,6 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Checkout } from '../../../src/workspace/checkout';
 import { WorkspaceFolder } from '../../../src/workspace/folder';
 import { sameFolder } from '../../../src/sessions/open/listing';
 import { LIMITS } from '../../../src/tree/limits';
@@ -65,12 +64,11 @@ test.each(['755', '664', '600'])('a write keeps the mode %s', async (mode) => {
   expect(statSync(file.absolute).mode.toString(8).slice(-3)).toBe(mode);
 });
 
-test('a read-only file is neither replaced nor removed', async () => {
+test('a read-only file is not replaced', async () => {
   const folder = workspace();
   const file = await folder.locate('frozen.txt');
   writeFileSync(file.absolute, 'old', { mode: 0o444 });
   await expect(folder.write(file, Buffer.from('new'))).rejects.toThrow('frozen.txt is read-only');
-  await expect(new Checkout(folder.root).write(file.path, null)).rejects.toThrow('frozen.txt is read-only');
   expect(String(await folder.read(file))).toBe('old');
 });
 

@@ -7,6 +7,7 @@ import { ROOT } from '../../../scripts/editor/programs';
 
 test.each([
   ['test:crash', 'survives 1000 kills'],
+  ['test:walk', 'over 2000 walks'],
   ['test:large', 'a 600 MB session'],
 ] as const)('npm run %s runs its long test', async (script, title) => {
   const [, , ...options] = manifest.scripts[script].split(' ');

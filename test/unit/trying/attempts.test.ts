@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { attemptOf, waysOf } from '../../../src/tree/attempts';
 import { summarise } from '../../../src/tree/summary';
 import { resultsSeen } from '../../support/model-server';
-import { create, edit, git, shell } from '../files/project';
+import { create, edit, git, shell, snapshot } from '../files/project';
 import { copiesOf, raceProject } from './race';
 
 test('attempts grow as siblings in copies, and Keep brings one here', async () => {
@@ -75,7 +75,7 @@ test('edits by hand go into the copies, and later ones are conflicts on Keep', a
   byHand({ 'a.txt': 'later\n' });
   const kept = await window.run({ type: 'keep', turn: ids[0] });
   expect(kept.files).toEqual([{ path: 'a.txt', result: 'kept' }]);
-  expect(kept.offers.map(({ title }) => title)).toEqual(['Review conflicts']);
+  expect(kept.offers.map(({ title }) => title)).toEqual(['Resolve…']);
   expect(disk()['a.txt']).toBe('later\n');
 });
 
@@ -244,4 +244,14 @@ test('a blank check is none, and passes nothing', async () => {
   await window.ask('plan');
   const { message, turns } = await race({ a: [], b: [] }, { check: ' ' });
   expect([message, turns.map(verdict)]).toEqual(['2 attempts have ended.', [undefined, undefined]]);
+});
+
+test('a turn in a new window has its own folder, without the later edits by hand', async () => {
+  const { turn, byHand, finish } = await raceProject({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
+  byHand({ 'earlier.txt': 'mine\n' });
+  const id = await turn(edit('a.txt', 'one', 'two'));
+  await turn(edit('a.txt', 'two', 'three'));
+  byHand({ 'b.txt': 'later\n', 'later.txt': 'mine\n' });
+  const { folder } = await finish({ type: 'openInWindow', turn: id });
+  expect(snapshot(folder)).toEqual({ 'a.txt': 'two\n', 'b.txt': 'one\n', 'earlier.txt': 'mine\n' });
 });

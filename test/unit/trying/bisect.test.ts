@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Bisection } from '../../../src/tree/bisection';
+import { Bisection, candidatesOn } from '../../../src/tree/bisection';
 import { SessionTree } from '../../../src/tree/tree';
 import { entry, scratchFolder } from '../../support/sessions';
 import { create, shell } from '../files/project';
@@ -30,13 +30,13 @@ test('the first failing turn is found within log2(n) + 3 runs, or lies in the ra
     fc.property(kinds, fc.nat(), (turns, pick) => {
       const broken = pick % (turns.length + 2);
       const tree = treeOf(turns.map((it, index) => (it === 'unknown' ? it : `content ${index}`)));
-      const bisection = new Bisection(tree, tree.leafId);
+      const bisection = new Bisection(candidatesOn(tree, tree.leafId));
       const numberOf = ({ node }) => node?.turn.number ?? 0;
       let runs = 0;
-      for (let next = bisection.next; next; next = bisection.next, runs++) {
-        const number = numberOf(next);
-        expect(turns[number - 1]).not.toBe('unknown');
-        next.verdict = turns[number - 1] === 'skipped' ? 'skipped' : number >= broken ? 'failed' : 'passed';
+      for (let next = bisection.next(); next; next = bisection.next()) {
+        const [number, kind = 'known'] = [numberOf(next), turns[numberOf(next) - 1]];
+        next.verdict = kind !== 'known' ? kind : number >= broken ? 'failed' : 'passed';
+        if (kind !== 'unknown') runs++;
       }
 
       const isTestable = (number) => (turns[number - 1] ?? 'known') === 'known';
@@ -48,7 +48,7 @@ test('the first failing turn is found within log2(n) + 3 runs, or lies in the ra
         expect(suspects).toContain(broken);
         expect(suspects.slice(0, -1).filter(isTestable)).toEqual([]);
       }
-      if (!turns.includes('skipped')) expect(runs).toBeLessThanOrEqual(Math.log2(turns.length) + 3);
+      if (turns.every((it) => it === 'known')) expect(runs).toBeLessThanOrEqual(Math.log2(turns.length) + 3);
     }),
   );
 });

@@ -77,6 +77,7 @@ async function plan(
     path: file.path,
     before: before && (await blobs.put(before)),
     after: await blobs.put(after),
+    modes: before ? undefined : ({ before: 'file', after: 'file' } as const),
   };
   return { text, changes: [change], write: () => folder.write(file, after) };
 }

@@ -11,7 +11,10 @@ export interface State {
 }
 
 /** An edit, or the time between two. */
-export interface Link extends Pick<Edit, 'forwards' | 'backwards' | 'backwardsAnywhere' | 'unsure'> {
+export interface Link extends Pick<
+  Edit,
+  'forwards' | 'backwards' | 'backwardsAnywhere' | 'unsure' | 'movedTo'
+> {
   /** In a `gap` the user or a command may have changed the file. In a `pause` nothing has. */
   between?: 'gap' | 'pause';
 }

@@ -1,12 +1,14 @@
 // A solved edit as the journal has it.
 import { type Blobs, hashOf } from '../../../store/blobs';
-import { type FileChange, UNKNOWN } from '../../../tree/entries';
-import { isExact } from '../../../tree/files';
+import type { FileChange } from '../../../tree/entries';
+import { isExact,UNKNOWN } from '../../../tree/file-change';
 import { LIMITS } from '../../../tree/limits';
-import { OVER_LIMIT } from '../../../workspace/capture/sightings';
+import { OVER_LIMIT } from '../../../workspace/disk-reader';
 import type { State } from './chain';
 import type { SolvedEdit } from './solve';
 
+/** The agent did not write out what the file then held, even where the disk tells. */
+export const ONLY_NAMED = 'the transcript only names it';
 const NOT_IN_TRANSCRIPT = 'the transcript does not hold all of it';
 const MAY_HAVE_BEEN_THERE = 'the transcript does not tell what was there before, if anything';
 
@@ -63,6 +65,7 @@ function bestSides(solved: SolvedEdit, earlier: FileChange | undefined): Sides {
 
 function causeOf({ edit, from, before, after }: SolvedEdit, change: FileChange): string {
   if (isTooLarge(before) || isTooLarge(after)) return OVER_LIMIT;
+  if (!edit.hunks && !edit.outlines && !edit.movedTo && typeof edit.after !== 'string') return ONLY_NAMED;
   if (change.before !== UNKNOWN) return NOT_IN_TRANSCRIPT;
   const mayBeNew = from !== undefined || edit.mayCreate || edit.before === null;
   return before.outline?.cause ?? (mayBeNew ? MAY_HAVE_BEEN_THERE : NOT_IN_TRANSCRIPT);

@@ -1,8 +1,10 @@
 // A session's files, worked out from what its agent wrote down. Content is exact, a guess that says so, or unknown.
-import { type FileChange, type HeadOf, UNKNOWN } from '../../../tree/entries';
+import { posix } from 'node:path';
+import type { FileChange, HeadOf } from '../../../tree/entries';
+import { isExact,UNKNOWN } from '../../../tree/file-change';
 import { historyOf } from '../../../tree/file-history';
-import { isExact } from '../../../tree/files';
 import type { Node } from '../../../tree/turns';
+import { pathWithin } from '../../../workspace/paths';
 import { uniqueEntryId } from '../../import/ids';
 import type { Session } from '../../open/session';
 import { changeOf } from './change';
@@ -17,12 +19,28 @@ export interface Sources {
 
 type Derived = HeadOf<'files'>[];
 
-/** Entries for what is new. There is one for `through`, which marks that all up to there has been read. */
-export async function deriveFiles(session: Session, through: Node, sources: Sources): Promise<Derived> {
+/**
+ * Entries for what is new. There is one for `through`, which marks that all up to there has been read. With an
+ * `outer` folder around the session's, its files count too. Their paths start with `../`, and are not for storing.
+ */
+export async function deriveFiles(
+  session: Session,
+  through: Node,
+  { transcript, mayCopyDisk }: Sources,
+  outer?: string,
+): Promise<Derived> {
+  const { workspace } = session.header;
   const marks = [through, ...(await marksOf(session.tree))];
-  const timeline = await timelineOf(session, sources.transcript);
-  const setting = { folder: session.header.workspace, mayCopyDisk: sources.mayCopyDisk };
-  return entriesFor(session, marks, await solve(timeline, setting));
+  const timeline = await timelineOf(session, transcript, { outer });
+  const solution = await solve(timeline, { folder: outer ?? workspace, mayCopyDisk });
+  const below = outer && workspace && pathWithin(outer, workspace);
+  const fromFolder = (path: string): string => (below ? posix.relative(`/${below}`, `/${path}`) : path);
+  const edits = solution.edits.map((it) => ({
+    ...it,
+    path: fromFolder(it.path),
+    from: it.from && fromFolder(it.from),
+  }));
+  return entriesFor(session, marks, { ...solution, edits });
 }
 
 /** The same from the session's last turns alone. Undefined where the rest of it might tell more. */
@@ -34,7 +52,7 @@ export async function deriveTail(
   const tail = await tailToDerive(session.tree);
   if (!tail?.nodes.includes(through)) return undefined;
   const marks = [through, ...(await marksOf(session.tree))];
-  const timeline = await timelineOf(session, transcript, tail);
+  const timeline = await timelineOf(session, transcript, { tail });
   // A subagent's file may begin with its parent's history, which only the whole session tells from its own.
   if (timeline.some((moment) => isEdit(moment) && moment.isSubagents)) return undefined;
 

@@ -3,7 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { AnsweredCall } from '../../../formats/edits/edit';
-import { Checkout } from '../../../workspace/checkout';
+import { MemoryBlobs } from '../../../store/blobs';
+import { DiskReader } from '../../../workspace/disk-reader';
 
 export interface FileNow {
   /** Undefined for what is no text. */
@@ -22,14 +23,16 @@ const TICK_MS = 20;
 export async function fileNow(folder: string | null, path: string): Promise<FileNow | undefined> {
   if (folder === null || !isAbsolute(folder)) return undefined;
   try {
-    const file = await new Checkout(folder).read(path);
-    if (!file || file.mode === 'link') return undefined;
+    const blobs = new MemoryBlobs();
+    const { content, mode } = await new DiskReader(folder).read(path, blobs);
+    const bytes = content && mode !== 'link' ? await blobs.find(content) : undefined;
+    if (!bytes) return undefined;
     // After the reading, so that a write in between makes it look too new.
     const [stats, above] = await Promise.all([stat(join(folder, path)), stat(folder)]);
     // Where there is no time of birth, Node gives zero or the time of the last change.
     const keepsBirths = [stats, above].some((it) => it.birthtimeMs > 0 && it.birthtimeMs !== it.ctimeMs);
     return {
-      text: isUtf8(file.bytes) ? file.bytes.toString() : undefined,
+      text: isUtf8(bytes) ? bytes.toString() : undefined,
       modifiedAt: Math.floor(stats.mtimeMs),
       bornAt: keepsBirths ? Math.floor(stats.birthtimeMs) : undefined,
     };

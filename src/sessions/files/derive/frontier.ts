@@ -18,7 +18,7 @@ const NODES_AT_ONCE = 256;
 const scans = new WeakMap<SessionTree, Scan>();
 
 /** Claude Code's, whose results may tell what they changed. */
-const isCommandTool = (name: string): boolean => name === 'Bash' || name === 'PowerShell';
+export const isCommandTool = (name: string): boolean => name === 'Bash' || name === 'PowerShell';
 
 /**
  * The entries that get a derived one even with no change, to mark what has been read. The last is the newest that
@@ -39,7 +39,7 @@ export async function lastToDerive(tree: SessionTree): Promise<Node | undefined>
 /** Whole turns, from the last that was derived. Undefined where that is all of the session. */
 export async function tailToDerive(tree: SessionTree): Promise<Tail | undefined> {
   const { delegations } = await scanOf(tree);
-  const derived = historyOf(tree).entries.findLast(({ origin }) => origin === 'derived');
+  const derived = tree.entriesOf('files').findLast(({ origin }) => origin === 'derived');
   const reached = derived && tree.node(derived.targetId);
   if (!reached) return undefined;
   const changed = tree

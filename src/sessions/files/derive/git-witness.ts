@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { CoppiceError } from '../../../tree/errors';
-import { repositoryAround } from '../../../workspace/capture/git';
+import { repositoryAround } from '../../../workspace/git/layout';
 import { Commits, type CommittedFile } from './commits';
 import { type Conversion, conversionsOf, seenAmong } from './conversions';
 import { SafeGit } from './safe-git';

@@ -35,7 +35,8 @@ function carry(stages: Stage[], step: Step): void {
     const starts = near.text === undefined ? [carried, step === 1 ? near.committed : undefined] : [near.text];
     for (const text of starts) {
       const crossed = far.text === undefined && typeof text === 'string' && looselyAcross(link, text, step);
-      if (typeof crossed !== 'string') continue;
+      // An edit of the last line end alone is lost on a text that has the wrong one.
+      if (typeof crossed !== 'string' || (crossed === text && !link.movedTo)) continue;
       fill(near, text);
       fill(far, crossed);
     }

@@ -1,7 +1,7 @@
 // The user's git, for questions that run no program of a repository's and fetch nothing. No trust is needed.
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { gitOutput } from '../../../workspace/capture/git';
+import { gitOutput } from '../../../workspace/git/run';
 
 /** On Windows a program is looked for in the current folder first. */
 const NEUTRAL_FOLDER = dirname(process.execPath);
@@ -32,7 +32,7 @@ export class SafeGit {
   }
 
   bytes(args: string[], input?: string): Promise<Buffer> {
-    return buffer(gitOutput(NEUTRAL_FOLDER, [...this.options, ...args], input));
+    return buffer(gitOutput(NEUTRAL_FOLDER, [...this.options, ...args], { input }));
   }
 
   /** Of a command that ends each with a NUL. */

@@ -3,7 +3,7 @@ import { type ShellReport, shellReportOf } from '../../../formats/edits/claude-s
 import type { AnsweredCall, Edit } from '../../../formats/edits/edit';
 import { editsBy, mayWriteUnseen } from '../../../formats/edits/edits';
 import { Calls, Transcript } from '../../../formats/edits/transcript';
-import { mayHaveChangedAnything } from '../../../tree/file-history';
+import { mayHaveChangedAnything } from '../../../tree/steps';
 import type { Node } from '../../../tree/turns';
 import type { Session } from '../../open/session';
 import type { Tail } from './frontier';
@@ -34,17 +34,17 @@ export type Moment = PlacedEdit | Command | typeof GAP;
 export const isEdit = (moment: Moment): moment is PlacedEdit => moment !== GAP && moment.type === 'edit';
 export const isCommand = (moment: Moment): moment is Command => moment !== GAP && moment.type === 'command';
 
-/** Of the whole session, or of its `tail`. */
+/** Of the whole session, or of its `tail`. With `outer`, paths are from that folder. */
 export async function timelineOf(
   session: Session,
   transcriptPath: string | undefined,
-  tail?: Tail,
+  { tail, outer }: { tail?: Tail; outer?: string },
 ): Promise<Moment[]> {
   const nodes = tail ? [...tail.delegations, ...tail.nodes] : session.tree.allNodes();
   nodes.sort((a, b) => a.seq - b.seq);
   const since = tail?.nodes.reduce((first, { head }) => Math.min(first, head.time), Infinity);
   const [calls, transcript] = [new Calls(), new Transcript(transcriptPath, since)];
-  const inFolder = pathsFrom(session.header.workspace);
+  const inFolder = pathsFrom(session.header.workspace, outer);
   const timed: [number, Moment][] = [];
   const done = new Set<string>();
   let now = 0;

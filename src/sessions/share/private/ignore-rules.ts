@@ -2,7 +2,8 @@
 // run in it, and for a file that no longer exists.
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { git, repositoryAround } from '../../../workspace/capture/git';
+import { repositoryAround } from '../../../workspace/git/layout';
+import { git } from '../../../workspace/git/run';
 import { pathWithin } from '../../../workspace/paths';
 import { smallText } from './small-text';
 

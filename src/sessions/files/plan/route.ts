@@ -1,0 +1,109 @@
+// The changes that lead one file from what it holds to what it held at an entry.
+import type { Blobs } from '../../../store/blobs';
+import type { FileChange, FileState } from '../../../tree/entries';
+import { composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
+import { type FileTimeline, type Step, without } from '../../../tree/file-timeline';
+import { hasChange } from '../../../workspace/merge/file';
+
+/** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
+export interface Leg {
+  id: string;
+  phase: number;
+  order: [number, number];
+  change: FileChange;
+}
+
+export interface Route {
+  out: Step[];
+  in: Step[];
+  /** The first is the most exact. The next is for where that meets a conflict. */
+  ways: Leg[][];
+  /** Where there is no way: the change that is not known well enough to be merged. */
+  obstacle?: FileChange;
+}
+
+/** How far back a file is searched for the last change that it still has. */
+const MOST_TRIED = 16;
+
+const wholeOf = ([first, ...rest]: [Step, ...Step[]]): FileChange =>
+  composed([first.change, ...rest.map(({ change }) => change)]);
+const stretchesIn = (steps: Step[]): [Step, ...Step[]][] => stretchesOf(steps, ({ change }) => change);
+
+/** The last of the steps, where the file has lost them, as after `git reset` and further edits. */
+export async function stepsLackedBy(blobs: Blobs, file: FileState, steps: Step[]): Promise<Step[]> {
+  if (file.content === null && steps.at(-1)?.change.after) return steps;
+  const lacked: Step[] = [];
+  for (const stretch of stretchesIn(steps).reverse()) {
+    let lost: Step[] = [];
+    for (const [index, step] of stretch.entries()) {
+      if (index > 0 && index < stretch.length - MOST_TRIED) continue;
+      const change = wholeOf([step, ...stretch.slice(index + 1)]);
+      if (isExact(change) && (await hasChange(blobs, file, reversed(change)))) lost = stretch.slice(index);
+      if (lost.length > 0) break;
+    }
+    lacked.unshift(...lost);
+    if (lost.length < stretch.length) break;
+  }
+  return lacked;
+}
+
+/** `then` is the file at the target, if that is known: what the user had taken out by then stays out. */
+export async function routeBetween(
+  blobs: Blobs,
+  file: FileTimeline,
+  { now, then, held, wanted }: { now: FileState; then: FileState | undefined; held: Step[]; wanted: Step[] },
+): Promise<Route> {
+  const route: Route = { out: without(held, wanted), in: [], ways: [] };
+  const entered = without(wanted, held);
+  const isThenKnown = then && then.content !== UNKNOWN && then.content !== wanted.at(-1)?.change.after;
+  for (const stretch of stretchesIn(entered)) {
+    const lacked =
+      isThenKnown && stretch.every(({ change }) => isExact(change))
+        ? await stepsLackedBy(blobs, then, stretch)
+        : [];
+    route.in.push(...without(stretch, lacked));
+  }
+
+  const legsOf = (steps: Step[], phase: number, sign: 1 | -1): Leg[] =>
+    (sign === 1 ? steps : steps.toReversed()).map(({ id, time, seq, change }) => ({
+      id,
+      phase,
+      order: [sign * time, sign * seq],
+      change: { ...(sign === 1 ? { ...change, isShared: undefined } : reversed(change)), path: file.path },
+    }));
+  const back = entered.length > 0 ? file.wayBack(held, wanted) : undefined;
+  if (back?.restore.change) {
+    const { id, time, change } = back.restore;
+    route.ways.push([
+      ...legsOf(without(held, back.after), 0, -1),
+      { id, phase: 1, order: [-time, 0], change: { ...reversed(change), path: file.path } },
+      ...legsOf(without(back.before, wanted), 2, -1),
+    ]);
+  }
+  route.ways.push([...legsOf(route.out, 0, -1), ...legsOf(route.in, 3, 1)]);
+  // A guess has the right lines to merge, but is no file to write whole.
+  const obstacleOn = (legs: Leg[]): FileChange | undefined =>
+    legs
+      .map(({ change }) => change)
+      .find((it) => !isExact(it) || (it.isGuess && [it.before, now.content].includes(null)));
+  return {
+    ...route,
+    ways: route.ways.filter((legs) => !obstacleOn(legs)),
+    obstacle: obstacleOn(route.ways.flat()),
+  };
+}
+
+/** All files' legs as the series of changes that they are. */
+export function seriesOf(legs: Leg[]): FileChange[][] {
+  const series: FileChange[][] = [];
+  let last: Leg | undefined;
+  for (const leg of legs.toSorted(
+    (a, b) => a.phase - b.phase || a.order[0] - b.order[0] || a.order[1] - b.order[1],
+  )) {
+    const isSame = last?.id === leg.id && last.phase === leg.phase && last.change.path !== leg.change.path;
+    if (isSame) series.at(-1)?.push(leg.change);
+    else series.push([leg.change]);
+    last = leg;
+  }
+  return series;
+}

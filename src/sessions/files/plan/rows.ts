@@ -1,0 +1,111 @@
+// The folder as a plan finds it, and the rows that a plan has for its files.
+import pMap from 'p-map';
+import { FILES_AT_ONCE, type MemoryBlobs } from '../../../store/blobs';
+import { groupBy } from '../../../tree/collections';
+import type { FileState } from '../../../tree/entries';
+import { ABSENT, changeBetween, changesNothing, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import { DiskReader } from '../../../workspace/disk-reader';
+import { obstaclesTo, refusalOf } from '../../../workspace/disk-writer';
+import type { MergedFile } from '../../../workspace/merge/changes';
+import { isClean, storeText, textOf } from '../../../workspace/merge/file';
+import { withMarkers } from '../../../workspace/merge/text';
+import { canBeWritten, type PlannedChange } from './types';
+
+export class FolderNow {
+  readonly disk: DiskReader;
+  private readonly states = new Map<string, FileState>();
+
+  constructor(
+    root: string,
+    readonly blobs: MemoryBlobs,
+  ) {
+    this.disk = new DiskReader(root);
+  }
+
+  async read(paths: Iterable<string>): Promise<void> {
+    const read = async (path: string): Promise<void> => {
+      const refusal = refusalOf(path);
+      if (refusal) return void this.states.set(path, unknownBecause(refusal));
+      const folders = this.disk.foldersOn(path).map(([, permissions]) => permissions);
+      this.states.set(path, {
+        ...(await this.disk.read(path, this.blobs)),
+        folders: folders.length > 0 ? folders : undefined,
+      });
+    };
+    await pMap([...paths], read, { concurrency: FILES_AT_ONCE });
+  }
+
+  stateOf(path: string): FileState {
+    return this.states.get(path) ?? ABSENT;
+  }
+
+  async rowFor(path: string, file: MergedFile): Promise<PlannedChange> {
+    const row = changeOf(path, this.stateOf(path), file.theirs);
+    if (file.failure) return { ...row, refusal: file.failure };
+    if (isClean(file) || row.refusal) return row;
+    const [mine, theirs] = await Promise.all([file.mine, file.theirs].map((it) => textOf(this.blobs, it)));
+    const isText = mine !== undefined && theirs !== undefined && mine !== theirs;
+    const marked = isText
+      ? withMarkers({ mine, theirs }, { mine: 'yours', theirs: "the turn's" })
+      : undefined;
+    return { ...row, hold: 'conflict', marked: marked && (await storeText(this.blobs, marked)) };
+  }
+}
+
+export function changeOf(path: string, now: FileState, wanted: FileState): PlannedChange {
+  // A folder that is emptied and filled again keeps its permissions.
+  const existing = now.folders?.slice(0, path.split('/').length - 1) ?? [];
+  const folders = [...existing, ...(wanted.folders?.slice(existing.length) ?? [])];
+  const { mode, permissions } = wanted.mode || now.mode === 'link' ? wanted : now;
+  const after =
+    wanted.content === null
+      ? wanted
+      : { ...wanted, mode, permissions, folders: folders.length > 0 ? folders : undefined };
+  const change = changeBetween(
+    path,
+    now,
+    now.mode === 'link' && !after.mode ? { ...after, mode: 'file' } : after,
+  );
+  if (now.content !== UNKNOWN || (wanted.content === UNKNOWN && wanted.cause !== now.cause))
+    return { ...change, group: path };
+  // What cannot be read cannot be saved for Undo either.
+  return { ...change, after: now.content, group: path, refusal: now.cause };
+}
+
+/** Drops the rows that change nothing, and ties together those that cannot be written apart. */
+export async function finished(
+  { disk }: FolderNow,
+  all: PlannedChange[],
+  renames: [string, string][],
+): Promise<PlannedChange[]> {
+  const rows = new Map(
+    all.filter((row) => row.refusal ?? !changesNothing(row)).map((row) => [row.path, row]),
+  );
+  const links = [...renames];
+  for (const row of rows.values()) {
+    for (const path of row.after !== null && canBeWritten(row) ? await obstaclesTo(disk, row.path) : []) {
+      if (rows.get(path)?.after === null) links.push([path, row.path]);
+      else row.refusal ??= `${path} is in the way.`;
+    }
+  }
+
+  const leaders = new Map<string, string>();
+  const leaderOf = (path: string): string => {
+    while (leaders.has(path)) path = leaders.get(path) ?? path;
+    return path;
+  };
+  for (const [a, b] of links) if (leaderOf(a) !== leaderOf(b)) leaders.set(leaderOf(a), leaderOf(b));
+  for (const [group, members] of groupBy(rows.values(), ({ path }) => leaderOf(path))) {
+    const [stuck, held] = [members.find((row) => !canBeWritten(row)), members.find(({ hold }) => hold)];
+    const gone = members.filter(({ after }) => after === null);
+    const isRename =
+      members.length === 2 && gone.length === 1 && renames.some((pair) => pair.includes(gone[0]?.path ?? ''));
+    for (const row of members) {
+      Object.assign(row, { group, hold: row.hold ?? held?.hold });
+      if (isRename && row.before === null) row.from = gone[0]?.path;
+      if (stuck && canBeWritten(row))
+        row.refusal = `It goes together with ${stuck.path}, which cannot be written.`;
+    }
+  }
+  return [...rows.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}

@@ -1,0 +1,160 @@
+// Which turns' changes one file has held, from moment to moment. Branches and forks share a folder, so this goes by
+// time and not by the tree: a turn adds its change, a restore takes some out and puts some in, and so may the user.
+import type { FileChange } from './entries';
+import { type Content, UNKNOWN } from './file-change';
+
+/** What a turn did to the file at one entry. */
+export interface Step {
+  id: string;
+  time: number;
+  /** Its entry's place in its journal, for entries of one time. */
+  seq: number;
+  change: FileChange;
+  /** It was made in a copy, and is in the folder only once it has been put there. */
+  isAttempt: boolean;
+}
+
+export interface Restore {
+  id: string;
+  time: number;
+  /** Undefined where it wrote nothing. */
+  change: FileChange | undefined;
+  /** The ids of the steps. Undefined where only the content tells. */
+  merged: { out: string[]; in: string[] } | undefined;
+  /** It did more than merge steps, so taking it back might drop an edit. */
+  isOverwriting: boolean;
+  isUndo: boolean;
+}
+
+/** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
+type Held = { step: Step; rest: Held } | undefined;
+
+function listOf(held: Held): Step[] {
+  const steps: Step[] = [];
+  for (; held; held = held.rest) steps.push(held.step);
+  return steps.reverse();
+}
+
+const heldOf = (steps: Step[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
+
+export function without(steps: Step[], others: Iterable<Step>): Step[] {
+  const gone = new Set(others);
+  return steps.filter((step) => !gone.has(step));
+}
+
+export class FileTimeline {
+  /** Oldest first, on any branch. */
+  readonly steps: Step[] = [];
+  /** Those that left the file without a restore, as by `git reset`. */
+  readonly discarded = new Set<Step>();
+  /** What it held when Coppice last knew, and since when. */
+  last: { content: Content; time: number } | undefined;
+
+  private held: Held;
+  private readonly moments: { time: number; seq: number; held: Held }[] = [];
+  private readonly restores: { restore: Restore; before: Held; after: Held }[] = [];
+  private readonly versions = new Map<Content, Held>();
+  private readonly formerPaths: { path: string; until: number }[] = [];
+
+  constructor(public path: string) {}
+
+  /** Call these three in the order of time. */
+  addStep(step: Step): void {
+    this.steps.push(step);
+    if (step.isAttempt) return;
+    this.see(step.change.before, step.time);
+    this.held = { step, rest: this.held };
+    this.reach(step.change.after, step);
+  }
+
+  addRestore(restore: Restore): void {
+    const { change, merged, time } = restore;
+    if (change) this.see(change.before, time);
+    const before = this.held;
+    if (merged) {
+      const [out, wanted] = [
+        new Set(merged.out),
+        new Set([...listOf(before).map(({ id }) => id), ...merged.in]),
+      ];
+      const steps = this.steps.filter(({ id }) => wanted.has(id) && !out.has(id));
+      for (const step of steps) if (merged.in.includes(step.id)) this.discarded.delete(step);
+      this.held = heldOf(steps);
+    } else if (change) this.held = this.heldIn(change.after);
+    this.restores.push({ restore, before, after: this.held });
+    this.reach(change ? change.after : UNKNOWN, { time, seq: Infinity });
+  }
+
+  rename(to: string, time: number): void {
+    this.formerPaths.push({ path: this.path, until: time });
+    this.path = to;
+  }
+
+  /** A version that it has had before holds what it held then, however it came back. */
+  see(content: Content, time: number): void {
+    if (content === UNKNOWN || content === this.last?.content) return;
+    if (this.versions.has(content)) {
+      for (const step of listOf(this.held)) this.discarded.add(step);
+      this.held = this.versions.get(content);
+      for (const step of listOf(this.held)) this.discarded.delete(step);
+    }
+    this.versions.set(content, this.held);
+    this.last = { content, time };
+  }
+
+  get heldNow(): Step[] {
+    return listOf(this.held);
+  }
+
+  heldAt(time: number, seq: number): Step[] {
+    return listOf(this.moments.findLast((it) => it.time < time || (it.time === time && it.seq <= seq))?.held);
+  }
+
+  pathAt(time: number): string {
+    return this.formerPaths.find(({ until }) => time < until)?.path ?? this.path;
+  }
+
+  /**
+   * The latest restore that took out some of `wanted` and left no more than is `held`, with what the file held on
+   * either side of it. Taking that back is exact, where putting its steps in again might not be.
+   */
+  wayBack(held: Step[], wanted: Step[]): { restore: Restore; before: Step[]; after: Step[] } | undefined {
+    for (const { restore, ...sides } of this.restores.toReversed()) {
+      const [before, after] = [listOf(sides.before), listOf(sides.after)];
+      const leadsThere = without(wanted, before).length === 0 && without(wanted, after).length > 0;
+      if (
+        restore.change &&
+        !restore.isOverwriting &&
+        !restore.isUndo &&
+        leadsThere &&
+        without(after, held).length === 0
+      )
+        return { restore, before, after };
+    }
+    return undefined;
+  }
+
+  /** Whether restores, and nothing else, have turned one content into the other since the last step. */
+  wasRestored(from: Content, to: Content): boolean {
+    const since = this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0;
+    for (const { change, time, isUndo } of this.restores.map(({ restore }) => restore).reverse()) {
+      if (!change) continue;
+      if (isUndo || time < since || change.after !== to) return false;
+      if ((to = change.before) === from) return true;
+    }
+    return false;
+  }
+
+  private reach(content: Content, { time, seq }: { time: number; seq: number }): void {
+    this.moments.push({ time, seq, held: this.held });
+    if (content !== UNKNOWN) this.versions.set(content, this.held);
+    this.last = content === UNKNOWN ? undefined : { content, time };
+  }
+
+  /** Of a version that a restore wrote whole: one that the file has had, or that an attempt made. */
+  private heldIn(content: Content, among = this.steps): Held {
+    if (this.versions.has(content)) return this.versions.get(content);
+    const index = among.findLastIndex(({ change }) => change.after === content);
+    const step = among[index];
+    return step ? { step, rest: this.heldIn(step.change.before, among.slice(0, index)) } : this.held;
+  }
+}

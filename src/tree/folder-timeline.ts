@@ -1,0 +1,136 @@
+// The timelines of all the files that a session and its relatives have changed in their folder.
+import { attemptOf } from './attempts';
+import { groupBy } from './collections';
+import type { HeadOf } from './entries';
+import { compacted } from './file-change';
+import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
+import { FileTimeline, type Step } from './file-timeline';
+import type { SessionTree } from './tree';
+import { lineage, type Node } from './turns';
+
+type Event = { time: number; seq: number } & (
+  { step: Step } | { restore: HeadOf<'restore'>; tree: SessionTree } | { renames: [string, string][] }
+);
+
+export class FolderTimeline {
+  /** By the path that each has now. */
+  readonly files = new Map<string, FileTimeline>();
+  /** The newest snapshot of the folder itself, with the history that it belongs to. */
+  lastSnapshot: { entry: SnapshotEntry; history: FileHistory } | undefined;
+  /** By entry id, the git branch that its changes were made on. */
+  readonly branches = new Map<string, string | undefined>();
+  /** Of the session's own entries that changed files. No later one is earlier, whatever their agent's clock said. */
+  private readonly clock: { seq: number; time: number }[] = [];
+
+  constructor(
+    private readonly tree: SessionTree,
+    relatives: SessionTree[] = [],
+  ) {
+    const seen = new Set<string>();
+    const events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen));
+    for (const { left = [] } of [tree, ...relatives].flatMap((it) => historyOf(it).restores)) {
+      const unseen = left.filter(({ id }) => !seen.has(id));
+      for (const it of unseen) events.push({ ...it, seq: 0, step: { ...it, seq: 0, isAttempt: false } });
+      for (const { id } of unseen) seen.add(id);
+    }
+    for (const event of events.sort((a, b) => a.time - b.time || a.seq - b.seq)) {
+      if ('step' in event) this.of(event.step.change.path).addStep(event.step);
+      else if ('renames' in event) this.rename(event.renames, event.time);
+      else this.addRestore(event.restore, event.tree);
+    }
+  }
+
+  of(path: string): FileTimeline {
+    const timeline = this.files.get(path) ?? new FileTimeline(path);
+    this.files.set(path, timeline);
+    return timeline;
+  }
+
+  /** Returns those that it could follow: a path that has a history of its own stays another file. */
+  rename(renames: [string, string][], time: number): [string, string][] {
+    return renames.filter(([from, to]) => {
+      const timeline = this.files.get(from);
+      if (!timeline || this.files.has(to)) return false;
+      timeline.rename(to, time);
+      this.files.delete(from);
+      return this.files.set(to, timeline);
+    });
+  }
+
+  timeOf(node: Node | undefined): number {
+    return node ? Math.max(node.head.time, this.clock.findLast(({ seq }) => seq <= node.seq)?.time ?? 0) : 0;
+  }
+
+  /**
+   * Gives the steps that a file held at an entry. Where that was seen, it is what the folder held at the time, be
+   * it another branch's. Otherwise it is what the path to the entry did.
+   */
+  heldAt(id: string | null): (file: FileTimeline) => Step[] {
+    const history = historyOf(this.tree);
+    const path = [...lineage(this.tree.node(id))];
+    const seen = path.find(({ turn }) => !attemptOf(turn));
+    const isSeen = history.snapshots.get(seen?.turn.prompt?.id ?? '')?.some(({ listing }) => listing);
+    const byPath = new Set(
+      (seen && isSeen ? path.slice(0, path.indexOf(seen)) : path).map((node) => node.id),
+    );
+    const time = this.timeOf(seen);
+    return (file) => {
+      const held = new Set(seen && isSeen ? file.heldAt(time, seen.seq) : []);
+      return file.steps.filter((step) => held.has(step) || byPath.has(step.id));
+    };
+  }
+
+  private eventsOf(tree: SessionTree, seen: Set<string>): Event[] {
+    const history = historyOf(tree);
+    const events: Event[] = history.restores.map((restore) => ({
+      time: restore.time,
+      seq: Infinity,
+      restore,
+      tree,
+    }));
+    for (const entry of history.snapshotsById.values()) {
+      const { listing, renames, time } = entry;
+      const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;
+      if (renames && !seen.has(entry.id)) events.push({ time, seq: -1, renames });
+      seen.add(entry.id);
+      if (listing && !isAttempt && time >= (this.lastSnapshot?.entry.time ?? 0))
+        this.lastSnapshot = { entry, history };
+    }
+
+    let time = 0;
+    const nodes = [...history.effects.keys()].flatMap((id) => tree.node(id) ?? []);
+    for (const { id, seq, head, turn } of nodes.sort((a, b) => a.seq - b.seq)) {
+      time = Math.max(time, head.time);
+      if (tree === this.tree) this.clock.push({ seq, time });
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const isAttempt = attemptOf(turn) !== undefined;
+      const snapshot = history.seenBy.get(id) ?? history.snapshots.get(turn.prompt?.id ?? '')?.at(-1);
+      this.branches.set(id, history.branches.get(snapshot?.id ?? ''));
+      for (const changes of groupBy(history.effects.get(id) ?? [], ({ path }) => path).values())
+        for (const change of compacted(changes))
+          events.push({ time, seq, step: { id, time, seq, change, isAttempt } });
+    }
+    return events;
+  }
+
+  private addRestore(entry: HeadOf<'restore'>, tree: SessionTree): void {
+    const { id, time, reason, merged, overwritten = [], renames = [] } = entry;
+    // An Undo is announced before it writes, and counts once it has.
+    if (reason === 'undoing') return;
+    this.rename(renames, time);
+    const changes = new Map((reason === 'fork' ? [] : entry.changes).map((change) => [change.path, change]));
+    const inForce = (ids: string[]): string[] => ids.map((it) => tree.node(it)?.id ?? it);
+    const steps = new Map(merged?.map((it) => [it.path, { out: inForce(it.out), in: inForce(it.in) }]));
+    for (const path of new Set([...changes.keys(), ...steps.keys()])) {
+      const restore = {
+        id,
+        time,
+        change: changes.get(path),
+        isOverwriting: overwritten.includes(path),
+        isUndo: reason === 'undo',
+      };
+      this.of(path).addRestore({ ...restore, merged: steps.get(path) });
+    }
+  }
+}

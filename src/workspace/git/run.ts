@@ -1,0 +1,64 @@
+// The user's own git. It runs programs that a repository's config names, so the folder must be trusted.
+import { spawn } from 'node:child_process';
+import { buffer } from 'node:stream/consumers';
+import { CoppiceError } from '../../tree/errors';
+import { decodePaths, encodePaths } from '../byte-paths';
+
+/** Set when Coppice is started from one of git's own hooks, where they would name another repository. */
+export const FOREIGN_VARIABLES = [
+  ...['DIR', 'WORK_TREE', 'INDEX_FILE', 'PREFIX', 'COMMON_DIR', 'OBJECT_DIRECTORY'],
+  ...['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((kind) => `${kind}_PATHSPECS`),
+].map((name) => `GIT_${name}`);
+
+interface GitOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** What git prints, as it comes. Paths given to it are never patterns, and it leaves the index alone. */
+export async function* gitOutput(
+  folder: string,
+  args: string[],
+  options: GitOptions = {},
+): AsyncGenerator<Buffer> {
+  const { input = '', env } = options;
+  const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLES.includes(name));
+  const child = spawn('git', ['--no-optional-locks', '--literal-pathspecs', ...args], {
+    cwd: folder,
+    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', ...env },
+    windowsHide: true,
+  });
+  let complaint = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
+  const exited = new Promise<number | null>((resolve) => {
+    child.on('close', resolve).on('error', () => {
+      complaint = 'it cannot be started';
+      resolve(null);
+    });
+  });
+  // A git that stops reading says why as it exits.
+  child.stdin.on('error', () => undefined).end(encodePaths(input));
+  try {
+    yield* child.stdout as AsyncIterable<Buffer>;
+    if ((await exited) === 0) return;
+    const cause = /^fatal: (.*)/m.exec(complaint)?.[1] ?? complaint.trim().split('\n').at(-1);
+    throw new CoppiceError(`git failed: ${cause}`);
+  } finally {
+    child.kill();
+  }
+}
+
+export async function git(folder: string, args: string[], options?: GitOptions): Promise<string> {
+  return decodePaths(await buffer(gitOutput(folder, args, options)));
+}
+
+/** Asked of git with `-z`. */
+export const gitList = async (folder: string, args: string[]): Promise<string[]> =>
+  (await git(folder, args)).split('\0').filter(Boolean);
+
+/** More paths than this may not fit on a command line. */
+const MOST_PATHS_NAMED = 50;
+
+/** Arguments that limit a command to these paths where they can be named, and otherwise do not limit it. */
+export const limitedTo = (paths: string[]): string[] =>
+  paths.length <= MOST_PATHS_NAMED && paths.every((path) => path.isWellFormed()) ? ['--', ...paths] : [];

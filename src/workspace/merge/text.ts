@@ -1,0 +1,96 @@
+// A three-way merge of lines. Git and the diff3 libraries also refuse changes that only touch; this merges them.
+import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
+
+/** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
+export interface Merged<Version> {
+  mine: Version;
+  theirs: Version;
+}
+
+const hasCrlf = (text: string): boolean => text.includes('\r\n');
+
+export function mergeTexts(base: string, mine: string, theirs: string): Merged<string> {
+  // An editor or git may have given my copy other line ends throughout.
+  if (hasCrlf(base) === hasCrlf(theirs) && hasCrlf(base) !== hasCrlf(mine) && mine.includes('\n')) {
+    const likeMine = (text: string): string => text.replace(/\r?\n/g, hasCrlf(mine) ? '\r\n' : '\n');
+    const myLines = new Set(splitLines(mine));
+    const isConverted = likeMine(mine) === mine && splitLines(likeMine(base)).some((it) => myLines.has(it));
+    if (isConverted) [base, theirs] = [likeMine(base), likeMine(theirs)];
+  }
+  const lines = splitLines(base);
+  const my = hunksBetween(lines, splitLines(mine));
+  const their = hunksBetween(lines, splitLines(theirs));
+  const isMine = new Set(my);
+
+  const regions = overlapping([...my, ...their]).map(({ start, end, hunks }): Merged<Hunk> => {
+    const sideOf = (wanted: boolean): string[] | undefined => {
+      const own = hunks.filter((hunk) => isMine.has(hunk) === wanted);
+      return own.length > 0 ? withHunks(lines, own, start, end) : undefined;
+    };
+    const [left, right] = [sideOf(true), sideOf(false)];
+    const onlyDelete = hunks.every((hunk) => hunk.lines.length === 0);
+    const agreed = onlyDelete
+      ? []
+      : left && right
+        ? start === end && containing(left, right)
+        : (left ?? right);
+    return {
+      mine: { start, end, lines: agreed || (left ?? []) },
+      theirs: { start, end, lines: agreed || (right ?? []) },
+    };
+  });
+  const textOf = (side: keyof Merged<Hunk>): string =>
+    joinLines(
+      withHunks(
+        lines,
+        regions.map((region) => region[side]),
+      ),
+    );
+  return { mine: textOf('mine'), theirs: textOf('theirs') };
+}
+
+/** Of two insertions at one place, the longer, if it begins or ends with the other. */
+function containing(a: string[], b: string[]): string[] | undefined {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const standsAt = (offset: number): boolean => short.every((line, at) => long[offset + at] === line);
+  return standsAt(0) || standsAt(long.length - short.length) ? long : undefined;
+}
+
+/** Hunks that share a line, or that insert at one place, or one inside the other. */
+function overlapping(hunks: Hunk[]): { start: number; end: number; hunks: Hunk[] }[] {
+  const regions: ReturnType<typeof overlapping> = [];
+  for (const hunk of hunks.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    const region = regions.at(-1);
+    if (region && (hunk.start < region.end || (hunk.start === region.start && hunk.end === region.end))) {
+      region.hunks.push(hunk);
+      region.end = Math.max(region.end, hunk.end);
+    } else regions.push({ start: hunk.start, end: hunk.end, hunks: [hunk] });
+  }
+  return regions;
+}
+
+/** One text with both versions of each place where the two differ, marked as git marks them. */
+export function withMarkers({ mine, theirs }: Merged<string>, names: Merged<string>): string {
+  const [lines, end] = [splitLines(mine), hasCrlf(mine) ? '\r\n' : '\n'];
+  const marked = hunksBetween(lines, splitLines(theirs)).map((hunk) => ({
+    ...hunk,
+    lines: [
+      [`<<<<<<< ${names.mine}${end}`],
+      lines.slice(hunk.start, hunk.end),
+      [`=======${end}`],
+      hunk.lines,
+      [`>>>>>>> ${names.theirs}${end}`],
+    ].flat(),
+  }));
+  return joinLines(withHunks(lines, marked));
+}
+
+/** `edited` was made from `written`. This takes back its edits of the lines that `original` lacks. */
+export function withWrittenLines(original: string, written: string, edited: string): string {
+  const lines = splitLines(written);
+  const added = hunksBetween(lines, splitLines(original));
+  const kept = hunksBetween(lines, splitLines(edited)).filter(
+    (edit) => !added.some(({ start, end }) => Math.max(start, edit.start) < Math.min(end, edit.end)),
+  );
+  return joinLines(withHunks(lines, kept));
+}

@@ -1,0 +1,188 @@
+// What changed from one snapshot to the next, and who is known to have changed it.
+import type { Stats } from 'node:fs';
+import { join } from 'node:path';
+import { append, groupBy } from '../../tree/collections';
+import type { FileChange, FileState, HeadOf } from '../../tree/entries';
+import {
+  ABSENT,
+  changeBetween,
+  compacted,
+  isSameState,
+  UNKNOWN,
+  unknownBecause,
+} from '../../tree/file-change';
+import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/listing';
+import type { DiskReader } from '../disk-reader';
+import { pathsBetween } from '../git/committed';
+import type { Moves } from '../git/moves';
+import { findRenames } from '../merge/renames';
+import { USER, type Writing } from './activity';
+import { type Contents, fromRoot, REPOSITORY_GONE } from './contents';
+import { type Layer, peel } from './layers';
+import { type Rename, renamesBetween } from './renames';
+import type { Survey } from './survey';
+
+/** What is known of the time since the last snapshot. */
+export interface Interval {
+  base: Snapshot;
+  since: number;
+  /** Where it lies within a turn: when that began. */
+  turnBegan?: number;
+  /** The text of the commands that ran. */
+  commands?: string;
+  /** Asked once the folder has been read, since a writer speaks before it writes. */
+  writings?: () => Promise<Writing[]>;
+  /** The key of a worker whose writings are on record already. */
+  ownKey?: string;
+}
+
+export interface Comparison extends Pick<HeadOf<'snapshot'>, 'git'> {
+  /** What nobody is known to have done. */
+  changes: FileChange[];
+  user: FileChange[];
+  others: FileChange[];
+  commits: Moves['commits'];
+  renames: Rename[];
+}
+
+export const NO_CHANGES: Comparison = { changes: [], user: [], others: [], commits: [], renames: [] };
+
+interface Sides extends Interval {
+  snapshot: Snapshot;
+  moves: Map<string, Moves>;
+  contents: Contents;
+  disk: DiskReader;
+  survey: Survey;
+}
+
+type Named = Layer & ({ by: string } | { summary: string });
+
+const MOVED_IN = 'it was moved here from a place that is not recorded, such as an ignored file';
+/** The kernel's clock for files runs behind by up to a tick. */
+export const TICK_MS = 10;
+
+export const isOlderThanTurn = (stats: Stats | undefined, turnBegan = 0): boolean =>
+  stats !== undefined && (stats.birthtimeMs || stats.mtimeMs) < turnBegan - TICK_MS;
+
+/** A file that came out of an unrecorded place is taken out of `snapshot`. */
+export async function compare(sides: Sides): Promise<Comparison> {
+  const { base, snapshot, moves, contents, ownKey } = sides;
+  const all = await changesIn(sides);
+  const { layers, brought } = await broughtByGit(sides, new Set(all.map(({ path }) => path)));
+  for (const { by, changes } of all.length > 0 ? ((await sides.writings?.()) ?? []) : [])
+    for (const change of changes) append(layers, change.path, { change, extent: 'written', by });
+
+  const found: Comparison = {
+    ...structuredClone(NO_CHANGES),
+    commits: [...moves.values()].flatMap((it) => it.commits),
+  };
+  for (const whole of all) {
+    const { parts, rest } = await peel(contents.blobs, whole, layers.get(whole.path) ?? []);
+    const byList = groupBy(parts, ([layer]) => {
+      if ('summary' in layer) return void brought.set(whole.path, layer.summary);
+      return layer.by === ownKey ? undefined : layer.by === USER ? found.user : found.others;
+    });
+    for (const [list, own] of byList) list?.push(...compacted(own.map(([, change]) => change)));
+    if (rest) found.changes.push(rest);
+  }
+  if (sides.turnBegan !== undefined) found.changes = await withoutMovedIn(sides, found.changes);
+
+  const missing = all.filter(({ path, after }) => after === null && base.files.has(path));
+  const lastStates = missing.map(({ path }): [string, FileState] => [path, base.files.get(path) ?? ABSENT]);
+  found.renames = await renamesBetween(contents, base, snapshot, new Map(lastStates));
+  if (brought.size > 0)
+    found.git = { summary: [...new Set(brought.values())].join('. '), files: brought.size };
+  return found;
+}
+
+async function changesIn({ base, snapshot, contents, survey }: Sides): Promise<FileChange[]> {
+  const paths = [...snapshot.files]
+    .filter(([path, state]) => !isListedAlike(state, base.files.get(path)) && !isSkipped(base, path))
+    .map(([path]) => path);
+  const before = await contents.statesIn(base, paths.sort());
+  const changes = paths.flatMap((path) => {
+    const [from = ABSENT, to = ABSENT] = [before.get(path), snapshot.files.get(path)];
+    const sight = base.files.has(path)
+      ? undefined
+      : survey.sight.get(enclosing(base.repositories, path) ?? '');
+    const stood = sight ? withAccessOf(from, to, sight) : from;
+    return isSameState(stood, to) ? [] : changeBetween(path, stood, to);
+  });
+
+  // Its files cannot even be named.
+  const gone = unknownBecause(REPOSITORY_GONE);
+  const lost = [...base.repositories.values()].filter(
+    ({ path, commit }) => path && commit && !snapshot.repositories.has(path) && !isSkipped(snapshot, path),
+  );
+  const emptied = lost.filter(({ path }) => !changes.some((change) => change.path.startsWith(`${path}/`)));
+  return [...changes, ...emptied.map(({ path }) => changeBetween(path, gone, gone))];
+}
+
+/** What neither git nor the last snapshot saw of a file's permissions is taken to have been as it is now. */
+function withAccessOf(
+  committed: FileState,
+  { mode, permissions }: FileState,
+  sight: { executableBit: boolean; permissions: boolean },
+): FileState {
+  if (!committed.mode || !mode || [committed.mode, mode].includes('link')) return committed;
+  const stood = sight.executableBit ? committed : { ...committed, mode };
+  if (sight.permissions || permissions === undefined) return stood;
+  // The executable bits go with the bits for reading.
+  const bits = stood.mode === 'executable' ? permissions | ((permissions & 0o444) >> 2) : permissions & 0o666;
+  return { ...stood, permissions: stood.mode === mode ? permissions : bits };
+}
+
+/** Git's changes to the files that were read. `brought` has the others, with what git did. */
+async function broughtByGit(
+  { moves, contents, snapshot, base }: Sides,
+  changed: Set<string>,
+): Promise<{ layers: Map<string, Named[]>; brought: Map<string, string> }> {
+  const [layers, brought] = [new Map<string, Named[]>(), new Map<string, string>()];
+  for (const [repository, { incoming }] of moves) {
+    const between = async (from: string | null, to: string | null): Promise<string[]> =>
+      (await pathsBetween(join(contents.root, repository), from, to).catch(() => [])).map((path) =>
+        fromRoot(repository, path),
+      );
+    for (const { from, to, extent, summary } of changed.size > 0 ? incoming : []) {
+      const paths = (await between(from, to)).filter((path) => changed.has(path));
+      const [before, after] = await Promise.all(
+        [from, to].map((id) => contents.committed(repository, id, paths)),
+      );
+      for (const path of paths) {
+        const change = changeBetween(path, before?.get(path) ?? ABSENT, after?.get(path) ?? ABSENT);
+        append(layers, path, { change, extent, summary });
+      }
+    }
+    const summary = incoming.findLast(({ extent }) => extent === 'certain')?.summary;
+    const [from = null, to = null] = [base, snapshot].map((it) => it.repositories.get(repository)?.commit);
+    for (const path of summary ? await between(from, to) : [])
+      if (summary && !snapshot.files.has(path) && !isSkipped(snapshot, path)) brought.set(path, summary);
+  }
+  return { layers, brought };
+}
+
+/** A file that is older than the turn, and is no recorded file under a new name, was not the turn's to begin with. */
+async function withoutMovedIn(
+  { snapshot, contents, disk, turnBegan = 0 }: Sides,
+  changes: FileChange[],
+): Promise<FileChange[]> {
+  const suspects = changes.filter(({ path, before, after }) => {
+    const stats = disk.fileStat(path);
+    const isUnwritten = before !== after && (stats?.mtimeMs ?? Infinity) < turnBegan - TICK_MS;
+    return after !== UNKNOWN && isOlderThanTurn(stats, turnBegan) && (before === null || isUnwritten);
+  });
+  if (suspects.length === 0) return changes;
+  const [renames, recorded] = [
+    await findRenames(contents.blobs, changes),
+    new Set(changes.map((it) => it.before)),
+  ];
+  const movedIn = new Set(suspects.filter(({ path, after }) => !renames.has(path) && !recorded.has(after)));
+  const unknown = unknownBecause(MOVED_IN);
+  for (const { path } of movedIn) {
+    snapshot.files.delete(path);
+    snapshot.skipped.add(path);
+  }
+  return changes.map((change) =>
+    movedIn.has(change) ? changeBetween(change.path, unknown, unknown) : change,
+  );
+}

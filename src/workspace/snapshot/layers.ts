@@ -1,0 +1,71 @@
+// Between two snapshots, several hands may change one file. This parts what is known of them from the rest.
+import type { Blobs } from '../../store/blobs';
+import type { FileChange, FileState } from '../../tree/entries';
+import {
+  changeBetween,
+  changesNothing,
+  isExact,
+  isSameState,
+  stateAfter,
+  stateBefore,
+} from '../../tree/file-change';
+import type { Incoming } from '../git/moves';
+import { hasChange, isClean, mergeFile, textOf } from '../merge/file';
+
+/** A change that someone is known to have made. Git made its own to a commit; a `written` one was made on disk. */
+export interface Layer {
+  change: FileChange;
+  extent: Incoming['extent'] | 'written';
+}
+
+/** Gives each layer's part of a file's change, where it has one, and what is left. `layers` come oldest first. */
+export async function peel<Known extends Layer>(
+  blobs: Blobs,
+  whole: FileChange,
+  layers: Known[],
+): Promise<{ parts: [Known, FileChange][]; rest: FileChange | undefined }> {
+  const [first, last]: [[Known, FileChange][], [Known, FileChange][]] = [[], []];
+  let [start, end] = [stateBefore(whole), stateAfter(whole)];
+  const waiting = layers.filter(({ change }) => isExact(change));
+
+  // What was written last comes off the end, with no need to merge it.
+  for (let layer = waiting.at(-1); layer?.extent === 'written'; layer = waiting.at(-1)) {
+    if (isSameState(start, end) || !isSameState(stateAfter(layer.change), end)) break;
+    last.unshift([layer, layer.change]);
+    end = stateBefore(layer.change);
+    waiting.pop();
+  }
+  for (const layer of waiting) {
+    const next = isSameState(start, end) ? start : await afterLayer(blobs, layer, start, end);
+    if (!isSameState(start, next)) first.push([layer, changeBetween(whole.path, start, next)]);
+    start = next;
+  }
+  const [parts, rest] = [[...first, ...last], changeBetween(whole.path, start, end)];
+  return { parts, rest: parts.length === 0 ? whole : changesNothing(rest) ? undefined : rest };
+}
+
+async function afterLayer(
+  blobs: Blobs,
+  { change, extent }: Layer,
+  start: FileState,
+  end: FileState,
+): Promise<FileState> {
+  if (extent === 'whole') return end;
+  const merged = await mergeFile(blobs, stateBefore(change), start, stateAfter(change));
+  const hasHappened =
+    extent === 'certain' ||
+    (extent === 'written' && isSameState(stateBefore(change), start)) ||
+    (isClean(merged) && (await hasChange(blobs, end, change)));
+  if (!hasHappened) return start;
+  // Git writes a file afresh, with the line ends and permissions that it sees fit.
+  return extent !== 'written' && (await haveSameLines(blobs, merged.theirs, end)) ? end : merged.theirs;
+}
+
+async function haveSameLines(blobs: Blobs, a: FileState, b: FileState): Promise<boolean> {
+  if (a.mode !== b.mode) return false;
+  if (a.content === b.content) return true;
+  const [first, second] = await Promise.all(
+    [a, b].map(async (it) => (await textOf(blobs, it))?.replaceAll('\r\n', '\n')),
+  );
+  return first !== undefined && first === second;
+}

@@ -1,0 +1,34 @@
+// Where files have gone that are no longer at their paths.
+import type { FileState } from '../../tree/entries';
+import { ABSENT, changeBetween } from '../../tree/file-change';
+import type { Snapshot } from '../../tree/listing';
+import { findRenames } from '../merge/renames';
+import type { Contents } from './contents';
+
+export type Rename = [from: string, to: string];
+
+/** To read more new files than this would hold up a turn. Those with a name that is looked for come first. */
+const MOST_READ = 500;
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** `missing` are files of `then`, as they last were, that `now` lacks. */
+export async function renamesBetween(
+  contents: Contents,
+  then: Snapshot,
+  now: Snapshot,
+  missing: Map<string, FileState>,
+): Promise<Rename[]> {
+  if (missing.size === 0) return [];
+  const names = new Set([...missing.keys()].map(nameOf));
+  const paths = [...(await contents.pathsBetween(then, now).catch(() => now.files.keys()))]
+    .filter((path) => !missing.has(path) && !then.files.get(path)?.content)
+    .sort((a, b) => Number(names.has(nameOf(b))) - Number(names.has(nameOf(a))));
+  const come = await contents.changesBetween(then, now, new Set(paths.slice(0, MOST_READ)));
+  const gone = [...missing].map(([path, state]) => changeBetween(path, state, ABSENT));
+  const renames = await findRenames(contents.blobs, [
+    ...gone,
+    ...come.filter(({ before }) => before === null),
+  ]);
+  return [...renames].map(([to, from]) => [from, to]);
+}

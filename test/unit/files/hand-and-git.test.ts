@@ -1,0 +1,163 @@
+// What the user and git do between and inside turns is theirs, and no action loses it.
+import { expect, test } from 'vitest';
+import { create } from './project';
+import { numbered, story } from './story';
+
+const bisect = async (it, check: string) =>
+  JSON.parse((await it.run('bisect', '--check', check, '--json')).stdout);
+
+test('bisect passes over a fault that the user mended', async () => {
+  const it = await story({ a: 'good\n', b: 'good\n' });
+  await it.turn('echo bad > a');
+  it.you('echo mended > a');
+  await it.turn('touch harmless');
+  await it.turn('echo bad > b');
+  expect(await bisect(it, '! grep -q bad a b')).toMatchObject({ number: 3, cause: 'turn' });
+  expect((await it.run('cat', 'a', '--at', '2')).stdout).toBe('mended\n');
+});
+
+test.each([
+  ['user', 'your edit', () => 'echo bad > a'],
+  ['git', 'Pulled 1 commit', (it) => it.colleague('echo bad > a')],
+])('bisect names a fault that came between turns, from the %s', async (cause, words, command) => {
+  const it = await story({ a: 'good\n' });
+  await it.turn('touch one');
+  it.you(command(it));
+  await it.turn('touch two');
+  await it.turn('echo "# comment" >> a');
+  const found = await bisect(it, '! grep -q bad a');
+  expect(found).toMatchObject({ turnId: null, cause });
+  expect(found.message).toContain('after turn 1');
+  expect(found.message.toLowerCase()).toContain(words.toLowerCase());
+});
+
+test('bisect works with a test that the session wrote on the way', async () => {
+  const it = await story({ code: 'good\n' });
+  await it.turn('touch one');
+  await it.turn('echo "grep -q good code" > test.sh');
+  await it.turn('touch three');
+  await it.turn('echo bad > code');
+  await it.turn('touch five');
+  expect(await bisect(it, 'sh test.sh')).toMatchObject({ number: 4 });
+});
+
+test('an attempt after an earlier turn has the user’s edits, and nothing of later turns', async () => {
+  const it = await story({ a: 'first\n', b: 'first\n' });
+  await it.turn('echo one > a');
+  await it.turn('echo two > a');
+  it.you('echo mine > b; echo mine > new');
+  const { check } = await it.attempt([], '--at', '1', '--check', 'cat *');
+  expect(check.output).toBe('one\nmine\nmine\n');
+});
+
+test('Keep merges with an edit elsewhere in the same file', async () => {
+  const it = await story({ a: numbered(30) });
+  const { turnId } = await it.attempt('sed -i "5s/$/ won/" a');
+  it.you('sed -i "25s/$/ mine/" a');
+  expect((await it.json('keep', turnId)).files).toEqual([{ path: 'a', result: 'restored' }]);
+  expect(it.disk().a).toBe(numbered(30).replace('line 5\n', 'line 5 won\n').replace('25\n', '25 mine\n'));
+});
+
+test.each([
+  ['deleted', () => 'rm junk'],
+  ['pulled away', (it) => (it.you('git add -A; git commit -qm junk'), it.colleague('rm junk'))],
+])('what the user has %s is in no copy, and Keep does not bring it back', async (_, command) => {
+  const it = await story({ a: 'old\n' });
+  await it.turn('echo junk > junk');
+  it.you(command(it));
+  const { turnId } = await it.attempt('ls > a');
+  expect((await it.json('keep', turnId)).files).toEqual([{ path: 'a', result: 'restored' }]);
+  expect(it.disk()).toEqual({ a: 'a\n' });
+});
+
+test('a rename is taken back with the lines that the user added before and after it', async () => {
+  const it = await story({ e1: numbered(9) });
+  await it.turn('true');
+  it.you('echo before >> e1');
+  await it.turn('mv e1 e2');
+  it.you('sed -i "1i after" e2');
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ e1: `after\n${numbered(9)}before\n` });
+});
+
+test.each([
+  ['mv .env settings', 'settings'],
+  ['mv app service', 'service/local.db'],
+])('an ignored file that `%s` brings into sight survives, and is never stored', async (command, path) => {
+  const it = await story({ '.gitignore': '.env\napp/local.db\n', 'app/main': 'code\n' });
+  it.you('echo KEY=private-1 > .env; echo private-2 > app/local.db');
+  const { [path === 'settings' ? '.env' : 'app/local.db']: text } = it.disk();
+  await it.turn(command);
+  expect((await it.run('diff')).stdout).not.toContain('private');
+  await it.run('restore', '--at', '0');
+  expect(Object.values(it.disk())).toContain(text);
+  expect(it.isStored('private-')).toBe(false);
+});
+
+test('a worktree that a turn adds is no change of its own', async () => {
+  const it = await story({ a: 'a\n' });
+  expect((await it.turn('git worktree add -q .claude/worktrees/x')).files).toEqual([]);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: 'a\n', '.claude/worktrees/x/a': 'a\n' });
+});
+
+test('an edit that was hidden from git stays when a turn uncovers it', async () => {
+  const it = await story({ a: 'a\n' });
+  it.you('git update-index --skip-worktree a; echo mine > a');
+  await it.turn('git update-index --no-skip-worktree a');
+  await it.run('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: 'mine\n' });
+});
+
+test.each([
+  ['pull', (pull) => pull],
+  ['merge', (pull) => `${pull.replace(/pull.*edit/, 'fetch -q')}; git merge -q FETCH_HEAD`],
+  ['checkout', (pull) => `${pull.replace(/pull.*edit/, 'fetch -q')}:theirs; git checkout -q theirs`],
+])('what a turn’s git %s brings stays, and is no turn’s', async (_, command) => {
+  const it = await story({ a: numbered(9), own: 'old\n' });
+  const pull = it.colleague('echo theirs >> a; echo theirs > b');
+  expect((await it.turn(`${command(pull)}; echo new > own`)).files).toEqual(['own']);
+  for (const file of ['a', 'b']) expect((await it.cli.json('blame', file)).at(-1).turnId).toBe(null);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: `${numbered(9)}theirs\n`, b: 'theirs\n', own: 'old\n' });
+});
+
+test('work of another git branch is not written onto this one unasked', async () => {
+  const it = await story({ a: 'a\n' });
+  it.you('git checkout -qb feature');
+  await it.turn('echo one > a');
+  await it.turn('echo two > a; git commit -qam two');
+  it.you('git checkout -q main');
+  const { status, stdout, stderr } = await it.run('restore', '--at', '1');
+  expect([status, it.disk()]).toEqual([1, { a: 'a\n' }]);
+  expect(stdout + stderr).toContain('git branch feature');
+  await it.json('restore', '--at', '1', '--force');
+  expect(it.disk()).toEqual({ a: 'one\n' });
+});
+
+test('Keep brings an edit inside a submodule', async () => {
+  const [it, library] = [await story({ a: 'a\n' }), await story({ lib: 'old\n' })];
+  it.you(`git -c protocol.file.allow=always submodule -q add ${library.root} sub; git commit -qm sub`);
+  const { turnId } = await it.attempt('echo new > sub/lib');
+  expect((await it.json('keep', turnId)).files).toEqual([{ path: 'sub/lib', result: 'restored' }]);
+  expect(it.disk()['sub/lib']).toBe('new\n');
+});
+
+test('Keep says what became of an ignored file that the attempt created', async () => {
+  const it = await story({ '.gitignore': '*.local\n' });
+  const { turnId } = await it.attempt([create('settings.local', 'x\n'), create('a', 'a\n')]);
+  const { files } = JSON.parse((await it.run('keep', turnId, '--json')).stdout);
+  const { result } = files.find(({ path }) => path === 'settings.local');
+  expect(result === 'created').toBe('settings.local' in it.disk());
+  expect(it.disk().a).toBe('a\n');
+});
+
+test('a conflict can be written with markers', async () => {
+  const it = await story({ a: numbered(3) });
+  await it.turn('sed -i "2s/$/ turn/" a');
+  it.you('sed -i "2s/$/ mine/" a');
+  await it.run('restore', '--at', '0', '--markers');
+  expect(it.disk().a).toBe(
+    "line 1\n<<<<<<< yours\nline 2 turn mine\n=======\nline 2\n>>>>>>> the turn's\nline 3\n",
+  );
+});

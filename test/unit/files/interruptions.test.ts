@@ -1,0 +1,55 @@
+// Kills, gaps and second sessions: what is known stays known, and the rest is said.
+import { expect, test, vi } from 'vitest';
+import { story } from './story';
+
+const until = (isSo: () => boolean) => vi.waitUntil(isSo, { timeout: 60_000 });
+
+test.each(['SIGHUP', 'SIGKILL'])('an uncommitted file outlives a turn that ends with %s', async (signal) => {
+  const it = await story({ a: 'committed\n' });
+  await it.turn('true');
+  it.you('echo uncommitted > a');
+  const gate = it.gate();
+  const { child, ended } = it.startTurn(`echo overwritten > a; ${gate.command}`);
+  await until(gate.isReached);
+  child.kill(signal);
+  await ended;
+  it.you(`find ${it.cli.env.COPPICE_HOME}/blobs -exec touch -d '90 days ago' {} +`);
+  await it.cli.json('doctor', '--repair');
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: 'uncommitted\n' });
+});
+
+test('a restore across a turn that was not recorded warns, and exits 1', async () => {
+  const it = await story({ a: 'a\n' });
+  await it.turn('true');
+  await it.turn('echo b > a; mv .git .away');
+  it.you('mv .away .git');
+  const { status, stdout, stderr } = await it.run('restore', '--at', '1');
+  expect(status).toBe(1);
+  expect(stdout + stderr).toMatch(/not recorded/);
+});
+
+test.each(['a command', 'no call'])('a restore during a turn with %s is not that turn’s', async (kind) => {
+  const it = await story({ a: 'a\n' });
+  const { id: other } = await it.turn('echo other > a');
+  it.id = 'new';
+  const gate = it.gate();
+  const held = kind === 'no call' ? it.model.hang() : undefined;
+  const { length } = it.model.requests;
+  const { ended } = it.startTurn(...(held ? [] : [`${gate.command}; echo own > own`]));
+  await until(held ? () => it.model.requests.length > length : gate.isReached);
+  await it.cli.json('restore', other, '--at', '0');
+  gate.open();
+  held?.release();
+  expect(JSON.parse((await ended).stdout).files).toEqual(held ? [] : ['own']);
+});
+
+test('another session’s turn in the same folder is not this one’s', async () => {
+  const it = await story({ a: 'a\n' });
+  const gate = it.gate();
+  const { ended } = it.startTurn(`${gate.command}; echo own > own`);
+  await until(gate.isReached);
+  expect((await it.turn('echo other > a')).files).toEqual(['a']);
+  gate.open();
+  expect(JSON.parse((await ended).stdout).files).toEqual(['own']);
+});

@@ -1,0 +1,277 @@
+// Random work by an agent, by hand and by git, with every action that writes files. The judge is a copy of the real disk.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { contentAt, contentsFor } from '../../../src/sessions/files/changes';
+import { scratchFolder } from '../../support/sessions';
+import { openShell } from '../cli/shell';
+import { create, edit, git, shell } from '../files/project';
+import { raceProject } from '../trying/race';
+import { copyOf, type Disk, linesOf, minus, sh, World } from './world';
+
+const FIRST = Number(process.env.SEED ?? 1);
+const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 12));
+const STEPS = 18;
+
+class Walk {
+  readonly told: string[] = [];
+  /** By turn id: the folder before and after it. */
+  readonly copies = new Map<string, { before: Disk; after: Disk }>();
+  /** Lines that some turn removed, which a move may remove again. */
+  readonly removedByTurns = new Set<string>();
+  readonly sessions = new Set<string>();
+
+  constructor(
+    readonly world: World,
+    readonly it,
+    readonly cli,
+  ) {}
+
+  get window() {
+    return this.it.window;
+  }
+
+  disk = () => copyOf(this.world.root);
+
+  async run(command) {
+    const outcome = await this.window.run(command);
+    this.told.push(`${JSON.stringify(command)} → ${outcome.message}`);
+    if (this.window.session) this.sessions.add(this.window.session.id);
+    return outcome;
+  }
+
+  byHand() {
+    const { world } = this;
+    const command = world.hasGit && world.chance(0.4) ? world.gitCommand() : world.edit('h');
+    this.told.push(`you: ${command}`);
+    sh(world.root, command);
+  }
+
+  noteTurn(before: Disk, after: Disk, id = this.window.session.tree.leaf.turn.id) {
+    this.copies.set(id, { before, after });
+    this.sessions.add(this.window.session.id);
+    this.told.push(`  that was ${id}`);
+  }
+
+  /** What an edit would remove, tried on a copy, since git's commands in the same turn remove lines too. */
+  noteRemovals(...commands: string[]) {
+    const trial = scratchFolder();
+    sh(trial, `cp -a ${this.world.root}/. . && rm -rf .git; ${commands.join('; ')}`);
+    for (const line of minus(linesOf(this.disk()), linesOf(copyOf(trial)))) this.removedByTurns.add(line);
+    rmSync(trial, { recursive: true });
+  }
+
+  async turn() {
+    const { world } = this;
+    const [before, { path, line }] = [this.disk(), world.spot()];
+    const commands = Array.from({ length: world.pick([0, 1, 1, 1, 2]) }, () => world.edit('t'));
+    const calls = [];
+    if (line && world.chance(0.25)) {
+      calls.push(edit(path, `${line}\n`, `${world.word('t')}\n`));
+      this.removedByTurns.add(line);
+    } else if (world.chance(0.1)) calls.push(create(`f${world.word('')}`, world.lines('t', 3)));
+    this.noteRemovals(...commands);
+    if (world.hasGit && world.chance(0.3)) commands.push(world.gitCommand());
+    calls.push(...(world.chance(0.5) ? [commands.join('; ') || 'ls'] : commands).map(shell));
+    this.told.push(`turn: ${calls.map(({ toolCalls }) => JSON.stringify(toolCalls[0].input)).join(' ')}`);
+    await this.it.turn(...calls);
+    this.noteTurn(before, this.disk());
+  }
+
+  /** The command line is killed in the middle of a turn's command. */
+  async kill() {
+    const { world, window, cli } = this;
+    const [before, command, begun] = [this.disk(), world.edit('t'), join(scratchFolder(), 'begun')];
+    this.noteRemovals(command);
+    this.told.push(`killed turn: ${command}`);
+    window.model.queue(shell(`${command}; touch ${begun}; sleep 600`));
+    const { id } = window.session;
+    await this.run({ type: 'new' });
+    const { child, ended } = cli.start([
+      'ask',
+      id,
+      'go',
+      '--with',
+      'scripted',
+      '--endpoint',
+      window.model.baseUrl,
+      '--yes',
+    ]);
+    await vi.waitFor(() => expect(existsSync(begun)).toBe(true), { timeout: 60_000 });
+    child.kill('SIGKILL');
+    await ended;
+    await this.run({ type: 'resume', target: id });
+    this.noteTurn(before, this.disk());
+  }
+
+  /** Does something that writes files, and holds it to the rules that all such actions share. */
+  async writing(command, { mayRemove = new Set<string>() } = {}) {
+    const { world } = this;
+    const gitState = () =>
+      world.hasGit && git(world.root, 'ls-files', '--stage') + git(world.root, 'for-each-ref');
+    const [before, stateBefore] = [this.disk(), gitState()];
+    const { files = [], type } = await this.run(command);
+    const after = this.disk();
+    expect(gitState(), 'git’s index and refs').toBe(stateBefore);
+
+    const changed = Object.keys({ ...before, ...after }).filter(
+      (path) => JSON.stringify(before[path]) !== JSON.stringify(after[path]),
+    );
+    const written = files.filter(({ result }) => ['restored', 'created', 'deleted'].includes(result));
+    expect(changed.sort(), 'the files that it named').toEqual(written.map(({ path }) => path).sort());
+    if (!command.force) {
+      const gone = minus(linesOf(before), linesOf(after)).filter((line) => line[0] !== 't');
+      expect(minus(minus(gone, this.removedByTurns), mayRemove), 'lines that no turn wrote').toEqual([]);
+    }
+    if (changed.length > 0 && (command.force || world.chance(0.2))) {
+      await this.run({ type: 'undoBringFiles' });
+      expect(this.disk(), 'after Undo').toEqual(before);
+      if (!command.force) await this.run(command.type === 'keep' ? { ...command } : command);
+    }
+    return { before, after, isWhole: type !== 'failed' && written.length === files.length };
+  }
+
+  async move(turn: string, type = 'branch') {
+    const before = this.disk();
+    await this.run({ type, turn });
+    expect(this.disk(), 'a move without files').toEqual(before);
+  }
+
+  /** Of the turns' lines, none is left that the folder did not have at that turn. */
+  expectNoLaterLines(turn: string, after: Disk) {
+    const own = new Set(
+      this.window.session.tree.turns.flatMap(({ id }) =>
+        minus(linesOf(this.copies.get(id)?.after ?? {}), linesOf(this.copies.get(id)?.before ?? {})),
+      ),
+    );
+    const later = minus(linesOf(after), linesOf(this.copies.get(turn).after)).filter(
+      (line) => line[0] === 't' && own.has(line),
+    );
+    if (!this.told.some((line) => /git (checkout|stash)/.test(line)))
+      expect(later, 'lines of later turns').toEqual([]);
+  }
+
+  someTurn = () => this.world.pick(this.window.session.tree.turns.filter(({ id }) => this.copies.has(id))).id;
+
+  async moveWithFiles() {
+    const { world } = this;
+    const [home, turn] = [this.window.session.tree.leaf?.turn.id, this.someTurn()];
+    // There and back starts from where the files stand.
+    const bring = { type: 'bringFiles', afterMove: {} };
+    const settled = await this.writing(bring);
+    await this.move(turn, world.chance(0.2) ? 'fork' : 'branch');
+    const there = await this.writing(bring);
+    if (there.isWhole) this.expectNoLaterLines(turn, there.after);
+    if (!home || !settled.isWhole || !this.window.session.tree.has(home) || world.chance(0.4)) return;
+    await this.move(home);
+    expect((await this.writing(bring)).after, 'there and back').toEqual(there.before);
+  }
+
+  async restore() {
+    const turn = this.someTurn();
+    const force = this.world.chance(0.25) || undefined;
+    // What the user had deleted at that turn, and git has brought back, goes again.
+    const mayRemove = new Set(
+      minus(linesOf(this.disk()), linesOf(this.copies.get(turn).after)).filter((line) =>
+        this.isCommitted(line),
+      ),
+    );
+    const { after, isWhole } = await this.writing({ type: 'bringFiles', turn, force }, { mayRemove });
+    if (isWhole) this.expectNoLaterLines(turn, after);
+  }
+
+  isCommitted = (line: string) =>
+    this.world.hasGit &&
+    line[0] !== 'c' &&
+    git(this.world.root, 'log', '--all', '--format=%h', `-S${line}\n`) !== '';
+
+  async race() {
+    const { world } = this;
+    const [start, command, trial] = [this.disk(), world.edit('t'), scratchFolder()];
+    sh(trial, `cp -a ${world.root}/. . && rm -rf .git; ${command}`);
+    const made = copyOf(trial);
+    this.noteRemovals(command);
+    this.told.push(`race: ${command}`);
+    const { ids } = await this.it.race({ a: [shell(command)], b: [shell(world.edit('t'))] });
+    this.noteTurn(start, made, ids[0]);
+    if (world.chance(0.6))
+      sh(world.root, (this.told.push(`you: ${world.edit('h')}`), this.told.at(-1).slice(5)));
+
+    const { before, after, isWhole } = await this.writing({ type: 'keep', turn: ids[0] });
+    const [added, removed] = [minus(linesOf(made), linesOf(start)), minus(linesOf(start), linesOf(made))];
+    expect(minus(minus(linesOf(after), linesOf(before)), new Set(added)), 'added by Keep').toEqual([]);
+    expect(minus(minus(linesOf(before), linesOf(after)), new Set(removed)), 'removed by Keep').toEqual([]);
+    if (isWhole) expect(minus(added, linesOf(after)), 'the attempt’s lines').toEqual([]);
+  }
+
+  async resume() {
+    await this.run({ type: 'resume', target: this.world.pick([...this.sessions]) });
+  }
+
+  async expectEveryFile() {
+    const { session } = this.window;
+    const contents = contentsFor(session, this.world.root);
+    const paths = new Set([...this.copies.values()].flatMap(({ after }) => Object.keys(after)));
+    for (const { id, last } of session.tree.turns.filter(({ id }) => this.copies.has(id))) {
+      for (const path of paths) {
+        const text = await contentAt(session, contents, path, { at: last.id, where: id }).then(
+          async (blob) => String(await contents.blobs.find(blob)),
+          ({ message }) => (message.includes('did not exist') ? undefined : message),
+        );
+        expect(text, `${path} at ${id}`).toBe(this.copies.get(id).after[path]?.text);
+      }
+    }
+  }
+
+  /** Looks for where a line came in that the folder has at Current. */
+  async bisect() {
+    const { tree } = this.window.session;
+    const path = [];
+    for (let turn = tree.leaf?.turn; turn; turn = turn.parent) path.unshift(this.copies.get(turn.id));
+    const line =
+      path.length > 0 && this.world.pick(minus(linesOf(path.at(-1).after), linesOf(path[0].before)));
+    if (!line) return;
+    const has = (disk: Disk) => linesOf(disk).has(line);
+    const check = `! grep -rqw --exclude-dir=.git ${line} . && ! find . -lname ${line} | grep -q .`;
+    const { bisected, message } = await this.it.finish({ type: 'bisect', check });
+    this.told.push(`bisect ${line} → ${message}`);
+    const [{ by, node }, ...others] = bisected.finding.suspects;
+    const index = node.turn.number - 1;
+    const [before, after] =
+      node.type === 'prompt'
+        ? [path[index - 1]?.after ?? path[0].before, path[index].before]
+        : [path[index].before, path[index].after];
+    expect([others, has(before), has(after)], 'what bisect names').toEqual([[], false, true]);
+    if (line[0] !== 't') expect(by, `who brought ${line}`).not.toBe('turn');
+  }
+}
+
+const seeds = Array.from({ length: SEEDS }, (_, index) => FIRST + index);
+
+test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {
+  const world = new World(seed);
+  const cli = await openShell({}, world.root);
+  const walk = new Walk(
+    world,
+    await raceProject({}, { workspace: world.root, store: cli.store, isRepository: false }),
+    cli,
+  );
+  const weights = { turn: 8, byHand: 7, moveWithFiles: 4, restore: 2, race: 1.5, resume: 0.5, kill: 0.25 };
+  const actions = Object.entries(weights).flatMap(([name, weight]) => Array(weight * 4).fill(name));
+  try {
+    await walk.turn();
+    for (let step = 0; step < STEPS; step++) await walk[world.pick(actions)]();
+    await walk.expectEveryFile();
+    await walk.bisect();
+  } catch (error) {
+    error.message += `\n\nSEED=${seed} SEEDS=1:\n${walk.told.join('\n')}`;
+    if (process.env.KEEP)
+      sh(
+        '/',
+        `rm -rf ${process.env.KEEP}; cp -a ${cli.home} ${process.env.KEEP}; cp -a ${world.root} ${process.env.KEEP}/root`,
+      );
+    throw error;
+  }
+  await walk.window.service.close();
+  for (const folder of [world.root, cli.home]) rmSync(folder, { recursive: true, force: true });
+});
