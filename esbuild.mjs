@@ -23,8 +23,8 @@ const extension = {
   ...node,
   entryPoints: [
     'src/extension.ts',
-    { in: 'src/sessions/search-all/worker.ts', out: 'search-worker' },
-    { in: 'src/sessions/found/worker.ts', out: 'sync-worker' },
+    { in: 'src/features/search/worker.ts', out: 'search-worker' },
+    { in: 'src/ingest/found/worker.ts', out: 'sync-worker' },
   ],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },

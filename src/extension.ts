@@ -1,9 +1,9 @@
 // Activation only registers the ways in. The parts behind them load when one is used, or once the editor has started.
 import type * as vscode from 'vscode';
-import { registerChat } from './chat/register';
-import { Entrances } from './views/entrances';
-import { log } from './views/log';
-import { onDemand } from './views/on-demand';
+import { registerChat } from './editor/chat/register';
+import { Entrances } from './editor/entrances';
+import { log } from './editor/log';
+import { onDemand } from './editor/on-demand';
 import type { Parts } from './wiring';
 
 /** Where Coppice has never been used, only its background work is waiting. */

@@ -2,25 +2,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { startChat } from './chat/participant';
-import type { Chat } from './chat/register';
-import { SessionStore } from './sessions/open/session-store';
-import { SessionService } from './sessions/service';
-import { WindowState } from './sessions/window/window-state';
+import { startChat } from './editor/chat/participant';
+import type { Chat } from './editor/chat/register';
+import { SessionStore } from './sessions/session-store';
+import { SessionService } from './editor/window/window';
+import { WindowState } from './editor/window/window-state';
 import { Home } from './store/home';
-import { Actions } from './views/actions';
-import { offerBlameHover } from './views/blame/hover';
-import type { Entrances, Views } from './views/entrances';
-import { FILE_DIALOGS } from './views/file-dialogs';
-import { EditorAgents } from './views/models/agents';
-import type { NavigatorPanel } from './views/navigator/panel';
-import { registerPalette } from './views/palette';
-import { supportRecording } from './views/recording';
-import { registerSessionCommands } from './views/sessions/commands';
-import { Keeping } from './views/sessions/keeping';
-import { SessionsView } from './views/sessions/view';
-import { settings, surroundingsOf, workspaceRoot } from './views/settings';
-import { showStatus } from './views/status';
+import { Actions } from './editor/actions';
+import { offerBlameHover } from './editor/blame/hover';
+import type { Entrances, Views } from './editor/entrances';
+import { FILE_DIALOGS } from './editor/file-dialogs';
+import { EditorAgents } from './editor/models/agents';
+import type { NavigatorPanel } from './editor/navigator/panel';
+import { registerPalette } from './editor/palette';
+import { supportRecording } from './editor/recording';
+import { registerSessionCommands } from './editor/sessions-view/commands';
+import { Keeping } from './editor/sessions-view/keeping';
+import { SessionsView } from './editor/sessions-view/view';
+import { settings, surroundingsOf, workspaceRoot } from './editor/settings';
+import { showStatus } from './editor/status';
 
 export interface Parts extends Views, Chat {
   service: SessionService;
@@ -46,7 +46,7 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
 
   let loading: Promise<NavigatorPanel> | undefined;
   const navigator = (): Promise<NavigatorPanel> =>
-    (loading ??= import('./views/navigator/panel').then(({ NavigatorPanel }) => {
+    (loading ??= import('./editor/navigator/panel').then(({ NavigatorPanel }) => {
       const panel = new NavigatorPanel(context, actions);
       context.subscriptions.push(panel);
       return panel;
@@ -69,7 +69,7 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
   );
 
   if (existsSync(store.home.copies))
-    void import('./views/leftover-copies').then(({ tendCopies }) => tendCopies(service));
+    void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(service));
 
   // `npm start` sets this the first time.
   if (process.env.COPPICE_WELCOME && !state.values.lastId)

@@ -2,12 +2,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { importFile } from '../../src/sessions/import/import';
-import { SessionStore } from '../../src/sessions/open/session-store';
-import type { Session } from '../../src/sessions/open/session';
-import { entriesToShare, textsIn } from '../../src/sessions/share/copy';
-import { Mask } from '../../src/sessions/share/mask';
-import { findSecrets } from '../../src/sessions/share/secrets';
+import { importFile } from '../../src/ingest/import/import';
+import { SessionStore } from '../../src/sessions/session-store';
+import type { Session } from '../../src/sessions/session';
+import { entriesToShare, textsIn } from '../../src/features/share/shared-tree';
+import { Mask } from '../../src/features/share/mask';
+import { findSecrets } from '../../src/features/share/secrets';
 import { Home } from '../../src/store/home';
 import { count, grouped, previewOf } from '../../src/tree/text';
 import { readExpected } from './expected';

@@ -3,10 +3,10 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { updateFiles } from '../../src/sessions/files/update';
-import { importFile } from '../../src/sessions/import/import';
-import { importFolder } from '../../src/sessions/import/sources';
-import { SessionStore } from '../../src/sessions/open/session-store';
+import { updateFiles } from '../../src/ingest/update-files';
+import { importFile } from '../../src/ingest/import/import';
+import { importFolder } from '../../src/ingest/import/sources';
+import { SessionStore } from '../../src/sessions/session-store';
 import { Home } from '../../src/store/home';
 import type { FileChange } from '../../src/tree/entries';
 import { UNKNOWN, isExact } from '../../src/tree/file-change';

@@ -1,9 +1,9 @@
 // Following a file as it grows gives what one reading of the whole does.
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { followFile } from '../../src/sessions/import/follow';
-import { importFile } from '../../src/sessions/import/import';
-import type { SessionStore } from '../../src/sessions/open/session-store';
+import { followFile } from '../../src/ingest/import/follow';
+import { importFile } from '../../src/ingest/import/import';
+import type { SessionStore } from '../../src/sessions/session-store';
 import { CoppiceError } from '../../src/tree/errors';
 
 /** Writes the pieces to `path` one by one. After each, a whole reading must find nothing that following missed. */

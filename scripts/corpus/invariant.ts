@@ -1,7 +1,7 @@
 // Each prompt, reply, call and result in a file is on the path, on a branch that the user made, or reported.
-import type { ImportReport } from '../../src/sessions/import/import';
-import type { SessionStore } from '../../src/sessions/open/session-store';
-import type { Session } from '../../src/sessions/open/session';
+import type { ImportReport } from '../../src/ingest/import/import';
+import type { SessionStore } from '../../src/sessions/session-store';
+import type { Session } from '../../src/sessions/session';
 import { previewOf } from '../../src/tree/text';
 import { lineage } from '../../src/tree/turns';
 import { saidIn } from './said';

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import pLimit from 'p-limit';
-import type { Approval, Decision } from '../sessions/runs/approvals';
+import type { Approval, Decision } from '../engine/runs/approvals';
 import { say } from './output';
 
 const ANSWERS: Record<string, Decision> = { y: 'once', yes: 'once', a: 'session', all: 'session' };

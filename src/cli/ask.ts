@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { planLine } from '../agents/shown';
-import type { RunUpdate } from '../sessions/runs/runs';
+import type { RunUpdate } from '../engine/runs/runs';
 import { gistOf } from '../tree/calls';
 import { pathsChangedIn } from '../tree/files';
 import { summarise } from '../tree/summary';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Author } from '../sessions/blame/blame';
+import type { Author } from '../features/blame/blame';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
 import { type Options, store, subcommand, surroundings } from './command';
@@ -16,7 +16,7 @@ export function addBlame(program: Command): void {
 
 async function blame(file: string, options: Options & { turns?: boolean }): Promise<void> {
   const text = options.turns ? '' : await textOf(file);
-  const { authorsOfLines, Blame } = await import('../sessions/blame/blame');
+  const { authorsOfLines, Blame } = await import('../features/blame/blame');
   const { authors, problems } = await withProgress('Reading sessions', (onProgress) =>
     new Blame(store).turnsThatChanged(resolve(file), surroundings(), { onProgress, isTrusted: true }),
   );

@@ -1,9 +1,9 @@
 // What the commands that work in scratch copies share.
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Result } from '../sessions/commands/result';
-import type { Run } from '../sessions/runs/run';
-import type { SessionService } from '../sessions/service';
-import { type Recipe, TRY_LIMITS } from '../sessions/trying/recipe';
+import type { Result } from '../api/wording/notice';
+import type { Run } from '../engine/runs/run';
+import type { SessionService } from '../editor/window/window';
+import { type Recipe, TRY_LIMITS } from '../engine/copies/recipe';
 import { attemptOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
 import { fromOneUp, type Options, STOP_SIGNALS } from './command';

@@ -1,9 +1,9 @@
 // A session's files: their differences, one's content, and bringing them along.
 import { type Command, Option } from 'commander';
-import { turnName } from '../sessions/commands/notices';
-import { changesIn, contentAt, contentsFor } from '../sessions/files/changes';
-import { type FileReport, isUnfinished } from '../sessions/files/report';
-import type { Session } from '../sessions/open/session';
+import { turnName } from '../api/wording/sessions';
+import { changesIn, contentAt, contentsFor } from '../engine/files/changes';
+import { type FileReport, isUnfinished } from '../engine/files/report';
+import type { Session } from '../sessions/session';
 import { requireBlob } from '../store/blobs';
 import { CoppiceError } from '../tree/errors';
 import { isExact, statusOf } from '../tree/file-change';
@@ -47,7 +47,7 @@ function withFiles(
   work: (session: Session, contents: Contents | undefined) => Promise<void>,
 ): Promise<void> {
   return withService(name, async (_, service, origin) => {
-    const { learnFiles, ownFolder } = await import('../sessions/commands/files');
+    const { learnFiles, ownFolder } = await import('../engine/commands/files');
     await service.inspect(origin, async (scope) => {
       const session = await learnFiles(scope, scope.here.require());
       await work(session, contentsFor(session, ownFolder(scope.host, session)));
@@ -75,7 +75,7 @@ async function diff(
     }));
     return print(options, files, () => '');
   }
-  const { patchFor } = await import('../sessions/files/patch');
+  const { patchFor } = await import('../engine/files/patch');
   for (const difference of differences) {
     const patch = await patchFor(contents?.blobs ?? session.blobs, difference);
     if (patch) printBytes(patch);

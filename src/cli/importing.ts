@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import * as notices from '../sessions/commands/notices';
+import * as notices from '../api/wording/sessions';
 import {
   importFile,
   type ImportOptions,
   type ImportReport,
   PartialImportError,
-} from '../sessions/import/import';
-import { type FolderImport, importFolder, importStream } from '../sessions/import/sources';
+} from '../ingest/import/import';
+import { type FolderImport, importFolder, importStream } from '../ingest/import/sources';
 import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
 import { type Options, store } from './command';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Outcome } from '../sessions/commands/result';
+import type { Outcome } from '../api/wording/notice';
 import { type Options, subcommand, TURN, wholeNumber, withService } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';

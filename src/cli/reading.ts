@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { toWire } from '../agents/builtin/endpoint/wire';
 import { asTranscript, messagesFor } from '../agents/builtin/messages';
-import { contextEntries } from '../sessions/context';
-import { DEFAULT_MAX_SESSIONS, listSessions } from '../sessions/open/listing';
+import { contextEntries } from '../engine/context-window/path';
+import { DEFAULT_MAX_SESSIONS, listSessions } from '../sessions/listing';
 import { count, previewOf } from '../tree/text';
 import { entryAt, fromOneUp, type Options, store, subcommand, TURN, withSession } from './command';
 import { print, say } from './output';

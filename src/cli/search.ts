@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Filters, isEmpty, LONGEST_QUERY, parseQuery, periodOf } from '../search/query';
-import type { Hit } from '../search/ranking';
-import type { Results } from '../sessions/search-all/searcher';
+import { type Filters, isEmpty, LONGEST_QUERY, parseQuery, periodOf } from '../features/search/index/query';
+import type { Hit } from '../features/search/index/ranking';
+import type { Results } from '../features/search/searcher';
 import { CoppiceError } from '../tree/errors';
 import { count, previewOf } from '../tree/text';
 import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
@@ -44,7 +44,7 @@ async function search(
   if (project?.match(/^\.|[\\/]/) && existsSync(project)) query.filters.project = resolve(project);
   if (words.length === 0 && isEmpty(query)) command.error('Give words to search for, or a filter.');
 
-  const { Searcher } = await import('../sessions/search-all/searcher');
+  const { Searcher } = await import('../features/search/searcher');
   const searcher = new Searcher(store);
   let results: Results = { hits: [], problems: [] };
   if (!isEmpty(query)) {

@@ -1,9 +1,9 @@
 // `export` to a format that is for people to read.
 import { homedir } from 'node:os';
-import { learnFiles } from '../sessions/commands/files';
-import { save } from '../sessions/copy/save';
-import type { Finding } from '../sessions/share/mask';
-import type { Masked, Prepared } from '../sessions/share/share';
+import { learnFiles } from '../engine/commands/files';
+import { save } from '../engine/export/save';
+import type { Finding } from '../features/share/mask';
+import type { Masked, Prepared } from '../features/share/share';
 import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
 import { entryAt, type Options, store, withService } from './command';
@@ -21,8 +21,8 @@ export interface ShareOptions extends Options {
 export function share(id: string, name: 'html' | 'markdown', options: ShareOptions): Promise<void> {
   return withService(id, async (_, service, origin) => {
     const [{ prepareShare }, { shareFormat }] = await Promise.all([
-      import('../sessions/share/share'),
-      import('../page/share/formats'),
+      import('../features/share/share'),
+      import('../api/page/share/formats'),
     ]);
     const { at, out, force = false, branch, mask = true } = options;
     const { ending, holdsTree, render } = shareFormat(name, import.meta.dirname);

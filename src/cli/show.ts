@@ -1,4 +1,4 @@
-import type { Session } from '../sessions/open/session';
+import type { Session } from '../sessions/session';
 import { previewOfTurn } from '../tree/summary';
 import { count, previewOf } from '../tree/text';
 import type { SessionTree } from '../tree/tree';

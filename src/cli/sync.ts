@@ -10,8 +10,8 @@ export function addSync(program: Command): void {
     'sync',
     "import what is new from every agent's folders; exits 1 if any file fails",
   ).action(async (options: Options) => {
-    const { syncSessions } = await import('../sessions/found/sync');
-    const { describeSync } = await import('../sessions/found/tally');
+    const { syncSessions } = await import('../ingest/found/sync');
+    const { describeSync } = await import('../ingest/found/tally');
     const script = fileURLToPath(new URL('sync-worker.cjs', import.meta.url));
     const report = await withProgress('Syncing', (onProgress) =>
       syncSessions(store, surroundings(), { onProgress, script }),

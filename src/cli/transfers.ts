@@ -1,7 +1,7 @@
 // The commands that bring sessions in, write them out, and check them.
 import { type Command, Option } from 'commander';
-import { EXPORT_FORMATS, exportContent } from '../sessions/copy/export';
-import { checkSessions, describeDiagnosis } from '../sessions/upkeep/doctor';
+import { EXPORT_FORMATS, exportContent } from '../engine/export/export';
+import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
 import {
   entryAt,
   type Options,

@@ -1,8 +1,8 @@
 // Trying a prompt several ways, and keeping one.
 import { type Command, Option } from 'commander';
-import { isUnfinished } from '../sessions/files/report';
-import type { Run } from '../sessions/runs/run';
-import type { RunUpdate } from '../sessions/runs/runs';
+import { isUnfinished } from '../engine/files/report';
+import type { Run } from '../engine/runs/run';
+import type { RunUpdate } from '../engine/runs/runs';
 import { attemptOf, checkOf, verdictOf } from '../tree/attempts';
 import { pathsChangedIn } from '../tree/files';
 import { summarise } from '../tree/summary';

@@ -1,4 +1,4 @@
-import { soundLines } from './copy';
+import { soundLines } from './copy-lines';
 import { writeWhole } from './durable';
 import type { Home } from './home';
 import { Journal } from './journal';

@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { contextAt } from '../../src/sessions/context';
-import { forkSession } from '../../src/sessions/copy/fork';
-import { SessionStore } from '../../src/sessions/open/session-store';
-import { Run } from '../../src/sessions/runs/run';
-import type { Session } from '../../src/sessions/open/session';
+import { contextAt } from '../../src/engine/context-window/path';
+import { forkSession } from '../../src/engine/fork';
+import { SessionStore } from '../../src/sessions/session-store';
+import { Run } from '../../src/engine/runs/run';
+import type { Session } from '../../src/sessions/session';
 import { Home } from '../../src/store/home';
 
 /** Inside the scratch home that `unit-setup.ts` makes and removes. */

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card, TurnKind } from '../../src/page/protocol';
+import type { Card, TurnKind } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
 import { count, figure, nameOf, opening, plain, VERDICTS, when } from '../core/words';

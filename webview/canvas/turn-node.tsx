@@ -1,7 +1,7 @@
 import type { NodeProps } from '@xyflow/react';
 import type { MouseEvent, ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Mark } from '../../src/page/protocol';
+import type { Mark } from '../../src/api/page/protocol';
 import { openMenu } from '../chrome/turn-menu';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react';
-import type { Hit } from '../../src/page/protocol';
+import type { Hit } from '../../src/api/page/protocol';
 import { figure, nameOf, occurrences } from '../core/words';
 import { useCard } from '../state/cards';
 import { SEARCH_BOX } from '../state/keyboard';

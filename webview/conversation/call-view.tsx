@@ -1,5 +1,5 @@
 import { type ReactElement, useContext } from 'react';
-import type { CallDetail, CallLine } from '../../src/page/protocol';
+import type { CallDetail, CallLine } from '../../src/api/page/protocol';
 import { count, occurrences } from '../core/words';
 import { useAnswer } from '../state/answer';
 import { act } from '../state/store';

@@ -1,8 +1,8 @@
 // What the search found, in the turn that is shown.
 import { createContext, type RefObject, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Step } from '../../src/page/protocol';
-import { exactOccurrences, occurrences, type Span } from '../../src/search/matching';
+import type { Step } from '../../src/api/page/protocol';
+import { exactOccurrences, occurrences, type Span } from '../../src/features/search/index/matching';
 import type { Turn } from '../core/outline';
 import { useNavigator } from '../state/store';
 import { keepMarked, rangesIn } from '../ui/highlights';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { RunState } from '../../src/page/protocol';
+import type { RunState } from '../../src/api/page/protocol';
 import type { LiveReply } from '../core/live';
 import type { Turn } from '../core/outline';
 import { focusPrompt } from '../state/prompt';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card, Cut, Step } from '../../src/page/protocol';
+import type { Card, Cut, Step } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { Turn } from '../core/outline';
 import { describeCut, figure, lasting, rounded, when } from '../core/words';

@@ -1,4 +1,4 @@
-import type { Door } from '../../src/page/protocol';
+import type { Door } from '../../src/api/page/protocol';
 import type { Lens } from './filters';
 import type { Turn } from './outline';
 

@@ -1,4 +1,4 @@
-import type { HostMessage, Parcel, Row } from '../../src/page/protocol';
+import type { HostMessage, Parcel, Row } from '../../src/api/page/protocol';
 
 /** Puts together the messages that the host's outbox has split. */
 export function inbox(receive: (message: HostMessage) => void): (text: string) => void {

@@ -1,4 +1,4 @@
-import type { Row, TurnKind } from '../../src/page/protocol';
+import type { Row, TurnKind } from '../../src/api/page/protocol';
 
 export interface Turn {
   readonly id: string;

@@ -1,4 +1,4 @@
-import type { CopyPane } from '../../src/page/protocol';
+import type { CopyPane } from '../../src/api/page/protocol';
 import type { Viewport } from './camera';
 import type { Filter } from './filters';
 

@@ -1,4 +1,4 @@
-import type { Cut, TurnKind, Verdict } from '../../src/page/protocol';
+import type { Cut, TurnKind, Verdict } from '../../src/api/page/protocol';
 import type { Turn } from './outline';
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');
@@ -59,6 +59,6 @@ export const opening = (preview: string): string => plain(preview.split('```')[0
 /** A text's first line or so. */
 export const gist = (text: string): string => plain(text.slice(0, 400)).toWellFormed();
 
-export { occurrences, type Span } from '../../src/search/matching';
+export { occurrences, type Span } from '../../src/features/search/index/matching';
 
 export const MARK_ICONS = { git: 'git-pull-request', user: 'edit', others: 'arrow-swap' };

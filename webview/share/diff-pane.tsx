@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect } from 'react';
-import type { FileDiff } from '../../src/page/share/snapshot';
+import type { FileDiff } from '../../src/api/page/share/snapshot';
 import { PaneFrame } from '../pane/pane-frame';
 import { useNavigator } from '../state/store';
 import { Paged } from '../ui/paged';

@@ -1,8 +1,8 @@
 // The navigator's search, over what the snapshot shows.
-import type { Answers, Hit, Step } from '../../src/page/protocol';
-import type { Snapshot } from '../../src/page/share/snapshot';
-import { Haystack, literally, occurrences, snippetAt } from '../../src/search/matching';
-import { parseQuery } from '../../src/search/query';
+import type { Answers, Hit, Step } from '../../src/api/page/protocol';
+import type { Snapshot } from '../../src/api/page/share/snapshot';
+import { Haystack, literally, occurrences, snippetAt } from '../../src/features/search/index/matching';
+import { parseQuery } from '../../src/features/search/index/query';
 
 type Piece = Omit<Hit, 'snippet'> & { text: string };
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { FileDiff, Snapshot } from '../../src/page/share/snapshot';
+import type { FileDiff, Snapshot } from '../../src/api/page/share/snapshot';
 
 export const snapshot = JSON.parse(document.getElementById('snapshot')?.textContent ?? '') as Snapshot;
 

@@ -1,5 +1,5 @@
 // Takes the editor's place, and answers from the snapshot. It has to be there before `state/host.ts` loads.
-import type { Answers, HostMessage, Question, ViewMessage } from '../../src/page/protocol';
+import type { Answers, HostMessage, Question, ViewMessage } from '../../src/api/page/protocol';
 import { searchSnapshot } from './search';
 import { snapshot, useDiffs } from './snapshot';
 

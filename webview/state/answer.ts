@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Answers, Question } from '../../src/page/protocol';
+import type { Answers, Question } from '../../src/api/page/protocol';
 import { ask } from './store';
 
 export interface Pending<Value> {

@@ -1,5 +1,5 @@
 // The one channel to the extension host.
-import type { HostMessage, ViewMessage } from '../../src/page/protocol';
+import type { HostMessage, ViewMessage } from '../../src/api/page/protocol';
 import { inbox } from '../core/inbox';
 import type { Saved } from '../core/view';
 

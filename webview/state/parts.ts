@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Part } from '../../src/page/protocol';
+import type { Part } from '../../src/api/page/protocol';
 import type { Turn } from '../core/outline';
 import { ask, useNavigator } from './store';
 

@@ -1,6 +1,6 @@
 // The prompt box's content. It belongs to the window, so it survives moves and reloads.
 import { create } from 'zustand';
-import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/page/protocol';
+import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import { pathTo, type Turn } from '../core/outline';
 import { editor, request } from './host';

@@ -1,4 +1,4 @@
-import type { Delta, SessionState } from '../../src/page/protocol';
+import type { Delta, SessionState } from '../../src/api/page/protocol';
 import { START_ID } from '../core/fold';
 import { withPieces } from '../core/live';
 import type { Notification } from './host';

@@ -1,4 +1,4 @@
-import type { Found, Hit } from '../../src/page/protocol';
+import type { Found, Hit } from '../../src/api/page/protocol';
 import { turnNumberIn } from '../core/words';
 import { showTurn } from './navigation';
 import { ask, complain, getState, setState, type State } from './store';

@@ -9,7 +9,7 @@ import type {
   Question,
   SessionState,
   Setup,
-} from '../../src/page/protocol';
+} from '../../src/api/page/protocol';
 import type { Viewport } from '../core/camera';
 import { type Choices, lensFor } from '../core/filters';
 import { fold, lastTurnOf, type Piece } from '../core/fold';

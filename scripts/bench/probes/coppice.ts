@@ -1,12 +1,12 @@
 // Coppice's service, called as the extension calls it.
 import { rm } from 'node:fs/promises';
-import { contextAt } from '../../../src/sessions/context';
-import { forkSession } from '../../../src/sessions/copy/fork';
-import { importFile } from '../../../src/sessions/import/import';
-import { SessionStore } from '../../../src/sessions/open/session-store';
-import { DEFAULT_MAX_SESSIONS, listSessions } from '../../../src/sessions/open/listing';
-import { type Match, searchSession } from '../../../src/sessions/search';
-import type { Session } from '../../../src/sessions/open/session';
+import { contextAt } from '../../../src/engine/context-window/path';
+import { forkSession } from '../../../src/engine/fork';
+import { importFile } from '../../../src/ingest/import/import';
+import { SessionStore } from '../../../src/sessions/session-store';
+import { DEFAULT_MAX_SESSIONS, listSessions } from '../../../src/sessions/listing';
+import { type Match, searchSession } from '../../../src/features/search/in-session';
+import type { Session } from '../../../src/sessions/session';
 import { Home } from '../../../src/store/home';
 import { costOf, medianTime } from './meter';
 

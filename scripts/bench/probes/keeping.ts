@@ -1,12 +1,12 @@
 // Finding, keeping and following other agents' sessions.
 import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { updateFiles } from '../../../src/sessions/files/update';
-import { listEverySession } from '../../../src/sessions/found/every-session';
-import { syncSessions } from '../../../src/sessions/found/sync';
-import { followFile } from '../../../src/sessions/import/follow';
-import { importFile } from '../../../src/sessions/import/import';
-import { SessionStore } from '../../../src/sessions/open/session-store';
+import { updateFiles } from '../../../src/ingest/update-files';
+import { listEverySession } from '../../../src/ingest/found/every-session';
+import { syncSessions } from '../../../src/ingest/found/sync';
+import { followFile } from '../../../src/ingest/import/follow';
+import { importFile } from '../../../src/ingest/import/import';
+import { SessionStore } from '../../../src/sessions/session-store';
 import { agentFiles } from '../../../src/formats/finders';
 import type { Surroundings } from '../../../src/formats/reader';
 import { Home } from '../../../src/store/home';

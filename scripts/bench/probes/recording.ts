@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RunRecorder } from '../../../src/sessions/files/run-recorder';
-import { SessionStore } from '../../../src/sessions/open/session-store';
+import { RunRecorder } from '../../../src/engine/files/run-recorder';
+import { SessionStore } from '../../../src/sessions/session-store';
 import { Home } from '../../../src/store/home';
 import { netChanges } from '../../../src/tree/files';
 import { nodesOf } from '../../../src/tree/turns';

@@ -1,9 +1,9 @@
 // The editor's search thread, in a process of its own: node search-all.mjs STORE HOME QUERY…
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { parseQuery } from '../../../src/search/query';
-import { SearchThread } from '../../../src/sessions/search-all/search-thread';
-import type { Results } from '../../../src/sessions/search-all/searcher';
+import { parseQuery } from '../../../src/features/search/index/query';
+import { SearchThread } from '../../../src/features/search/search-thread';
+import type { Results } from '../../../src/features/search/searcher';
 import { median } from '../statistics';
 
 /** As many as the editor lists. */

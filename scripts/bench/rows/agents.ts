@@ -2,12 +2,12 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
-import { SessionStore } from '../../../src/sessions/open/session-store';
-import { SessionService } from '../../../src/sessions/service';
-import { WindowState } from '../../../src/sessions/window/window-state';
+import { SessionStore } from '../../../src/sessions/session-store';
+import { SessionService } from '../../../src/editor/window/window';
+import { WindowState } from '../../../src/editor/window/window-state';
 import { Home } from '../../../src/store/home';
 import { encode } from '../../../src/store/line-codec';
-import { Feed } from '../../../src/page/feed';
+import { Feed } from '../../../src/api/page/feed';
 import { type LiveReply, withPieces } from '../../../webview/core/live';
 import { ROOT } from '../../editor/programs';
 import type { Lab } from '../lab';

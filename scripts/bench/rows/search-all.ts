@@ -101,7 +101,7 @@ async function ensureRipgrep(): Promise<string> {
 async function buildProbe({ folder }: Lab): Promise<string> {
   await bundleForNode(folder, {
     'search-all': join(ROOT, 'scripts/bench/probes/search-all.ts'),
-    'search-worker': join(ROOT, 'src/sessions/search-all/worker.ts'),
+    'search-worker': join(ROOT, 'src/features/search/worker.ts'),
   });
   return join(folder, 'search-all.mjs');
 }

@@ -4,7 +4,7 @@ import { finished } from 'node:stream/promises';
 import * as z from 'zod';
 import { type Blobs, StoredBlobs } from '../../store/blobs';
 import { hashesIn } from '../../store/collect';
-import { soundLines } from '../../store/copy';
+import { soundLines } from '../../store/copy-lines';
 import { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
 import { decodeObject } from '../../store/line-codec';

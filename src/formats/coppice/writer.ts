@@ -1,7 +1,7 @@
 import type { Blobs } from '../../store/blobs';
 import { withoutSum } from '../../store/checksum';
 import { hashesIn } from '../../store/collect';
-import { soundLines } from '../../store/copy';
+import { soundLines } from '../../store/copy-lines';
 import type { Journal } from '../../store/journal';
 import { CONTAINER_FORMAT, CONTAINER_VERSION } from './schema';
 

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { listModels } from '../../../src/agents/builtin/endpoint/list-models';
 import { messagesFor } from '../../../src/agents/builtin/messages';
-import { contextEntries } from '../../../src/sessions/context';
+import { contextEntries } from '../../../src/engine/context-window/path';
 import { call } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
 import { openWindow, startModel } from '../service/window';

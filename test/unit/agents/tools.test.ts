@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { previewRequest, tokensOf } from '../../../src/sessions/preview';
+import { previewRequest, tokensOf } from '../../../src/engine/context-window/preview';
 import { call, resultsSeen, textOf } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
 import { openWindow } from '../service/window';

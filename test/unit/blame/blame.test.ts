@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/sessions/blame/blame';
-import { importFile } from '../../../src/sessions/import/import';
+import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
+import { importFile } from '../../../src/ingest/import/import';
 import { StoredBlobs } from '../../../src/store/blobs';
 import {
   entry,

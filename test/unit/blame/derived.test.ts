@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/sessions/blame/blame';
+import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
 import { scratchFolder } from '../../support/sessions';
 import { put, repository } from '../files/project';
 import { ClaudeCode, Codex, Pi, tick } from '../files/transcripts';

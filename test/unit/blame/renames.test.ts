@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/sessions/blame/blame';
+import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
 import { StoredBlobs } from '../../../src/store/blobs';
 import {
   entry,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { Home } from '../../../src/store/home';
-import { SessionStore } from '../../../src/sessions/open/session-store';
+import { SessionStore } from '../../../src/sessions/session-store';
 import { scratchEnvironment } from '../../support/scratch-home';
 import { scratchFolder } from '../../support/sessions';
 import { bundle } from '../store/processes';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { exportContent } from '../../../src/sessions/copy/export';
+import { exportContent } from '../../../src/engine/export/export';
 import { HEADER, lines, openJournal, prompt, scratchFolder, scratchStore } from '../../support/sessions';
 import { exported, fileOf } from './support';
 

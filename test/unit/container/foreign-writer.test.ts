@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
+import { importFile } from '../../../src/ingest/import/import';
 import { hashOf } from '../../../src/store/blobs';
 import {
   entry,

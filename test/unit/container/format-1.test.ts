@@ -2,8 +2,8 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import { importFile } from '../../../src/sessions/import/import';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import { importFile } from '../../../src/ingest/import/import';
 import { isConversation } from '../../../src/tree/entries';
 import { anotherWindow, ask, openSession, said, scratchStore } from '../../support/sessions';
 import { everythingIn } from './support';

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
-import { listConversations } from '../../../src/sessions/import/peek';
+import { importFile } from '../../../src/ingest/import/import';
+import { listConversations } from '../../../src/ingest/import/peek';
 import {
   ask,
   entry,

@@ -4,7 +4,7 @@ import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { containerJsonSchema } from '../../../src/formats/coppice/schema';
-import { importFile } from '../../../src/sessions/import/import';
+import { importFile } from '../../../src/ingest/import/import';
 import { said, scratchStore, writeJournal } from '../../support/sessions';
 import { journals } from './journals';
 import { exported, fileOf } from './support';

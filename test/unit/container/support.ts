@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exportSession, type ExportRequest } from '../../../src/sessions/copy/export';
-import type { Session } from '../../../src/sessions/open/session';
+import { exportSession, type ExportRequest } from '../../../src/engine/export/export';
+import type { Session } from '../../../src/sessions/session';
 import { scratchFolder } from '../../support/sessions';
 
 export async function exported(session: Session, request: Partial<ExportRequest> = {}) {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasGitWrite } from '../../../src/formats/edits/git-commands';
-import { updateFiles } from '../../../src/sessions/files/update';
+import { updateFiles } from '../../../src/ingest/update-files';
 import { lines, openSession, scratchFolder } from '../../support/sessions';
 import { SESSION } from '../formats/agent-records';
 import { put } from './project';

@@ -1,12 +1,12 @@
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { changeListOf } from '../../../src/page/change-list';
-import { deriveFiles, deriveTail } from '../../../src/sessions/files/derive/derive';
-import { lastToDerive } from '../../../src/sessions/files/derive/frontier';
-import { updateFiles } from '../../../src/sessions/files/update';
-import { importedSessionId } from '../../../src/sessions/import/ids';
-import { previewFile } from '../../../src/sessions/import/peek';
+import { changeListOf } from '../../../src/api/page/change-list';
+import { deriveFiles, deriveTail } from '../../../src/ingest/derive/derive';
+import { lastToDerive } from '../../../src/ingest/derive/frontier';
+import { updateFiles } from '../../../src/ingest/update-files';
+import { importedSessionId } from '../../../src/ingest/import/ids';
+import { previewFile } from '../../../src/ingest/import/peek';
 import { FileHistory, historyOf } from '../../../src/tree/file-history';
 import { lines, openSession, scratchFolder } from '../../support/sessions';
 import { openWindow } from '../service/window';

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { updateFiles } from '../../../src/sessions/files/update';
+import { updateFiles } from '../../../src/ingest/update-files';
 import { historyOf } from '../../../src/tree/file-history';
 import { anotherWindow, lines, openSession, scratchFolder, scratchStore } from '../../support/sessions';
 import { SESSION } from '../formats/agent-records';

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { patchFor } from '../../../src/sessions/files/patch';
+import { patchFor } from '../../../src/engine/files/patch';
 import { MemoryBlobs } from '../../../src/store/blobs';
 import { changeBetween, changesNothing } from '../../../src/tree/file-change';
 import { scratchFolder } from '../../support/sessions';

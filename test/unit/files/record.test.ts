@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { changesIn } from '../../../src/sessions/files/changes';
+import { changesIn } from '../../../src/engine/files/changes';
 import { scratchFolder } from '../../support/sessions';
 import { create, git, project, shell } from './project';
 import { turnsOf } from './transcripts';

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { planRestore } from '../../../src/sessions/commands/files';
-import { describePlan, describeReports } from '../../../src/sessions/files/report';
+import { planRestore } from '../../../src/engine/commands/files';
+import { describePlan, describeReports } from '../../../src/engine/files/report';
 import { resultsSeen } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
 import { create, edit, project } from './project';

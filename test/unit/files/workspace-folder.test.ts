@@ -10,7 +10,7 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WorkspaceFolder } from '../../../src/workspace/folder';
-import { sameFolder } from '../../../src/sessions/open/listing';
+import { sameFolder } from '../../../src/sessions/listing';
 import { LIMITS } from '../../../src/tree/limits';
 import { scratchFolder } from '../../support/sessions';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findSessions } from '../../../src/formats/finders';
-import { importFile } from '../../../src/sessions/import/import';
+import { importFile } from '../../../src/ingest/import/import';
 import { ask, said, scratchStore } from '../../support/sessions';
 import { readConversations, readFixture, scratchFolder, writeFixture } from './fixtures';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
+import { importFile } from '../../../src/ingest/import/import';
 import { scratchStore } from '../../support/sessions';
 import { claude, codex, pi } from './agent-records';
 import { jsonLines, writeFixture } from './fixtures';

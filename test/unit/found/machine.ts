@@ -1,8 +1,8 @@
 // A user's home folder, with agents' sessions in their usual places.
 import { appendFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { listEverySession } from '../../../src/sessions/found/every-session';
-import { syncSessions } from '../../../src/sessions/found/sync';
+import { listEverySession } from '../../../src/ingest/found/every-session';
+import { syncSessions } from '../../../src/ingest/found/sync';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 import { jsonLines, writeFixture } from '../formats/fixtures';
 import { FILES } from './files';

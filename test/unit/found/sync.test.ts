@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { followFile } from '../../../src/sessions/import/follow';
+import { followFile } from '../../../src/ingest/import/follow';
 import { anotherWindow, openSession, said } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { writeFixture } from '../formats/fixtures';
@@ -140,7 +140,7 @@ test('a folder that has long been still is listed anew when it gains a session',
 
 test('much that is new is imported on another thread, which reports, fails and stops like this one', async () => {
   const { add, sync, list, store } = machine();
-  const script = await bundle(join(import.meta.dirname, '../../../src/sessions/found/worker.ts'));
+  const script = await bundle(join(import.meta.dirname, '../../../src/ingest/found/worker.ts'));
   const path = add('claude-code', 'large');
   const PADDING = `${' '.repeat(1 << 20)}\n`.repeat(17);
   appendFileSync(path, PADDING);

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
-import { noModelAdvice, programChoices } from '../../../src/page/program-choices';
+import { noModelAdvice, programChoices } from '../../../src/api/page/program-choices';
 import { detailOf, installed } from '../../../webview/core/choices';
 import { scratchFolder } from '../../support/sessions';
 

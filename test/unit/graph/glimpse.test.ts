@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Feed } from '../../../src/page/feed';
+import { Feed } from '../../../src/api/page/feed';
 import { HEADER, lines, prompt, writeJournal } from '../../support/sessions';
 import { openWindow } from '../service/window';
 

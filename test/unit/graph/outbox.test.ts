@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Outbox, ROWS_PER_PARCEL } from '../../../src/page/outbox';
+import { Outbox, ROWS_PER_PARCEL } from '../../../src/api/page/outbox';
 import { inbox } from '../../../webview/core/inbox';
 
 const withRows = (count: number) => ({

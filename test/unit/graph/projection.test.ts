@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SessionTree } from '../../../src/tree/tree';
-import { cardOf, Projection } from '../../../src/page/projection';
-import { viewMessage } from '../../../src/page/protocol';
+import { cardOf, Projection } from '../../../src/api/page/projection';
+import { viewMessage } from '../../../src/api/page/protocol';
 import { Outline } from '../../../webview/core/outline';
 
 function add(tree: SessionTree, type: string, parentId = tree.leafId, fields = {}) {

@@ -1,11 +1,11 @@
 // A turn that a branch, a fork or a shared copy leaves before its end.
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
-import { SessionAnswers } from '../../../src/page/answers';
-import { cardOf } from '../../../src/page/projection';
-import { snapshotOf } from '../../../src/page/share/take-snapshot';
-import { forked } from '../../../src/sessions/commands/notices';
-import { prepareShare } from '../../../src/sessions/share/share';
+import { SessionAnswers } from '../../../src/api/page/answers';
+import { cardOf } from '../../../src/api/page/projection';
+import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { forked } from '../../../src/api/wording/sessions';
+import { prepareShare } from '../../../src/features/share/share';
 import { describeCut } from '../../../webview/core/words';
 import { entry, fork, HEADER, lines, openJournal, prompt, reply, scratchStore } from '../../support/sessions';
 

@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { followFile } from '../../../src/sessions/import/follow';
-import { sourceNoteOf } from '../../../src/sessions/import/source-notes';
-import { readTail } from '../../../src/sessions/import/tail';
-import { importFile } from '../../../src/sessions/import/import';
-import { readForeign } from '../../../src/sessions/import/incoming';
-import { handOver } from '../../../src/sessions/join/handovers';
-import { canJoin, joinFile } from '../../../src/sessions/join/join';
-import { streamedBy } from '../../../src/sessions/join/run-turn';
+import { followFile } from '../../../src/ingest/import/follow';
+import { sourceNoteOf } from '../../../src/ingest/import/source-notes';
+import { readTail } from '../../../src/ingest/import/tail';
+import { importFile } from '../../../src/ingest/import/import';
+import { readForeign } from '../../../src/ingest/import/incoming';
+import { handOver } from '../../../src/ingest/join/handovers';
+import { canJoin, joinFile } from '../../../src/ingest/join/join';
+import { streamedBy } from '../../../src/ingest/join/run-turn';
 import {
   anotherWindow,
   ask,

@@ -1,6 +1,6 @@
 // An agent in a terminal, as far as its file shows.
 import { appendFileSync, readFileSync } from 'node:fs';
-import { exportSession } from '../../../src/sessions/copy/export';
+import { exportSession } from '../../../src/engine/export/export';
 import { scratchFolder } from '../../support/sessions';
 import { claude, codex, pi } from '../formats/agent-records';
 import { jsonLines } from '../formats/fixtures';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { findSqlite } from '../../../src/search/sqlite';
+import { findSqlite } from '../../../src/features/search/index/sqlite';
 import { storedSession } from '../../support/sessions';
 import { openShell } from '../cli/shell';
 import { claude, SESSION } from '../formats/agent-records';

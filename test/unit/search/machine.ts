@@ -1,7 +1,7 @@
 // A user's machine: a store, and other agents' folders beside it.
 import { onTestFinished } from 'vitest';
-import { parseQuery } from '../../../src/search/query';
-import { Searcher } from '../../../src/sessions/search-all/searcher';
+import { parseQuery } from '../../../src/features/search/index/query';
+import { Searcher } from '../../../src/features/search/searcher';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 
 export function newMachine(store = scratchStore()) {

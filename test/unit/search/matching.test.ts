@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { occurrences } from '../../../src/search/matching';
-import { parseQuery, periodOf } from '../../../src/search/query';
+import { occurrences } from '../../../src/features/search/index/matching';
+import { parseQuery, periodOf } from '../../../src/features/search/index/query';
 
 const marked = (text: string, query: string) => occurrences(text, query).map((span) => text.slice(...span));
 

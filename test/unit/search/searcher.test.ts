@@ -13,12 +13,12 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { PASSAGE_LENGTH } from '../../../src/search/passages';
-import { parseQuery } from '../../../src/search/query';
-import { judge } from '../../../src/search/ranking';
-import { findSqlite } from '../../../src/search/sqlite';
-import { importFile } from '../../../src/sessions/import/import';
-import { searchSession } from '../../../src/sessions/search';
+import { PASSAGE_LENGTH } from '../../../src/features/search/index/passages';
+import { parseQuery } from '../../../src/features/search/index/query';
+import { judge } from '../../../src/features/search/index/ranking';
+import { findSqlite } from '../../../src/features/search/index/sqlite';
+import { importFile } from '../../../src/ingest/import/import';
+import { searchSession } from '../../../src/features/search/in-session';
 import {
   anotherWindow,
   ask,

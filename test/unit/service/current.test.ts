@@ -3,7 +3,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { importedSessionId } from '../../../src/sessions/import/ids';
+import { importedSessionId } from '../../../src/ingest/import/ids';
 import { anotherWindow, lines, scratchFolder } from '../../support/sessions';
 import { openWindow, redrawn, startModel, TestChat } from './window';
 

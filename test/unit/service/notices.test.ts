@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { firstOf, rewindPreview, someOf } from '../../../src/sessions/commands/notices';
+import { firstOf, rewindPreview, someOf } from '../../../src/api/wording/sessions';
 
 test('a long list is cut, and says how much it leaves out', () => {
   expect([[...'abc'], [...'abcde'], ['a\nb']].map(someOf)).toEqual(['a, b, c', 'a, b, c and 2 more', 'a b']);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describe, nest, shortTitle, withDepth } from '../../../src/views/sessions/item';
-import { roomToKeep } from '../../../src/views/sessions/room';
-import { messageOf, pageOf, sectionsOf } from '../../../src/views/sessions/sections';
+import { describe, nest, shortTitle, withDepth } from '../../../src/editor/sessions-view/item';
+import { roomToKeep } from '../../../src/editor/sessions-view/room';
+import { messageOf, pageOf, sectionsOf } from '../../../src/editor/sessions-view/sections';
 
 const item = (id, sourceId, rank = 0, pinned = false) => ({
   id,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { contributes } from '../../../package.json';
-import { parseSlash, SLASH_COMMANDS } from '../../../src/sessions/commands/slash';
-import { DECLARED, parseCommand } from '../../../src/sessions/commands/table';
+import { parseSlash, SLASH_COMMANDS } from '../../../src/api/slash';
+import { DECLARED, parseCommand } from '../../../src/api/commands';
 
 test('the manifest has the slash and palette commands of the table', () => {
   expect(contributes.chatParticipants[0].commands).toEqual(

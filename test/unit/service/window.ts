@@ -2,8 +2,8 @@
 import { onTestFinished } from 'vitest';
 import { BuiltinAgent } from '../../../src/agents/builtin/agent';
 import { EndpointModel } from '../../../src/agents/builtin/endpoint/model';
-import { SessionService } from '../../../src/sessions/service';
-import { WindowState } from '../../../src/sessions/window/window-state';
+import { SessionService } from '../../../src/editor/window/window';
+import { WindowState } from '../../../src/editor/window/window-state';
 import { ModelServer } from '../../support/model-server';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 

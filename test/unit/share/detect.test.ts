@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { Mask } from '../../../src/sessions/share/mask';
-import { findSecrets } from '../../../src/sessions/share/secrets';
+import { Mask } from '../../../src/features/share/mask';
+import { findSecrets } from '../../../src/features/share/secrets';
 
 const masked = async (...texts: string[]) => texts.map(new Mask(await findSecrets(texts), []).apply);
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshotOf } from '../../../src/page/share/take-snapshot';
-import { PrivateFiles } from '../../../src/sessions/share/private/private-files';
-import { prepareShare } from '../../../src/sessions/share/share';
+import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { PrivateFiles } from '../../../src/features/share/private/private-files';
+import { prepareShare } from '../../../src/features/share/share';
 import { StoredBlobs } from '../../../src/store/blobs';
 import { HEADER, lines, openJournal, scratchFolder, scratchStore } from '../../support/sessions';
 

@@ -2,12 +2,12 @@ import { generateKeyPairSync } from 'node:crypto';
 import { homedir } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fileNameFor } from '../../../src/sessions/share/file-name';
-import { asMarkdown } from '../../../src/sessions/share/markdown';
-import { homeFolders, Mask } from '../../../src/sessions/share/mask';
-import { findSecrets } from '../../../src/sessions/share/secrets';
-import { prepareShare } from '../../../src/sessions/share/share';
-import { snapshotOf } from '../../../src/page/share/take-snapshot';
+import { fileNameFor } from '../../../src/features/share/file-name';
+import { asMarkdown } from '../../../src/features/share/markdown';
+import { homeFolders, Mask } from '../../../src/features/share/mask';
+import { findSecrets } from '../../../src/features/share/secrets';
+import { prepareShare } from '../../../src/features/share/share';
+import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
 import { HEADER, lines, openJournal, prompt, scratchStore } from '../../support/sessions';
 import { PASSWORD, PRINTED, storyJournal, TOKEN } from './story';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
-import { listSessions } from '../../../src/sessions/open/listing';
-import type { NewEntry } from '../../../src/sessions/open/session';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import type { SessionStore } from '../../../src/sessions/session-store';
+import { listSessions } from '../../../src/sessions/listing';
+import type { NewEntry } from '../../../src/sessions/session';
 import { Journal } from '../../../src/store/journal';
 import {
   anotherWindow,

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import { Journal } from '../../../src/store/journal';
 import {
   anotherWindow,

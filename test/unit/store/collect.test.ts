@@ -1,9 +1,9 @@
 import { appendFileSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { contextAt } from '../../../src/sessions/context';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
+import { contextAt } from '../../../src/engine/context-window/path';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import type { SessionStore } from '../../../src/sessions/session-store';
 import { StoredBlobs } from '../../../src/store/blobs';
 import { collectGarbage } from '../../../src/store/collect';
 import {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import {
   anotherWindow,
   ask,

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { contextAt } from '../../../src/sessions/context';
-import { SessionStore } from '../../../src/sessions/open/session-store';
-import type { Session } from '../../../src/sessions/open/session';
+import { contextAt } from '../../../src/engine/context-window/path';
+import { SessionStore } from '../../../src/sessions/session-store';
+import type { Session } from '../../../src/sessions/session';
 import { Home } from '../../../src/store/home';
 import { anotherWindow, ask, said, scratchFolder } from '../../support/sessions';
 import { Disk, type Fault, type Image, type Operation, writeImage } from './disk';

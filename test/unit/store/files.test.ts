@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import { Home } from '../../../src/store/home';
 import {
   anotherWindow,

@@ -1,6 +1,6 @@
 // Imports a file, and prints what came of it: HOME FILE.
-import { importFile } from '../../../src/sessions/import/import';
-import { SessionStore } from '../../../src/sessions/open/session-store';
+import { importFile } from '../../../src/ingest/import/import';
+import { SessionStore } from '../../../src/sessions/session-store';
 import { Home } from '../../../src/store/home';
 
 const [home, file] = process.argv.slice(2);

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
+import type { SessionStore } from '../../../src/sessions/session-store';
 import { hashOf } from '../../../src/store/blobs';
 import { ask, said, scratchStore, storedSession } from '../../support/sessions';
 import { startWorker } from './processes';

@@ -1,10 +1,10 @@
 import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import { exportSession } from '../../../src/sessions/copy/export';
-import { importFile } from '../../../src/sessions/import/import';
-import type { Session } from '../../../src/sessions/open/session';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import { exportSession } from '../../../src/engine/export/export';
+import { importFile } from '../../../src/ingest/import/import';
+import type { Session } from '../../../src/sessions/session';
 import { JournalIndex } from '../../../src/store/journal-index';
 import { LIMITS } from '../../../src/tree/limits';
 import {

@@ -2,10 +2,10 @@ import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import { lastFinishedId } from '../../../src/sessions/copy/fork';
-import { listSessions } from '../../../src/sessions/open/listing';
-import { SessionWatcher } from '../../../src/sessions/window/session-watcher';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import { lastFinishedId } from '../../../src/engine/fork';
+import { listSessions } from '../../../src/sessions/listing';
+import { SessionWatcher } from '../../../src/engine/watcher';
 import { HeldError, requestHandover } from '../../../src/store/lock';
 import { canContinue } from '../../../src/tree/moves';
 import { summarise } from '../../../src/tree/summary';

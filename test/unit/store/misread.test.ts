@@ -3,10 +3,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
-import type { Session } from '../../../src/sessions/open/session';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { importFile } from '../../../src/ingest/import/import';
+import type { SessionStore } from '../../../src/sessions/session-store';
+import type { Session } from '../../../src/sessions/session';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import { anotherWindow, ask, fork, openSession, said, scratchStore } from '../../support/sessions';
 import { exported } from '../container/support';
 

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contextAt } from '../../../src/sessions/context';
-import { moveLeaf } from '../../../src/sessions/move';
+import { contextAt } from '../../../src/engine/context-window/path';
+import { moveLeaf } from '../../../src/engine/move';
 import { planRewind } from '../../../src/tree/rewind';
 import {
   anotherWindow,

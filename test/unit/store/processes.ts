@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
 import { bundleForNode } from '../../../scripts/build/node-bundle.mjs';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
+import type { SessionStore } from '../../../src/sessions/session-store';
 import { scratchFolder } from '../../support/sessions';
 
 export async function bundle(main: string) {

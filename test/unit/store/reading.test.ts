@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { previewOf, storedPreview } from '../../../src/tree/text';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import {
   anotherWindow,
   ask,

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
-import { previewFile } from '../../../src/sessions/import/peek';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
+import { importFile } from '../../../src/ingest/import/import';
+import { previewFile } from '../../../src/ingest/import/peek';
+import { checkSessions } from '../../../src/features/doctor/doctor';
 import { divergence } from '../../../src/tree/turns';
 import {
   anotherWindow,

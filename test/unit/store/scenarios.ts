@@ -1,11 +1,11 @@
 // Everything that writes to the store, as steps that the fault tests can interrupt.
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkSessions } from '../../../src/sessions/upkeep/doctor';
-import { importFile } from '../../../src/sessions/import/import';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
-import { moveLeaf } from '../../../src/sessions/move';
-import type { Session } from '../../../src/sessions/open/session';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import { importFile } from '../../../src/ingest/import/import';
+import type { SessionStore } from '../../../src/sessions/session-store';
+import { moveLeaf } from '../../../src/engine/move';
+import type { Session } from '../../../src/sessions/session';
 import { hashOf } from '../../../src/store/blobs';
 import {
   fork,

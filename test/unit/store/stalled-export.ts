@@ -1,5 +1,5 @@
 // Starts an export and never finishes it: HOME OUT.
-import { save } from '../../../src/sessions/copy/save';
+import { save } from '../../../src/engine/export/save';
 import { Home } from '../../../src/store/home';
 
 const [home, out] = process.argv.slice(2);

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { lastFinishedId } from '../../../src/sessions/copy/fork';
-import { moveLeaf } from '../../../src/sessions/move';
-import type { Run } from '../../../src/sessions/runs/run';
+import { lastFinishedId } from '../../../src/engine/fork';
+import { moveLeaf } from '../../../src/engine/move';
+import type { Run } from '../../../src/engine/runs/run';
 import { canContinue } from '../../../src/tree/moves';
 import {
   anotherWindow,

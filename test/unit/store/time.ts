@@ -1,5 +1,5 @@
 import { renameSync } from 'node:fs';
-import type { SessionStore } from '../../../src/sessions/open/session-store';
+import type { SessionStore } from '../../../src/sessions/session-store';
 import { TRASH_DAYS } from '../../../src/store/trash';
 
 /** Makes all that is in the trash older by some days. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { importFile } from '../../../src/sessions/import/import';
+import { importFile } from '../../../src/ingest/import/import';
 import { TRASH_DAYS } from '../../../src/store/trash';
 import {
   anotherWindow,

@@ -2,12 +2,12 @@
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exportSession } from '../../../src/sessions/copy/export';
-import { forkSession } from '../../../src/sessions/copy/fork';
-import { importFile } from '../../../src/sessions/import/import';
-import { SessionStore } from '../../../src/sessions/open/session-store';
-import { moveLeaf } from '../../../src/sessions/move';
-import { Run } from '../../../src/sessions/runs/run';
+import { exportSession } from '../../../src/engine/export/export';
+import { forkSession } from '../../../src/engine/fork';
+import { importFile } from '../../../src/ingest/import/import';
+import { SessionStore } from '../../../src/sessions/session-store';
+import { moveLeaf } from '../../../src/engine/move';
+import { Run } from '../../../src/engine/runs/run';
 import { hashOf } from '../../../src/store/blobs';
 import { Home } from '../../../src/store/home';
 import { HeldError } from '../../../src/store/lock';

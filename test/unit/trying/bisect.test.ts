@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Bisection, candidatesOn } from '../../../src/tree/bisection';
+import { Bisection, candidatesOn } from '../../../src/features/bisect/bisection';
 import { SessionTree } from '../../../src/tree/tree';
 import { entry, scratchFolder } from '../../support/sessions';
 import { create, shell } from '../files/project';

@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { tendCopies } from '../../../src/views/leftover-copies';
+import { tendCopies } from '../../../src/editor/leftover-copies';
 import { ScratchCopy } from '../../../src/workspace/copies/scratch-copy';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 import { openWindow } from '../service/window';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { showStatus } from '../../../src/views/status';
+import { showStatus } from '../../../src/editor/status';
 import { create } from '../files/project';
 import { raceProject } from './race';
 

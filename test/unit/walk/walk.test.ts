@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { contentAt, contentsFor } from '../../../src/sessions/files/changes';
+import { contentAt, contentsFor } from '../../../src/engine/files/changes';
 import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
 import { create, edit, git, shell } from '../files/project';

@@ -1,0 +1,139 @@
+// The editor's way to the service: it asks what a command lacks, runs it, and shows what came of it.
+import * as vscode from 'vscode';
+import type { Found, HostMessage } from '../api/page/protocol';
+import { failure } from '../api/wording/failure';
+import { isWarning, type Offer, type Outcome, type Result } from '../api/wording/notice';
+import type { Origin } from '../engine/commands/scope';
+import type { Command } from '../api/commands';
+import type { SessionService } from './window/window';
+import { type Place, samePlace } from './window/place';
+import { StoredBlobs } from '../store/blobs';
+import { Selection } from './attachments';
+import { whenDeleted } from './deletion';
+import type { EditorContext } from './dialogs/context';
+import { Diffs } from './diffs';
+import { forMessage } from './inert';
+import { log } from './log';
+import type { EditorAgents } from './models/agents';
+import { SessionDirectory } from './sessions-view/directory';
+
+export type Surface = 'navigator' | 'chat' | 'palette';
+
+export interface Navigator {
+  readonly isVisible: boolean;
+  reveal(takesFocus: boolean, found?: Found): void;
+  show(result: Result): void;
+  /** It waits until the page is showing. */
+  post(message: HostMessage): void;
+}
+
+/** The editor's chat panel, where there is one. */
+export interface Mirror {
+  /** The user's last prompt or command came from it, and the navigator has not had the focus since. */
+  isInUse: boolean;
+  /** Resolves with whether it now shows the outcome. */
+  redraw(outcome: Outcome): Promise<boolean>;
+}
+
+const OPENS_SESSION = new Set<Command['type']>(['resume', 'follow', 'openSample', 'import']);
+
+export class Actions implements EditorContext, vscode.Disposable {
+  readonly diffs: Diffs;
+  readonly selection = new Selection();
+  readonly directory: SessionDirectory;
+  mirror: Mirror | undefined;
+  private loaded: Navigator | undefined;
+  private readonly watching: vscode.Disposable;
+
+  constructor(
+    readonly service: SessionService,
+    readonly agents: EditorAgents,
+    readonly secrets: vscode.SecretStorage,
+    private readonly loadNavigator: () => Promise<Navigator>,
+  ) {
+    this.diffs = new Diffs(new StoredBlobs(service.store.home));
+    this.directory = new SessionDirectory(service);
+    // The navigator has a banner for it.
+    this.watching = whenDeleted(service, (outcome) => this.loaded?.isVisible || this.report(outcome));
+  }
+
+  async navigator(): Promise<Navigator> {
+    return (this.loaded ??= await this.loadNavigator());
+  }
+
+  /** Undefined when the user backs out of a dialog. Showing the outcome is up to the caller. */
+  async run(command: Command, origin: Origin, surface: Surface): Promise<Outcome | undefined> {
+    const { runWithDialogs } = await import('./dialogs/dialogs');
+    const outcome = await runWithDialogs(this, command, origin).catch((error: unknown) =>
+      this.service.refusal(error, origin),
+    );
+    if (!outcome) return undefined;
+    log.info(`${command.type}: ${outcome.type}, in ${outcome.place.sessionId ?? 'no session'}`);
+
+    const isOpening =
+      (OPENS_SESSION.has(command.type) && outcome.type === 'moved') || outcome.type === 'started';
+    const isNew = command.type === 'new' && !this.mirror?.isInUse;
+    if (command.type === 'tree' || ((isOpening || isNew) && surface === 'palette')) {
+      (await this.navigator()).reveal(surface !== 'chat');
+    }
+    return outcome;
+  }
+
+  /** An offer holds where it was made, or if it is a lasting one, anywhere in that session. */
+  async accept(
+    { command, isLasting }: Offer,
+    offeredAt: Place,
+    surface: Surface,
+  ): Promise<Outcome | undefined> {
+    if (isLasting || command.type === 'confirm')
+      return this.run(command, { at: { sessionId: offeredAt.sessionId } }, surface);
+    return (await this.refuseIfLeft(offeredAt)) ?? this.run(command, {}, surface);
+  }
+
+  async refuseIfLeft(offeredAt: Place): Promise<Outcome | undefined> {
+    const { place } = await this.service.run({ type: 'cancel' });
+    const message = 'The current turn has changed since that was offered, so nothing was done.';
+    return samePlace(place, offeredAt) ? undefined : this.service.atCurrent({ type: 'failed', message });
+  }
+
+  /** Shows an outcome where the user is looking. A notification may wait for ever, so this does not. */
+  report(outcome: Outcome | undefined, surface: Surface = 'palette'): void {
+    if (outcome) this.tell(outcome, surface).catch((error: unknown) => log.error(failure(error).message));
+  }
+
+  dispose(): void {
+    this.watching.dispose();
+    this.diffs.dispose();
+    this.selection.dispose();
+  }
+
+  private async tell(outcome: Outcome, surface: Surface): Promise<void> {
+    const { service, mirror, loaded } = this;
+    if (outcome.type === 'started') {
+      const { message, files } = outcome;
+      if (message) this.loaded?.show({ type: 'done', message, files });
+      const result = await outcome.finished;
+      const place = { sessionId: outcome.run.session.id, entryId: outcome.run.at };
+      // How a reply ended stands in the conversation itself.
+      const isInSight = this.loaded?.isVisible && samePlace(place, service.current.place);
+      if (!isInSight) return this.notify({ ...outcome, ...result, place });
+      return outcome.run.hasMishap ? undefined : this.loaded?.show(result);
+    }
+    const isMirrored = outcome.type === 'moved' && mirror?.isInUse;
+    if (isMirrored && (await mirror.redraw(outcome))) return;
+    const isForNavigator =
+      surface === 'navigator' || (surface === 'palette' && !mirror?.isInUse && loaded?.isVisible);
+    if (isForNavigator && outcome.place.sessionId === service.current.place.sessionId)
+      return loaded?.show(outcome);
+    return this.notify(outcome);
+  }
+
+  private async notify(outcome: Outcome): Promise<void> {
+    const { message, offers = [], place } = outcome;
+    if (!message) return;
+    const show = isWarning(outcome) ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+    const title = await show(forMessage(message), ...offers.map((offer) => offer.title));
+    const chosen = offers.find((offer) => offer.title === title);
+    if (chosen) this.report(await this.accept(chosen, place, 'palette'));
+  }
+}

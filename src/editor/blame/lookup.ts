@@ -1,0 +1,38 @@
+// Blame for the editor's documents, as they stand, saved or not.
+import * as vscode from 'vscode';
+import { type Author, authorsOfLines, Blame, type FileTurns } from '../../features/blame/blame';
+import type { ReadOptions } from '../../ingest/import/incoming';
+import type { SessionService } from '../window/window';
+import { agentOf, dateOf } from '../dialogs/turn-links';
+import { log } from '../log';
+import { settings } from '../settings';
+
+let blame: Blame | undefined;
+
+export async function turnsThatChanged(
+  { store, host }: SessionService,
+  file: vscode.Uri,
+  reading?: ReadOptions,
+): Promise<FileTurns> {
+  const surroundings = settings.findOtherAgents() ? host.surroundings() : undefined;
+  // The editor's trust covers the workspace's folders, and not every file that can be opened.
+  const isTrusted = host.isTrusted() && vscode.workspace.getWorkspaceFolder(file) !== undefined;
+  blame ??= new Blame(store);
+  const turns = await blame.turnsThatChanged(file.fsPath, surroundings, { ...reading, isTrusted });
+  for (const problem of turns.problems) log.warn(problem);
+  return turns;
+}
+
+export async function blameDocument(
+  service: SessionService,
+  document: vscode.TextDocument,
+  reading?: ReadOptions,
+): Promise<FileTurns & { owners: (Author | undefined)[] }> {
+  const text = document.getText();
+  const turns = await turnsThatChanged(service, document.uri, reading);
+  return { ...turns, owners: await authorsOfLines(text, turns.authors) };
+}
+
+/** In a session that began here, the model says more than the source does. */
+export const byline = (author: Author): string =>
+  `${(author.source === 'coppice' && author.model) || agentOf(author)}, ${dateOf(author)}`;

@@ -1,0 +1,73 @@
+// Coppice's own words, and a run's progress, in a chat's response.
+import type * as vscode from 'vscode';
+import { planLine } from '../../agents/shown';
+import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
+import type { Offer } from '../../api/wording/notice';
+import type { Approval, Decision } from '../../engine/runs/approvals';
+import type { RunUpdate } from '../../engine/runs/runs';
+import type { Place } from '../window/place';
+import { gistOf } from '../../tree/calls';
+import { codeBlock, previewOf } from '../../tree/text';
+import { ACCEPT_COMMAND } from './panel/editor-commands';
+
+const DECISIONS: [Decision, title: string][] = [
+  ['once', 'Allow'],
+  ['session', 'Allow for this session'],
+  ['deny', 'Deny'],
+];
+
+/** A notice, with a button for each offer. */
+export function tell(
+  stream: vscode.ChatResponseStream,
+  notice: string,
+  place: Place,
+  offers: Offer[] = [],
+): void {
+  if (notice) stream.markdown(`\n\n${noticeAsMarkdown(notice)}\n\n`);
+  for (const offer of offers)
+    stream.button({ title: offer.title, command: ACCEPT_COMMAND, arguments: [offer, place] });
+}
+
+export function showUpdate(
+  stream: vscode.ChatResponseStream,
+  update: RunUpdate,
+  folder: string | null,
+): void {
+  switch (update.type) {
+    case 'text':
+      return stream.markdown(update.text);
+    case 'reply':
+      for (const { verb, subject } of (update.toolCalls ?? []).map((call) => gistOf(call, folder)))
+        stream.markdown(`\n\n*${literal(`${verb} ${previewOf(subject)}`.trim())}*\n\n`);
+      return undefined;
+    case 'result':
+      return update.isError ? stream.markdown(`\n\n*${literal(previewOf(update.text))}*\n\n`) : undefined;
+    case 'branch_summary':
+      return stream.markdown(inertMarkdown(update.text));
+    case 'introduction':
+      return stream.markdown(`\n\n*${literal(update.text)}*\n\n`);
+    case 'plan':
+      return stream.markdown(
+        `\n\n${update.steps.map((step) => literal(previewOf(planLine(step), 200))).join('  \n')}\n\n`,
+      );
+    case 'progress':
+      return stream.progress(literal(update.text));
+    case 'approval':
+      return ask(stream, update.approval);
+    default:
+      return undefined;
+  }
+}
+
+/** The editor's own confirmation would remember "allow" by chat and by tool, not by Coppice's session. */
+function ask(stream: vscode.ChatResponseStream, { id, kind, title, detail, run }: Approval): void {
+  stream.markdown(
+    `\n\n**${literal(previewOf(title, 300))}?**\n\n${codeBlock(detail, kind === 'edit' ? 'diff' : 'text')}\n\n`,
+  );
+  const offers = DECISIONS.map(([decision, title]): Offer => ({
+    title,
+    command: { type: 'approve', id, decision },
+    isLasting: true,
+  }));
+  tell(stream, '', { sessionId: run.session.id, entryId: run.at }, offers);
+}

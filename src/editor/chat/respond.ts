@@ -1,0 +1,105 @@
+import type * as vscode from 'vscode';
+import { turnName } from '../../api/wording/sessions';
+import type { Outcome } from '../../api/wording/notice';
+import type { Origin } from '../../engine/commands/scope';
+import type { Command } from '../../api/commands';
+import type { RunUpdate } from '../../engine/runs/runs';
+import type { SessionService } from '../window/window';
+import type { ChatHistory, Mark } from '../window/chats';
+import { samePlace } from '../window/place';
+import { previewOf } from '../../tree/text';
+import type { Actions } from '../actions';
+import { agentOf } from './agent';
+import { commandIn } from './command';
+import { readHistory } from './history';
+import { identify } from './panel/editor-commands';
+import type { ChatMirror } from './panel/mirror';
+import { showUpdate, tell } from './reply';
+
+export interface Exchange {
+  request: vscode.ChatRequest;
+  context: vscode.ChatContext;
+  stream: vscode.ChatResponseStream;
+  token: vscode.CancellationToken;
+}
+
+/** Carries out one request of a chat, and resolves with the mark for its response. */
+export async function respond(
+  actions: Actions,
+  mirror: ChatMirror,
+  { request, context, stream, token }: Exchange,
+): Promise<Mark> {
+  const { service } = actions;
+  const history = { ...readHistory(request, context), ...identify(request) };
+  mirror.isInUse = !history.isInTab;
+  await service.restore();
+
+  // The run's first words may come before Coppice has said where it began.
+  let early: RunUpdate[] | undefined = [];
+  const show = (update: RunUpdate): void => showUpdate(stream, update, service.host.workspace);
+  const origin: Origin = {
+    at: service.chats.locate(history, !request.command),
+    agent: (session) => agentOf(actions, request, session),
+    onUpdate: (update) => (early ? early.push(update) : show(update)),
+  };
+  let command: Command | undefined;
+  let outcome: Outcome | undefined;
+  try {
+    command = await commandIn(actions, request, history, mirror.returned);
+    outcome = await actions.run(command, origin, 'chat');
+    outcome ??= {
+      ...(await service.run({ type: 'cancel' }, origin)),
+      message: 'Nothing was chosen, and nothing changed.',
+    };
+  } catch (error) {
+    await service.run({ type: 'cancel' });
+    outcome = service.refusal(error, origin);
+  }
+  const finish = service.chats.arrive(history, outcome);
+  const where = whereNotice(service, history, outcome, command);
+
+  if (outcome.type !== 'started') {
+    const message = outcome.message || (command?.type === 'tree' ? 'The tree is open.' : '');
+    tell(stream, [where, message].filter(Boolean).join(' '), outcome.place, outcome.offers);
+    if (outcome.type === 'moved') mirror.redrawSoon(outcome);
+    else if (outcome.type === 'failed' && command?.type === 'prompt' && command.text !== undefined)
+      mirror.giveBack({ text: command.text, attachments: command.attachments ?? [] });
+    return finish(outcome.place);
+  }
+
+  const { run, finished } = outcome;
+  mirror.returned = undefined;
+  tell(stream, [where, outcome.message].filter(Boolean).join(' '), outcome.place);
+  early.forEach(show);
+  early = undefined;
+  const stopping = token.onCancellationRequested(() => run.stop());
+  if (token.isCancellationRequested) run.stop();
+  const result = await finished.finally(() => void stopping.dispose());
+  const place = { sessionId: run.session.id, entryId: run.at };
+  tell(stream, result.message, place, result.offers);
+  // A cancelled response takes no more text, so the way on has to be offered elsewhere.
+  if (token.isCancellationRequested) mirror.redrawAfterStop({ ...outcome, ...result, place });
+  else if (history.isUncut) {
+    const message = result.message || 'The edited prompt began a branch. The earlier turns are in the tree.';
+    mirror.redrawSoon({ ...outcome, ...result, place, message });
+  }
+  return finish(place);
+}
+
+/** Says so when a request does not act where its chat ends. */
+function whereNotice(
+  { current }: SessionService,
+  { mark, unanswered }: ChatHistory,
+  outcome: Outcome,
+  command: Command | undefined,
+): string {
+  const { from, type } = outcome;
+  const { session } = current;
+  if (type === 'started' && from.sessionId === null)
+    return mark?.sessionId === null ? '' : 'This begins a new session.';
+  const isRelative = type === 'started' || type === 'armed' || command?.type === 'label';
+  const isShown = mark ? unanswered.length > 0 || samePlace(mark, from) : from.entryId === null;
+  if (!isRelative || isShown || from.sessionId !== session?.id) return '';
+  const { tree } = session;
+  return `Going on from ${turnName(tree, from.entryId)} of “${previewOf(tree.title, 60)}”, which this chat does not show. \`/tree\` shows the whole path, and \`/new\` starts afresh.`;
+}

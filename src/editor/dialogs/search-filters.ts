@@ -1,0 +1,30 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { AGENT_FORMATS } from '../../formats/agents';
+import type { SessionService } from '../window/window';
+import { relativeTo } from '../../tree/calls';
+import { forLabel } from '../inert';
+import { type Choice, choose, heading } from './choose';
+
+export const FILTER_BUTTON = { iconPath: new vscode.ThemeIcon('filter'), tooltip: 'Add a Filter' };
+
+/** A filter as it is typed, which each choice shows, so that the picker teaches its own shortcut. */
+export function pickFilter({ host: { workspace } }: SessionService): Promise<string | undefined> {
+  const filter = (label: string, name: string, value: string): Choice<string> => {
+    const typed = `${name}:${/\s/.test(value) ? `"${value}"` : value}`;
+    return { label: forLabel(label), description: forLabel(typed), value: typed };
+  };
+  const file = vscode.window.activeTextEditor?.document.uri.fsPath;
+  return choose('Search only in', 'Project, file, date or agent', [
+    ...(workspace ? [filter('This project', 'project', '.')] : []),
+    ...(file ? [filter(`Turns that touched ${basename(file)}`, 'file', relativeTo(workspace, file))] : []),
+    heading('Date'),
+    filter('Today', 'since', 'today'),
+    filter('The last week', 'since', '7d'),
+    filter('The last month', 'since', '30d'),
+    filter('Over a month ago', 'until', '30d'),
+    heading('Agent'),
+    filter('Coppice', 'agent', 'coppice'),
+    ...AGENT_FORMATS.map(({ agent, name }) => filter(name, 'agent', agent)),
+  ]);
+}

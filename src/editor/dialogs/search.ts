@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { isEmpty, LONGEST_QUERY, parseQuery } from '../../features/search/index/query';
+import type { Hit } from '../../features/search/index/ranking';
+import { type Listener, SearchThread } from '../../features/search/search-thread';
+import type { Results } from '../../features/search/searcher';
+import type { SessionService } from '../window/window';
+import { causeOf } from '../../tree/errors';
+import { count } from '../../tree/text';
+import { log } from '../log';
+import { settings } from '../settings';
+import type { Choice } from './choose';
+import type { Dialog } from './context';
+import { FILTER_BUTTON, pickFilter } from './search-filters';
+import { showTurn, turnChoice } from './turn-links';
+
+const MOST_RESULTS = 50;
+const TITLE = 'Search all sessions';
+
+let thread: SearchThread | undefined;
+let lastTyped = '';
+
+export const searchAll: Dialog<'searchAll'> = async (context) => {
+  for (let typed = lastTyped; ;) {
+    const picked = await pickHit(context.service, typed);
+    if (picked === undefined) return undefined;
+    if (picked !== 'filter') return showTurn(context, picked, { query: parseQuery(lastTyped).text });
+    typed = [await pickFilter(context.service), lastTyped].filter(Boolean).join(' ');
+  }
+};
+
+function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter' | undefined> {
+  const searches = (thread ??= new SearchThread(
+    join(__dirname, 'search-worker.cjs'),
+    service.store.home.root,
+  ));
+  const picker = vscode.window.createQuickPick<Choice<Hit>>();
+  // Left to itself, the editor moves the labels that hold the very text to the top.
+  Object.assign(picker, { sortByLabel: false, matchOnDescription: false, buttons: [FILTER_BUTTON] });
+  picker.placeholder = 'Words or "a phrase", from any agent and project';
+  picker.value = typed;
+
+  let isNewQuery = true;
+  const listener: Listener = {
+    onResults(results) {
+      const active = isNewQuery ? undefined : picker.activeItems[0]?.value;
+      isNewQuery = false;
+      picker.items = results.hits.map((hit) => ({ ...turnChoice(hit, hit.snippet), alwaysShow: true }));
+      const same = picker.items.filter(
+        ({ value }) => value?.turnId === active?.turnId && value?.sessionId === active?.sessionId,
+      );
+      if (same.length > 0) picker.activeItems = same;
+      picker.title = `${TITLE}: ${describe(results)}`;
+      picker.busy = results.progress !== undefined;
+      if (!picker.busy) for (const problem of results.problems) log.warn(problem);
+    },
+    onError: (error) => Object.assign(picker, { title: `${TITLE}: ${causeOf(error)}`, busy: false }),
+  };
+  const search = (value: string): void => {
+    const query = parseQuery((lastTyped = value.slice(0, LONGEST_QUERY)));
+    if (query.filters.project === '.') query.filters.project = service.host.workspace ?? '.';
+    isNewQuery = true;
+    picker.busy = !isEmpty(query);
+    if (picker.busy) return searches.search(query, MOST_RESULTS);
+    searches.stop();
+    Object.assign(picker, { items: [], title: TITLE });
+  };
+
+  searches.begin(settings.findOtherAgents() ? service.host.surroundings() : undefined, listener);
+  search(typed);
+  picker.onDidChangeValue(search);
+  picker.show();
+  return new Promise<Hit | 'filter' | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].value));
+    picker.onDidTriggerButton(() => resolve('filter'));
+    picker.onDidHide(() => resolve(undefined));
+  }).finally(() => {
+    searches.end(listener);
+    picker.dispose();
+  });
+}
+
+function describe({ hits, progress, problems, failure }: Results): string {
+  if (failure) return failure;
+  const found = `${hits.length >= MOST_RESULTS ? 'the best ' : ''}${count(hits.length, 'turn')}`;
+  if (progress) {
+    const left = progress.total - progress.done;
+    return `${found} so far${left > 0 ? `, ${count(left, 'session')} still to read` : ''}`;
+  }
+  const warning = problems.length > 0 ? ` (${count(problems.length, 'problem')}: see Output › Coppice)` : '';
+  return (hits.length === 0 ? 'nothing found; try other words' : found) + warning;
+}

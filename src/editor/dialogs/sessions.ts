@@ -1,0 +1,102 @@
+// The dialogs that lead into another session.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { fileNamedBy } from '../../engine/commands/entering';
+import type { Command, CommandOf } from '../../api/commands';
+import type { Conversation } from '../../ingest/import/peek';
+import { CoppiceError } from '../../tree/errors';
+import { count } from '../../tree/text';
+import { forLabel } from '../inert';
+import { withProgress } from '../progress';
+import type { SessionDirectory } from '../sessions-view/directory';
+import { ageOf, describe, type Group, type SessionItem, withDepth } from '../sessions-view/item';
+import { type Choice, choose, heading } from './choose';
+import type { Dialog } from './context';
+
+export const resume: Dialog<'resume'> = async (context, command, origin) => {
+  const { service, directory } = context;
+  if (command.target === undefined) {
+    await service.run({ type: 'cancel' });
+    const chosen = await pickSession(directory);
+    if (chosen?.type === 'follow') return follow(context, chosen, origin);
+    return chosen?.type === 'resume' ? resume(context, chosen, origin) : undefined;
+  }
+  // Where the asker is does not matter to where this leads, and may be a session that has gone.
+  const path = fileNamedBy(service, command.target);
+  if (path === undefined)
+    return withProgress('Opening the session', (reading) => service.run(command, { reading }));
+
+  const { listConversations } = await import('../../ingest/import/peek');
+  const several = await withProgress(`Reading ${basename(path)}`, (reading) =>
+    listConversations(path, reading),
+  );
+  const only = several && (await pickConversation(several));
+  if (several && only === undefined) return undefined;
+  return withProgress(`Importing ${basename(path)}`, (reading) =>
+    service.run({ ...command, only: only || undefined }, { reading }),
+  );
+};
+
+export const follow: Dialog<'follow'> = ({ service }, command) =>
+  withProgress(`Reading ${basename(command.path)}`, (reading) => service.run(command, { reading }));
+
+export const importFile: Dialog<'import'> = async (context, _, origin) => {
+  const command = await pickFile();
+  return command && resume(context, command, origin);
+};
+
+function choicesOf(groups: Group[]): Choice<SessionItem>[] {
+  return groups.flatMap(({ name, items }) => [
+    heading(name),
+    ...withDepth(items).map(({ item, depth }) => ({
+      label: `${'\u2003'.repeat(Math.min(depth, 6))}$(${item.icon}) ${forLabel(item.title)}`,
+      description: forLabel(`${describe(item)} · ${item.id}`),
+      value: item,
+    })),
+  ]);
+}
+
+async function pickSession(directory: SessionDirectory): Promise<Command | undefined> {
+  const file = {
+    label: '$(folder-opened) Open a file…',
+    description: 'an export of Coppice or of another agent',
+    value: 'file' as const,
+    alwaysShow: true,
+  };
+  const choices = directory.groups().then((groups) => [...choicesOf(groups), heading(''), file]);
+  const chosen = await choose<SessionItem | 'file'>(
+    'Resume which session?',
+    'Search by title or id',
+    choices,
+  );
+  return chosen === 'file' ? pickFile() : chosen?.open;
+}
+
+async function pickFile(): Promise<CommandOf<'resume'> | undefined> {
+  const [uri] =
+    (await vscode.window.showOpenDialog({ title: 'Import a session', openLabel: 'Import' })) ?? [];
+  return uri && { type: 'resume', target: uri.fsPath };
+}
+
+export async function pickStoredSession(
+  directory: SessionDirectory,
+  title: string,
+): Promise<string | undefined> {
+  const choices = choicesOf(await directory.groups()).filter(({ value }) => !value || value.stored);
+  if (!choices.some(({ value }) => value))
+    throw new CoppiceError('There is no session yet. Send a prompt to start one.');
+  return (await choose(title, 'Search by title or id', choices))?.id;
+}
+
+/** An empty id stands for all of them. */
+function pickConversation(conversations: Conversation[]): Promise<string | undefined> {
+  const choices = conversations
+    .toSorted((a, b) => b.time - a.time)
+    .map(({ id, title, turns, time }) => ({
+      label: forLabel(title || 'Untitled conversation'),
+      description: `${count(turns, 'turn')} · ${ageOf(time)}`,
+      value: id,
+    }));
+  const all = { label: `$(files) All ${count(choices.length, 'conversation')}`, value: '' };
+  return choose('Import which conversation?', 'Search by title', [all, ...choices]);
+}

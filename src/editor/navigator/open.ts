@@ -1,0 +1,19 @@
+// What the page asks to see in an editor.
+import * as vscode from 'vscode';
+import type { Opening } from '../../api/page/protocol';
+import type { Session } from '../../sessions/session';
+import { fileInWorkspace } from './window-answers';
+
+export async function openInEditor(session: Session, folder: string | null, opening: Opening): Promise<void> {
+  const viewColumn = vscode.ViewColumn.Beside;
+  if (opening.type === 'text') {
+    const content = await session.textOf(session.tree.node(opening.entryId));
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }), {
+      viewColumn,
+    });
+    return;
+  }
+  const line = (opening.line ?? 1) - 1;
+  const options = { viewColumn, selection: new vscode.Range(line, 0, line, 0) };
+  await vscode.commands.executeCommand('vscode.open', await fileInWorkspace(folder, opening.path), options);
+}

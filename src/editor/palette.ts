@@ -1,0 +1,17 @@
+// The palette's commands, from the table. Each takes what would follow its slash command as an optional argument.
+import * as vscode from 'vscode';
+import { DECLARED, withArgument } from '../api/commands';
+import type { Actions } from './actions';
+
+// Menus pass their own objects to a command.
+const typed = (argument: unknown): string =>
+  typeof argument === 'string' || typeof argument === 'number' ? String(argument).trim() : '';
+
+export function registerPalette(actions: Actions): vscode.Disposable {
+  const registered = DECLARED.flatMap(([name, { palette }]) => {
+    const run = async (argument: unknown): Promise<void> =>
+      actions.report(await actions.run(withArgument(name, typed(argument)), {}, 'palette'));
+    return palette ? vscode.commands.registerCommand(`coppice.${palette.id ?? name}`, run) : [];
+  });
+  return vscode.Disposable.from(...registered);
+}

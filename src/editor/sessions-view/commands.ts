@@ -1,0 +1,44 @@
+// The Sessions view's menu. The editor hands each command the item that it was invoked on.
+import * as vscode from 'vscode';
+import type { Command } from '../../api/commands';
+import type { Actions } from '../actions';
+import { forMessage } from '../inert';
+import type { SessionItem } from './item';
+
+/** Each acts on the item's session, wherever the window is. */
+const ON_ITEM: Record<string, Command> = {
+  rename: { type: 'name' },
+  pin: { type: 'pin', pinned: true },
+  unpin: { type: 'pin', pinned: false },
+  archive: { type: 'archive', archived: true },
+  unarchive: { type: 'archive', archived: false },
+  export: { type: 'export' },
+};
+
+export function registerSessionCommands(actions: Actions): vscode.Disposable {
+  const register = (name: string, handle: (item: SessionItem) => Promise<void>): vscode.Disposable =>
+    vscode.commands.registerCommand(`coppice.sessions.${name}`, handle);
+
+  return vscode.Disposable.from(
+    ...Object.entries(ON_ITEM).map(([name, command]) =>
+      register(name, async ({ id, open }) => {
+        // One that is only listed is imported by the command.
+        if (open.type === 'follow') actions.service.current.follow(id, open.path);
+        const outcome = await actions.run(command, { at: { sessionId: id } }, 'palette');
+        // The view itself shows what was renamed, pinned or archived.
+        if (outcome?.type !== 'done' || name === 'export') actions.report(outcome);
+      }),
+    ),
+    register('open', async ({ open }) => actions.report(await actions.run(open, {}, 'palette'))),
+    register('delete', async ({ id, title }) => {
+      const detail =
+        'Every branch of it goes to the trash, from which you can restore it. Its forks are not harmed.';
+      const sure = await vscode.window.showWarningMessage(
+        forMessage(`Delete “${title}”?`),
+        { modal: true, detail },
+        'Delete',
+      );
+      if (sure) actions.report(await actions.run({ type: 'delete', sessionId: id }, {}, 'palette'));
+    }),
+  );
+}

@@ -1,0 +1,66 @@
+// What the editor shows of the session at all times: the status bar item, and which commands can work.
+import * as vscode from 'vscode';
+import { turnName } from '../api/wording/sessions';
+import type { Access } from '../sessions/session';
+import type { SessionService } from './window/window';
+import { lastRestored } from '../tree/file-undo';
+import { canContinue, retraceTargets } from '../tree/moves';
+import { clip } from '../tree/text';
+import { forLabel } from './inert';
+
+const ICONS: Record<Access['type'], string> = {
+  writer: 'git-branch',
+  free: 'git-branch',
+  held: 'lock',
+  'read-only': 'lock',
+  deleted: 'trash',
+  foreign: 'eye',
+};
+const SETTLE_MS = 50;
+
+export function showStatus(item: vscode.StatusBarItem, service: SessionService): vscode.Disposable {
+  const contexts = new Map<string, boolean>();
+  let pending: NodeJS.Timeout | undefined;
+
+  function update(): void {
+    pending = undefined;
+    const { session } = service.current;
+    const { current } = service.state.values;
+    const isWaiting = service.runs.approvals.waiting.length > 0;
+    const icon = isWaiting
+      ? 'bell-dot'
+      : session?.runningTurnIds.length
+        ? 'loading~spin'
+        : ICONS[session?.access.type ?? 'free'];
+    const where = session ? ` · ${turnName(session.tree, session.tree.leafId)}` : '';
+    item.text = `$(${icon}) ${current ? forLabel(clip(current.title, 28)) : 'Coppice'}${where}`;
+    item.tooltip = current
+      ? `Coppice session ${current.id}: ${current.title}\nShow its tree`
+      : 'Open Coppice';
+
+    for (const [key, value] of Object.entries(possibilities(service))) {
+      if (contexts.get(key) !== value)
+        void vscode.commands.executeCommand('setContext', `coppice.${key}`, value);
+      contexts.set(key, value);
+    }
+  }
+
+  update();
+  const subscription = service.changes.subscribe(() => void (pending ??= setTimeout(update, SETTLE_MS)));
+  return vscode.Disposable.from(subscription, { dispose: () => clearTimeout(pending) });
+}
+
+function possibilities({ current: { session }, state, runs }: SessionService): Record<string, boolean> {
+  const tree = session?.tree;
+  const targets = tree && retraceTargets(tree);
+  return {
+    hasSession: state.values.current !== undefined,
+    isRunning: runs.in(session).length > 0,
+    isHeld: session?.access.type === 'held',
+    canUndo: targets?.undo !== undefined,
+    canRedo: targets?.redo !== undefined,
+    canContinue: tree !== undefined && !session?.run && canContinue(tree, tree.leafId),
+    hasFiles: tree !== undefined && tree.fileEntries.length > 0,
+    broughtFiles: tree !== undefined && lastRestored(tree).length > 0,
+  };
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { recipe } from '../../engine/copies/recipe';
+import { unsent } from '../../api/draft';
+import { place } from './place';
+
+const chatInUse = z.object({
+  /** The mark on its last response, and on the one before. */
+  markId: z.string(),
+  previousMarkId: z.string().optional(),
+  /** Where its last request acted, and where that left it. */
+  askedAt: place,
+  place,
+  isAnswering: z.boolean(),
+  /** The editor does not bring such a chat back after a reload. */
+  isRedrawn: z.boolean(),
+});
+
+const kept = z.object({
+  /** The session that the window is in. The title lets the status bar show it without reading a journal. */
+  current: z.object({ id: z.string(), title: z.string() }).optional(),
+  /** For `/resume last`; unlike `current`, it outlasts `/new`. */
+  lastId: z.string().optional(),
+  /** By session: the other agent's file that it grows from. Only the user's choice puts a path here. */
+  followed: z.record(z.string(), z.string()).default({}),
+  /** The agent or model last chosen. */
+  agentId: z.string().optional(),
+  /** The same for each of the latest sessions that had a choice. */
+  sessionAgents: z.array(z.tuple([z.string(), z.string()])).default([]),
+  /** What the chat's picker showed at its last prompt. */
+  chatModelId: z.string().optional(),
+  /** By program: the mode, model and effort chosen for it. */
+  wishes: z.record(z.string(), z.record(z.string(), z.string().optional())).default({}),
+  /** By session: the kinds of request that need no approval. Never in a journal, which anyone may write. */
+  allowed: z.record(z.string(), z.array(z.string())).default({}),
+  /** What was last tried in this workspace, and the checks that the user has run in it. */
+  trying: z.object({ recipe, agents: z.array(z.string()), seenChecks: z.array(z.string()) }).optional(),
+  /** Only read: earlier releases kept it here. */
+  unsent: unsent.optional(),
+  chatInUse: chatInUse.optional(),
+  /** By session: the mark of the chat that was last at its leaf. */
+  markAtLeaf: z.record(z.string(), z.string()).default({}),
+  /** Where the latest chats began, by the editor's id for each. */
+  chatOrigins: z.array(z.tuple([z.string(), place])).default([]),
+});
+type Kept = z.infer<typeof kept>;
+
+/** The shape of the editor's `Memento`. */
+export interface Storage {
+  get(key: string): unknown;
+  update(key: string, value: unknown): unknown;
+}
+
+const KEY = 'desk';
+
+/** What a window keeps across a reload. Losing it loses no turn. */
+export class WindowState {
+  values: Kept;
+
+  constructor(private storage?: Storage) {
+    // This runs once, at activation, where generating a fast parser would cost more than it saves.
+    const stored = kept.safeParse(storage?.get(KEY), { jitless: true }).data;
+    this.values = stored ?? {
+      sessionAgents: [],
+      wishes: {},
+      followed: {},
+      allowed: {},
+      markAtLeaf: {},
+      chatOrigins: [],
+    };
+  }
+
+  update(change: Partial<Kept>): void {
+    const isSame = (key: string): boolean =>
+      JSON.stringify(change[key as keyof Kept]) === JSON.stringify(this.values[key as keyof Kept]);
+    if (Object.keys(change).every(isSame)) return;
+    this.values = { ...this.values, ...change };
+    void this.storage?.update(KEY, this.values);
+  }
+
+  /** What happens while the window closes is not what the user last saw, so it is not kept. */
+  freeze(): void {
+    this.storage = undefined;
+  }
+}

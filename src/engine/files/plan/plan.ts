@@ -1,0 +1,176 @@
+// The one planner: it merges turns' changes out of the files and into them, as they are on disk.
+import { MemoryBlobs } from '../../../store/blobs';
+import { attemptOf } from '../../../tree/attempts';
+import { causeOf } from '../../../tree/errors';
+import { ABSENT, isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import { type Step, without } from '../../../tree/file-timeline';
+import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
+import { FolderTimeline } from '../../../tree/folder-timeline';
+import type { SessionTree } from '../../../tree/tree';
+import { divergence, lineage, type Node } from '../../../tree/turns';
+import { branchOf } from '../../../workspace/git/status';
+import { mergeChanges, type MergedFiles } from '../../../workspace/merge/changes';
+import { isClean } from '../../../workspace/merge/file';
+import { Contents } from '../../../workspace/snapshot/contents';
+import type { Session } from '../../../sessions/session';
+import type { SessionStore } from '../../../sessions/session-store';
+import { statesAt, whyIncomplete } from '../changes';
+import { relativesOf } from '../relatives';
+import { differenceOf, type Differing } from './differing';
+import { followRenames } from './follow-renames';
+import { editedSince, rescuesOf } from './rescue';
+import { type Route, routeBetween, seriesOf } from './route';
+import { changeOf, finished,FolderNow } from './rows';
+import type { Plan, PlannedChange, Target } from './types';
+
+/** What the parts of a plan work from. */
+interface Planning {
+  tree: SessionTree;
+  target: Target;
+  view: FilesAt;
+  timeline: FolderTimeline;
+  folder: FolderNow;
+  contents: Contents;
+  /** The end of the last turn that ran in the folder itself. */
+  lastRun: Node | undefined;
+  left: Node[];
+  entered: Node[];
+}
+
+export async function planFiles(store: SessionStore, session: Session, root: string, target: Target): Promise<Plan> {
+  const { tree } = session;
+  const blobs = new MemoryBlobs(session.blobs);
+  const [folder, contents] = [new FolderNow(root, blobs), new Contents(root, blobs)];
+  const timeline = new FolderTimeline(tree, await relativesOf(store, session));
+  const view = filesAt(tree, target.at);
+  if (target.way === 'restore') for (const path of view.known.keys()) timeline.of(path);
+  const lastRun = tree.turns.findLast((turn) => !attemptOf(turn))?.last;
+  const { left, entered } = divergence(
+    target.from === undefined ? lastRun : tree.node(target.from),
+    tree.node(target.at),
+  );
+  const gap = await whyIncomplete(session, [...left, ...entered]);
+  if (timeline.files.size === 0) return { root, blobs, changes: [], renames: [], gap };
+
+  await folder.read(timeline.files.keys());
+  const renames = await followRenames(store.home, timeline, folder, contents);
+  const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered };
+  const { routes, rows } = await routesFor(planning, await differingFiles(planning));
+  const merged = await mergeRoutes(folder, [...routes].filter(([{ file }]) => !rows.has(file.path)));
+  for (const [path, file] of merged.files) rows.set(path, await folder.rowFor(path, file));
+
+  for (const [it, route] of routes) {
+    const planned = rows.get(it.file.path);
+    const isRight = !planned || isSameState(it.now, { content: planned.after });
+    const row = (target.way === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
+    const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
+    if (row) rows.set(row.path, { ...row, merged: steps });
+  }
+  const otherBranch = await holdOtherBranches(planning, routes, rows);
+  return { root, blobs, gap, renames, otherBranch, changes: await finished(folder, [...rows.values()], merged.renames) };
+}
+
+const idsOf = (items: { id: string }[]): string[] => [...new Set(items.map(({ id }) => id))];
+
+async function differingFiles({ tree, target, view, timeline, folder, contents, left, entered }: Planning): Promise<Differing[]> {
+  const [files, time] = [[...timeline.files.values()], timeline.timeOf(tree.node(target.at))];
+  const states = await statesAt(contents, view, files.map((file) => file.pathAt(time)));
+  const heldThen = timeline.heldAt(target.at);
+  const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
+  const differing: Differing[] = [];
+  for (const file of files) {
+    const wantedOf = (held: Step[]): Step[] =>
+      target.from === undefined
+        ? heldThen(file)
+        : file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
+    const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    const found = await differenceOf(folder.blobs, sides, wantedOf);
+    if (found) differing.push(found);
+  }
+  return differing;
+}
+
+/** `rows` has the files that need no merge, or can have none. */
+async function routesFor(
+  { target, view, folder, contents, lastRun }: Planning,
+  differing: Differing[],
+): Promise<{ routes: Map<Differing, Route>; rows: Map<string, PlannedChange> }> {
+  const rescues = await rescuesOf(contents, view, target.way === 'restore' ? differing : []);
+  const sharedIds = new Set(idsOf([...lineage(lastRun)]));
+  const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
+  for (const it of differing) {
+    const { file, now, lost } = it;
+    // What the user has thrown away of the turns that both sides share is not brought back unasked.
+    const staysOut = (step: Step): boolean =>
+      lost.has(step) && (rescues.get(it) === 'refused' || (target.way === 'move' && sharedIds.has(step.id)));
+    const wanted = it.wanted.filter((step) => !staysOut(step));
+    try {
+      const route = await routeBetween(folder.blobs, file, { ...it, wanted });
+      routes.set(it, route);
+      const whole = wholeFileFor(it, route, { target, isWhole: view.isWhole, isRescued: rescues.get(it) === 'whole' });
+      if (whole) rows.set(file.path, whole);
+    } catch (error) {
+      rows.set(file.path, { ...changeOf(file.path, now, now), refusal: causeOf(error) });
+    }
+  }
+  return { routes, rows };
+}
+
+/** Holds back the rows with work of another git branch. Resolves with the sentence that says so. */
+async function holdOtherBranches(
+  { folder, timeline }: Planning,
+  routes: Map<Differing, Route>,
+  rows: Map<string, PlannedChange>,
+): Promise<string | undefined> {
+  const branch = routes.size > 0 ? await branchOf(folder.disk.root) : undefined;
+  const lastBranch = timeline.lastSnapshot?.history.branches.get(timeline.lastSnapshot.entry.id);
+  let found: string | undefined;
+  for (const [{ file, wanted, lost }, route] of routes) {
+    const row = rows.get(file.path);
+    const other = (row?.isRescue ? wanted : [...without(file.heldNow, wanted), ...route.in])
+      // The session may itself have gone on in this branch, and taken its work along.
+      .filter((step) => branch !== lastBranch || (lost.has(step) && wanted.includes(step)))
+      .map(({ id }) => timeline.branches.get(id))
+      .find((it) => it !== undefined && it !== branch);
+    found = other ?? found;
+    if (row && other !== undefined) row.hold ??= 'branch';
+  }
+  return found && `This work was done on the git branch ${found}, and the folder is now on ${branch ?? 'no branch'}.`;
+}
+
+/** Where a file is not merged: it is written as it was at the target, or it is unknown. */
+function wholeFileFor(
+  { file, now, then, wanted }: Differing,
+  route: Route,
+  { target, isWhole, isRescued }: { target: Target; isWhole: boolean; isRescued: boolean },
+): PlannedChange | undefined {
+  const known = then?.content === UNKNOWN ? undefined : then;
+  const unusable = route.ways.length > 0 ? undefined : route.obstacle;
+  const isBlurred = then?.cause === BLURRED;
+  const isLeftUnknown = target.way === 'restore' && !isWhole && wanted.at(-1)?.change.after === UNKNOWN;
+  if (!known && (unusable ?? (isBlurred || isLeftUnknown)))
+    return changeOf(file.path, now, unknownBecause(unusable?.cause ?? then?.cause));
+  if (!known) return undefined;
+  if (now.content === UNKNOWN && target.way === 'restore') return changeOf(file.path, now, known);
+  if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
+  if (target.from === undefined && file.wasRestored(known.content, now.content))
+    return changeOf(file.path, now, known);
+  return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };
+}
+
+/** A file that meets a conflict on its first way is tried on its second. */
+async function mergeRoutes(folder: FolderNow, routes: [Differing, Route][]): Promise<MergedFiles> {
+  const merge = (
+    wayOf: (path: string, route: Route) => Route['ways'][number] | undefined,
+  ): Promise<MergedFiles> =>
+    mergeChanges(
+      folder.blobs,
+      (path) => folder.stateOf(path),
+      seriesOf(routes.flatMap(([{ file }, route]) => wayOf(file.path, route) ?? [])),
+    );
+  const first = await merge((_, { ways }) => ways[0]);
+  const isStuck = (path: string): boolean =>
+    !isClean(first.files.get(path) ?? { mine: ABSENT, theirs: ABSENT });
+  if (!routes.some(([{ file }, { ways }]) => ways.length > 1 && isStuck(file.path))) return first;
+  return merge((path, { ways }) => ways.at(isStuck(path) ? -1 : 0));
+}

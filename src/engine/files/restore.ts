@@ -1,0 +1,128 @@
+// Carries out a plan: save what is there, journal the intent, then write.
+import { groupBy } from '../../tree/collections';
+import type { FileChange } from '../../tree/entries';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { changeBetween, changesNothing, isSameState, stateAfter, stateBefore } from '../../tree/file-change';
+import { DiskReader } from '../../workspace/disk-reader';
+import { clearHalfWritten, writeState } from '../../workspace/disk-writer';
+import { real } from '../../workspace/paths';
+import { Activity, RESTORE } from '../../workspace/snapshot/activity';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
+import { canBeWritten, type Plan, type PlannedChange } from './plan/types';
+import { type FileReport, reportOnLeaving, reportOnWriting } from './report';
+
+/** What becomes of a file: it is written, a conflict is written with markers, or it stays. */
+export type Choice = 'write' | 'mark' | 'leave';
+
+/** `to` is the entry that the files are brought to, and is left out for an Undo. */
+export async function applyPlan(
+  { home }: SessionStore,
+  session: Session,
+  plan: Plan,
+  choose: (change: PlannedChange) => Choice,
+  to?: string | null,
+): Promise<FileReport[]> {
+  const { root, blobs } = plan;
+  const reports = new Map(
+    plan.changes.flatMap((it) => (it.hold === 'edited' ? [] : [[it.path, reportOnLeaving(it)]])),
+  );
+  const whereItWorks = async (all: Group[], work: (group: Group) => Promise<void>): Promise<Group[]> => {
+    const done: Group[] = [];
+    for (const group of all) {
+      await work(group).then(
+        () => done.push(group),
+        (error: unknown) =>
+          group.forEach(({ path }) => reports.set(path, { path, result: 'failed', cause: causeOf(error) })),
+      );
+    }
+    return done;
+  };
+  const journal = async (reason: string, rows: PlannedChange[]): Promise<void> => {
+    if (rows.length === 0) return;
+    const overwritten = rows
+      .filter(({ hold, isRescue }) => isRescue ?? (hold && hold !== 'branch'))
+      .map(({ path }) => path);
+    await session.append({
+      type: 'restore',
+      parentId: session.tree.leafId,
+      reason,
+      changes: rows.map(asChange),
+      to,
+      merged: rows.flatMap(({ path, merged }) => (merged ? { path, ...merged } : [])),
+      overwritten: overwritten.length > 0 ? overwritten : undefined,
+      renames: plan.renames.length > 0 ? plan.renames : undefined,
+    });
+  };
+  const requireUnchanged = async (group: Group): Promise<void> => {
+    const disk = new DiskReader(root);
+    for (const change of group) {
+      if (!isSameState(await disk.read(change.path, blobs), stateBefore(change)))
+        throw new CoppiceError('It changed after the preview.');
+    }
+  };
+
+  const saved = await whereItWorks(chosenIn(plan, choose), async (group) => {
+    await requireUnchanged(group);
+    await blobs.keep(group.flatMap(({ before, after }) => [before, after]));
+  });
+  // With this entry durable, a crash at any later point can be undone. An Undo counts only once it is over.
+  await journal(to === undefined ? 'undoing' : 'bring', saved.flat());
+  await new Activity(home).noteWriting(RESTORE, real(root), saved.flat().map(asChange));
+  const written = await whereItWorks(saved, async (group) => {
+    await requireUnchanged(group);
+    await writeTogether(plan, group);
+    for (const change of group) reports.set(change.path, reportOnWriting(change));
+  });
+  if (to === undefined) await journal('undo', written.flat());
+  return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+type Group = PlannedChange[];
+
+const asChange = (row: PlannedChange): FileChange =>
+  changeBetween(row.path, stateBefore(row), stateAfter(row));
+
+function chosenIn({ changes }: Plan, choose: (change: PlannedChange) => Choice): Group[] {
+  return [...groupBy(changes, ({ group }) => group).values()].flatMap((group) => {
+    const choices = group.map((change) => (changesNothing(change) ? 'write' : choose(change)));
+    const isMarked = choices.includes('mark') && group.some(({ marked }) => marked);
+    if (!group.every(canBeWritten) || !(isMarked || choices.every((it) => it === 'write'))) return [];
+    return [
+      group.map((it) => (isMarked && it.marked ? { ...it, after: it.marked } : { ...it, marked: undefined })),
+    ];
+  });
+}
+
+/** Deletions first, as a file may give way to a folder, or a folder to a file. */
+export const inWritingOrder = <Change extends FileChange>(changes: Change[]): Change[] =>
+  changes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null));
+
+async function writeTogether({ root, blobs }: Plan, group: Group): Promise<void> {
+  const done: FileChange[] = [];
+  try {
+    for (const change of inWritingOrder(group)) {
+      if (changesNothing(change)) await clearHalfWritten(new DiskReader(root), change.path);
+      else await writeState(root, change.path, stateAfter(change), blobs);
+      done.unshift(change);
+    }
+  } catch (error) {
+    // If this fails too, Undo still has all that was there.
+    for (const change of done)
+      await writeState(root, change.path, stateBefore(change), blobs).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Settles files of an Undo that the user chose to keep, so that the next Undo goes further back. */
+export async function passOver(session: Session, kept: FileChange[]): Promise<void> {
+  const changes = kept.map(({ path, before }) => ({ path, before, after: before }));
+  if (changes.length > 0)
+    await session.append({
+      type: 'restore',
+      parentId: session.tree.leafId,
+      reason: 'undo',
+      changes,
+      merged: [],
+    });
+}

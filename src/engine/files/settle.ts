@@ -1,0 +1,78 @@
+// A run that was killed has no last snapshot. It gets one when its session is next opened.
+import { stat } from 'node:fs/promises';
+import { posix } from 'node:path';
+import type { Home } from '../../store/home';
+import { attemptOf } from '../../tree/attempts';
+import type { FileChange } from '../../tree/entries';
+import { historyOf } from '../../tree/file-history';
+import { nodesOf } from '../../tree/turns';
+import { Activity } from '../../workspace/snapshot/activity';
+import { TICK_MS } from '../../workspace/snapshot/compare';
+import { Recorder } from '../../workspace/snapshot/recorder';
+import type { Session } from '../../sessions/session';
+import { needsSnapshot,NOTICE_MS } from './run-recorder';
+import { baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
+
+const CUT_OFF =
+  'This run was cut off, so its last changes were worked out afterwards, from the times of the files.';
+
+/** The caller holds the session's lock, and no run of this process works in `root`. */
+export async function settleKilledRun(home: Home, session: Session, root: string): Promise<void> {
+  const [{ tree, id: key }, activity] = [session, new Activity(home)];
+  const worker = await activity.worker(key);
+  const last = [...historyOf(tree).snapshotsById.values()].findLast(
+    (it) => !it.imported && !attemptOf(tree.turn(it.targetId)),
+  );
+  const from = tree.node(last?.targetId ?? null);
+  const base = from && baseAt(tree, from.id);
+  if (!worker) return;
+  if (!from || !base || last?.moment === 'end') return activity.removeWorker(key);
+
+  const nodes = nodesOf(from.turn);
+  const entries = await session.read(nodes);
+  const seenResults = new Set(entries.slice(0, nodes.indexOf(from) + 1).map(({ body }) => body.callId));
+  const calls = entries
+    .flatMap(({ body }) => body.toolCalls ?? [])
+    .filter((it) => !seenResults.has(it.id) && needsSnapshot(it));
+  const commands = calls.map((call) => call.arguments).join('\n');
+  // With no mark from its watchdog, as after a power cut, it is known to have lived only until its last entry.
+  const died =
+    (await stat(activity.deathMarkOf(key)).catch(() => undefined))?.mtimeMs ?? from.turn.last.head.time;
+
+  const recorder = new Recorder(home, root);
+  const seen = await recorder.take({
+    base: base.snapshot,
+    since: base.time,
+    turnBegan: from.turn.first.head.time,
+    commands,
+    writings: () =>
+      activity.writingsSince(
+        recorder.root,
+        base.time - NOTICE_MS,
+        worker.since === undefined ? undefined : key,
+      ),
+    ownKey: key,
+  });
+  const isNamed = ({ path }: FileChange): boolean => commands.includes(posix.basename(path));
+  const findings: Findings = findingsOf(seen, base, (change) => {
+    const time = seen.changedAt(change.path);
+    const isEarlier = time >= base.time && time < (worker.since ?? 0) - NOTICE_MS;
+    return worker.since !== undefined && !isEarlier && (time < died || isNamed(change)) ? 'turn' : 'user';
+  });
+  // The command names the file, but it has been written since.
+  for (const change of findings.changes)
+    if (change.after !== null && seen.changedAt(change.path) > died + TICK_MS) change.isShared = true;
+
+  const targetId = from.turn.last.id;
+  const doubt = worker.since === undefined ? undefined : CUT_OFF;
+  await session.append({
+    type: 'snapshot',
+    parentId: targetId,
+    targetId,
+    moment: 'end',
+    ...findings,
+    commits: undefined,
+    doubt,
+  });
+  await activity.removeWorker(key);
+}

@@ -1,0 +1,155 @@
+import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
+import { TooLongError } from '../../agents/errors';
+import { causeOf } from '../../tree/errors';
+import { pathOf } from '../context-window/path';
+import type { RunRecorder } from '../files/run-recorder';
+import { Changes } from '../../sessions/changes';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
+import type { Approval, Approvals } from './approvals';
+import type { RunHanding } from './handing';
+import { isNews } from './remembered';
+import { type Mishap, Run } from './run';
+
+/** What a surface hears of a run while it goes on. */
+export type RunUpdate = AgentEvent | { type: 'approval'; approval: Approval };
+
+export interface Assignment {
+  agent: Agent;
+  goal: Goal;
+  folder: Folder | undefined;
+  isAside?: boolean;
+  /** Writes the entries that come before the agent's. If that fails, the agent is never called. */
+  open?(run: Run): Promise<void>;
+  /** Files that other turns and restores have changed since the path last saw them. */
+  stale?: string[];
+  /** Makes a copy ready, and gives the recorder its first look at it. Its failure is the run's. */
+  prepare?(run: Run, recorder: RunRecorder): Promise<void>;
+  /** Writes the entries that come after the agent's, however its work ended. */
+  close?(run: Run, end: RunEnd): Promise<void>;
+  onUpdate?: (update: RunUpdate) => void;
+}
+
+export interface RunEnd {
+  status: 'done' | 'stopped' | 'failed';
+  error?: unknown;
+  notices: string[];
+}
+
+/** The runs of one window, in its current session or in others. */
+export class Runs {
+  readonly all = new Set<Run>();
+  readonly changes = new Changes();
+
+  constructor(
+    private readonly store: SessionStore,
+    readonly approvals: Approvals,
+  ) {}
+
+  in(session: Session | undefined): Run[] {
+    return [...this.all].filter((run) => run.session === session);
+  }
+
+  /** The session stays open and locked until the run has ended, wherever the window goes. */
+  async begin(session: Session, at: string | null, isAside = false): Promise<Run> {
+    await this.store.open(session.id);
+    const onEnd = (): Promise<void> => {
+      this.all.delete(run);
+      this.changes.fire();
+      return this.store.close(session);
+    };
+    const run = new Run(session, at, onEnd, isAside);
+    this.all.add(run);
+    this.changes.fire();
+    return run;
+  }
+
+  /** Puts an agent to work in a run of its own. `ending` never rejects. */
+  async start(
+    session: Session,
+    at: string | null,
+    assignment: Assignment,
+  ): Promise<{ run: Run; ending: Promise<RunEnd> }> {
+    const run = await this.begin(session, at, assignment.isAside);
+    run.agentName = assignment.agent.name;
+    run.program = assignment.agent.program;
+    try {
+      await assignment.open?.(run);
+    } catch (error) {
+      await run.end();
+      throw error;
+    }
+    this.changes.fire();
+    const ending = this.carryOut(run, assignment).then((end) => close(run, assignment, end));
+    return { run, ending: ending.finally(() => run.end()) };
+  }
+
+  async stop(runs: Iterable<Run>): Promise<void> {
+    const stopped = [...runs];
+    for (const run of stopped) run.stop();
+    await Promise.all(stopped.map((run) => run.ended));
+  }
+
+  private async carryOut(run: Run, assignment: Assignment): Promise<RunEnd> {
+    const { agent, goal, folder, onUpdate } = assignment;
+    const notices: string[] = [];
+    // Until it has been made, a summary leaves nothing behind, not even its failure.
+    let isAnswering = goal.type === 'answer';
+    let handing: RunHanding | undefined;
+    let recorder: RunRecorder | undefined;
+    const record = async (): Promise<void> => {
+      if (recorder || folder?.standing !== 'own') return;
+      const { RunRecorder } = await import('../files/run-recorder');
+      recorder = new RunRecorder(this.store.home, run);
+      await (assignment.prepare?.(run, recorder) ?? recorder.start(folder.root, assignment.stale));
+    };
+    try {
+      const [{ RunHanding }] = await Promise.all([import('./handing'), isAnswering && record()]);
+      handing = new RunHanding(this.store, run, folder?.root ?? '');
+      const events = agent.work({
+        goal,
+        handing,
+        folder,
+        path: pathOf(run.session, () => run.at),
+        signal: run.signal,
+        approve: (request) => {
+          const ask = (): Promise<boolean> =>
+            this.approvals.ask(run, request, (approval) => onUpdate?.({ type: 'approval', approval }));
+          return recorder?.around(ask) ?? ask();
+        },
+      });
+      for await (const event of events) {
+        await run.record(event, agent.name);
+        if (event.type === 'notice' && isNews(run.session, event.topic)) notices.push(event.text);
+        isAnswering ||= event.type === 'text' || event.type === 'reply';
+        onUpdate?.(event);
+        await recorder?.hear(event);
+        // An answer that was waiting for the room follows.
+        if (event.type === 'compaction' && event.isAnswerWaiting) await record();
+      }
+      return { status: 'done', notices };
+    } catch (error) {
+      const isStopped = run.signal.aborted;
+      const mishap: Mishap = isStopped
+        ? { status: 'interrupted' }
+        : { status: 'failed', error: causeOf(error), isTooLong: error instanceof TooLongError || undefined };
+      // If the journal is what failed, this fails too, and the first cause is the one to tell.
+      if (isAnswering) await run.reply(agent.name, mishap).catch(() => undefined);
+      return isStopped ? { status: 'stopped', notices } : { status: 'failed', error, notices };
+    } finally {
+      const [settled, recorded] = [await handing?.settle(), await recorder?.end()];
+      const isNew = recorded && isNews(run.session, recorded.topic);
+      const warnings = [settled, isNew ? recorded.text : undefined, await handing?.deriveSteps()];
+      notices.push(...warnings.filter((warning) => warning !== undefined));
+    }
+  }
+}
+
+async function close(run: Run, assignment: Assignment, end: RunEnd): Promise<RunEnd> {
+  try {
+    await assignment.close?.(run, end);
+    return end;
+  } catch (error) {
+    return end.status === 'failed' ? end : { ...end, status: 'failed', error };
+  }
+}

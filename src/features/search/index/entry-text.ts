@@ -1,0 +1,67 @@
+// An entry's words as the user saw them, and not as Markdown, JSON or a terminal spells them.
+import type { ConversationEntry, ToolCall } from '../../../tree/entries';
+import { parseJson } from '../../../tree/json';
+
+/** From the most telling to the least. `name` is a title or a label. */
+export const FIELDS = ['name', 'prompt', 'reply', 'call', 'output'] as const;
+export type Field = (typeof FIELDS)[number];
+
+const MARKUP =
+  /^ *(```+|~~~+).*\n([^]*?)(?:^ *\1|$(?![^]))|`([^`\n]+)`|\[([^[\]\n]+)\]\(([^()\s]+)\)|\*\*([^*`[\n]+)\*\*|&(amp|lt|gt|quot|nbsp);/gm;
+const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
+// eslint-disable-next-line no-control-regex -- a terminal's colours start with this character
+const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
+/** Base64, in which nobody looks for a word, and of which every scrap would be one. */
+const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{256}[A-Za-z0-9+/]*/g;
+const PATH_KEY = /^(.*_?path|file(_?name)?|target_file)$/i;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+export interface EntryText {
+  texts: [Field, string][];
+  /** Those that its calls name. */
+  files: string[];
+}
+
+export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>): EntryText {
+  const { text, reasoning, error, toolCalls = [], subagent = [], attachments = [] } = body;
+  const isOutput = type === 'tool_result' || type === 'note';
+  const files: string[] = [];
+  const texts: [Field, string | undefined][] = [
+    isOutput
+      ? ['output', text.replace(COLOUR, '')]
+      : [type === 'prompt' ? 'prompt' : 'reply', displayed(text)],
+    ['output', reasoning && displayed(reasoning)],
+    ['output', error],
+    ...attachments.map(({ name }): [Field, string] => ['call', name]),
+    ...toolCalls.map((call): [Field, string] => ['call', argumentsOf(call, files)]),
+    ...subagent.map((step): [Field, string] => ['output', step.text]),
+  ];
+  return { texts: texts.flatMap(([field, it]) => (it ? [[field, it.replace(ENCODED, '…')]] : [])), files };
+}
+
+/** A link's target goes to the end, where it is found without parting the words around the link. */
+function displayed(markdown: string): string {
+  const targets: string[] = [];
+  const text = markdown.replace(MARKUP, (_, ...groups: (string | undefined)[]) => {
+    const [, block, code, label, target, strong, entity = ''] = groups;
+    if (target) targets.push(target);
+    return block ?? code ?? label ?? strong ?? ENTITIES[entity] ?? '';
+  });
+  return [text, ...targets].join('\n');
+}
+
+function argumentsOf({ name, arguments: input }: ToolCall, files: string[]): string {
+  const values = [name];
+  const waiting: [string, unknown][] = [['', parseJson(input) ?? input]];
+  for (let next; (next = waiting.pop());) {
+    const [key, value] = next;
+    if (typeof value === 'object' && value !== null)
+      for (const member of Object.entries(value).reverse()) waiting.push(member);
+    if (typeof value !== 'string') continue;
+    values.push(value);
+    if (PATH_KEY.test(key)) files.push(value);
+    else if (value.includes('*** '))
+      for (const [, path = ''] of value.matchAll(PATCHED_FILE)) files.push(path);
+  }
+  return values.join('\n');
+}

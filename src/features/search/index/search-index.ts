@@ -1,0 +1,166 @@
+// The full-text index: a cache of passages, which any number of processes read and one at a time writes.
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { PRIVATE_FILE } from '../../../store/durable';
+import { FIELDS } from './entry-text';
+import { findHits } from './index-reader';
+import { columnsOf, hashOf, INDEX_VERSION, pack, SAID, SCHEMA, SETTINGS } from './index-schema';
+import type { Passage } from './passages';
+import type { Query } from './query';
+import type { Hit, SessionFacts } from './ranking';
+import type { Database, OpenDatabase, Statement } from './sqlite';
+
+/** Each commit makes a segment that has to be merged, so commits are few. A crash loses only this much work. */
+const COMMIT_EVERY_MS = 2000;
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const IDS_PER_DAY = 4096;
+/** A file may give any number for a time. */
+const LAST_DAY = 100_000;
+
+const lastId = z.object({ id: z.number().nullable() });
+const known = z.array(z.object({ sessionId: z.string(), stamp: z.string(), problem: z.string().nullable() }));
+const hashes = z.array(z.object({ id: z.number(), hash: z.string() }));
+
+export type IndexedSession = z.infer<typeof known>[number];
+
+export class SearchIndex {
+  private readonly database: Database;
+  private readonly statements = new Map<string, Statement>();
+  private begunAt: number | undefined;
+
+  constructor(open: OpenDatabase, folder: string) {
+    const path = join(folder, `index-${INDEX_VERSION}.sqlite`);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) SearchIndex.discard(folder, INDEX_VERSION);
+    // SQLite gives its other files the mode of this one.
+    closeSync(openSync(path, 'a', PRIVATE_FILE));
+    this.database = open(path);
+    try {
+      this.database.exec(SETTINGS);
+      // Making it writes, and would have to wait for a window that is indexing.
+      if (!this.sql(`SELECT 1 FROM sqlite_schema WHERE name = 'said'`).get()) this.database.exec(SCHEMA);
+    } catch (error) {
+      this.database.close();
+      throw error;
+    }
+  }
+
+  /** Removes the index of every version, or of those before one. */
+  static discard(folder: string, before = Infinity): void {
+    for (const name of readdirSync(folder))
+      if (Number(/^index-(\d+)\.sqlite/.exec(name)?.[1]) < before)
+        rmSync(join(folder, name), { force: true });
+  }
+
+  sessions(): Map<string, IndexedSession> {
+    const rows = known.parse(this.sql('SELECT sessionId, stamp, problem FROM sessions').all());
+    return new Map(rows.map((row) => [row.sessionId, row]));
+  }
+
+  find(query: Query, limit: number): Hit[] {
+    return findHits(this.database, query, limit);
+  }
+
+  /** Makes these the session's passages. Those that it has already cost no writing. */
+  async replace(facts: SessionFacts, passages: AsyncIterable<Passage>): Promise<void> {
+    const { sessionId, title, source, workspace, path } = facts;
+    const rows = this.passagesOf(sessionId);
+    const had = new Set(rows.map(({ hash }) => hash));
+    const wanted = new Set<string>();
+    this.begin();
+    this.sql(`REPLACE INTO sessions VALUES (?, '', ?, ?, ?, ?, NULL)`).run(
+      sessionId,
+      title,
+      source,
+      workspace,
+      path,
+    );
+    for await (const passage of passages) {
+      const hash = hashOf(passage);
+      if (!had.has(hash) && !wanted.has(hash)) this.add(sessionId, hash, passage);
+      wanted.add(hash);
+    }
+    for (const { id, hash } of rows) if (!wanted.has(hash)) this.drop(id);
+  }
+
+  /** Marks the session as indexed. One whose `replace` was cut short has no stamp, and is read again. */
+  stamp(sessionId: string, stamp: string, problem?: string): void {
+    this.sql('UPDATE sessions SET stamp = ?, problem = ? WHERE sessionId = ?').run(
+      stamp,
+      problem ?? null,
+      sessionId,
+    );
+  }
+
+  remove(sessionId: string): void {
+    this.begin();
+    for (const { id } of this.passagesOf(sessionId)) this.drop(id);
+    this.sql('DELETE FROM sessions WHERE sessionId = ?').run(sessionId);
+  }
+
+  commit(): void {
+    if (this.begunAt === undefined) return;
+    this.begunAt = undefined;
+    this.database.exec('PRAGMA incremental_vacuum; COMMIT');
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private passagesOf(sessionId: string): z.infer<typeof hashes> {
+    return hashes.parse(this.sql('SELECT id, hash FROM passages WHERE sessionId = ?').all(sessionId));
+  }
+
+  private drop(id: number): void {
+    for (const table of ['passages', 'texts', 'words', 'said'])
+      this.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(id);
+  }
+
+  private add(sessionId: string, hash: string, passage: Passage): void {
+    const { turnId, number, time, files } = passage;
+    this.begin();
+    const id = this.freeId(time);
+    this.sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)').run(
+      id,
+      sessionId,
+      hash,
+      turnId,
+      number,
+      time,
+      files,
+    );
+    this.sql('INSERT INTO texts VALUES (?, ?)').run(id, pack(passage));
+    const values = columnsOf(passage);
+    for (const [table, columns] of Object.entries({ words: [...FIELDS, 'parts'], said: SAID })) {
+      // Node binds a number as a real, and FTS5 takes only an integer.
+      this.sql(
+        `INSERT INTO ${table} (rowid, ${columns.join()}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(columns.length)})`,
+      ).run(id, ...values.slice(0, columns.length));
+    }
+  }
+
+  /** Ids go by the day, since FTS5 lists its matches by id and can stop after the newest few. */
+  private freeId(time: number): number {
+    const last = this.sql('SELECT max(id) AS id FROM passages WHERE id BETWEEN ? AND ?');
+    for (let day = Math.min(Math.max(0, Math.floor(time / DAY_MS)), LAST_DAY); ; day++) {
+      const [from, to] = [day * IDS_PER_DAY, (day + 1) * IDS_PER_DAY - 1];
+      const { id } = lastId.parse(last.get(from, to));
+      if (id !== to) return id === null ? from : id + 1;
+    }
+  }
+
+  private begin(): void {
+    if (Date.now() - (this.begunAt ?? Infinity) > COMMIT_EVERY_MS) this.commit();
+    if (this.begunAt === undefined) this.database.exec('BEGIN IMMEDIATE');
+    this.begunAt ??= Date.now();
+  }
+
+  private sql(text: string): Statement {
+    const statement = this.statements.get(text) ?? this.database.prepare(text);
+    this.statements.set(text, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,50 @@
+// Brings the index up to date with the sessions.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { SearchIndex } from './index/search-index';
+import { lockFile } from '../../store/file-lock';
+import type { Home } from '../../store/home';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { readPassages } from './reading';
+import { factsOf, stampOf } from './sources';
+
+const LOCK_POLL_MS = 200;
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** The newest come first, and each is searchable as soon as it is read. */
+export async function updateIndex(
+  home: Home,
+  index: SearchIndex,
+  list: () => Promise<KnownSession[]>,
+  onProgress: (progress: Progress) => void,
+): Promise<void> {
+  let lock;
+  while (!(lock = await lockFile(join(home.search, 'index.lock')))) await sleep(LOCK_POLL_MS);
+  try {
+    const sources = await list();
+    const indexed = index.sessions();
+    const listed = new Set(sources.map(({ id }) => id));
+    for (const id of indexed.keys()) if (!listed.has(id)) index.remove(id);
+
+    // A file may become readable without changing.
+    const stale = sources.filter(
+      (it) => indexed.get(it.id)?.stamp !== stampOf(it) || indexed.get(it.id)?.problem,
+    );
+    for (const [done, source] of stale.entries()) {
+      onProgress({ done, total: stale.length });
+      let problem: string | undefined;
+      await index.replace(
+        factsOf(source),
+        readPassages(home, source, (cause) => (problem = cause)),
+      );
+      index.stamp(source.id, stampOf(source), problem);
+    }
+    index.commit();
+  } finally {
+    await lock.close();
+  }
+}

@@ -1,0 +1,86 @@
+// The owner's side of `worker.ts`. The thread starts with the first search, and ends when it has been idle.
+import { Worker } from 'node:worker_threads';
+import type { Surroundings } from '../../formats/reader';
+import type { Query } from './index/query';
+import type { Results } from './searcher';
+import type { Reply, Request } from './worker';
+
+const IDLE_MS = 2 * 60_000;
+/** Small, so that garbage is collected before it adds up. */
+const resourceLimits = { maxYoungGenerationSizeMb: 16 };
+
+export interface Listener {
+  onResults(results: Results): void;
+  onError(error: Error): void;
+}
+
+export class SearchThread {
+  private worker: Worker | undefined;
+  private listener: Listener | undefined;
+  private serial = 0;
+  private refreshes = 0;
+  private idle: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly script: string,
+    private readonly home: string,
+  ) {}
+
+  /** Starts a run of searches, with a look for what is new. */
+  begin(surroundings: Surroundings | undefined, listener: Listener): void {
+    clearTimeout(this.idle);
+    this.listener = listener;
+    this.worker ??= this.start();
+    this.refreshes++;
+    this.post({
+      type: 'refresh',
+      surroundings: surroundings && { ...surroundings, env: { ...surroundings.env } },
+    });
+  }
+
+  search(query: Query, limit: number): void {
+    this.post({ type: 'search', serial: ++this.serial, query, limit });
+  }
+
+  stop(): void {
+    this.serial++;
+    this.post({ type: 'stop' });
+  }
+
+  /** Indexing goes on to its end. */
+  end(listener: Listener): void {
+    if (this.listener !== listener) return;
+    this.stop();
+    this.listener = undefined;
+    this.restIfIdle();
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.script, { workerData: this.home, resourceLimits });
+    worker.on('message', (reply: Reply) => {
+      if (reply.type === 'refreshed') {
+        this.refreshes--;
+        this.restIfIdle();
+      } else if (reply.serial === this.serial) this.listener?.onResults(reply.results);
+    });
+    worker.on('error', (error: Error) => {
+      [this.worker, this.refreshes] = [undefined, 0];
+      this.listener?.onError(error);
+    });
+    worker.unref();
+    return worker;
+  }
+
+  private post(request: Request): void {
+    this.worker?.postMessage(request);
+  }
+
+  private restIfIdle(): void {
+    if (this.listener || this.refreshes > 0) return;
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => {
+      void this.worker?.terminate();
+      this.worker = undefined;
+    }, IDLE_MS).unref();
+  }
+}

@@ -1,0 +1,156 @@
+// The search of every session: by the index where there can be one, and otherwise by reading them all.
+import { isAbsolute } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Surroundings } from '../../formats/reader';
+import type { Query } from './index/query';
+import { BestHits, type Hit, isWanted, judge } from './index/ranking';
+import { SearchIndex } from './index/search-index';
+import { findSqlite } from './index/sqlite';
+import { causeOf } from '../../tree/errors';
+import { type KnownSession, listEverySession } from '../../ingest/found/every-session';
+import { twinsOf } from '../../ingest/found/project';
+import type { SessionStore } from '../../sessions/session-store';
+import { type Progress, updateIndex } from './indexing';
+import { readPassages } from './reading';
+import { factsOf } from './sources';
+
+const SHOW_EVERY_MS = 700;
+/** An update with little to do ends within this, and then the first results are the last. */
+const PATIENCE_MS = 30;
+
+export interface Results {
+  hits: Hit[];
+  /** How far the reading of sessions has come, while more results may follow. */
+  progress?: Progress;
+  /** What could not be searched, and why. */
+  problems: string[];
+  /** Why the sessions could not be listed. The hits are then only those that the index had before. */
+  failure?: string;
+}
+
+export class Searcher {
+  private open = findSqlite();
+  private index: SearchIndex | undefined;
+  private sources: Promise<KnownSession[]> = Promise.resolve([]);
+  private progress: Progress | undefined;
+  private updating = Promise.resolve();
+  private surroundings: Surroundings | undefined;
+  private wasRebuilt = false;
+  private problems: string[] = [];
+  private failure: string | undefined;
+
+  constructor(private readonly store: SessionStore) {}
+
+  /** Looks for what is new, also in other agents' folders if told where. Searches may go on meanwhile. */
+  refresh(surroundings: Surroundings | undefined): Promise<void> {
+    this.surroundings = surroundings;
+    this.progress ??= { done: 0, total: 0 };
+    const updating = this.updating.then(() => this.update());
+    return (this.updating = updating).finally(() => {
+      if (this.updating === updating) this.progress = undefined;
+    });
+  }
+
+  /** The results so far, again and again. The last has no `progress`. */
+  async *search(typed: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
+    const query = await withTwins(typed);
+    for (let wait = PATIENCE_MS; this.open && !signal?.aborted; wait = SHOW_EVERY_MS) {
+      if (this.progress) await Promise.race([this.updating, sleep(wait, undefined, { ref: false })]);
+      const hits = this.lookUp(query, limit);
+      if (!hits) continue;
+      const { progress, problems, failure } = this;
+      yield { hits, progress, problems, failure };
+      if (!progress) return;
+    }
+    await this.updating;
+    yield* this.scan(query, limit, signal);
+  }
+
+  close(): void {
+    this.index?.close();
+    this.index = undefined;
+  }
+
+  private async update(): Promise<void> {
+    const { store } = this;
+    const list = (): Promise<KnownSession[]> => (this.sources = listEverySession(store, this.surroundings));
+    // An earlier list's failure is not to be taken for this update's.
+    [this.failure, this.sources] = [undefined, Promise.resolve([])];
+    while (this.open) {
+      try {
+        const index = (this.index ??= new SearchIndex(this.open, store.home.search));
+        await updateIndex(store.home, index, list, (progress) => (this.progress = progress));
+        const sessions = [...index.sessions().values()];
+        this.problems = sessions.flatMap(({ sessionId, problem }) =>
+          problem ? unreadable(sessionId, problem) : [],
+        );
+        return;
+      } catch (error) {
+        // A list that cannot be had is no fault of the index, which still answers for what it has.
+        const isListed = await this.sources.then(Boolean, () => false);
+        if (isListed) this.giveUpIndex(error);
+        else return void (this.failure = `The sessions cannot be listed: ${causeOf(error)}.`);
+      }
+    }
+    // The scan reports a list that cannot be had.
+    await list().catch(() => undefined);
+  }
+
+  /** Undefined when the index has failed. It is then on its way to being replaced, or has been given up. */
+  private lookUp(query: Query, limit: number): Hit[] | undefined {
+    if (!this.open) return undefined;
+    try {
+      const hits = this.index?.find(query, limit) ?? [];
+      return hits.filter(({ sessionId }) => !this.store.wasDeleted(sessionId));
+    } catch (error) {
+      // An update that is under way may be about to mend it.
+      if (!this.progress) {
+        this.giveUpIndex(error);
+        void this.refresh(this.surroundings);
+      }
+      return undefined;
+    }
+  }
+
+  /** An index that fails is built afresh. If that one fails too, the fault is the disk's. */
+  private giveUpIndex(error: unknown): void {
+    try {
+      this.close();
+      SearchIndex.discard(this.store.home.search);
+      if (this.wasRebuilt) throw error;
+      this.wasRebuilt = true;
+    } catch {
+      this.open = undefined;
+      this.problems = [`The search index cannot be kept (${causeOf(error)}), so every session is read.`];
+    }
+  }
+
+  private async *scan(query: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
+    const sources = await this.sources;
+    const best = new BestHits(limit);
+    const problems = [...this.problems];
+    let shownAt = Date.now();
+    for (const [done, source] of sources.entries()) {
+      const facts = factsOf(source);
+      if (!isWanted(facts, query.filters)) continue;
+      const onProblem = (cause: string): number => problems.push(unreadable(source.id, cause));
+      for await (const passage of readPassages(this.store.home, source, onProblem)) {
+        if (signal?.aborted) return;
+        best.add(judge(passage, facts, query));
+      }
+      if (Date.now() - shownAt < SHOW_EVERY_MS) continue;
+      yield { hits: best.ranked(), progress: { done, total: sources.length }, problems };
+      shownAt = Date.now();
+    }
+    if (!signal?.aborted) yield { hits: best.ranked(), problems };
+  }
+}
+
+async function withTwins(query: Query): Promise<Query> {
+  const { project } = query.filters;
+  if (!project || !isAbsolute(project)) return query;
+  return { ...query, filters: { ...query.filters, twins: await twinsOf([project]) } };
+}
+
+const unreadable = (id: string, problem: string): string =>
+  `Session ${id} could not be read whole: ${problem}`;

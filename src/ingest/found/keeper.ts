@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Surroundings } from '../../formats/reader';
+import { causeOf } from '../../tree/errors';
+import type { SessionStore } from '../../sessions/session-store';
+import { syncUnlessBusy } from './sync';
+
+const SYNC_EVERY_MS = 15_000;
+
+/** Syncs again and again until it is stopped. Every window does, and the lock lets one work at a time. */
+export async function keepSyncing(
+  store: SessionStore,
+  surroundings: Surroundings,
+  { signal, script }: { signal: AbortSignal; script?: string },
+  onFailure: (message: string) => void,
+): Promise<void> {
+  const failedStamps = new Map<string, string>();
+  for (;;) {
+    try {
+      const report = await syncUnlessBusy(store, surroundings, { signal, script, failedStamps });
+      for (const { message } of report?.failures ?? []) onFailure(message);
+    } catch (error) {
+      if (!signal.aborted) onFailure(causeOf(error));
+    }
+    await sleep(SYNC_EVERY_MS, undefined, { signal, ref: false }).catch(() => undefined);
+    if (signal.aborted) return;
+  }
+}

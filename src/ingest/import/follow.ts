@@ -1,0 +1,39 @@
+import { canJoin, join } from '../join/join';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
+import { importFile } from './import';
+import type { ForeignIncoming, ReadOptions } from './incoming';
+import { appendNews, inTurnFor, noteReading } from './intake';
+import { sourceNoteOf, stampOf } from './source-notes';
+import { readTail } from './tail';
+
+/** Takes in what is new in a file that the session grows from, reading only its end where that will do. */
+export async function followFile(
+  store: SessionStore,
+  session: Session,
+  path: string,
+  options: ReadOptions = {},
+): Promise<{ warnings: string[] }> {
+  const warnings = await inTurnFor(path, async () => {
+    const stamp = stampOf(path);
+    const reading = (await sourceNoteOf(store.home, session.id, path))?.reading;
+    if (reading && reading.stamp === stamp) return reading.warnings;
+
+    await session.claim();
+    const tail = await readTail(path, reading?.bookmark, session.blobs, options);
+    if (!tail || !(await takeIn(session, tail))) return undefined;
+    await noteReading(store.home, session, tail, { path, stamp });
+    return tail.warnings();
+  });
+  if (warnings) return { warnings };
+  const [report] = await importFile(store, path, { ...options, only: session.id });
+  return { warnings: report?.warnings ?? [] };
+}
+
+/** False when the session lacks the entry that the tail follows. */
+async function takeIn(session: Session, tail: ForeignIncoming): Promise<boolean> {
+  const isOwn = tail.header.id === session.id;
+  if (!(isOwn ? session.tree.has(tail.anchor?.id ?? '') : canJoin(session.tree, tail))) return false;
+  await (isOwn ? appendNews(session, tail) : join(session, tail));
+  return true;
+}

@@ -1,0 +1,109 @@
+// Bringing a session's files up to date with what other agents left behind.
+import { existsSync } from 'node:fs';
+import pLimit from 'p-limit';
+import { encodeAll } from '../store/line-codec';
+import type { Entry } from '../tree/entries';
+import { isExact } from '../tree/file-change';
+import { historyOf } from '../tree/file-history';
+import { Activity } from '../workspace/snapshot/activity';
+import type { Session } from '../sessions/session';
+import type { SessionStore } from '../sessions/session-store';
+import { UnimportedSession } from '../sessions/unimported';
+import { lastToDerive } from './derive/frontier';
+
+export interface UpdateOptions {
+  /** The session's folder is the user's own, so a file there may stand in for what a transcript lacks. */
+  mayCopyDisk?: boolean;
+  /** That folder, where git may be run in it too. */
+  root?: string;
+  /** The agent's file, where that is not the one that the session was imported from. */
+  transcript?: string;
+  /** Files that were left unknown are not tried again, which takes a reading of the whole session. */
+  onlyNew?: boolean;
+}
+
+const oneAtATime = pLimit(1);
+/** Open sessions whose unknown files have all been held against the disk. */
+const triedWithDisk = new WeakSet<Session>();
+const tidied = new WeakSet<SessionStore>();
+
+/**
+ * Appends what is new, and costs little when nothing is. A session that cannot be written now is left for
+ * the next time, and one that is not imported learns it in memory.
+ */
+export function updateFiles(
+  store: SessionStore,
+  session: Session,
+  options: UpdateOptions = {},
+): Promise<void> {
+  return oneAtATime(async () => {
+    if (['held', 'read-only'].includes(session.access.type)) return;
+    if (session.source instanceof UnimportedSession && session.source.lacksNative) return;
+    if (options.root !== undefined) await settle(store, session, options.root);
+    await append(session, await derived(session, options));
+    if (existsSync(store.home.records)) await joinRecords(store, session);
+  });
+}
+
+/** Whoever holds the session is the only one who can be running in it. */
+async function settle({ home }: SessionStore, session: Session, root: string): Promise<void> {
+  if (session.run || session.access.type === 'foreign' || !(await new Activity(home).worker(session.id)))
+    return;
+  const { settleKilledRun } = await import('../engine/files/settle');
+  // A folder that cannot be recorded now is tried again the next time.
+  await whileHeld(session, () => settleKilledRun(home, session, root).catch(() => undefined));
+}
+
+async function derived(
+  session: Session,
+  { mayCopyDisk = false, transcript = session.header.importedFrom?.path, onlyNew }: UpdateOptions,
+): Promise<Entry[]> {
+  const through = await lastToDerive(session.tree);
+  if (!through) return [];
+  const { steps } = historyOf(session.tree);
+  const isUntried = mayCopyDisk && !onlyNew && !triedWithDisk.has(session);
+  const mayLearn = isUntried && ![...steps.values()].flat().every((it) => isExact(it) && !it.isGuess);
+  if (isUntried) triedWithDisk.add(session);
+  if (steps.has(through.id) && !mayLearn) return [];
+
+  const { deriveFiles, deriveTail } = await import('./derive/derive');
+  const sources = { mayCopyDisk, transcript };
+  const fromTail = mayLearn ? undefined : await deriveTail(session, through, sources);
+  if (fromTail) return fromTail;
+  if (mayCopyDisk) triedWithDisk.add(session);
+  else triedWithDisk.delete(session);
+  return deriveFiles(session, through, sources);
+}
+
+async function joinRecords(store: SessionStore, session: Session): Promise<void> {
+  const { hookEntries } = await import('./hook-records');
+  for await (const entries of hookEntries(store.home, session)) await append(session, entries);
+  if (!tidied.has(store)) {
+    tidied.add(store);
+    const { forgetOldRecords } = await import('../workspace/hook/records');
+    // Nothing depends on it, and the next process tries again.
+    await forgetOldRecords(store.home).catch(() => undefined);
+  }
+}
+
+async function append(session: Session, entries: Entry[]): Promise<void> {
+  if (entries.length === 0) return;
+  if (session.source instanceof UnimportedSession) {
+    session.source.addAll(entries);
+    return session.changes.fire();
+  }
+  await whileHeld(session, async () => {
+    for await (const lines of encodeAll(entries)) await session.appendLines(lines);
+  });
+}
+
+async function whileHeld(session: Session, work: () => Promise<void>): Promise<void> {
+  const hadLock = session.access.type === 'writer';
+  const isWritable = await session.claim().then(
+    () => true,
+    () => false,
+  );
+  if (!isWritable) return;
+  await work();
+  if (!hadLock && session.runs.size === 0) await session.release();
+}

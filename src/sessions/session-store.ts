@@ -1,0 +1,169 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { type CatalogRow, readCatalog } from '../store/catalog';
+import type { Home } from '../store/home';
+import { Journal, type Lines } from '../store/journal';
+import { encode } from '../store/line-codec';
+import { SessionLock } from '../store/lock';
+import { tidy } from '../store/tidy';
+import { moveToTrash, takeFromTrash, TRASH_DAYS } from '../store/trash';
+import { FORMAT_VERSION, type Header } from '../tree/entries';
+import { BusyError, causeAt, CoppiceError } from '../tree/errors';
+import { freshId, SESSION_ID } from '../tree/ids';
+import { previewOf } from '../tree/text';
+import { Changes } from './changes';
+import { Session } from './session';
+
+const SESSION_ID_LENGTH = 6;
+
+interface Shared {
+  opening: Promise<Session>;
+  session?: Session;
+  users: number;
+}
+
+/** The stored sessions. Each is open once in a process, and keeps its lock until its last user is done. */
+export class SessionStore {
+  readonly changes = new Changes();
+  private readonly shared = new Map<string, Shared>();
+  private readonly bySession = new Map<Session, Shared>();
+  private tidying: Promise<void> | undefined;
+
+  constructor(
+    readonly home: Home,
+    /** How this process is named to those that find a session held. */
+    readonly holderName: string,
+  ) {}
+
+  has(id: string): boolean {
+    return SESSION_ID.test(id) && existsSync(this.home.journal(id));
+  }
+
+  /** The user deleted it, and has not brought it back. This stays true when the trash is emptied. */
+  wasDeleted(id: string): boolean {
+    return SESSION_ID.test(id) && !this.has(id) && existsSync(this.home.deletionMark(id));
+  }
+
+  /** The id that a whole id or a unique prefix names. */
+  async findId(name: string): Promise<string> {
+    if (this.has(name)) return name;
+    const matches = name ? (await this.home.sessionIds()).filter((id) => id.startsWith(name)) : [];
+    if (matches[0] && matches.length === 1) return matches[0];
+    throw new CoppiceError(
+      matches.length > 1
+        ? `“${name}” fits ${matches.length} sessions (${matches.slice(0, 5).join(', ')}). Give more of the id.`
+        : `There is no session “${previewOf(name)}”. Give an id from the list of sessions.`,
+    );
+  }
+
+  /** `damagedIds` is what a check of every session found; the catalog keeps it until the next. */
+  async rows(damagedIds?: string[]): Promise<CatalogRow[]> {
+    await (this.tidying ??= tidy(this.home));
+    return readCatalog(this.home, (id) => this.shared.get(id)?.session?.journal, damagedIds);
+  }
+
+  isOpen(id: string): boolean {
+    return this.shared.has(id);
+  }
+
+  /** Pair it with `close`. */
+  open(id: string): Promise<Session> {
+    return this.share(id, async () => {
+      try {
+        const { home, holderName } = this;
+        const journal = await Journal.open(id, home.journal(id), { path: home.index(id), isUpdated: true });
+        return new Session(home, holderName, journal);
+      } catch (error) {
+        throw new CoppiceError(`Session ${id} cannot be opened: ${causeAt(error).replace(/\.$/, '')}.`);
+      }
+    });
+  }
+
+  newHeader(fields: Pick<Header, 'workspace'> & Partial<Pick<Header, 'spawnDepth' | 'forkedFrom'>>): Header {
+    const id = freshId(SESSION_ID_LENGTH, (id) => this.has(id));
+    return { format: 'coppice', version: FORMAT_VERSION, id, time: Date.now(), spawnDepth: 0, ...fields };
+  }
+
+  /** Makes a session whole or not at all, and returns it open and locked. Pair it with `close`. */
+  async create(header: Header, lines: AsyncIterable<Lines> | Lines[] = []): Promise<Session> {
+    const { id } = header;
+    async function* chunks(): AsyncGenerator<Lines> {
+      yield encode(header);
+      yield* lines;
+    }
+    const lock = await SessionLock.acquire(this.home, id, this.holderName);
+    let session: Session | undefined;
+    try {
+      if (this.has(id)) throw new BusyError(`Session ${id} was just made by another process.`);
+      const journal = await Journal.create(id, this.home.journal(id), chunks());
+      const made = (session = new Session(this.home, this.holderName, journal, lock));
+      await made.claim();
+      // A deleted session of this id may still be open. Its users keep it until they are done.
+      this.shared.delete(id);
+      return await this.share(id, () => Promise.resolve(made));
+    } catch (error) {
+      if (session) await rm(this.home.journal(id), { force: true }).finally(() => session?.close());
+      else await lock.release();
+      throw error;
+    } finally {
+      this.changes.fire();
+    }
+  }
+
+  async close(session: Session): Promise<void> {
+    const shared = this.bySession.get(session);
+    if (!shared || --shared.users > 0) return;
+    this.bySession.delete(session);
+    if (this.shared.get(session.id) === shared) this.shared.delete(session.id);
+    // All that was written is durable by now, and a lock goes with its descriptor whatever `close` says.
+    await session.close().catch(() => undefined);
+    this.changes.fire();
+  }
+
+  async using<T>(id: string, work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await this.open(id);
+    return work(session).finally(() => this.close(session));
+  }
+
+  /** Moves it to the trash. Forks are self-contained, so this never harms one. */
+  async delete(id: string): Promise<void> {
+    if (!this.has(id)) throw new CoppiceError(`There is no session “${previewOf(id)}”.`);
+    await this.locked(id, () => moveToTrash(this.home, id));
+  }
+
+  async undelete(id: string): Promise<void> {
+    const gone = new CoppiceError(
+      `There is no session “${previewOf(id)}” in the trash, which keeps them for ${TRASH_DAYS} days.`,
+    );
+    if (!SESSION_ID.test(id)) throw gone;
+    await this.locked(id, async () => {
+      if (this.has(id)) throw new CoppiceError(`Session ${id} is stored already, and is left as it is.`);
+      if (!(await takeFromTrash(this.home, id))) throw gone;
+    });
+  }
+
+  private async locked(id: string, work: () => Promise<void>): Promise<void> {
+    const lock = await SessionLock.acquire(this.home, id, this.holderName);
+    try {
+      await work();
+    } finally {
+      await lock.release();
+      this.changes.fire();
+    }
+  }
+
+  private async share(id: string, open: () => Promise<Session>): Promise<Session> {
+    const shared = this.shared.get(id) ?? { opening: open(), users: 0 };
+    this.shared.set(id, shared);
+    shared.users++;
+    try {
+      const session = await shared.opening;
+      if (!shared.session) session.changes.subscribe(() => this.changes.fire());
+      this.bySession.set(session, shared);
+      return (shared.session = session);
+    } catch (error) {
+      this.shared.delete(id);
+      throw error;
+    }
+  }
+}

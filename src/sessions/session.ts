@@ -1,0 +1,233 @@
+import pLimit from 'p-limit';
+import { type Blobs, requireBlob, StoredBlobs } from '../store/blobs';
+import type { Home } from '../store/home';
+import type { Journal } from '../store/journal';
+import { JournalWriter } from '../store/journal-writer';
+import { encode } from '../store/line-codec';
+import { HeldError, type Holder, holderOf, SessionLock } from '../store/lock';
+import type { ConversationEntry, Entry, Header } from '../tree/entries';
+import { causeOf, CoppiceError } from '../tree/errors';
+import { freshId } from '../tree/ids';
+import { isUnanswered } from '../tree/summary';
+import { storedPreview } from '../tree/text';
+import type { SessionTree } from '../tree/tree';
+import type { Node } from '../tree/turns';
+import { Changes } from './changes';
+import { UnimportedSession } from './unimported';
+
+export type Access =
+  | { type: 'writer' }
+  /** Nobody holds it; the next write takes the lock. */
+  | { type: 'free' }
+  | { type: 'held'; holder: Holder | undefined }
+  | { type: 'read-only'; reason: string }
+  /** Another process deleted it. What is open here can still be read and forked. */
+  | { type: 'deleted' }
+  /** Another agent's file, not imported yet. */
+  | { type: 'foreign'; agent: string };
+
+type Unstamped<T> = T extends unknown ? Omit<T, 'id' | 'time'> & { id?: string } : never;
+export type NewEntry = Unstamped<Entry>;
+
+/** What a session knows of a run that writes to it. */
+export interface ActiveRun {
+  readonly turnId: string | undefined;
+  /** It works in a copy of its own, and holds nobody up. */
+  readonly isAside: boolean;
+  readonly signal: AbortSignal;
+  readonly ended: Promise<void>;
+}
+
+const ENTRY_ID_LENGTH = 6;
+/** Another agent whose file has been still for this long is taken to have stopped. */
+const SOURCE_AT_REST_MS = 10 * 60_000;
+
+/** An open session: its tree, its bodies, and the right to write when this process has it. */
+export class Session {
+  readonly changes = new Changes();
+  readonly blobs: Blobs;
+  access: Access;
+  /** Those of this process. */
+  readonly runs = new Set<ActiveRun>();
+  /** What the last import of its source passed over. */
+  importWarnings: string[] = [];
+
+  private isSourceActive = false;
+  private writer: JournalWriter | undefined;
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly home: Home,
+    private readonly holderName: string,
+    readonly source: Journal | UnimportedSession,
+    private lock?: SessionLock,
+  ) {
+    this.blobs = source instanceof UnimportedSession ? source.blobs : new StoredBlobs(home);
+    this.access =
+      source instanceof UnimportedSession ? { type: 'foreign', agent: source.agent } : { type: 'free' };
+  }
+
+  get id(): string {
+    return this.source.id;
+  }
+
+  get header(): Header {
+    return this.source.header;
+  }
+
+  /** A different object after the file was repaired or read afresh. */
+  get tree(): SessionTree {
+    return this.source.tree;
+  }
+
+  get journal(): Journal {
+    if (this.source instanceof UnimportedSession)
+      throw new CoppiceError(`Session ${this.id} has not been imported yet.`);
+    return this.source;
+  }
+
+  /** The sample and its forks have a folder of their own, whichever one is open. */
+  get isInSampleFolder(): boolean {
+    return this.header.workspace === this.home.sample;
+  }
+
+  get warnings(): string[] {
+    return [...this.source.warnings, ...this.importWarnings, ...(this.writer?.notices ?? [])];
+  }
+
+  /** The one run that works in the user's own folder. */
+  get run(): ActiveRun | undefined {
+    return [...this.runs].find((run) => !run.isAside);
+  }
+
+  /** Every turn that is being answered: here, in the process that holds the session, or by its own agent. */
+  get runningTurnIds(): string[] {
+    const imported = this.isSourceActive ? this.tree.importedLeaf : undefined;
+    const ids = [
+      this.streamingTurnId,
+      ...((this.access.type === 'held' && this.access.holder?.asideTurnIds) || []),
+      ...[...this.runs].map((run) => run.turnId),
+      imported && isUnanswered(imported.head) ? imported.turn.id : undefined,
+    ];
+    return [...new Set(ids.filter((id) => id !== undefined))];
+  }
+
+  /** Tells when the other agent's file that the session grows from was last written. */
+  noteSource(time: number): void {
+    if (this.isSourceActive === Date.now() - time < SOURCE_AT_REST_MS) return;
+    this.isSourceActive = !this.isSourceActive;
+    this.changes.fire();
+  }
+
+  /** The turn whose reply is streaming, here or in the process that holds the session. */
+  get streamingTurnId(): string | undefined {
+    return this.access.type === 'held' ? this.access.holder?.runningTurnId : this.run?.turnId;
+  }
+
+  async read(nodes: Node[]): Promise<ConversationEntry[]> {
+    const batches: ConversationEntry[][] = [];
+    for await (const batch of this.source.entries(nodes)) batches.push(batch);
+    return batches.flat();
+  }
+
+  async textOf(node: Node | undefined): Promise<string> {
+    return node ? ((await this.read([node]))[0]?.body.text ?? '') : '';
+  }
+
+  blob(hash: string): Promise<Buffer> {
+    return requireBlob(this.blobs, hash);
+  }
+
+  /** Becomes the session's one writer, or throws why not. */
+  claim(): Promise<void> {
+    return this.inTurn(async () => void (await this.openWriter()));
+  }
+
+  newId(): string {
+    return freshId(ENTRY_ID_LENGTH, (id) => this.tree.has(id));
+  }
+
+  /** Resolves with the entry's id once it is durable. */
+  async append(entry: NewEntry): Promise<string> {
+    const { type, id = this.newId(), parentId, ...fields } = entry;
+    const preview = entry.body && storedPreview(entry.body.text);
+    await this.appendLines(encode({ type, id, parentId, ...{ time: Date.now(), preview }, ...fields }));
+    return id;
+  }
+
+  async appendLines(lines: Buffer): Promise<void> {
+    await this.inTurn(async () => (await this.openWriter()).append(lines));
+    this.changes.fire();
+  }
+
+  /** Lets other processes know which turn not to fork yet, and which attempts are running. */
+  announce(): Promise<void> {
+    return this.inTurn(() => {
+      const aside = [...this.runs].flatMap(({ isAside, turnId }) => (isAside && turnId) || []);
+      this.lock?.announce({
+        runningTurnId: this.run?.turnId,
+        asideTurnIds: aside.length > 0 ? aside : undefined,
+      });
+    });
+  }
+
+  /** One step of living beside other processes: an idle writer hands over on request, a reader catches up. */
+  poll(): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.source instanceof UnimportedSession) return;
+      if (this.lock) {
+        if ((await this.lock.isWanted()) && this.runs.size === 0) await this.letGo();
+        return;
+      }
+      const holder = await holderOf(this.home, this.id);
+      const grew = await this.source.refresh();
+      if (holder) this.setAccess({ type: 'held', holder });
+      else if (this.source.isDeleted) this.setAccess({ type: 'deleted' });
+      else if (['held', 'deleted'].includes(this.access.type)) this.setAccess({ type: 'free' });
+      if (grew) this.changes.fire();
+    });
+  }
+
+  release(): Promise<void> {
+    return this.inTurn(() => this.letGo());
+  }
+
+  async close(): Promise<void> {
+    await this.release().finally(() => this.source.close());
+  }
+
+  private async openWriter(): Promise<JournalWriter> {
+    if (this.writer && this.lock?.isIntact) return this.writer;
+    const { journal } = this;
+    try {
+      if (!this.lock?.isIntact) {
+        const lost = this.lock;
+        this.lock = await SessionLock.acquire(this.home, this.id, this.holderName);
+        await lost?.release();
+      }
+      this.writer ??= await JournalWriter.open(this.home, journal);
+      this.setAccess({ type: 'writer' });
+      return this.writer;
+    } catch (error) {
+      await this.letGo();
+      if (error instanceof HeldError) this.setAccess({ type: 'held', holder: error.holder });
+      else if (journal.isDeleted) this.setAccess({ type: 'deleted' });
+      else this.setAccess({ type: 'read-only', reason: causeOf(error) });
+      throw error;
+    }
+  }
+
+  private async letGo(): Promise<void> {
+    const { writer, lock } = this;
+    if (!lock) return;
+    this.writer = this.lock = undefined;
+    this.setAccess({ type: 'free' });
+    await Promise.resolve(writer?.close()).finally(() => lock.release());
+  }
+
+  private setAccess(access: Access): void {
+    if (JSON.stringify(access) === JSON.stringify(this.access)) return;
+    this.access = access;
+    this.changes.fire();
+  }
+}

@@ -1,0 +1,45 @@
+// From what a recorder saw to an entry of the journal.
+import type { FileChange } from '../../tree/entries';
+import { historyOf, type SnapshotEntry } from '../../tree/file-history';
+import { lastSnapshotOn, snapshotOf } from '../../tree/files-at';
+import { listingOf, type Snapshot } from '../../tree/listing';
+import type { SessionTree } from '../../tree/tree';
+import type { Comparison } from './compare';
+
+/** A snapshot in the journal, which the next is compared with and stored as a difference from. */
+export interface Base {
+  id: string;
+  snapshot: Snapshot;
+  time: number;
+}
+
+export function baseAt(tree: SessionTree, at: string | null): Base | undefined {
+  const history = historyOf(tree);
+  const entry = lastSnapshotOn(history, tree.node(at));
+  const snapshot = snapshotOf(history, entry);
+  return entry && snapshot && { id: entry.id, snapshot, time: entry.time };
+}
+
+export type Findings = Omit<SnapshotEntry, 'type' | 'id' | 'parentId' | 'time' | 'targetId' | 'moment'>;
+
+/** `ownerOf` says whose each change is that nobody is known to have made. */
+export function findingsOf(
+  seen: Comparison & { snapshot?: Snapshot },
+  base: Omit<Base, 'time'> | undefined,
+  ownerOf: (change: FileChange) => 'turn' | 'user' | 'others',
+): Findings {
+  const lists = { turn: [] as FileChange[], user: [...seen.user], others: [...seen.others] };
+  for (const change of seen.changes) lists[ownerOf(change)].push(change);
+  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+  const own = new Set(lists.turn.map(({ path }) => path));
+  return {
+    baseId: base?.id,
+    listing: seen.snapshot && listingOf(seen.snapshot, base?.snapshot),
+    changes: lists.turn,
+    commits: ifAny(seen.commits),
+    git: seen.git,
+    user: ifAny(lists.user),
+    others: ifAny(lists.others),
+    renames: ifAny(seen.renames.filter(([from]) => !own.has(from))),
+  };
+}
