@@ -1,49 +1,56 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import importSort from 'eslint-plugin-simple-import-sort';
 import tseslint from 'typescript-eslint';
 
-// As in docs/architecture.md: a folder may import only the rows below its own. The chat also borrows the editor's dialogs.
+// As in docs/architecture.md: a folder may import only the rows below its own, and no feature imports another.
 const ROWS = [
-  ['chat', 'views', 'cli'],
-  ['page'],
+  ['editor', 'cli'],
+  ['api'],
+  ['features'],
+  ['engine'],
+  ['agents', 'ingest'],
   ['sessions'],
-  ['agents'],
-  ['workspace', 'search'],
+  ['workspace'],
   ['formats'],
   ['store'],
   ['tree'],
 ];
-const BORROWED = { chat: ['views'] };
-const EDITOR_LAYERS = ['chat', 'views'];
+const FEATURES = readdirSync(new URL('src/features', import.meta.url));
 
 const forbid = (...patterns) => ({
   'no-restricted-imports': ['error', { patterns: patterns.filter(Boolean) }],
 });
 
-const layers = ROWS.flatMap((row, depth) =>
-  row.map((layer) => {
-    const allowed = [layer, ...(BORROWED[layer] ?? [])];
-    const barred = ['extension', ...ROWS.slice(0, depth + 1).flat()].filter(
-      (name) => !allowed.includes(name),
-    );
-    return {
-      files: [`src/${layer}/**`],
-      rules: forbid(
-        {
-          regex: `^(\\.\\./)+(${barred.join('|')})/|^(\\.\\./)+extension$`,
-          message: `Imports point down: ${ROWS.map((names) => names.join(', ')).join(' → ')}.`,
-        },
-        !EDITOR_LAYERS.includes(layer) && {
-          regex: '^vscode$',
-          message: 'Only chat and views know the editor.',
-        },
-        layer === 'tree' && { regex: '^node:', message: 'The tree is pure: no I/O.' },
-      ),
-    };
-  }),
-);
+const above = (layer) => {
+  const rows = ROWS.slice(0, ROWS.findIndex((row) => row.includes(layer)) + 1);
+  return {
+    regex: `^(\\.\\./)+((${rows
+      .flat()
+      .filter((name) => name !== layer)
+      .join('|')})/|extension$)`,
+    message: `Imports point down: ${ROWS.map((names) => names.join(', ')).join(' → ')}.`,
+  };
+};
+const NO_EDITOR = { regex: '^vscode$', message: 'Only the editor’s host knows the editor.' };
+const NO_IO = { regex: '^node:', message: 'The tree is pure: no I/O.' };
+
+const layers = [
+  ...ROWS.flat().map((layer) => ({
+    files: [`src/${layer}/**`],
+    rules: forbid(above(layer), layer !== 'editor' && NO_EDITOR, layer === 'tree' && NO_IO),
+  })),
+  { files: ['src/editor/window/**'], rules: forbid(above('editor'), NO_EDITOR) },
+  ...FEATURES.map((feature) => ({
+    files: [`src/features/${feature}/**`],
+    rules: forbid(above('features'), NO_EDITOR, {
+      regex: `^(\\.\\./)+(features/)?(${FEATURES.filter((name) => name !== feature).join('|')})/`,
+      message: 'A feature stands alone. What two of them need belongs in a lower layer.',
+    }),
+  })),
+];
 
 export default defineConfig(
   { ignores: ['dist', 'test-results', 'test/fixtures'] },
@@ -73,7 +80,7 @@ export default defineConfig(
     files: ['webview/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended],
     rules: forbid({
-      regex: '/src/(?!(page/(protocol|share/snapshot)|search/(matching|query))$)',
+      regex: '/src/(?!(api/page/(protocol|share/snapshot)|features/search/index/(matching|query))$)',
       message: 'The webview shares with src only the protocol, the snapshot and the matching of words.',
     }),
   },

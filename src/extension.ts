@@ -24,5 +24,5 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export function deactivate(): Promise<void> | undefined {
-  return loaded?.service.close();
+  return loaded?.window.close();
 }

@@ -2,14 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { startChat } from './editor/chat/participant';
-import type { Chat } from './editor/chat/register';
-import { SessionStore } from './sessions/session-store';
-import { SessionService } from './editor/window/window';
-import { WindowState } from './editor/window/window-state';
-import { Home } from './store/home';
 import { Actions } from './editor/actions';
 import { offerBlameHover } from './editor/blame/hover';
+import { startChat } from './editor/chat/participant';
+import type { Chat } from './editor/chat/register';
 import type { Entrances, Views } from './editor/entrances';
 import { FILE_DIALOGS } from './editor/file-dialogs';
 import { EditorAgents } from './editor/models/agents';
@@ -21,9 +17,13 @@ import { Keeping } from './editor/sessions-view/keeping';
 import { SessionsView } from './editor/sessions-view/view';
 import { settings, surroundingsOf, workspaceRoot } from './editor/settings';
 import { showStatus } from './editor/status';
+import { Window } from './editor/window/window';
+import { WindowState } from './editor/window/window-state';
+import { SessionStore } from './sessions/session-store';
+import { Home } from './store/home';
 
 export interface Parts extends Views, Chat {
-  service: SessionService;
+  window: Window;
 }
 
 export function wire(context: vscode.ExtensionContext, entrances: Entrances): Parts {
@@ -42,7 +42,7 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
     syncScript: join(__dirname, 'sync-worker.cjs'),
     files: FILE_DIALOGS,
   };
-  const service = new SessionService(store, host, state);
+  const window = new Window(store, host, state);
 
   let loading: Promise<NavigatorPanel> | undefined;
   const navigator = (): Promise<NavigatorPanel> =>
@@ -51,9 +51,9 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
       context.subscriptions.push(panel);
       return panel;
     }));
-  const actions: Actions = new Actions(service, agents, context.secrets, navigator);
-  const keeping = new Keeping(service, actions.directory, context.globalState);
-  const sessions = new SessionsView(entrances.sessionsView, service, actions.directory, keeping.consider);
+  const actions: Actions = new Actions(window, agents, context.secrets, navigator);
+  const keeping = new Keeping(window, actions.directory, context.globalState);
+  const sessions = new SessionsView(entrances.sessionsView, window, actions.directory, keeping.consider);
   const chat = startChat(context, actions);
 
   context.subscriptions.push(
@@ -63,13 +63,13 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
     registerSessionCommands(actions),
     keeping,
     sessions,
-    showStatus(entrances.statusItem, service),
+    showStatus(entrances.statusItem, window),
     supportRecording(store.home),
     offerBlameHover(actions),
   );
 
   if (existsSync(store.home.copies))
-    void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(service));
+    void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(window.engine));
 
   // `npm start` sets this the first time.
   if (process.env.COPPICE_WELCOME && !state.values.lastId)
@@ -79,5 +79,5 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
     await actions.navigator();
     (await navigator()).revive(panel);
   };
-  return { ...chat, service, sessions, reviveNavigator };
+  return { ...chat, window, sessions, reviveNavigator };
 }

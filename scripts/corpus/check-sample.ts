@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { wireMessage } from '../../src/agents/builtin/endpoint/wire';
 import { formatOf } from '../../src/formats/agents';
 import { WRITERS } from '../../src/formats/writers';
-import { contextAt } from '../../src/engine/context-window/path';
+import { contextAt } from '../../src/engine/model-context/path';
 import { exportSession } from '../../src/engine/export/export';
 import { importFile, type ImportReport } from '../../src/ingest/import/import';
 import { SessionStore } from '../../src/sessions/session-store';

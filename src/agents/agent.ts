@@ -34,7 +34,7 @@ export interface Situation {
 
 export interface Task extends Situation {
   goal: Goal;
-  handing: Handing;
+  link: AgentSessionLink;
   approve(request: ApprovalRequest): Promise<boolean>;
   signal: AbortSignal;
 }
@@ -55,7 +55,7 @@ export interface Path {
 }
 
 /** How a program's own session is tied to the tree. */
-export interface Handing {
+export interface AgentSessionLink {
   /** What it is to answer: the last entry of the path. */
   opening(): Promise<ConversationEntry>;
   /** All that comes before that. */

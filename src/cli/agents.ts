@@ -1,8 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import { ProgramDirectory } from '../agents/acp/directory';
 import { thisMachine } from '../agents/acp/launch';
+import type { AgentOptions } from '../agents/acp/processes';
 import { readPrograms } from '../agents/acp/programs';
-import type { Wishes } from '../agents/acp/station';
 import type { Agent, AgentDirectory } from '../agents/agent';
 import { baseUrlSchema } from '../agents/builtin/endpoint/server';
 import { NoAgentError, NotSetUpError, SignInError } from '../agents/errors';
@@ -11,7 +11,7 @@ import { CoppiceError } from '../tree/errors';
 import { parseJson } from '../tree/json';
 import { previewOf } from '../tree/text';
 
-export interface AgentOptions extends Wishes {
+export interface AgentFlags extends AgentOptions {
   endpoint?: string;
   contextWindow?: string;
   maxSteps?: string;
@@ -23,25 +23,25 @@ export function endpointAddress(value: string): string {
   return data;
 }
 
-export function programsFor({ mode, model, effort }: Wishes = {}): ProgramDirectory {
+export function programsFor({ mode, model, effort }: AgentOptions = {}): ProgramDirectory {
   const listed = parseJson(process.env.COPPICE_AGENTS || '[]');
   const added =
     listed === undefined
       ? [new CoppiceError('COPPICE_AGENTS is not JSON.')]
       : readPrograms(listed, 'COPPICE_AGENTS');
-  const wishes = new Map<string, Wishes>();
+  const chosen = new Map<string, AgentOptions>();
   return new ProgramDirectory({
     machine: () => thisMachine(new Home()),
     added: () => added,
-    wishes: {
-      get: (id) => wishes.get(id) ?? { mode, model, effort },
-      set: (id, it) => void wishes.set(id, it),
+    chosen: {
+      get: (id) => chosen.get(id) ?? { mode, model, effort },
+      set: (id, it) => void chosen.set(id, it),
     },
   });
 }
 
 /** The agents that `--with` can name. */
-export function agentsFor(options: AgentOptions): AgentDirectory {
+export function agentsFor(options: AgentFlags): AgentDirectory {
   const programs = programsFor(options);
   return {
     takesOn: (id) => Promise.resolve(programs.get(id) !== undefined),
@@ -72,7 +72,7 @@ export function commandFor(error: unknown): string {
 async function endpointAgent(
   id: string,
   baseUrl: string,
-  { contextWindow, maxSteps }: AgentOptions,
+  { contextWindow, maxSteps }: AgentFlags,
 ): Promise<Agent> {
   const [{ BuiltinAgent }, { EndpointModel }, { listModels }] = await Promise.all([
     import('../agents/builtin/agent'),

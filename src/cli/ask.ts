@@ -1,17 +1,21 @@
 import type { Command } from 'commander';
 import { planLine } from '../agents/shown';
+import { runBegun } from '../api/wording/runs';
+import type { SessionContext } from '../engine/command';
+import { prompt } from '../engine/commands/prompts';
 import type { RunUpdate } from '../engine/runs/runs';
 import { gistOf } from '../tree/calls';
 import { pathsChangedIn } from '../tree/files';
 import { summarise } from '../tree/summary';
 import { previewOf } from '../tree/text';
 import { nodesOf } from '../tree/turns';
-import { type AgentOptions, agentsFor, commandFor, endpointAddress } from './agents';
+import { type AgentFlags, agentsFor, commandFor, endpointAddress } from './agents';
 import { decide } from './approvals';
-import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN, withService } from './command';
+import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN } from './command';
+import { inSession } from './engine';
 import { print, say, TextStream } from './output';
 
-type AskOptions = Options & AgentOptions & { with?: string; yes?: boolean };
+type AskOptions = Options & AgentFlags & { with?: string; yes?: boolean };
 
 export function addAsk(program: Command): void {
   subcommand(
@@ -39,54 +43,46 @@ export function addAsk(program: Command): void {
 }
 
 function ask(id: string, text: string, options: AskOptions): Promise<void> {
-  const isNew = id === 'new';
-  return withService(
-    isNew ? undefined : id,
-    async (run, { runs }) => {
-      const shown = new TextStream(options);
-      const replies = [''];
-      const onUpdate = (update: RunUpdate): void => {
-        if (update.type === 'text') {
-          replies[replies.length - 1] += update.text;
-          return shown.write(update.text);
-        }
-        if (update.type === 'reasoning' || update.type === 'context') return undefined;
-        shown.endLine();
-        if (update.type === 'reply') replies.push('');
-        if (update.type === 'approval')
-          void decide(update.approval, options.yes).then((decision) =>
-            runs.approvals.answer(update.approval.id, decision),
-          );
-        return options.json ? undefined : say(...progressIn(update));
-      };
-
-      const after = isNew && options.at === '0' ? undefined : options.at;
-      const outcome = await run({ type: 'prompt', text, after, agent: options.with }, { onUpdate });
-      if (outcome.type !== 'started') return;
-      if (outcome.message) say(outcome.message);
-      const stop = (): void => outcome.run.stop();
-      for (const signal of STOP_SIGNALS) process.once(signal, stop);
-      const result = await outcome.finished;
+  const work = async (context: SessionContext): Promise<void> => {
+    const shown = new TextStream(options);
+    const replies = [''];
+    const onUpdate = (update: RunUpdate): void => {
+      if (update.type === 'text') {
+        replies[replies.length - 1] += update.text;
+        return shown.write(update.text);
+      }
+      if (update.type === 'reasoning' || update.type === 'context') return undefined;
       shown.endLine();
+      if (update.type === 'reply') replies.push('');
+      if (update.type === 'approval')
+        void decide(update.approval, options.yes).then((decision) =>
+          context.engine.runs.approvals.answer(update.approval.id, decision),
+        );
+      return options.json ? undefined : say(...progressIn(update));
+    };
 
-      const { session, at } = outcome.run;
-      const turn = session.tree.turn(at);
-      const { status = 'done', usage = null } = turn ? summarise(turn) : {};
-      const files = turn ? pathsChangedIn(session.tree, nodesOf(turn)) : [];
-      const reply = replies.filter(Boolean).join('\n\n');
-      const error = result.type === 'failed' ? result.message : undefined;
-      print(
-        options,
-        { id: session.id, turnId: turn?.id, status, text: reply, files, usage, error },
-        () => '',
-      );
-      const advice = result.type === 'failed' ? commandFor(result.error) : '';
-      if (result.message) say(`${result.message} ${advice}`.trimEnd());
-      if (isNew && !options.json) say(`This is session ${session.id}.`);
-      if (status !== 'done' || error !== undefined) process.exitCode = 1;
-    },
-    agentsFor(options),
-  );
+    const input = { text, after: options.at, agent: options.with };
+    const { run, message, finished } = runBegun(
+      await prompt.run({ ...context, caller: { onUpdate } }, input),
+    );
+    if (message) say(message);
+    for (const signal of STOP_SIGNALS) process.once(signal, () => run.stop());
+    const result = await finished;
+    shown.endLine();
+
+    const { session, at } = run;
+    const turn = session.tree.turn(at);
+    const { status = 'done', usage = null } = turn ? summarise(turn) : {};
+    const files = turn ? pathsChangedIn(session.tree, nodesOf(turn)) : [];
+    const reply = replies.filter(Boolean).join('\n\n');
+    const error = result.type === 'failed' ? result.message : undefined;
+    print(options, { id: session.id, turnId: turn?.id, status, text: reply, files, usage, error }, () => '');
+    const advice = result.type === 'failed' ? commandFor(result.error) : '';
+    if (result.message) say(`${result.message} ${advice}`.trimEnd());
+    if (id === 'new' && !options.json) say(`This is session ${session.id}.`);
+    if (status !== 'done' || error !== undefined) process.exitCode = 1;
+  };
+  return inSession(id, prompt.use, work, { agents: agentsFor(options) });
 }
 
 function progressIn(update: RunUpdate): string[] {

@@ -1,7 +1,10 @@
 import type { Command } from 'commander';
+import { bisectBegun } from '../api/wording/copies';
+import { bisect } from '../features/bisect/commands';
 import { CoppiceError } from '../tree/errors';
-import { subcommand, TURN, withService } from './command';
+import { subcommand, TURN } from './command';
 import { type CopyOptions, follow, recipeOf, withCopyOptions } from './copies';
+import { inSession } from './engine';
 import { print, say } from './output';
 
 export function addBisect(program: Command): void {
@@ -9,21 +12,19 @@ export function addBisect(program: Command): void {
     subcommand(program, 'bisect <id>', 'find the first turn on the path at which a check fails')
       .requiredOption('--check <command>', 'exit 0 passes, 125 skips the turn, and any other fails')
       .option('--at <turn>', `where the path ends: ${TURN}`),
-  ).action(bisect);
+  ).action(findCause);
 }
 
-function bisect(id: string, options: CopyOptions): Promise<void> {
-  return withService(id, async (run, service) => {
-    const outcome = await run({
-      type: 'bisect',
+function findCause(id: string, options: CopyOptions): Promise<void> {
+  return inSession(id, bisect.use, async (context) => {
+    const bisecting = await bisect.run(context, {
       check: options.check,
       turn: options.at,
       recipe: recipeOf(options),
     });
-    const result = await follow(outcome, service, options);
-    const { message } = result;
-    if (result.type !== 'done' || !result.bisected) throw new CoppiceError(message);
-    const { finding, runs } = result.bisected;
+    const { message } = await follow(bisectBegun(bisecting), context, options);
+    const { bisected } = await bisecting.finished.catch(() => Promise.reject(new CoppiceError(message)));
+    const { finding, runs } = bisected;
     const suspects = finding.type === 'found' ? finding.suspects : [];
     const turns = suspects.flatMap(({ by, node }) =>
       node && by === 'turn' ? { turnId: node.turn.id, number: node.turn.number } : [],

@@ -1,9 +1,9 @@
 // What the commands that work in scratch copies share.
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Result } from '../api/wording/notice';
-import type { Run } from '../engine/runs/run';
-import type { SessionService } from '../editor/window/window';
+import type { Result } from '../api/wording/result';
+import type { Context } from '../engine/command';
 import { type Recipe, TRY_LIMITS } from '../engine/copies/recipe';
+import type { Run } from '../engine/runs/run';
 import { attemptOf } from '../tree/attempts';
 import { CoppiceError } from '../tree/errors';
 import { fromOneUp, type Options, STOP_SIGNALS } from './command';
@@ -40,22 +40,24 @@ export function nameOf({ session, at }: Run): string {
 
 /** Waits for work in copies, saying what it is at, and clears them away. Ctrl+C stops it. */
 export async function follow(
-  { aside, message }: Result,
-  service: SessionService,
+  { background, message }: Result,
+  { engine }: Context,
   { json }: Options,
 ): Promise<Result> {
-  if (!aside) throw new CoppiceError(message);
+  if (!background) throw new CoppiceError(message);
   if (message) say(message);
   const said = new Map<Run, string>();
   const sayProgress = (run: Run): void => {
     if (json || !run.progress || run.progress === said.get(run)) return;
     said.set(run, run.progress);
-    say(aside.runs.length > 1 ? `${nameOf(run)}: ${run.progress}` : run.progress);
+    say(background.runs.length > 1 ? `${nameOf(run)}: ${run.progress}` : run.progress);
   };
-  const subscription = aside.runs[0]?.session.changes.subscribe(() => aside.runs.forEach(sayProgress));
-  for (const signal of STOP_SIGNALS) process.once(signal, () => aside.runs.forEach((run) => run.stop()));
-  const result = await aside.finished.finally(() => subscription?.dispose());
-  const kept = await service.copies.sweep();
+  const subscription = background.runs[0]?.session.changes.subscribe(() =>
+    background.runs.forEach(sayProgress),
+  );
+  for (const signal of STOP_SIGNALS) process.once(signal, () => background.runs.forEach((run) => run.stop()));
+  const result = await background.finished.finally(() => subscription?.dispose());
+  const kept = await engine.copies.sweep();
   if (!result.message.includes(kept)) sayOfCopies(kept);
   return result;
 }

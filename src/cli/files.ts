@@ -1,15 +1,20 @@
 // A session's files: their differences, one's content, and bringing them along.
 import { type Command, Option } from 'commander';
-import { turnName } from '../api/wording/sessions';
+import { restored } from '../api/wording/files';
+import { restore, undoRestore } from '../engine/commands/restore';
 import { changesIn, contentAt, contentsFor } from '../engine/files/changes';
+import type { Conflicts } from '../engine/files/choice';
+import { learnFiles } from '../engine/files/learn';
 import { type FileReport, isUnfinished } from '../engine/files/report';
+import { ownFolder } from '../engine/host';
 import type { Session } from '../sessions/session';
 import { requireBlob } from '../store/blobs';
-import { CoppiceError } from '../tree/errors';
 import { isExact, statusOf } from '../tree/file-change';
 import { findPoint } from '../tree/find-turn';
+import { turnName } from '../tree/turn-name';
 import type { Contents } from '../workspace/snapshot/contents';
-import { type Options, subcommand, TURN, withService } from './command';
+import { type Options, subcommand, TURN } from './command';
+import { inSession } from './engine';
 import { print, say } from './output';
 
 const POINT = `${TURN}, a step's id, or 0 for the start`;
@@ -39,19 +44,16 @@ export function addFiles(program: Command): void {
     .option('--force', "take the turn's side of each conflict; --undo gives yours back")
     .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
     .addOption(new Option('--undo', 'take back the last restore').conflicts('at'))
-    .action(restore);
+    .action(restoreFiles);
 }
 
 function withFiles(
   name: string,
   work: (session: Session, contents: Contents | undefined) => Promise<void>,
 ): Promise<void> {
-  return withService(name, async (_, service, origin) => {
-    const { learnFiles, ownFolder } = await import('../engine/commands/files');
-    await service.inspect(origin, async (scope) => {
-      const session = await learnFiles(scope, scope.here.require());
-      await work(session, contentsFor(session, ownFolder(scope.host, session)));
-    });
+  return inSession(name, 'reads', async ({ engine, session }) => {
+    await learnFiles(engine, session);
+    await work(session, contentsFor(session, ownFolder(engine.host, session)));
   });
 }
 
@@ -86,19 +88,13 @@ async function diff(
   say(...doubts);
 }
 
-function restore(
-  id: string,
-  options: Options & { force?: boolean; markers?: boolean; undo?: boolean },
-): Promise<void> {
-  return withService(id, async (_, service, origin) => {
+function restoreFiles(id: string, options: Options & Conflicts & { undo?: boolean }): Promise<void> {
+  return inSession(id, restore.use, async (context) => {
     const { at: turn, force, markers, undo } = options;
-    const outcome = await service.run(
-      undo ? { type: 'undoBringFiles', force, markers } : { type: 'bringFiles', turn, force, markers },
-      origin,
-    );
-    const { files, message, notes = [], gap } = outcome;
-    if (!files)
-      throw (outcome.type === 'failed' && (outcome.error as Error | undefined)) || new CoppiceError(message);
+    const answer = await (undo
+      ? undoRestore.run(context, { force, markers })
+      : restore.run(context, { turn, force, markers }));
+    const { files = [], message, notes = [], gap } = restored(answer, { type: 'bringFiles' });
     print(options, files, () =>
       files
         .map(({ path, result, cause }) => `${result.padEnd(13)} ${path}${cause ? `: ${cause}` : ''}`)

@@ -3,7 +3,7 @@ import { clip, previewOf } from '../tree/text';
 import { showStatus } from './output';
 
 /** Work that ends sooner shows nothing. */
-const PATIENCE_MS = 400;
+const WAIT_MS = 400;
 
 export async function withProgress<T>(
   title: string,
@@ -18,7 +18,7 @@ export async function withProgress<T>(
     const room = Math.max(10, (process.stderr.columns || 80) / 2);
     showStatus(`${clip(previewOf(title), room)} … ${figure}`);
   };
-  const timer = process.stderr.isTTY ? setInterval(draw, PATIENCE_MS) : undefined;
+  const timer = process.stderr.isTTY ? setInterval(draw, WAIT_MS) : undefined;
   try {
     return await work((fraction) => (done = fraction));
   } finally {

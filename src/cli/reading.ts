@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { toWire } from '../agents/builtin/endpoint/wire';
 import { asTranscript, messagesFor } from '../agents/builtin/messages';
-import { contextEntries } from '../engine/context-window/path';
+import { contextEntries } from '../engine/model-context/path';
 import { DEFAULT_MAX_SESSIONS, listSessions } from '../sessions/listing';
 import { count, previewOf } from '../tree/text';
 import { entryAt, fromOneUp, type Options, store, subcommand, TURN, withSession } from './command';
@@ -17,7 +17,7 @@ export function addReading(program: Command): void {
 
   subcommand(program, 'show <id>', "show a session's tree").action((id: string, options: Options) =>
     withSession(id, async (session) => {
-      await session.journal.verify();
+      if (session.isSaved) await session.journal.verify();
       if (!options.json) say(...session.warnings);
       print(options, sessionAsJson(session), () => sessionAsText(session));
     }),

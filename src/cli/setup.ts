@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import type { SignInMethod } from '../agents/acp/sign-in';
 import { CoppiceError } from '../tree/errors';
 import { programsFor } from './agents';
-import { type Options, STOP_SIGNALS,subcommand } from './command';
+import { type Options, STOP_SIGNALS, subcommand } from './command';
 import { print, say } from './output';
 
 export function addSetup(program: Command): void {

@@ -1,12 +1,13 @@
 // `export` to a format that is for people to read.
 import { homedir } from 'node:os';
-import { learnFiles } from '../engine/commands/files';
 import { save } from '../engine/export/save';
+import { learnFiles } from '../engine/files/learn';
 import type { Finding } from '../features/share/mask';
 import type { Masked, Prepared } from '../features/share/share';
 import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
-import { entryAt, type Options, store, withService } from './command';
+import { entryAt, type Options, store } from './command';
+import { inSession } from './engine';
 import { print, printFile, say } from './output';
 
 export interface ShareOptions extends Options {
@@ -19,16 +20,15 @@ export interface ShareOptions extends Options {
 }
 
 export function share(id: string, name: 'html' | 'markdown', options: ShareOptions): Promise<void> {
-  return withService(id, async (_, service, origin) => {
+  return inSession(id, 'reads', async ({ engine, session }) => {
     const [{ prepareShare }, { shareFormat }] = await Promise.all([
       import('../features/share/share'),
       import('../api/page/share/formats'),
     ]);
     const { at, out, force = false, branch, mask = true } = options;
     const { ending, holdsTree, render } = shareFormat(name, import.meta.dirname);
-    const session = await service.inspect(origin, async (scope) =>
-      learnFiles(scope, await scope.here.stored()),
-    );
+    await session.save();
+    await learnFiles(engine, session);
     const extent = { at: entryAt(session, at), isWholeTree: holdsTree && !branch && at === undefined };
     const prepared = await prepareShare(store.home, homedir(), session, extent, render);
 

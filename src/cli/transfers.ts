@@ -1,17 +1,11 @@
 // The commands that bring sessions in, write them out, and check them.
 import { type Command, Option } from 'commander';
+import { notesOnExport } from '../api/wording/sessions';
+import { exportTo } from '../engine/commands/export';
 import { EXPORT_FORMATS, exportContent } from '../engine/export/export';
 import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
-import {
-  entryAt,
-  type Options,
-  store,
-  subcommand,
-  surroundings,
-  TURN,
-  withService,
-  withSession,
-} from './command';
+import { entryAt, type Options, store, subcommand, surroundings, TURN, withSession } from './command';
+import { inSession } from './engine';
 import { importAll } from './importing';
 import { print, printFile, say, shellCommand } from './output';
 import { withProgress } from './progress';
@@ -56,13 +50,12 @@ export function addTransfers(program: Command): void {
 }
 
 function saveExport(id: string, options: ExportOptions): Promise<void> {
-  return withService(id, async (run) => {
+  return inSession(id, exportTo.use, async (context) => {
     const { to: format, at: turn, out, force: overwrite } = options;
-    const outcome = await withProgress('Exporting', () =>
-      run({ type: 'export', format, turn, out, overwrite }),
+    const exported = await withProgress('Exporting', () =>
+      exportTo.run(context, { format, turn, out, overwrite }),
     );
-    if (outcome.type !== 'done' || !outcome.exported) return;
-    const { path, resume, notes, folder } = outcome.exported;
+    const [{ path, resume, folder }, notes] = [exported, notesOnExport(exported)];
     const resumeCommand = resume && shellCommand(resume);
     say(...notes, ...(resumeCommand ? [`Resume it in ${folder} with: ${resumeCommand}`] : []));
     print(options, { path, resumeCommand, folder, notes: notes.length > 0 ? notes : undefined }, () => path);
@@ -71,6 +64,7 @@ function saveExport(id: string, options: ExportOptions): Promise<void> {
 
 function printExport(id: string, { to: format, at }: ExportOptions): Promise<void> {
   return withSession(id, async (session) => {
+    await session.save();
     const content = await exportContent(session, {
       format,
       at: entryAt(session, at),

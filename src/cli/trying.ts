@@ -1,21 +1,26 @@
 // Trying a prompt several ways, and keeping one.
 import { type Command, Option } from 'commander';
+import { kept, raceBegun } from '../api/wording/copies';
+import type { SessionContext } from '../engine/command';
+import type { Conflicts } from '../engine/files/choice';
 import { isUnfinished } from '../engine/files/report';
 import type { Run } from '../engine/runs/run';
 import type { RunUpdate } from '../engine/runs/runs';
+import { keep, race } from '../features/race/commands';
 import { attemptOf, checkOf, verdictOf } from '../tree/attempts';
 import { pathsChangedIn } from '../tree/files';
 import { summarise } from '../tree/summary';
 import { count } from '../tree/text';
 import { nodesOf } from '../tree/turns';
-import { type AgentOptions, agentsFor, endpointAddress } from './agents';
+import { type AgentFlags, agentsFor, endpointAddress } from './agents';
 import { decide } from './approvals';
-import { type Options, subcommand, TURN, withService } from './command';
+import { type Options, subcommand, TURN } from './command';
 import { type CopyOptions, follow, nameOf, recipeOf, sayOfCopies, withCopyOptions } from './copies';
+import { inSession } from './engine';
 import { failIfUnfinished } from './files';
 import { print, say } from './output';
 
-type TryOptions = CopyOptions & AgentOptions & { with: string; yes?: boolean };
+type TryOptions = CopyOptions & AgentFlags & { with: string; yes?: boolean };
 
 export function addTrying(program: Command): void {
   withCopyOptions(
@@ -34,38 +39,31 @@ export function addTrying(program: Command): void {
   subcommand(program, 'keep <id> <turn>', 'move to an attempt, and bring its files')
     .option('--force', "take the attempt's side of each conflict; restore --undo gives yours back")
     .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
-    .action(keep);
+    .action(keepAttempt);
 }
 
 function tryWays(id: string, text: string, options: TryOptions): Promise<void> {
-  const isNew = id === 'new';
-  return withService(
-    isNew ? undefined : id,
-    async (run, service) => {
-      const onUpdate = (update: RunUpdate): void => {
-        if (update.type !== 'approval') return;
-        const { approval } = update;
-        void decide({ ...approval, title: `${nameOf(approval.run)}: ${approval.title}` }, options.yes).then(
-          (decision) => service.runs.approvals.answer(approval.id, decision),
-        );
-      };
-      const agents = options.with
-        .split(',')
-        .map((name) => name.trim())
-        .filter(Boolean);
-      const after = isNew && options.at === '0' ? undefined : options.at;
-      const outcome = await run(
-        { type: 'try', text, after, agents, recipe: recipeOf(options) },
-        { onUpdate },
+  const work = async (context: SessionContext): Promise<void> => {
+    const onUpdate = (update: RunUpdate): void => {
+      if (update.type !== 'approval') return;
+      const { approval } = update;
+      void decide({ ...approval, title: `${nameOf(approval.run)}: ${approval.title}` }, options.yes).then(
+        (decision) => context.engine.runs.approvals.answer(approval.id, decision),
       );
-      const { message } = await follow(outcome, service, options);
-      const attempts = await Promise.all((outcome.aside?.runs ?? []).map(describeAttempt));
-      print(options, attempts, () => attempts.map(asLine).join('\n'));
-      say(message, `\`coppice keep ${attempts[0]?.id} TURN\` brings one's files here.`);
-      if (attempts.every(({ status }) => status !== 'done')) process.exitCode = 1;
-    },
-    agentsFor(options),
-  );
+    };
+    const agents = options.with
+      .split(',')
+      .map((name) => name.trim())
+      .filter(Boolean);
+    const input = { text, after: options.at, agents, recipe: recipeOf(options) };
+    const begun = await race.run({ ...context, caller: { onUpdate } }, input);
+    const { message } = await follow(raceBegun(begun), context, options);
+    const attempts = await Promise.all(begun.runs.map(describeAttempt));
+    print(options, attempts, () => attempts.map(asLine).join('\n'));
+    say(message, `\`coppice keep ${begun.session.id} TURN\` brings one's files here.`);
+    if (attempts.every(({ status }) => status !== 'done')) process.exitCode = 1;
+  };
+  return inSession(id, race.use, work, { agents: agentsFor(options) });
 }
 
 interface AttemptReport {
@@ -114,20 +112,12 @@ const asLine = ({ turnId, agent, status, error, files, check }: AttemptReport): 
     .filter(Boolean)
     .join('  ');
 
-function keep(
-  id: string,
-  turn: string,
-  options: Options & { force?: boolean; markers?: boolean },
-): Promise<void> {
-  return withService(id, async (run) => {
-    const {
-      place,
-      files = [],
-      message,
-      aside,
-    } = await run({ type: 'keep', turn, force: options.force, markers: options.markers });
-    sayOfCopies((await aside?.finished)?.message);
-    print(options, { id: place.sessionId, leafId: place.entryId, files }, () => message);
+function keepAttempt(id: string, turn: string, options: Options & Conflicts): Promise<void> {
+  return inSession(id, keep.use, async (context) => {
+    const answer = await keep.run(context, { turn, force: options.force, markers: options.markers });
+    const { files = [], message } = kept(answer);
+    sayOfCopies(await answer.copiesLeft);
+    print(options, { id: answer.session.id, leafId: answer.to, files }, () => message);
     if (options.json && files.some(isUnfinished)) say(message);
     failIfUnfinished(files);
   });

@@ -1,12 +1,9 @@
-// The editor's way to the service: it asks what a command lacks, runs it, and shows what came of it.
+// The editor's way to the window: it asks what a command lacks, runs it, and shows what came of it.
 import * as vscode from 'vscode';
+import type { Command } from '../api/commands';
 import type { Found, HostMessage } from '../api/page/protocol';
 import { failure } from '../api/wording/failure';
-import { isWarning, type Offer, type Outcome, type Result } from '../api/wording/notice';
-import type { Origin } from '../engine/commands/scope';
-import type { Command } from '../api/commands';
-import type { SessionService } from './window/window';
-import { type Place, samePlace } from './window/place';
+import { isWarning, type Offer, type Result } from '../api/wording/result';
 import { StoredBlobs } from '../store/blobs';
 import { Selection } from './attachments';
 import { whenDeleted } from './deletion';
@@ -16,6 +13,9 @@ import { forMessage } from './inert';
 import { log } from './log';
 import type { EditorAgents } from './models/agents';
 import { SessionDirectory } from './sessions-view/directory';
+import type { Sender } from './window/dispatch';
+import { type Outcome, type Place, samePlace } from './window/place';
+import type { Window } from './window/window';
 
 export type Surface = 'navigator' | 'chat' | 'palette';
 
@@ -46,15 +46,15 @@ export class Actions implements EditorContext, vscode.Disposable {
   private readonly watching: vscode.Disposable;
 
   constructor(
-    readonly service: SessionService,
+    readonly window: Window,
     readonly agents: EditorAgents,
     readonly secrets: vscode.SecretStorage,
     private readonly loadNavigator: () => Promise<Navigator>,
   ) {
-    this.diffs = new Diffs(new StoredBlobs(service.store.home));
-    this.directory = new SessionDirectory(service);
+    this.diffs = new Diffs(new StoredBlobs(window.engine.store.home));
+    this.directory = new SessionDirectory(window);
     // The navigator has a banner for it.
-    this.watching = whenDeleted(service, (outcome) => this.loaded?.isVisible || this.report(outcome));
+    this.watching = whenDeleted(window, (outcome) => this.loaded?.isVisible || this.report(outcome));
   }
 
   async navigator(): Promise<Navigator> {
@@ -62,10 +62,10 @@ export class Actions implements EditorContext, vscode.Disposable {
   }
 
   /** Undefined when the user backs out of a dialog. Showing the outcome is up to the caller. */
-  async run(command: Command, origin: Origin, surface: Surface): Promise<Outcome | undefined> {
+  async run(command: Command, sender: Sender, surface: Surface): Promise<Outcome | undefined> {
     const { runWithDialogs } = await import('./dialogs/dialogs');
-    const outcome = await runWithDialogs(this, command, origin).catch((error: unknown) =>
-      this.service.refusal(error, origin),
+    const outcome = await runWithDialogs(this, command, sender).catch((error: unknown) =>
+      this.window.refusal(error, sender),
     );
     if (!outcome) return undefined;
     log.info(`${command.type}: ${outcome.type}, in ${outcome.place.sessionId ?? 'no session'}`);
@@ -91,9 +91,9 @@ export class Actions implements EditorContext, vscode.Disposable {
   }
 
   async refuseIfLeft(offeredAt: Place): Promise<Outcome | undefined> {
-    const { place } = await this.service.run({ type: 'cancel' });
+    const { place } = await this.window.run({ type: 'cancel' });
     const message = 'The current turn has changed since that was offered, so nothing was done.';
-    return samePlace(place, offeredAt) ? undefined : this.service.atCurrent({ type: 'failed', message });
+    return samePlace(place, offeredAt) ? undefined : this.window.atCurrent({ type: 'failed', message });
   }
 
   /** Shows an outcome where the user is looking. A notification may wait for ever, so this does not. */
@@ -108,14 +108,14 @@ export class Actions implements EditorContext, vscode.Disposable {
   }
 
   private async tell(outcome: Outcome, surface: Surface): Promise<void> {
-    const { service, mirror, loaded } = this;
+    const { window, mirror, loaded } = this;
     if (outcome.type === 'started') {
       const { message, files } = outcome;
       if (message) this.loaded?.show({ type: 'done', message, files });
       const result = await outcome.finished;
       const place = { sessionId: outcome.run.session.id, entryId: outcome.run.at };
       // How a reply ended stands in the conversation itself.
-      const isInSight = this.loaded?.isVisible && samePlace(place, service.current.place);
+      const isInSight = this.loaded?.isVisible && samePlace(place, window.current.place);
       if (!isInSight) return this.notify({ ...outcome, ...result, place });
       return outcome.run.hasMishap ? undefined : this.loaded?.show(result);
     }
@@ -123,7 +123,7 @@ export class Actions implements EditorContext, vscode.Disposable {
     if (isMirrored && (await mirror.redraw(outcome))) return;
     const isForNavigator =
       surface === 'navigator' || (surface === 'palette' && !mirror?.isInUse && loaded?.isVisible);
-    if (isForNavigator && outcome.place.sessionId === service.current.place.sessionId)
+    if (isForNavigator && outcome.place.sessionId === window.current.place.sessionId)
       return loaded?.show(outcome);
     return this.notify(outcome);
   }

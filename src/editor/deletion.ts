@@ -1,13 +1,14 @@
-import type { Offer, Outcome } from '../api/wording/notice';
+import type { Offer } from '../api/wording/result';
 import type { Subscription } from '../sessions/changes';
-import type { SessionService } from './window/window';
 import { previewOf } from '../tree/text';
+import type { Outcome } from './window/place';
+import type { Window } from './window/window';
 
 /** Tells, once each time, that another window has deleted the session that this one is in. */
-export function whenDeleted(service: SessionService, tell: (outcome: Outcome) => unknown): Subscription {
+export function whenDeleted(window: Window, tell: (outcome: Outcome) => unknown): Subscription {
   let wasDeleted = false;
-  return service.changes.subscribe(() => {
-    const { session } = service.current;
+  return window.changes.subscribe(() => {
+    const { session } = window.current;
     const isNews = !wasDeleted;
     wasDeleted = session?.access.type === 'deleted';
     if (!session || !wasDeleted || !isNews) return;
@@ -16,6 +17,6 @@ export function whenDeleted(service: SessionService, tell: (outcome: Outcome) =>
       { title: 'Fork', command: { type: 'fork', turn: '' }, isLasting: true },
     ];
     const message = `“${previewOf(session.tree.title, 60)}” was deleted in another window. It is in the trash.`;
-    tell(service.atCurrent({ type: 'failed', message, offers }));
+    tell(window.atCurrent({ type: 'failed', message, offers }));
   });
 }

@@ -1,7 +1,7 @@
 // The editor's say in what becomes of the files when an agent starts from another turn.
 import * as vscode from 'vscode';
-import type { FileDialogs } from '../engine/commands/scope';
-import { describePlan } from '../engine/files/report';
+import { describePlan } from '../api/wording/file-lists';
+import type { FileDialogs } from '../engine/host';
 import { unsavedDocument } from './documents';
 import { settings } from './settings';
 

@@ -1,7 +1,7 @@
 // What a window does about scratch copies when it starts.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { SessionService } from './window/window';
+import type { Services } from '../engine/command';
 import { describeKept } from '../engine/copies/copies';
 import { causeOf } from '../tree/errors';
 import { removeCopies, ScratchCopy } from '../workspace/copies/scratch-copy';
@@ -10,7 +10,7 @@ import { forMessage } from './inert';
 /** Windows that the editor brings back get this long to claim the copies that they show. */
 const RESTORING_MS = 10_000;
 
-export async function tendCopies({ store: { home }, host, copies }: SessionService): Promise<void> {
+export async function tendCopies({ store: { home }, host, copies }: Services): Promise<void> {
   const own = host.workspace === null ? undefined : await ScratchCopy.around(home, host.workspace);
   if (own) return copies.holdOpen(own);
   await sleep(RESTORING_MS, undefined, { ref: false });

@@ -4,7 +4,7 @@ import { CoppiceError } from '../tree/errors';
 import { forMessage } from './inert';
 
 /** Work that ends sooner than this shows no notification at all. */
-const PATIENCE_MS = 500;
+const WAIT_MS = 500;
 
 /** Runs work with progress and Cancel. */
 export async function withProgress<T>(
@@ -33,6 +33,6 @@ export async function withProgress<T>(
       token.onCancellationRequested(() => cancel.abort(new CoppiceError('Cancelled.')));
       return result.catch(() => undefined);
     });
-  }, PATIENCE_MS);
+  }, WAIT_MS);
   return result.finally(() => clearTimeout(timer));
 }

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import type { FilePolicy } from '../engine/host';
 import type { Surroundings } from '../formats/reader';
-import type { FilePolicy } from '../engine/commands/scope';
 import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
 
 const positive = z.int().positive();

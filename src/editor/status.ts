@@ -1,12 +1,12 @@
 // What the editor shows of the session at all times: the status bar item, and which commands can work.
 import * as vscode from 'vscode';
-import { turnName } from '../api/wording/sessions';
 import type { Access } from '../sessions/session';
-import type { SessionService } from './window/window';
 import { lastRestored } from '../tree/file-undo';
 import { canContinue, retraceTargets } from '../tree/moves';
 import { clip } from '../tree/text';
+import { turnName } from '../tree/turn-name';
 import { forLabel } from './inert';
+import type { Window } from './window/window';
 
 const ICONS: Record<Access['type'], string> = {
   writer: 'git-branch',
@@ -18,15 +18,15 @@ const ICONS: Record<Access['type'], string> = {
 };
 const SETTLE_MS = 50;
 
-export function showStatus(item: vscode.StatusBarItem, service: SessionService): vscode.Disposable {
+export function showStatus(item: vscode.StatusBarItem, window: Window): vscode.Disposable {
   const contexts = new Map<string, boolean>();
   let pending: NodeJS.Timeout | undefined;
 
   function update(): void {
     pending = undefined;
-    const { session } = service.current;
-    const { current } = service.state.values;
-    const isWaiting = service.runs.approvals.waiting.length > 0;
+    const { session } = window.current;
+    const { current } = window.state.values;
+    const isWaiting = window.engine.runs.approvals.waiting.length > 0;
     const icon = isWaiting
       ? 'bell-dot'
       : session?.runningTurnIds.length
@@ -38,7 +38,7 @@ export function showStatus(item: vscode.StatusBarItem, service: SessionService):
       ? `Coppice session ${current.id}: ${current.title}\nShow its tree`
       : 'Open Coppice';
 
-    for (const [key, value] of Object.entries(possibilities(service))) {
+    for (const [key, value] of Object.entries(possibilities(window))) {
       if (contexts.get(key) !== value)
         void vscode.commands.executeCommand('setContext', `coppice.${key}`, value);
       contexts.set(key, value);
@@ -46,11 +46,11 @@ export function showStatus(item: vscode.StatusBarItem, service: SessionService):
   }
 
   update();
-  const subscription = service.changes.subscribe(() => void (pending ??= setTimeout(update, SETTLE_MS)));
+  const subscription = window.changes.subscribe(() => void (pending ??= setTimeout(update, SETTLE_MS)));
   return vscode.Disposable.from(subscription, { dispose: () => clearTimeout(pending) });
 }
 
-function possibilities({ current: { session }, state, runs }: SessionService): Record<string, boolean> {
+function possibilities({ current: { session }, state, engine: { runs } }: Window): Record<string, boolean> {
   const tree = session?.tree;
   const targets = tree && retraceTargets(tree);
   return {

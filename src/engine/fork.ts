@@ -1,3 +1,5 @@
+import type { NewEntry, Session } from '../sessions/session';
+import type { SessionStore } from '../sessions/session-store';
 import { copyLines } from '../store/copy-lines';
 import type { Lines } from '../store/journal';
 import { encodeAll } from '../store/line-codec';
@@ -7,12 +9,10 @@ import { freshId } from '../tree/ids';
 import { parentsFirst } from '../tree/revisions';
 import type { SessionTree } from '../tree/tree';
 import { idBefore, type Node, pathTo } from '../tree/turns';
+import { damageNotes } from './export/damage-notes';
 import { entriesAbout, standingOf } from './files/for-fork';
 import { requireIdle } from './move';
-import type { NewEntry, Session } from '../sessions/session';
-import type { SessionStore } from '../sessions/session-store';
 import { handoversOf } from './runs/answerer';
-import { damageNotes } from './export/damage-notes';
 
 /** `notes` say what the fork lacks. */
 export type ForkOutcome =

@@ -1,6 +1,6 @@
+import type { Session } from '../sessions/session';
 import { BusyError } from '../tree/errors';
 import type { MoveReason } from '../tree/moves';
-import type { Session } from '../sessions/session';
 
 /** This process is streaming a reply into the session, and can stop it. */
 export class StreamingError extends BusyError {
@@ -15,6 +15,12 @@ export async function requireIdle(session: Session): Promise<void> {
   if (session.run) throw new StreamingError();
 }
 
+/** Becomes the session's writer, once no reply streams in the user's folder. */
+export async function claimIdle(session: Session): Promise<void> {
+  await requireIdle(session);
+  await session.claim();
+}
+
 /** Branch, rewind, undo and redo all come down to this entry. */
 export async function moveLeaf(
   session: Session,
@@ -22,8 +28,7 @@ export async function moveLeaf(
   to: string | null,
   reason: MoveReason,
 ): Promise<void> {
-  await requireIdle(session);
-  await session.claim();
+  await claimIdle(session);
   if (to !== from || to !== session.tree.leafId)
     await session.append({ type: 'move', parentId: from, to, reason });
 }

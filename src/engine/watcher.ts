@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { stateOf } from '../formats/source/file-state';
-import { causeOf } from '../tree/errors';
-import { isUnanswered } from '../tree/summary';
 import type { NotedSources } from '../ingest/import/noted-sources';
 import { notesFolder } from '../ingest/import/source-folders';
 import type { Subscription } from '../sessions/changes';
 import type { Session } from '../sessions/session';
-import type { SessionStore } from '../sessions/session-store';
+import { causeOf } from '../tree/errors';
+import { isUnanswered } from '../tree/summary';
+import type { Services } from './command';
+import { folderFor } from './host';
 
 const POLL_INTERVAL_MS = 400;
 
@@ -20,12 +21,9 @@ export class SessionWatcher {
   private followedStamp: string | undefined;
 
   constructor(
-    private readonly store: SessionStore,
+    private readonly engine: Services,
     readonly session: Session,
     onChange: () => void,
-    private readonly isInOwnFolder: (session: Session) => boolean,
-    /** Another agent's file. */
-    private readonly followed?: string,
   ) {
     this.subscription = session.changes.subscribe(onChange);
     this.lookAtSource();
@@ -52,7 +50,7 @@ export class SessionWatcher {
     clearTimeout(this.timer);
     this.timer = undefined;
     this.subscription.dispose();
-    await this.store.close(this.session);
+    await this.engine.store.close(this.session);
   }
 
   private schedule(): void {
@@ -63,43 +61,45 @@ export class SessionWatcher {
 
   /** Returns what tells one state of the followed file from another. */
   private lookAtSource(): string | undefined {
-    const file = this.followed === undefined ? undefined : stateOf(this.followed);
+    const { followedFile } = this.session;
+    const file = followedFile === undefined ? undefined : stateOf(followedFile);
     if (file) this.session.noteSource(file.updatedAt);
     return file?.stamp;
   }
 
   private async follow(): Promise<void> {
-    const { store, session, followed } = this;
-    const stamp = this.lookAtSource();
-    if (session.access.type !== 'foreign') return this.followStored();
+    const [{ store }, { session }] = [this.engine, this];
+    const [stamp, followed] = [this.lookAtSource(), session.followedFile];
+    if (!session.isSaved && store.has(session.id)) await store.close(await store.open(session.id));
+    if (session.isSaved) return this.followStored();
     if (!followed || !stamp || stamp === this.followedStamp) return;
     this.followedStamp = stamp;
-    const { previewFile } = await import('../ingest/import/peek');
-    await previewFile(store, followed, session.id, {}, session);
+    const { FollowedSession } = await import('../ingest/import/peek');
+    if (session.source instanceof FollowedSession) await session.source.catchUp();
     await this.afterReading(followed);
   }
 
   private async followStored(): Promise<void> {
-    const { store, session, followed } = this;
+    const [{ store }, { session }] = [this.engine, this];
     const canWrite = ['writer', 'free'].includes(session.access.type) && store.has(session.id);
     if (!canWrite || session.runs.size > 0) return;
     // Most sessions grow from no file, and need no reader loaded.
-    if (!followed && !existsSync(notesFolder(store.home, session.id))) return;
+    if (!session.followedFile && !existsSync(notesFolder(store.home, session.id))) return;
     const { NotedSources } = await import('../ingest/import/noted-sources');
-    this.noted ??= new NotedSources(store, session, (path) => this.afterReading(path), followed);
+    this.noted ??= new NotedSources(store, session, (path) => this.afterReading(path));
     await this.noted.catchUp();
   }
 
   /** Deriving may read the whole session, so it waits for the turn's end, or for something that needs the files. */
   private async afterReading(transcript: string): Promise<void> {
-    const { store, session } = this;
+    const [{ store }, { session }] = [this.engine, this];
     session.changes.fire();
     const newest = session.tree.importedLeaf?.head;
     if (newest && isUnanswered(newest)) return;
     const { updateFiles } = await import('../ingest/update-files');
     await updateFiles(store, session, {
       transcript,
-      mayCopyDisk: this.isInOwnFolder(session),
+      mayCopyDisk: folderFor(this.engine.host, session)?.standing === 'own',
       onlyNew: true,
     });
   }

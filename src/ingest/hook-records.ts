@@ -1,13 +1,13 @@
 // Joining what the hook recorded to the turns that it belongs to.
 import * as z from 'zod';
 import { maybe, maybeText } from '../formats/common/schemas';
+import type { Session } from '../sessions/session';
 import type { Home } from '../store/home';
 import { keyFor } from '../store/json-folder';
 import type { Entry } from '../tree/entries';
 import { historyOf } from '../tree/file-history';
 import { type Node, nodesOf, type Turn } from '../tree/turns';
 import { partsOf, turnsIn } from '../workspace/hook/records';
-import type { Session } from '../sessions/session';
 import { HookSnapshots } from './hook-snapshots';
 
 const codexTurn = z.object({ turn_id: maybeText });

@@ -2,6 +2,7 @@
 import { join, posix } from 'node:path';
 import { editedBy } from '../formats/common/tool-calls';
 import { mayWriteUnseen } from '../formats/edits/edits';
+import type { Session } from '../sessions/session';
 import type { Home } from '../store/home';
 import { type ConversationEntry, type Entry, entryHead, type FileChange } from '../tree/entries';
 import { historyOf } from '../tree/file-history';
@@ -11,11 +12,10 @@ import { SHARED_FOLDER } from '../tree/upgrade';
 import type { Step, TurnRecord } from '../workspace/hook/records';
 import { readRecord } from '../workspace/hook/upgrade';
 import { pathWithin, real } from '../workspace/paths';
+import { needsSnapshot } from '../workspace/snapshot/calls';
 import { Contents } from '../workspace/snapshot/contents';
-import { importedEntryId } from './import/ids';
-import type { Session } from '../sessions/session';
-import { needsSnapshot } from '../engine/files/run-recorder';
 import { type Base, baseAt, findingsOf } from '../workspace/snapshot/findings';
+import { importedEntryId } from './import/ids';
 
 /** More files than this that differ from the turn before were changed by git. */
 const MOST_LISTED = 500;

@@ -1,21 +1,18 @@
 // Bringing a session's files up to date with what other agents left behind.
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
+import type { Session } from '../sessions/session';
+import type { SessionStore } from '../sessions/session-store';
+import { UnsavedSession } from '../sessions/unsaved';
 import { encodeAll } from '../store/line-codec';
 import type { Entry } from '../tree/entries';
 import { isExact } from '../tree/file-change';
 import { historyOf } from '../tree/file-history';
-import { Activity } from '../workspace/snapshot/activity';
-import type { Session } from '../sessions/session';
-import type { SessionStore } from '../sessions/session-store';
-import { UnimportedSession } from '../sessions/unimported';
 import { lastToDerive } from './derive/frontier';
 
 export interface UpdateOptions {
   /** The session's folder is the user's own, so a file there may stand in for what a transcript lacks. */
   mayCopyDisk?: boolean;
-  /** That folder, where git may be run in it too. */
-  root?: string;
   /** The agent's file, where that is not the one that the session was imported from. */
   transcript?: string;
   /** Files that were left unknown are not tried again, which takes a reading of the whole session. */
@@ -38,25 +35,19 @@ export function updateFiles(
 ): Promise<void> {
   return oneAtATime(async () => {
     if (['held', 'read-only'].includes(session.access.type)) return;
-    if (session.source instanceof UnimportedSession && session.source.lacksNative) return;
-    if (options.root !== undefined) await settle(store, session, options.root);
+    if (session.source instanceof UnsavedSession && session.source.lacksNative) return;
     await append(session, await derived(session, options));
     if (existsSync(store.home.records)) await joinRecords(store, session);
   });
 }
 
-/** Whoever holds the session is the only one who can be running in it. */
-async function settle({ home }: SessionStore, session: Session, root: string): Promise<void> {
-  if (session.run || session.access.type === 'foreign' || !(await new Activity(home).worker(session.id)))
-    return;
-  const { settleKilledRun } = await import('../engine/files/settle');
-  // A folder that cannot be recorded now is tried again the next time.
-  await whileHeld(session, () => settleKilledRun(home, session, root).catch(() => undefined));
-}
-
 async function derived(
   session: Session,
-  { mayCopyDisk = false, transcript = session.header.importedFrom?.path, onlyNew }: UpdateOptions,
+  {
+    mayCopyDisk = false,
+    transcript = session.followedFile ?? session.header.importedFrom?.path,
+    onlyNew,
+  }: UpdateOptions,
 ): Promise<Entry[]> {
   const through = await lastToDerive(session.tree);
   if (!through) return [];
@@ -88,7 +79,7 @@ async function joinRecords(store: SessionStore, session: Session): Promise<void>
 
 async function append(session: Session, entries: Entry[]): Promise<void> {
   if (entries.length === 0) return;
-  if (session.source instanceof UnimportedSession) {
+  if (session.source instanceof UnsavedSession) {
     session.source.addAll(entries);
     return session.changes.fire();
   }
@@ -97,7 +88,7 @@ async function append(session: Session, entries: Entry[]): Promise<void> {
   });
 }
 
-async function whileHeld(session: Session, work: () => Promise<void>): Promise<void> {
+export async function whileHeld(session: Session, work: () => Promise<void>): Promise<void> {
   const hadLock = session.access.type === 'writer';
   const isWritable = await session.claim().then(
     () => true,

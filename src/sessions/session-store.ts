@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { StoredBlobs } from '../store/blobs';
 import { type CatalogRow, readCatalog } from '../store/catalog';
 import type { Home } from '../store/home';
 import { Journal, type Lines } from '../store/journal';
@@ -13,6 +14,7 @@ import { freshId, SESSION_ID } from '../tree/ids';
 import { previewOf } from '../tree/text';
 import { Changes } from './changes';
 import { Session } from './session';
+import { UnsavedSession } from './unsaved';
 
 const SESSION_ID_LENGTH = 6;
 
@@ -44,39 +46,62 @@ export class SessionStore {
     return SESSION_ID.test(id) && !this.has(id) && existsSync(this.home.deletionMark(id));
   }
 
-  /** The id that a whole id or a unique prefix names. */
-  async findId(name: string): Promise<string> {
+  /** The stored session that a whole id or a unique prefix names. */
+  async findId(name: string): Promise<string | undefined> {
     if (this.has(name)) return name;
     const matches = name ? (await this.home.sessionIds()).filter((id) => id.startsWith(name)) : [];
-    if (matches[0] && matches.length === 1) return matches[0];
+    if (matches.length <= 1) return matches[0];
     throw new CoppiceError(
-      matches.length > 1
-        ? `“${name}” fits ${matches.length} sessions (${matches.slice(0, 5).join(', ')}). Give more of the id.`
-        : `There is no session “${previewOf(name)}”. Give an id from the list of sessions.`,
+      `“${name}” fits ${matches.length} sessions (${matches.slice(0, 5).join(', ')}). Give more of the id.`,
     );
   }
 
   /** `damagedIds` is what a check of every session found; the catalog keeps it until the next. */
   async rows(damagedIds?: string[]): Promise<CatalogRow[]> {
     await (this.tidying ??= tidy(this.home));
-    return readCatalog(this.home, (id) => this.shared.get(id)?.session?.journal, damagedIds);
+    return readCatalog(this.home, (id) => this.journalOf(id), damagedIds);
   }
 
   isOpen(id: string): boolean {
     return this.shared.has(id);
   }
 
+  private journalOf(id: string): Journal | undefined {
+    const session = this.shared.get(id)?.session;
+    return session?.isSaved ? session.journal : undefined;
+  }
+
   /** Pair it with `close`. */
-  open(id: string): Promise<Session> {
-    return this.share(id, async () => {
-      try {
-        const { home, holderName } = this;
-        const journal = await Journal.open(id, home.journal(id), { path: home.index(id), isUpdated: true });
-        return new Session(home, holderName, journal);
-      } catch (error) {
-        throw new CoppiceError(`Session ${id} cannot be opened: ${causeAt(error).replace(/\.$/, '')}.`);
-      }
+  async open(id: string): Promise<Session> {
+    const { home, holderName } = this;
+    const read = (): Promise<Journal> =>
+      Journal.open(id, home.journal(id), { path: home.index(id), isUpdated: true }).catch(
+        (error: unknown) => {
+          throw new CoppiceError(`Session ${id} cannot be opened: ${causeAt(error).replace(/\.$/, '')}.`);
+        },
+      );
+    const session = await this.share(id, async () => new Session(home, holderName, await read()));
+    if (session.isSaved || !this.has(id)) return session;
+    // Another process has imported what this one only follows.
+    const journal = await read().catch(async (error: unknown) => {
+      await this.close(session);
+      throw error;
     });
+    if (session.isSaved) await journal.close();
+    else session.attach(journal);
+    return session;
+  }
+
+  /** Opens a session that is held in memory until its first write. Pair it with `close`. */
+  openUnsaved(source: UnsavedSession): Promise<Session> {
+    return this.share(source.id, () => Promise.resolve(new Session(this.home, this.holderName, source)));
+  }
+
+  /** A new session, which is stored at its first write. */
+  blank(workspace: string | null): Promise<Session> {
+    const header = this.newHeader({ workspace });
+    const save = async (): Promise<void> => this.close(await this.create(header));
+    return this.openUnsaved(new UnsavedSession(header, new StoredBlobs(this.home), save));
   }
 
   newHeader(fields: Pick<Header, 'workspace'> & Partial<Pick<Header, 'spawnDepth' | 'forkedFrom'>>): Header {
@@ -92,18 +117,22 @@ export class SessionStore {
       yield* lines;
     }
     const lock = await SessionLock.acquire(this.home, id, this.holderName);
+    const open = this.shared.get(id)?.session;
+    const unsaved = open?.isSaved ? undefined : open?.source;
     let session: Session | undefined;
     try {
       if (this.has(id)) throw new BusyError(`Session ${id} was just made by another process.`);
       const journal = await Journal.create(id, this.home.journal(id), chunks());
-      const made = (session = new Session(this.home, this.holderName, journal, lock));
+      const made = (session = (unsaved && open) ?? new Session(this.home, this.holderName, journal));
+      made.attach(journal, lock);
       await made.claim();
       // A deleted session of this id may still be open. Its users keep it until they are done.
-      this.shared.delete(id);
+      if (!unsaved) this.shared.delete(id);
       return await this.share(id, () => Promise.resolve(made));
     } catch (error) {
       if (session) await rm(this.home.journal(id), { force: true }).finally(() => session?.close());
       else await lock.release();
+      if (unsaved) session?.attach(unsaved);
       throw error;
     } finally {
       this.changes.fire();

@@ -13,7 +13,7 @@ import { storedPreview } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
 import type { Node } from '../tree/turns';
 import { Changes } from './changes';
-import { UnimportedSession } from './unimported';
+import { UnsavedSession } from './unsaved';
 
 export type Access =
   | { type: 'writer' }
@@ -24,7 +24,7 @@ export type Access =
   /** Another process deleted it. What is open here can still be read and forked. */
   | { type: 'deleted' }
   /** Another agent's file, not imported yet. */
-  | { type: 'foreign'; agent: string };
+  | { type: 'foreign' };
 
 type Unstamped<T> = T extends unknown ? Omit<T, 'id' | 'time'> & { id?: string } : never;
 export type NewEntry = Unstamped<Entry>;
@@ -33,7 +33,7 @@ export type NewEntry = Unstamped<Entry>;
 export interface ActiveRun {
   readonly turnId: string | undefined;
   /** It works in a copy of its own, and holds nobody up. */
-  readonly isAside: boolean;
+  readonly isInCopy: boolean;
   readonly signal: AbortSignal;
   readonly ended: Promise<void>;
 }
@@ -45,26 +45,36 @@ const SOURCE_AT_REST_MS = 10 * 60_000;
 /** An open session: its tree, its bodies, and the right to write when this process has it. */
 export class Session {
   readonly changes = new Changes();
-  readonly blobs: Blobs;
-  access: Access;
+  access: Access = { type: 'free' };
   /** Those of this process. */
   readonly runs = new Set<ActiveRun>();
   /** What the last import of its source passed over. */
   importWarnings: string[] = [];
+  /** The other agent's file that the user chose to follow. A journal's word for it is never taken. */
+  followedFile: string | undefined;
+  /** By turn: how full a program said that its model's window was. */
+  readonly contextUse = new Map<string | undefined, { tokens: number; window: number }>();
 
+  private readonly toldTopics = new Set<string>();
   private isSourceActive = false;
+  private lock: SessionLock | undefined;
   private writer: JournalWriter | undefined;
   private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly home: Home,
     private readonly holderName: string,
-    readonly source: Journal | UnimportedSession,
-    private lock?: SessionLock,
+    public source: Journal | UnsavedSession,
   ) {
-    this.blobs = source instanceof UnimportedSession ? source.blobs : new StoredBlobs(home);
-    this.access =
-      source instanceof UnimportedSession ? { type: 'foreign', agent: source.agent } : { type: 'free' };
+    this.attach(source);
+  }
+
+  get blobs(): Blobs {
+    return this.source instanceof UnsavedSession ? this.source.blobs : new StoredBlobs(this.home);
+  }
+
+  get isSaved(): boolean {
+    return !(this.source instanceof UnsavedSession);
   }
 
   get id(): string {
@@ -81,7 +91,7 @@ export class Session {
   }
 
   get journal(): Journal {
-    if (this.source instanceof UnimportedSession)
+    if (this.source instanceof UnsavedSession)
       throw new CoppiceError(`Session ${this.id} has not been imported yet.`);
     return this.source;
   }
@@ -97,7 +107,7 @@ export class Session {
 
   /** The one run that works in the user's own folder. */
   get run(): ActiveRun | undefined {
-    return [...this.runs].find((run) => !run.isAside);
+    return [...this.runs].find((run) => !run.isInCopy);
   }
 
   /** Every turn that is being answered: here, in the process that holds the session, or by its own agent. */
@@ -105,7 +115,7 @@ export class Session {
     const imported = this.isSourceActive ? this.tree.importedLeaf : undefined;
     const ids = [
       this.streamingTurnId,
-      ...((this.access.type === 'held' && this.access.holder?.asideTurnIds) || []),
+      ...((this.access.type === 'held' && this.access.holder?.copyTurnIds) || []),
       ...[...this.runs].map((run) => run.turnId),
       imported && isUnanswered(imported.head) ? imported.turn.id : undefined,
     ];
@@ -139,8 +149,25 @@ export class Session {
   }
 
   /** Becomes the session's one writer, or throws why not. */
-  claim(): Promise<void> {
-    return this.inTurn(async () => void (await this.openWriter()));
+  async claim(): Promise<void> {
+    await this.save();
+    await this.inTurn(() => this.openWriter());
+  }
+
+  /** Gives it a journal, if it has none yet. */
+  async save(): Promise<void> {
+    if (this.source instanceof UnsavedSession) await this.source.save();
+  }
+
+  /** For the store, which calls it when the journal has come to exist. */
+  attach(source: Journal | UnsavedSession, lock?: SessionLock): void {
+    [this.source, this.lock] = [source, lock];
+    this.setAccess({ type: !this.isSaved && source.header.importedFrom ? 'foreign' : 'free' });
+  }
+
+  /** A notice on one topic is given once while the session is open. */
+  isNews(topic: string | undefined): boolean {
+    return topic === undefined || (!this.toldTopics.has(topic) && Boolean(this.toldTopics.add(topic)));
   }
 
   newId(): string {
@@ -149,6 +176,7 @@ export class Session {
 
   /** Resolves with the entry's id once it is durable. */
   async append(entry: NewEntry): Promise<string> {
+    if (!this.isSaved) await this.save();
     const { type, id = this.newId(), parentId, ...fields } = entry;
     const preview = entry.body && storedPreview(entry.body.text);
     await this.appendLines(encode({ type, id, parentId, ...{ time: Date.now(), preview }, ...fields }));
@@ -163,10 +191,10 @@ export class Session {
   /** Lets other processes know which turn not to fork yet, and which attempts are running. */
   announce(): Promise<void> {
     return this.inTurn(() => {
-      const aside = [...this.runs].flatMap(({ isAside, turnId }) => (isAside && turnId) || []);
+      const inCopies = [...this.runs].flatMap(({ isInCopy, turnId }) => (isInCopy && turnId) || []);
       this.lock?.announce({
         runningTurnId: this.run?.turnId,
-        asideTurnIds: aside.length > 0 ? aside : undefined,
+        copyTurnIds: inCopies.length > 0 ? inCopies : undefined,
       });
     });
   }
@@ -174,7 +202,7 @@ export class Session {
   /** One step of living beside other processes: an idle writer hands over on request, a reader catches up. */
   poll(): Promise<void> {
     return this.inTurn(async () => {
-      if (this.source instanceof UnimportedSession) return;
+      if (this.source instanceof UnsavedSession) return;
       if (this.lock) {
         if ((await this.lock.isWanted()) && this.runs.size === 0) await this.letGo();
         return;

@@ -24,7 +24,7 @@ const holder = z.object({
   /** The turn whose reply is streaming. */
   runningTurnId: z.string().optional(),
   /** Those that are being answered in scratch copies. */
-  asideTurnIds: z.array(z.string()).optional(),
+  copyTurnIds: z.array(z.string()).optional(),
 });
 export type Holder = z.infer<typeof holder>;
 
@@ -68,7 +68,7 @@ export class SessionLock {
   }
 
   /** Tells others who holds the session. */
-  announce(running: Pick<Holder, 'runningTurnId' | 'asideTurnIds'> = {}): void {
+  announce(running: Pick<Holder, 'runningTurnId' | 'copyTurnIds'> = {}): void {
     const note: Holder = { name: this.name, pid: process.pid, host: hostname(), ...running };
     try {
       writeFileSync(this.home.lockFile(this.id, 'holder'), JSON.stringify(note), { mode: PRIVATE_FILE });

@@ -10,7 +10,7 @@ export class Revisions {
 
   private readonly revised = new Map<string, ConversationHead>();
   private readonly bodySeqs = new Map<string, number>();
-  private readonly heirs = new Map<string, string | null>();
+  private readonly successors = new Map<string, string | null>();
   /** By `seq`, the heads that have been replaced in `heads`. */
   private readonly replaced = new Map<number, ConversationHead>();
   /** The nodes of withdrawn entries that have left `nodes`, and may yet come back. */
@@ -41,7 +41,7 @@ export class Revisions {
   }
 
   isWithdrawn(id: string): boolean {
-    return this.heirs.has(id);
+    return this.successors.has(id);
   }
 
   replacedAt(seq: number): ConversationHead | undefined {
@@ -62,17 +62,17 @@ export class Revisions {
     if (!node || this.drafts.has(id) || !this.isPlace(parentId)) return;
     this.isUnsettled ||= this.isWithdrawn(id) || type !== node.head.type || parentId !== node.head.parentId;
     this.revised.set(id, head);
-    this.heirs.delete(id);
+    this.successors.delete(id);
     if (replacesBody) this.bodySeqs.set(id, seq);
     this.applyTo(node);
   }
 
-  /** Returns the node that is withdrawn, if any. The heir is an entry in force, so heirs never form a loop. */
+  /** Returns the node that is withdrawn, if any. The heir is an entry in force, so successors never form a loop. */
   withdraw({ targetId, heirId }: HeadOf<'withdrawal'>): Node | undefined {
     const [target, heir] = [this.node(targetId), this.node(heirId)];
     if (target?.id !== targetId || target === heir || this.drafts.has(targetId) || !this.isPlace(heirId))
       return undefined;
-    this.heirs.set(targetId, heir?.id ?? null);
+    this.successors.set(targetId, heir?.id ?? null);
     this.isUnsettled = true;
     this.onChange();
     return target;
@@ -96,7 +96,7 @@ export class Revisions {
   }
 
   private inForce(id: string | null): string | null {
-    while (id !== null && this.heirs.has(id)) id = this.heirs.get(id) ?? null;
+    while (id !== null && this.successors.has(id)) id = this.successors.get(id) ?? null;
     return id;
   }
 

@@ -72,28 +72,3 @@ function endOfTurnAbove({ prompt }: Turn): string | null {
   while (end && isSummary(end.turn)) end = end.parent;
   return end?.head.id ?? null;
 }
-
-export interface ArmedRewind extends Rewind {
-  /** Tells this preview's Confirm button from an earlier one's. */
-  token: string;
-}
-
-/** Holds a previewed rewind until the next command. */
-export class RewindGate {
-  armed: ArmedRewind | undefined;
-
-  arm(rewind: Rewind): ArmedRewind {
-    return (this.armed = { ...rewind, token: crypto.randomUUID() });
-  }
-
-  /** Returns what was armed, for the one command that may confirm it. */
-  disarm(): ArmedRewind | undefined {
-    const { armed } = this;
-    this.armed = undefined;
-    return armed;
-  }
-}
-
-export function confirms(rewind: Rewind, armed: Rewind | undefined): boolean {
-  return armed?.sessionId === rewind.sessionId && armed.from === rewind.from && armed.to === rewind.to;
-}

@@ -56,3 +56,12 @@ export function codeBlock(text: string, language = ''): string {
 }
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+const MOST_NAMES = 3;
+
+/** As many names as a sentence can hold, and the number of the others. */
+export function someOf(names: string[]): string {
+  const named = names.slice(0, MOST_NAMES).map((name) => previewOf(name));
+  const more = names.length - named.length;
+  return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}

@@ -68,7 +68,7 @@ test('the palette installs the hook, whose record shows in its turn, and removes
   });
   await navigator.resume(join(editor.home, transcript));
   await expect(navigator.conversation).toContainText('made.txt');
-  await expect(navigator.conversation).toContainText('Something else worked in the folder');
+  await expect(navigator.conversation).toContainText('Meanwhile: You changed 1 file');
   await workbench.screenshot(info.outputPath('turn.png'));
 
   await workbench.runCommand('Coppice: Remove Recording Hook');

@@ -182,6 +182,8 @@ test('letters type unless the tree shows that it has the focus, and a draft outl
   // The browser's own reload gives the editor no time to save.
   await page.reload();
   await workbench.ready();
+  // Nor may it have saved which tabs were open.
+  await workbench.runCommand('Coppice: Show Tree');
   await expect(prompt).toHaveValue('and the @limit', { timeout: 90_000 });
   await page.keyboard.type(' total');
   await expect(prompt).toHaveValue('and the @limit total');

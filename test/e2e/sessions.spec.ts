@@ -141,11 +141,12 @@ test('an account export offers its conversations, and a file that is no session 
 test('Check Sessions names the damaged line, and repairs it', async ({ editor, workbench, chat, model }) => {
   await chat.send('alpha');
   const { id } = await newestSession(editor);
+  const line = (await readFile(journalPath(editor, id), 'utf8')).split('\n').length;
   await appendFile(journalPath(editor, id), 'not an entry\n');
   await chat.send('beta');
   await workbench.runCommand('Coppice: Check Sessions');
   const report = workbench.page.locator('.part.panel');
-  await expect(report).toContainText('Line 4: it is garbled');
+  await expect(report).toContainText(`Line ${line}: it is garbled`);
   await workbench.clickButton('Repair');
   await expect(report).toContainText('Repaired');
   await chat.send('gamma');

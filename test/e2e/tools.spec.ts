@@ -80,10 +80,11 @@ test('files follow the branch in every direction, byte for byte', async ({
   await editor.writeFile('notes.txt', 'by hand');
   await move(chat, '/branch right', ['begin', 'go right'], '3 files differ');
   await chat.click('Bring files along');
-  await expect(workbench.quickInput.rows.filter({ hasText: 'notes.txt' })).toContainText('Conflict');
+  await expect(workbench.quickInput.rows.filter({ hasText: 'notes.txt' })).toContainText('A conflict');
   await expect(workbench.activeTab).toContainText('Bring files along to turn 2');
   await workbench.screenshot(test.info().outputPath('bring-files.png'));
   await workbench.quickInput.root.getByRole('button', { name: 'OK' }).click();
+  await workbench.quickInput.choose('Keep mine');
   await expect(workbench.notification('Kept unchanged: notes.txt').locator('.codicon-warning')).toBeVisible();
   expect(await state()).toEqual({ ...right, notes: 'by hand' });
   await workbench.clickButton('Undo');

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { contextAt } from '../../src/engine/context-window/path';
+import { contextAt } from '../../src/engine/model-context/path';
 import { forkSession } from '../../src/engine/fork';
 import { SessionStore } from '../../src/sessions/session-store';
 import { Run } from '../../src/engine/runs/run';

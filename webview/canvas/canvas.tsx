@@ -10,7 +10,7 @@ import { edgesFor, nodeFor } from './elements';
 import { FarFocus } from './far-focus';
 import { FarView } from './far-view';
 import { Link, linked } from './link';
-import { DoorNode, FoldNode, StartNode } from './markers';
+import { FoldNode, ForkLinkNode, StartNode } from './markers';
 import { Minimap } from './minimap';
 import { TurnNode } from './turn-node';
 import { firstViewport, useCamera, useLimits } from './use-camera';
@@ -19,7 +19,7 @@ const NODE_TYPES = {
   start: linked(StartNode),
   turn: linked(TurnNode),
   fold: linked(FoldNode),
-  door: linked(DoorNode),
+  forkLink: linked(ForkLinkNode),
 };
 const EDGE_TYPES = { link: Link };
 

@@ -2,7 +2,7 @@ import { memo, type ReactElement } from 'react';
 import { type Caption, captionsOf } from '../core/captions';
 import type { Piece } from '../core/fold';
 import { isNumbered, WIDTH } from '../core/layout';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { count, figure, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { select } from '../state/navigation';
@@ -41,12 +41,12 @@ function CaptionView({ piece, side, x, y, room }: Caption): ReactElement {
       {content.type === 'fold' && (
         <em>{isTight ? `+${figure(content.turns.length)}` : count(content.turns.length, 'turn')}</em>
       )}
-      {content.type === 'door' && <em>{`${content.door.kind} ${content.door.sessionId}`}</em>}
+      {content.type === 'forkLink' && <em>{`${content.forkLink.kind} ${content.forkLink.sessionId}`}</em>}
     </button>
   );
 }
 
-function TurnWords({ turn, isTight }: { turn: Turn; isTight: boolean }): ReactElement {
+function TurnWords({ turn, isTight }: { turn: OutlineTurn; isTight: boolean }): ReactElement {
   const label = useNavigator(({ labels }) => labels.get(turn.id));
   const prompt = useCard(turn.id)?.prompt;
   if (!isNumbered(turn)) return <em>{label ?? nameOf(turn)}</em>;

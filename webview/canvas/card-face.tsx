@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Card, TurnKind } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { count, figure, nameOf, opening, plain, VERDICTS, when } from '../core/words';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
@@ -23,7 +23,7 @@ const LIVE_TAIL = 70;
 const ONE_LINE = 25;
 
 interface CardFaceProps {
-  turn: Turn;
+  turn: OutlineTurn;
   card: Card | undefined;
   label: string | undefined;
   isLeaf: boolean;
@@ -76,7 +76,7 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
 }
 
 interface FactsProps {
-  turn: Turn;
+  turn: OutlineTurn;
   card: Card;
   isLive: boolean;
 }

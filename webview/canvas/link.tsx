@@ -22,7 +22,7 @@ export function Link({ data }: EdgeProps<PieceEdge>): ReactElement | undefined {
       className={classes('link-line', {
         'on-path': onPath,
         leaving,
-        dashed: data.piece.content.type === 'door',
+        dashed: data.piece.content.type === 'forkLink',
       })}
       d={`M${sourceX} ${sourceY}${targetX > sourceX ? sideways : ''}V${targetY}`}
     />

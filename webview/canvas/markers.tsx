@@ -36,12 +36,12 @@ export function FoldNode({ id, data: { piece } }: NodeProps<PieceNode<'fold'>>):
   );
 }
 
-export function DoorNode({ id, data: { piece } }: NodeProps<PieceNode<'door'>>): ReactElement {
-  const { kind, sessionId, title } = piece.content.door;
+export function ForkLinkNode({ id, data: { piece } }: NodeProps<PieceNode<'forkLink'>>): ReactElement {
+  const { kind, sessionId, title } = piece.content.forkLink;
   return (
-    <button {...useRovingFocus<HTMLButtonElement>(id)} className="door" onClick={() => activate(piece)}>
+    <button {...useRovingFocus<HTMLButtonElement>(id)} className="fork-link" onClick={() => activate(piece)}>
       <Icon name={kind === 'fork' ? 'repo-forked' : 'reply'} />
-      <span className="door-text">
+      <span className="fork-link-text">
         <strong>{kind === 'fork' ? `Open fork ${sessionId}` : `Back to source ${sessionId}`}</strong>{' '}
         <span>{title}</span>
       </span>

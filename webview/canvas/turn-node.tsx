@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/shallow';
 import type { Mark } from '../../src/api/page/protocol';
 import { openMenu } from '../chrome/turn-menu';
 import { isNumbered } from '../core/layout';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { MARK_ICONS, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { showTurn } from '../state/navigation';
@@ -105,7 +105,7 @@ function MarkButtons({
   );
 }
 
-function Buttons({ turn, tabIndex }: { turn: Turn; tabIndex: number }): ReactElement {
+function Buttons({ turn, tabIndex }: { turn: OutlineTurn; tabIndex: number }): ReactElement {
   const actions = useNavigator(useShallow((state) => offered(MOVES, turn, state)));
   return (
     <div className="card-buttons nopan" onClick={keep} onDoubleClick={keep}>

@@ -58,7 +58,7 @@ export function useCamera(): Record<'onMoveStart' | 'onMove' | 'onMoveEnd', OnMo
   const aim = useNavigator((state) => state.aim);
   const { width, height } = useCanvasSize();
   // They are found only after the tree is drawn, and widen it.
-  const doors = useNavigator(({ session }) => session?.doors.length);
+  const forkLinks = useNavigator(({ session }) => session?.forkLinks.length);
   const isFollowing = useRef(true);
   // An aim is kept through a resize, as when the pane opens, until the user takes the camera.
   const overruled = useRef<Aim | null>(null);
@@ -81,7 +81,7 @@ export function useCamera(): Record<'onMoveStart' | 'onMove' | 'onMoveEnd', OnMo
     const isStill =
       matchMedia('(prefers-reduced-motion)').matches || document.body.matches('.vscode-reduce-motion');
     void flow.setViewport(to, { duration: isNear && !isStill ? GLIDE_MS : 0, interpolate: 'linear' });
-  }, [aim, flow, width, height, doors]);
+  }, [aim, flow, width, height, forkLinks]);
 
   // From the first step on, or a turn that arrives in mid-move would take the camera out of the user's hand.
   const onMove: OnMove = (byUser, viewport) => {

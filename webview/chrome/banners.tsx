@@ -5,8 +5,8 @@ import { Disclosure } from '../ui/disclosure';
 import { Icon } from '../ui/icon';
 import { Paged } from '../ui/paged';
 import { Button } from '../ui/toolkit';
-import { AsideBanner } from './aside-banner';
 import { Banner } from './banner';
+import { CopyBanner } from './copy-banner';
 import { LatestSession } from './latest-session';
 
 /** What is unusual about this session. */
@@ -44,7 +44,7 @@ export function Banners(): ReactElement | null {
           text="Following another agent’s session. Its file is never changed: your first branch, label or prompt imports it."
         />
       )}
-      <AsideBanner />
+      <CopyBanner />
       {isSample && (
         <Banner
           icon="beaker"

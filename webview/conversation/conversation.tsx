@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactElement, useCallback, useLayoutEffect, useMemo, useRef } from 'react';
-import { pathTo, type Turn } from '../core/outline';
+import { type OutlineTurn, pathTo } from '../core/outline';
 import { setState, useNavigator } from '../state/store';
 import { IconButton } from '../ui/icon';
 import { TurnPart } from './turn-part';
@@ -10,9 +10,9 @@ const USUAL_ROW_HEIGHT = 180;
 const NEAR_END = 48;
 
 interface Row {
-  turn: Turn;
+  turn: OutlineTurn;
   part: number;
-  next: Turn | undefined;
+  next: OutlineTurn | undefined;
 }
 
 /** The path to Current, or to the turn that was selected off it. Only the rows in sight exist. */

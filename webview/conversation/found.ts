@@ -3,7 +3,7 @@ import { createContext, type RefObject, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Step } from '../../src/api/page/protocol';
 import { exactOccurrences, occurrences, type Span } from '../../src/features/search/index/matching';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { useNavigator } from '../state/store';
 import { keepMarked, rangesIn } from '../ui/highlights';
 
@@ -21,7 +21,7 @@ const spansOf = ({ query, isExact }: Match, text: string): Span[] =>
 export const Sought = createContext<Match | undefined>(undefined);
 
 /** The match that is being shown, if it is in this turn and was found by its text. */
-export function useSought({ id }: Turn): Match | undefined {
+export function useSought({ id }: OutlineTurn): Match | undefined {
   return useNavigator(
     useShallow(({ search, hit }) => {
       const found = hit?.turnId === id ? search?.hits.find(({ turnId }) => turnId === id) : undefined;
@@ -56,7 +56,8 @@ export function useMarkedMatches(
       const found = rangesIn(element, spansOf(match, element.textContent));
       const [first] = found;
       clearTimeout(settling);
-      if (first && !hasScrolled) settling = setTimeout(() => (hasScrolled = scrollTo(first)), SETTLE_MS);
+      if (first && !hasScrolled)
+        settling = window.setTimeout(() => (hasScrolled = scrollTo(first)), SETTLE_MS);
       return { found };
     });
     return () => {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { RunState } from '../../src/api/page/protocol';
 import type { LiveReply } from '../core/live';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { focusPrompt } from '../state/prompt';
 import { act, useNavigator } from '../state/store';
 import { Disclosure } from '../ui/disclosure';
@@ -21,7 +21,7 @@ const QUESTIONS = {
 };
 
 /** What a turn is doing now: the reply as it streams, and any question that it waits on. */
-export function LiveView({ turn, revision }: { turn: Turn; revision: number }): ReactElement {
+export function LiveView({ turn, revision }: { turn: OutlineTurn; revision: number }): ReactElement {
   const replies = useNavigator(({ live }) => live.get(turn.id)) ?? [];
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
   const run = useNavigator(({ session }) => session?.runs.find(({ turnId }) => turnId === turn.id));

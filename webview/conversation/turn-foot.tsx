@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Card, Cut, Step } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { describeCut, figure, lasting, rounded, when } from '../core/words';
 import { useCard } from '../state/cards';
 import { act, useNavigator } from '../state/store';
@@ -11,7 +11,13 @@ import { Icon } from '../ui/icon';
 import { Button } from '../ui/toolkit';
 
 /** How a turn ended, and what it took. */
-export function TurnFoot({ turn, answer }: { turn: Turn; answer: Step | undefined }): ReactElement | null {
+export function TurnFoot({
+  turn,
+  answer,
+}: {
+  turn: OutlineTurn;
+  answer: Step | undefined;
+}): ReactElement | null {
   const card = useCard(turn.id);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
   const canContinue = useNavigator(({ session }) => session?.canContinue && session.leafId === turn.id);
@@ -58,7 +64,7 @@ export function TurnFoot({ turn, answer }: { turn: Turn; answer: Step | undefine
 }
 
 interface CutFootProps {
-  turn: Turn;
+  turn: OutlineTurn;
   cut: Cut | undefined;
   isCurrent: boolean;
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Said } from '../../src/api/page/protocol';
 import { openMenu } from '../chrome/turn-menu';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { figure, nameOf } from '../core/words';
 import { showSibling } from '../state/navigation';
 import { getState, useNavigator } from '../state/store';
@@ -12,7 +12,7 @@ import { Tags } from '../ui/tags';
 import { PromptView } from './step-view';
 
 /** A turn's number, its siblings, what can be done with it, and its prompt. */
-export function TurnHead({ turn, prompt }: { turn: Turn; prompt: Said | undefined }): ReactElement {
+export function TurnHead({ turn, prompt }: { turn: OutlineTurn; prompt: Said | undefined }): ReactElement {
   const label = useNavigator(({ labels }) => labels.get(turn.id));
   const isCurrent = useNavigator(({ outline }) => outline.leaf === turn);
   const actions = useNavigator(useShallow((state) => offered(ASKING, turn, state)));
@@ -40,9 +40,9 @@ export function TurnHead({ turn, prompt }: { turn: Turn; prompt: Said | undefine
 }
 
 /** The arrow that was pressed goes with its turn, so the sibling's takes the focus. */
-let focusing: { turn: Turn; by: number } | undefined;
+let focusing: { turn: OutlineTurn; by: number } | undefined;
 
-function Siblings({ turn }: { turn: Turn }): ReactElement | false {
+function Siblings({ turn }: { turn: OutlineTurn }): ReactElement | false {
   const total = useNavigator(({ outline }) => outline.siblingsOf(turn).length);
   const siblings = getState().outline.siblingsOf(turn);
   const at = siblings.indexOf(turn);

@@ -1,5 +1,5 @@
 import { memo, type ReactElement, useRef } from 'react';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { nameOf } from '../core/words';
 import { usePart } from '../state/parts';
 import { useNavigator } from '../state/store';
@@ -15,9 +15,9 @@ import { CutFoot, TurnFoot } from './turn-foot';
 import { TurnHead } from './turn-head';
 
 interface TurnPartProps {
-  turn: Turn;
+  turn: OutlineTurn;
   part: number;
-  next: Turn | undefined;
+  next: OutlineTurn | undefined;
   /** Kept until the steps have come, so that nothing jumps. */
   height: number;
 }

@@ -1,4 +1,4 @@
-import type { Outline, Turn } from './outline';
+import type { Outline, OutlineTurn } from './outline';
 
 export const FILTERS = {
   all: 'All turns',
@@ -12,11 +12,11 @@ export type Filter = keyof typeof FILTERS;
 /** What to draw of a tree. Its branch points and tips are always drawn. */
 export interface Lens {
   /** The children of a turn, or of the start, that are drawn at all. */
-  childrenOf(turn: Turn | null): readonly Turn[];
+  childrenOf(turn: OutlineTurn | null): readonly OutlineTurn[];
   /** Whether a turn stays out of folds. */
-  standsOut(turn: Turn): boolean;
+  standsOut(turn: OutlineTurn): boolean;
   /** A shorter run before this turn is not worth a click. */
-  shortestFold(turn: Turn): number;
+  shortestFold(turn: OutlineTurn): number;
 }
 
 export interface Choices {
@@ -25,18 +25,19 @@ export interface Choices {
   opened: ReadonlySet<string>;
   unfolded: boolean;
   /** The path that is drawn straight. It outlasts a move, so that nothing jumps under the pointer. */
-  spine: readonly Turn[];
+  spine: readonly OutlineTurn[];
 }
 
 export function lensFor(outline: Outline, labels: ReadonlyMap<string, string>, choices: Choices): Lens {
   const { filter, opened, unfolded, spine } = choices;
   const { leaf } = outline;
-  const every = (turn: Turn | null): Turn[] => turn?.children ?? outline.roots;
-  const isMarked = (turn: Turn): boolean => turn === leaf || opened.has(turn.id) || labels.has(turn.id);
-  const isNotable = (turn: Turn): boolean =>
+  const every = (turn: OutlineTurn | null): OutlineTurn[] => turn?.children ?? outline.roots;
+  const isMarked = (turn: OutlineTurn): boolean =>
+    turn === leaf || opened.has(turn.id) || labels.has(turn.id);
+  const isNotable = (turn: OutlineTurn): boolean =>
     unfolded || turn.kind !== 'prompt' || every(turn.parent).length > 1 || !turn.parent || isMarked(turn);
   // A long side branch would push those above it away from the path.
-  const shortestFold = (turn: Turn): number => (spine[turn.depth] === turn ? 6 : 3);
+  const shortestFold = (turn: OutlineTurn): number => (spine[turn.depth] === turn ? 6 : 3);
 
   switch (filter) {
     case 'all':
@@ -60,7 +61,7 @@ export function lensFor(outline: Outline, labels: ReadonlyMap<string, string>, c
   }
 }
 
-function withAncestors(turns: Turn[]): Set<Turn> {
+function withAncestors(turns: OutlineTurn[]): Set<OutlineTurn> {
   const all = new Set(turns);
   // A set's iterator also visits what is added on the way.
   for (const { parent } of all) if (parent) all.add(parent);

@@ -1,14 +1,14 @@
-import type { Door } from '../../src/api/page/protocol';
+import type { ForkLink } from '../../src/api/page/protocol';
 import type { Lens } from './filters';
-import type { Turn } from './outline';
+import type { OutlineTurn } from './outline';
 
 export const START_ID = ':start';
 
 export type Content =
   | { type: 'start' }
-  | { type: 'turn'; turn: Turn }
-  | { type: 'fold'; turns: Turn[] }
-  | { type: 'door'; door: Door };
+  | { type: 'turn'; turn: OutlineTurn }
+  | { type: 'fold'; turns: OutlineTurn[] }
+  | { type: 'forkLink'; forkLink: ForkLink };
 
 /** Something drawn. The layout fills in where. */
 export interface Piece<Held extends Content = Content> {
@@ -21,16 +21,17 @@ export interface Piece<Held extends Content = Content> {
 }
 
 /** The tree of what is drawn, from its start: long unbranched runs of turns become one fold each. */
-export function fold(lens: Lens, doors: readonly Door[]): Piece {
-  const doorsAt = new Map<string | null, Door[]>();
-  for (const door of doors) doorsAt.set(door.turnId, [...(doorsAt.get(door.turnId) ?? []), door]);
+export function fold(lens: Lens, forkLinks: readonly ForkLink[]): Piece {
+  const linksAt = new Map<string | null, ForkLink[]>();
+  for (const forkLink of forkLinks)
+    linksAt.set(forkLink.turnId, [...(linksAt.get(forkLink.turnId) ?? []), forkLink]);
   const start = attach(null, START_ID, { type: 'start' });
-  const pending: [Piece, Turn | null][] = [[start, null]];
+  const pending: [Piece, OutlineTurn | null][] = [[start, null]];
 
   for (const [piece, turn] of pending) {
     for (let next of lens.childrenOf(turn)) {
-      const run: Turn[] = [];
-      for (let only; !lens.standsOut(next) && !doorsAt.has(next.id); next = only) {
+      const run: OutlineTurn[] = [];
+      for (let only; !lens.standsOut(next) && !linksAt.has(next.id); next = only) {
         const children = lens.childrenOf(next);
         only = children[0];
         if (!only || children.length > 1) break;
@@ -38,19 +39,19 @@ export function fold(lens: Lens, doors: readonly Door[]): Piece {
       }
       pending.push([attachTurn(attachRun(piece, run, lens.shortestFold(next)), next), next]);
     }
-    for (const door of doorsAt.get(turn?.id ?? null) ?? []) {
-      attach(piece, `:door:${door.sessionId}`, { type: 'door', door });
+    for (const forkLink of linksAt.get(turn?.id ?? null) ?? []) {
+      attach(piece, `:forkLink:${forkLink.sessionId}`, { type: 'forkLink', forkLink });
     }
   }
   return start;
 }
 
-function attachRun(parent: Piece, turns: Turn[], shortestFold: number): Piece {
+function attachRun(parent: Piece, turns: OutlineTurn[], shortestFold: number): Piece {
   if (turns.length < shortestFold) return turns.reduce(attachTurn, parent);
   return attach(parent, `:fold:${turns[0]?.id}`, { type: 'fold', turns });
 }
 
-function attachTurn(parent: Piece, turn: Turn): Piece {
+function attachTurn(parent: Piece, turn: OutlineTurn): Piece {
   return attach(parent, turn.id, { type: 'turn', turn });
 }
 
@@ -64,7 +65,7 @@ const OPENS_WHOLE = 100;
 const MOST_MILESTONES = 30;
 
 /** What a click on a fold opens: all of it, or of a long one every 10th, 100th or 1,000th turn. */
-export function turnsToOpen(turns: readonly Turn[]): readonly Turn[] {
+export function turnsToOpen(turns: readonly OutlineTurn[]): readonly OutlineTurn[] {
   if (turns.length <= OPENS_WHOLE) return turns;
   const step = 10 ** Math.ceil(Math.log10(turns.length / MOST_MILESTONES));
   const milestones = turns.filter(({ number }) => number > 0 && number % step === 0);
@@ -72,7 +73,7 @@ export function turnsToOpen(turns: readonly Turn[]): readonly Turn[] {
 }
 
 /** The turn that a piece ends with. It is on the path exactly when the whole piece is. */
-export function lastTurnOf({ content }: Piece): Turn | undefined {
+export function lastTurnOf({ content }: Piece): OutlineTurn | undefined {
   if (content.type === 'turn') return content.turn;
   return content.type === 'fold' ? content.turns.at(-1) : undefined;
 }

@@ -2,7 +2,7 @@
 // right. A tidy-tree layout would centre parents over children, which bends the path and moves
 // every ancestor when a branch is added.
 import { lastTurnOf, type Piece } from './fold';
-import type { Turn } from './outline';
+import type { OutlineTurn } from './outline';
 
 export const WIDTH = 240;
 export const COLUMN = WIDTH + 20;
@@ -22,10 +22,10 @@ export interface Layout {
   bounds: Box;
 }
 
-const HEIGHTS = { start: 24, turn: 104, fold: 32, door: 48 } as const;
+const HEIGHTS = { start: 24, turn: 104, fold: 32, forkLink: 48 } as const;
 const SUMMARY_HEIGHT = 68;
 
-export const isNumbered = ({ kind }: Turn): boolean => kind === 'prompt' || kind === 'retry';
+export const isNumbered = ({ kind }: OutlineTurn): boolean => kind === 'prompt' || kind === 'retry';
 
 export function heightOf({ content }: Piece): number {
   return content.type === 'turn' && !isNumbered(content.turn) ? SUMMARY_HEIGHT : HEIGHTS[content.type];
@@ -38,7 +38,7 @@ export function boxOf(piece: Piece): Box {
 }
 
 /** `spine` is a path, which is kept in the first column. Elsewhere the oldest child goes straight on. */
-export function layOut(start: Piece, spine: readonly Turn[]): Layout {
+export function layOut(start: Piece, spine: readonly OutlineTurn[]): Layout {
   const layout: Layout = { pieces: [], byId: new Map(), bounds: boxOf(start) };
   // Lower branches are placed first, so each column is free above one height, which rises to the right.
   const freeAbove: number[] = [];
@@ -67,7 +67,7 @@ export function layOut(start: Piece, spine: readonly Turn[]): Layout {
 }
 
 /** The pieces that go straight down from one, each given its height on the page. */
-function laneFrom(head: Piece, spine: readonly Turn[]): Piece[] {
+function laneFrom(head: Piece, spine: readonly OutlineTurn[]): Piece[] {
   const isOnSpine = (piece: Piece): boolean => {
     const turn = lastTurnOf(piece);
     return turn !== undefined && spine[turn.depth] === turn;

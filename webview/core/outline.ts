@@ -1,9 +1,9 @@
 import type { Row, TurnKind } from '../../src/api/page/protocol';
 
-export interface Turn {
+export interface OutlineTurn {
   readonly id: string;
-  readonly parent: Turn | null;
-  readonly children: Turn[];
+  readonly parent: OutlineTurn | null;
+  readonly children: OutlineTurn[];
   readonly kind: TurnKind;
   readonly number: number;
   readonly depth: number;
@@ -15,26 +15,26 @@ export interface Turn {
 
 /** The shape of a session, without its text. Growing it or moving the leaf costs only what changes. */
 export class Outline {
-  readonly turns: Turn[] = [];
-  readonly roots: Turn[] = [];
+  readonly turns: OutlineTurn[] = [];
+  readonly roots: OutlineTurn[] = [];
   /** Root to leaf, so a turn on the path is found at its depth. */
-  readonly path: Turn[] = [];
+  readonly path: OutlineTurn[] = [];
   prompts = 0;
   tips = 0;
-  readonly #byId = new Map<string, Turn>();
+  readonly #byId = new Map<string, OutlineTurn>();
 
-  get leaf(): Turn | undefined {
+  get leaf(): OutlineTurn | undefined {
     return this.path.at(-1);
   }
 
-  get(id: string | null | undefined): Turn | undefined {
+  get(id: string | null | undefined): OutlineTurn | undefined {
     return id ? this.#byId.get(id) : undefined;
   }
 
   add(rows: readonly Row[]): void {
     for (const [id, parentIndex, kind, number, parts] of rows) {
       const parent = parentIndex < 0 ? null : (this.turns[parentIndex] ?? null);
-      const turn: Turn = {
+      const turn: OutlineTurn = {
         id,
         parent,
         children: [],
@@ -53,37 +53,40 @@ export class Outline {
   }
 
   moveLeaf(id: string | null): void {
-    const entered: Turn[] = [];
+    const entered: OutlineTurn[] = [];
     let shared = this.get(id) ?? null;
     for (; shared && !this.isOnPath(shared); shared = shared.parent) entered.push(shared);
     this.path.length = shared ? shared.depth + 1 : 0;
     for (const turn of entered.reverse()) this.path.push(turn);
   }
 
-  siblingsOf(turn: Turn): readonly Turn[] {
+  siblingsOf(turn: OutlineTurn): readonly OutlineTurn[] {
     return turn.parent?.children ?? this.roots;
   }
 
-  isOnPath(turn: Turn): boolean {
+  isOnPath(turn: OutlineTurn): boolean {
     return this.path[turn.depth] === turn;
   }
 }
 
-export function pathTo(turn: Turn | undefined): Turn[] {
-  const path: Turn[] = [];
+export function pathTo(turn: OutlineTurn | undefined): OutlineTurn[] {
+  const path: OutlineTurn[] = [];
   for (let at = turn ?? null; at; at = at.parent) path.push(at);
   return path.reverse();
 }
 
 /** Where the branch that runs straight on from a turn ends. */
-export function tipOf(turn: Turn): Turn {
+export function tipOf(turn: OutlineTurn): OutlineTurn {
   let tip = turn;
   while (tip.children[0]) tip = tip.children[0];
   return tip;
 }
 
 /** The last turn that two branches share, and the turns of each after it. */
-export function parting(left: Turn, right: Turn): { shared: Turn | undefined; left: Turn[]; right: Turn[] } {
+export function parting(
+  left: OutlineTurn,
+  right: OutlineTurn,
+): { shared: OutlineTurn | undefined; left: OutlineTurn[]; right: OutlineTurn[] } {
   const [leftPath, rightPath] = [pathTo(left), pathTo(right)];
   let depth = 0;
   while (depth < leftPath.length && leftPath[depth] === rightPath[depth]) depth++;

@@ -1,5 +1,5 @@
 import type { Cut, TurnKind, Verdict } from '../../src/api/page/protocol';
-import type { Turn } from './outline';
+import type { OutlineTurn } from './outline';
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');
 
@@ -12,7 +12,7 @@ const UNNUMBERED: Partial<Record<TurnKind, string>> = {
   preamble: 'Preamble',
 };
 
-export const nameOf = (turn: Turn): string => UNNUMBERED[turn.kind] ?? `Turn ${turn.number}`;
+export const nameOf = (turn: OutlineTurn): string => UNNUMBERED[turn.kind] ?? `Turn ${turn.number}`;
 
 export const describeCut = ({ step, steps }: Pick<Cut, 'step' | 'steps'>): string =>
   step > 0 ? `Cut after step ${figure(step)} of ${figure(steps)}` : 'Cut before its end';

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo, useState } from 'react';
 import { FileList } from '../conversation/file-list';
 import { isNumbered } from '../core/layout';
-import { parting, type Turn } from '../core/outline';
+import { type OutlineTurn, parting } from '../core/outline';
 import { count, nameOf } from '../core/words';
 import { useAnswer } from '../state/answer';
 import { useCard } from '../state/cards';
@@ -10,7 +10,7 @@ import { Paged } from '../ui/paged';
 import { Pair } from './pair';
 
 /** Two branches side by side from where they part, their turns paired in order. */
-export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactElement {
+export function Comparison({ left, right }: { left: OutlineTurn; right: OutlineTurn }): ReactElement {
   const parted = useMemo(() => parting(left, right), [left, right]);
   // A summary has no counterpart, and would put the turns after it out of step.
   const [leftTurns, rightTurns] = [parted.left.filter(isNumbered), parted.right.filter(isNumbered)];
@@ -52,7 +52,15 @@ export function Comparison({ left, right }: { left: Turn; right: Turn }): ReactE
 }
 
 /** A branch goes by its place among its siblings, its last label, and the turn that it is followed to. */
-function Side({ end, turns, first }: { end: Turn; turns: Turn[]; first: Turn | undefined }): ReactElement {
+function Side({
+  end,
+  turns,
+  first,
+}: {
+  end: OutlineTurn;
+  turns: OutlineTurn[];
+  first: OutlineTurn | undefined;
+}): ReactElement {
   const name = useNavigator(({ labels, outline }) => {
     const siblings = first ? outline.siblingsOf(first) : [];
     const place =

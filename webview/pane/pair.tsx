@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Facts } from '../canvas/card-face';
 import { keyOf, StepView } from '../conversation/step-view';
 import { differences } from '../core/differences';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { describeCut, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { usePart } from '../state/parts';
@@ -11,10 +11,10 @@ import { Paged } from '../ui/paged';
 import { Waiting } from '../ui/waiting';
 
 interface PairProps {
-  left: Turn | undefined;
-  right: Turn | undefined;
+  left: OutlineTurn | undefined;
+  right: OutlineTurn | undefined;
   /** What follows each turn on its branch, which may cut it short. */
-  nextIds: ReadonlyMap<Turn | null, string>;
+  nextIds: ReadonlyMap<OutlineTurn | null, string>;
   isMarked: boolean;
 }
 
@@ -45,7 +45,7 @@ export function Pair({ left, right, nextIds, isMarked }: PairProps): ReactElemen
 }
 
 interface HalfProps {
-  turn: Turn;
+  turn: OutlineTurn;
   nextId: string | undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { useAnswer } from '../state/answer';
 import { useCard } from '../state/cards';
 import { useNavigator } from '../state/store';
@@ -7,7 +7,7 @@ import { Waiting } from '../ui/waiting';
 import { WayColumn } from './way-column';
 
 /** The attempts of one prompt, side by side, as they grow. */
-export function Race({ turn }: { turn: Turn }): ReactElement {
+export function Race({ turn }: { turn: OutlineTurn }): ReactElement {
   const revision = useNavigator(({ outline, session }) => {
     const growth = session?.liveIds.map((id) => `${id} ${outline.get(id)?.revision}`);
     return `${outline.turns.length} ${growth?.join()}`;

@@ -10,7 +10,7 @@ import { attachFiles } from './transfer';
 
 export function PromptBar(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const isRunning = useNavigator(({ session }) => session?.runs.some((run) => !run.isAside) ?? false);
+  const isRunning = useNavigator(({ session }) => session?.runs.some((run) => !run.isInCopy) ?? false);
   const isEmpty = usePrompt(({ unsent }) => !unsent.text.trim() && unsent.attachments.length === 0);
   const sendOrStop = (): void => {
     if (isRunning) act({ type: 'stop' });

@@ -1,7 +1,7 @@
 import type { Filter } from '../core/filters';
 import { type Piece, START_ID, turnsToOpen } from '../core/fold';
 import { type Move, step } from '../core/moves';
-import { type Outline, tipOf, type Turn } from '../core/outline';
+import { type Outline, type OutlineTurn, tipOf } from '../core/outline';
 import { act, getState, isOnPath, redraw, setState } from './store';
 
 const RECENT = 4;
@@ -29,7 +29,7 @@ export function select(id: string, takesFocus = false): void {
 }
 
 /** Shows a sibling with the rest of its branch. Nothing moves until a prompt is sent there. */
-export function showSibling(sibling: Turn): void {
+export function showSibling(sibling: OutlineTurn): void {
   select(sibling.id);
   if (getState().viewed) setState({ viewed: tipOf(sibling) });
 }
@@ -48,7 +48,7 @@ export function compare(left: string, right: string): void {
 
 export function activate({ id, content }: Piece): void {
   if (content.type === 'turn') showTurn(id);
-  if (content.type === 'door') act({ type: 'resume', target: content.door.sessionId });
+  if (content.type === 'forkLink') act({ type: 'resume', target: content.forkLink.sessionId });
   if (content.type === 'fold') {
     const ids = turnsToOpen(content.turns).map((turn) => turn.id);
     redraw({ opened: new Set([...getState().opened, ...ids]) });

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Part } from '../../src/api/page/protocol';
-import type { Turn } from '../core/outline';
+import type { OutlineTurn } from '../core/outline';
 import { ask, useNavigator } from './store';
 
 const MOST_KEPT = 400;
@@ -9,16 +9,21 @@ interface Loaded {
   value?: Part;
   error?: string;
   /** What it is the answer to. A session that comes afresh has new turns, whose revisions start again. */
-  turn: Turn;
+  turn: OutlineTurn;
   revision: number;
   asked: string;
 }
 
 /** So that a row which scrolls back into view has its height at once. */
-const kept = new Map<Turn, Loaded[]>();
+const kept = new Map<OutlineTurn, Loaded[]>();
 
 /** One part of a turn. While a newer answer is on its way, the old one stays. */
-export function usePart(turn: Turn, part: number, nextId?: string, around?: string): Loaded | undefined {
+export function usePart(
+  turn: OutlineTurn,
+  part: number,
+  nextId?: string,
+  around?: string,
+): Loaded | undefined {
   const revision = useNavigator(() => turn.revision);
   const asked = JSON.stringify([nextId, around]);
   const [loaded, setLoaded] = useState(() => kept.get(turn)?.[part]);
@@ -35,7 +40,7 @@ export function usePart(turn: Turn, part: number, nextId?: string, around?: stri
   return loaded;
 }
 
-function keep(turn: Turn, part: number, loaded: Loaded): Loaded {
+function keep(turn: OutlineTurn, part: number, loaded: Loaded): Loaded {
   const parts = kept.get(turn) ?? [];
   kept.delete(turn);
   kept.set(turn, parts);

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
-import { pathTo, type Turn } from '../core/outline';
+import { type OutlineTurn, pathTo } from '../core/outline';
 import { editor, request } from './host';
 import { ask, complain, getState, setState, shown } from './store';
 
@@ -14,7 +14,7 @@ export const usePrompt = create<{ unsent: Unsent; focusRequests: number }>(() =>
 }));
 
 /** What Coppice last put in the box. Unchanged, it is not the user's work, and may be replaced. */
-let recalled: { draft: Draft; turn?: Turn } | undefined;
+let recalled: { draft: Draft; turn?: OutlineTurn } | undefined;
 /** Attachments on their way, which a prompt waits for. */
 let attaching: Promise<unknown> = Promise.resolve();
 
@@ -72,7 +72,7 @@ export function recall(by: -1 | 1): boolean {
   return true;
 }
 
-export async function beginEdit({ id: turnId }: Turn): Promise<void> {
+export async function beginEdit({ id: turnId }: OutlineTurn): Promise<void> {
   const draft = await ask({ type: 'prompt', turnId });
   const { edit, ...current } = unsent();
   replace({

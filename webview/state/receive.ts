@@ -101,7 +101,7 @@ function update(delta: Delta): void {
   const hasMoved = outline.leaf !== formerLeaf;
   if (hasMoved) change.aim = { type: rows.length > 0 ? 'follow' : 'reveal', id: leafId };
   // Turns that arrive from elsewhere do not take the user away from what they are reading.
-  const isOwnMove = hasMoved && (rows.length === 0 || session.runs.some((run) => !run.isAside));
+  const isOwnMove = hasMoved && (rows.length === 0 || session.runs.some((run) => !run.isInCopy));
   if (isOwnMove) Object.assign(change, { viewed: null, selectedId: null, scroll: {} });
   else if (viewed && outline.isOnPath(viewed)) change.viewed = null;
   // Keeping an attempt is a move, and ends the choosing.
@@ -121,7 +121,7 @@ function update(delta: Delta): void {
   if (isRelabelled) change.labels = new Map(session.labels);
   const isReshaped =
     isRelabelled ||
-    differ(before.session, session, 'doors') ||
+    differ(before.session, session, 'forkLinks') ||
     seen.some((id) => !before.layout.byId.has(id)) ||
     (hasMoved && before.filter === 'path');
   (isReshaped ? redraw : setState)(change);

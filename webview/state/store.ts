@@ -15,7 +15,7 @@ import { type Choices, lensFor } from '../core/filters';
 import { fold, lastTurnOf, type Piece } from '../core/fold';
 import { type Layout, layOut } from '../core/layout';
 import type { LiveReply } from '../core/live';
-import { Outline, type Turn } from '../core/outline';
+import { Outline, type OutlineTurn } from '../core/outline';
 import type { Pane } from '../core/view';
 import { editor, request } from './host';
 
@@ -38,7 +38,7 @@ export interface SessionView extends Choices {
   live: ReadonlyMap<string, readonly LiveReply[]>;
   selectedId: string | null;
   /** The end of the branch that the conversation shows and a prompt continues, when that is not Current. */
-  viewed: Turn | null;
+  viewed: OutlineTurn | null;
   /** Where the conversation is asked to scroll. With no turn, to its end. */
   scroll: { turnId?: string; part?: number };
   pane: Pane | null;
@@ -67,7 +67,10 @@ export const USUAL_TREE_SHARE = 0.42;
 type Drawn = Pick<State, 'outline' | 'labels' | 'session' | keyof Choices>;
 
 function drawn(state: Drawn): Layout {
-  return layOut(fold(lensFor(state.outline, state.labels, state), state.session?.doors ?? []), state.spine);
+  return layOut(
+    fold(lensFor(state.outline, state.labels, state), state.session?.forkLinks ?? []),
+    state.spine,
+  );
 }
 
 export function blank(): SessionView {

@@ -1,6 +1,6 @@
 // What can be done with a turn: the one list behind a node's buttons, its menu and its keys.
 import { isNumbered } from '../core/layout';
-import { tipOf, type Turn } from '../core/outline';
+import { type OutlineTurn, tipOf } from '../core/outline';
 import { compare, select } from './navigation';
 import { beginEdit } from './prompt';
 import { act, complain, setState, type State } from './store';
@@ -9,8 +9,8 @@ import { showRace, tryAgain } from './trying';
 export interface TurnAction {
   name: string;
   key?: string;
-  applies?(turn: Turn, state: State): boolean;
-  run(turn: Turn, state: State): void;
+  applies?(turn: OutlineTurn, state: State): boolean;
+  run(turn: OutlineTurn, state: State): void;
 }
 
 type OnTurn =
@@ -25,7 +25,7 @@ type OnTurn =
   | 'bisect'
   | 'openInWindow';
 
-const asks = (type: OnTurn) => (turn: Turn) => act({ type, turn: turn.id });
+const asks = (type: OnTurn) => (turn: OutlineTurn) => act({ type, turn: turn.id });
 
 const continueIn = (name: string, format: string): TurnAction => ({
   name: `Continue in ${name}`,
@@ -74,7 +74,7 @@ const FILES: TurnAction[] = [
   { name: 'Bring files here…', run: asks('bringFiles') },
 ];
 
-const isAttempt = ({ id }: Turn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
+const isAttempt = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
 
 const TRYING: TurnAction[] = [
   { name: 'Compare attempts', applies: isAttempt, run: showRace },
@@ -123,6 +123,10 @@ const HAND_BACKS = [
 /** All of them, grouped as in the menu. */
 export const TURN_ACTIONS = [MOVES, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS];
 
-export function offered<Action extends TurnAction>(actions: Action[], turn: Turn, state: State): Action[] {
+export function offered<Action extends TurnAction>(
+  actions: Action[],
+  turn: OutlineTurn,
+  state: State,
+): Action[] {
   return actions.filter((action) => action.applies?.(turn, state) ?? true);
 }

@@ -1,6 +1,6 @@
-// Coppice's service, called as the extension calls it.
+// Coppice's window, called as the extension calls it.
 import { rm } from 'node:fs/promises';
-import { contextAt } from '../../../src/engine/context-window/path';
+import { contextAt } from '../../../src/engine/model-context/path';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';
 import { SessionStore } from '../../../src/sessions/session-store';

@@ -29,7 +29,7 @@ export interface TurnTimes {
 const [home, folder = '', ...edited] = process.argv.slice(2);
 const store = new SessionStore(new Home(home), 'the benchmark');
 const session = await store.create(store.newHeader({ workspace: folder }));
-const run = { session, at: null as string | null, isAside: false };
+const run = { session, at: null as string | null, isInCopy: false };
 
 async function turn(paths: string[]): Promise<{ start: number; step: number; end: number; bytes: number }> {
   let bytes = 0;

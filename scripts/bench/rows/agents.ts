@@ -3,7 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
 import { SessionStore } from '../../../src/sessions/session-store';
-import { SessionService } from '../../../src/editor/window/window';
+import { Window } from '../../../src/editor/window/window';
 import { WindowState } from '../../../src/editor/window/window-state';
 import { Home } from '../../../src/store/home';
 import { encode } from '../../../src/store/line-codec';
@@ -17,7 +17,7 @@ import { alternate } from '../statistics';
 const ENTRIES = [100, 10_000] as const;
 const CHUNKS = [5000, 50_000] as const;
 
-interface Window {
+interface Asker {
   ask(text: string): Promise<void>;
   /** When the agent got its last prompt, by the clock of `now`. */
   promptTime(): Promise<number>;
@@ -58,21 +58,21 @@ export async function agents(lab: Lab): Promise<Section> {
   };
 }
 
-async function waitAtTip(window: Window): Promise<{ ms: number }> {
+async function waitAtTip(asker: Asker): Promise<{ ms: number }> {
   const start = now();
-  await window.ask('Go on');
-  return { ms: (await window.promptTime()) - start };
+  await asker.ask('Go on');
+  return { ms: (await asker.promptTime()) - start };
 }
 
-async function stream(window: Window, chunks: number): Promise<{ chunks: number; cpu: number }> {
+async function stream(asker: Asker, chunks: number): Promise<{ chunks: number; cpu: number }> {
   const start = process.cpuUsage();
-  await window.ask(`flood ${chunks}`);
+  await asker.ask(`flood ${chunks}`);
   const { user, system } = process.cpuUsage(start);
   return { chunks, cpu: (user + system) / chunks };
 }
 
 /** In an empty folder, with a navigator's feed listening, and the agent at the tip of a chain. */
-function inWindow<T>(lab: Lab, entries: number, work: (window: Window) => Promise<T>): Promise<T> {
+function inWindow<T>(lab: Lab, entries: number, work: (asker: Asker) => Promise<T>): Promise<T> {
   return lab.inEmptyFolder(async (home) => {
     const [workspace, log] = [join(home, 'project'), join(home, 'log')];
     await mkdir(workspace);
@@ -80,7 +80,7 @@ function inWindow<T>(lab: Lab, entries: number, work: (window: Window) => Promis
     const programs = new ProgramDirectory({
       machine: () => ({ adapters: home, home, env: { FAKE_LOG: log } }),
       added: () => [{ id: 'fake', name: 'Fake', command: process.execPath, args }],
-      wishes: { get: () => ({}), set: () => undefined },
+      chosen: { get: () => ({}), set: () => undefined },
     });
     const store = new SessionStore(new Home(join(home, 'store')), 'the benchmark');
     const host = {
@@ -89,30 +89,30 @@ function inWindow<T>(lab: Lab, entries: number, work: (window: Window) => Promis
       surroundings: () => ({ workspace, home, env: {} }),
       agents: programs,
     };
-    const service = new SessionService(store, host, new WindowState());
+    const window = new Window(store, host, new WindowState());
     let shown: LiveReply[] = [];
-    const feed = new Feed(service, {
+    const feed = new Feed(window, {
       isVisible: () => true,
       post(message) {
         const told = structuredClone(message);
         if (told.type === 'live') shown = withPieces(shown, told.replyId, told.pieces);
       },
     });
-    const window: Window = {
+    const asker: Asker = {
       async ask(text) {
-        const outcome = await service.run({ type: 'prompt', text, agent: 'fake' });
+        const outcome = await window.run({ type: 'prompt', text, agent: 'fake' });
         const { type, message } = outcome.type === 'started' ? await outcome.finished : outcome;
         if (type === 'failed') throw new Error(message);
       },
       promptTime: async () => Number(/"time":([\d.]+)\}\n$/.exec(await readFile(log, 'utf8'))?.[1]),
     };
     try {
-      await service.run({ type: 'resume', target: await storeChain(store, workspace, entries) });
-      await window.ask('Begin');
-      return await work(window);
+      await window.run({ type: 'resume', target: await storeChain(store, workspace, entries) });
+      await asker.ask('Begin');
+      return await work(asker);
     } finally {
       feed.dispose();
-      await service.close();
+      await window.close();
     }
   });
 }

@@ -6,17 +6,17 @@ import { requireFolder } from './folder';
 import type { LiveSession } from './live-session';
 import { Opener } from './opener';
 import { nameOfValue } from './options';
+import type { AgentProcesses } from './processes';
 import { blocksOf, promptIn } from './prompt';
-import type { Station } from './station';
+import { PromptExchange } from './prompt-exchange';
 import { Summariser } from './summariser';
-import { Turn } from './turn';
 
 export class ProgramAgent implements Agent {
   readonly name: string;
   readonly program: string;
 
-  constructor(private readonly station: Station) {
-    ({ name: this.name, id: this.program } = station.program);
+  constructor(private readonly processes: AgentProcesses) {
+    ({ name: this.name, id: this.program } = processes.program);
   }
 
   admit(folder: Folder | undefined): void {
@@ -27,22 +27,22 @@ export class ProgramAgent implements Agent {
     const { goal } = task;
     const folder = requireFolder(this.name, task.folder);
     if (goal.type === 'answer') return yield* this.answer(task, folder);
-    const model = new Summariser(this.station);
+    const model = new Summariser(this.processes);
     if (goal.type === 'carry') yield* carry(model, task, goal, model.window);
     else yield* compact(model, task, goal.focus, model.window);
   }
 
   private async *answer(task: Task, folder: string): AsyncGenerator<AgentEvent, void> {
-    const { station } = this;
-    const { handing, path, signal } = task;
-    const opener = new Opener(station, task, folder);
+    const { processes } = this;
+    const { link, path, signal } = task;
+    const opener = new Opener(processes, task, folder);
     const abandon = (): void => void opener.session?.connection.end();
     let isSound = false;
     signal.addEventListener('abort', abandon);
     try {
       const session = yield* opener.open();
-      await station.tune(session);
-      const prompt = await promptIn(await handing.opening(), { blob: (hash) => path.blobs.find(hash) });
+      await processes.tune(session);
+      const prompt = await promptIn(await link.opening(), { blob: (hash) => path.blobs.find(hash) });
       const said = [...opener.history, ...prompt];
       if (!session.takesImages && said.some(({ images }) => images.length > 0))
         yield {
@@ -51,11 +51,11 @@ export class ProgramAgent implements Agent {
         };
       yield { type: 'introduction', text: introduce(session) };
 
-      const turn = new Turn(session, task, station.patience);
+      const turn = new PromptExchange(session, task, processes.timeouts);
       const from = await sizeOf(session.file);
       const findFile = async (): Promise<string | undefined> =>
         (session.file ??= await opener.findFile(session.id));
-      await handing.begin(session.id, async () =>
+      await link.begin(session.id, async () =>
         opener.hasFile
           ? whenFlushed(findFile, from, signal.aborted ? '' : turn.transcriber.ending)
           : undefined,
@@ -70,11 +70,11 @@ export class ProgramAgent implements Agent {
         isSound ||= signal.aborted;
       }
     } catch (error) {
-      if (!signal.aborted) station.noteFailure(error);
+      if (!signal.aborted) processes.noteFailure(error);
       throw error;
     } finally {
       signal.removeEventListener('abort', abandon);
-      if (isSound && opener.session) station.park(opener.session);
+      if (isSound && opener.session) processes.park(opener.session);
       else await opener.session?.connection.end();
     }
   }

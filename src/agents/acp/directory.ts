@@ -8,30 +8,30 @@ import { requireFolder } from './folder';
 import type { Installing } from './install';
 import { launchOf, type Machine } from './launch';
 import { Pool } from './pool';
+import type { AgentOptions, AgentProcesses, Timeouts } from './processes';
 import { KNOWN_PROGRAMS, type Program } from './programs';
 import type { SignInSurface } from './sign-in';
-import type { Patience, Station, Wishes } from './station';
 
-const PATIENCE: Patience = { requestMs: 60_000, stopMs: 5000, silenceMs: 60_000, idleMs: 10 * 60_000 };
+const TIMEOUTS: Timeouts = { requestMs: 60_000, stopMs: 5000, silenceMs: 60_000, idleMs: 10 * 60_000 };
 
 export interface ProgramsHost {
   machine(): Machine;
   /** The user's own, as `readPrograms` gives them. */
   added(): (Program | CoppiceError)[];
-  wishes: { get(id: string): Wishes; set(id: string, wishes: Wishes): void };
+  chosen: { get(id: string): AgentOptions; set(id: string, chosen: AgentOptions): void };
   onChange?(): void;
-  patience?: Partial<Patience>;
+  timeouts?: Partial<Timeouts>;
 }
 
 export class ProgramDirectory {
   private readonly pool: Pool;
-  private readonly stations = new Map<string, Station>();
+  private readonly stations = new Map<string, AgentProcesses>();
   private readonly preparing = new Set<string>();
   /** By id, why it cannot be started. Looking takes many calls to the disk. */
   private readonly obstacles = new Map<string, unknown>();
 
   constructor(private readonly host: ProgramsHost) {
-    this.pool = new Pool(host.patience?.idleMs ?? PATIENCE.idleMs);
+    this.pool = new Pool(host.timeouts?.idleMs ?? TIMEOUTS.idleMs);
   }
 
   get all(): Program[] {
@@ -65,7 +65,7 @@ export class ProgramDirectory {
   /** Looks for the programs anew. */
   refresh(): void {
     this.obstacles.clear();
-    for (const station of this.stations.values()) station.failure = undefined;
+    for (const processes of this.stations.values()) processes.failure = undefined;
     this.host.onChange?.();
   }
 
@@ -74,7 +74,7 @@ export class ProgramDirectory {
     this.obstacles.delete(id);
     launchOf(program, this.host.machine());
     const { ProgramAgent } = await import('./agent');
-    return new ProgramAgent(await this.station(program));
+    return new ProgramAgent(await this.processes(program));
   }
 
   /** The first look at a program that can start there starts it, to learn what it offers. */
@@ -100,7 +100,7 @@ export class ProgramDirectory {
   }
 
   async choose(id: string, kind: OptionKind, value: string): Promise<void> {
-    await (await this.station(this.require(id))).choose(kind, value);
+    await (await this.processes(this.require(id))).choose(kind, value);
   }
 
   /** What has to be installed, if anything. Any other obstacle is thrown. */
@@ -129,7 +129,7 @@ export class ProgramDirectory {
 
   async signIn(id: string, surface: SignInSurface): Promise<boolean> {
     const { signIn } = await import('./sign-in');
-    const isDone = await signIn(await this.station(this.require(id)), surface);
+    const isDone = await signIn(await this.processes(this.require(id)), surface);
     await this.pool.end((session, isIdle) => isIdle && session.program.id === id);
     this.refresh();
     return isDone;
@@ -167,27 +167,27 @@ export class ProgramDirectory {
   private async prepare(program: Program, folder: string): Promise<void> {
     if (this.preparing.has(program.id)) return;
     this.preparing.add(program.id);
-    await (await this.station(program)).prepare(folder);
+    await (await this.processes(program)).prepare(folder);
     this.preparing.delete(program.id);
   }
 
   /** A program whose setting has changed gets a new one, and none of the old processes. */
-  private async station(program: Program): Promise<Station> {
-    const { Station } = await import('./station');
+  private async processes(program: Program): Promise<AgentProcesses> {
+    const { AgentProcesses } = await import('./processes');
     const { host, pool } = this;
     const known = this.stations.get(program.id);
     if (known && JSON.stringify(known.program) === JSON.stringify(program)) return known;
-    const wishes = (): Wishes => host.wishes.get(program.id);
-    const station = new Station(program, {
+    const chosen = (): AgentOptions => host.chosen.get(program.id);
+    const processes = new AgentProcesses(program, {
       pool,
-      wishes,
+      chosen,
       machine: () => host.machine(),
-      patience: { ...PATIENCE, ...host.patience },
-      wish: (change) => host.wishes.set(program.id, { ...wishes(), ...change }),
+      timeouts: { ...TIMEOUTS, ...host.timeouts },
+      wish: (change) => host.chosen.set(program.id, { ...chosen(), ...change }),
       onChange: () => host.onChange?.(),
     });
-    this.stations.set(program.id, station);
-    return station;
+    this.stations.set(program.id, processes);
+    return processes;
   }
 }
 

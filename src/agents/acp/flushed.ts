@@ -18,7 +18,7 @@ export async function whenFlushed(
   ending: string,
 ): Promise<string | undefined> {
   const sought = JSON.stringify(ending.trim().replace(/^[\uDC00-\uDFFF]/, '')).slice(1, -1);
-  const patience = sought ? QUIET_MS.withEnding : QUIET_MS.without;
+  const timeouts = sought ? QUIET_MS.withEnding : QUIET_MS.without;
   const start = Date.now();
   let [seen, grewAt] = [from, start];
   let file: string | undefined;
@@ -30,7 +30,7 @@ export async function whenFlushed(
       const added = sought && (await text(createReadStream(file, { start: from })));
       if (added.endsWith('\n') && added.includes(sought)) return file;
     }
-    if (Date.now() - grewAt > patience || Date.now() - start > LONGEST_WAIT_MS) return file;
+    if (Date.now() - grewAt > timeouts || Date.now() - start > LONGEST_WAIT_MS) return file;
     await sleep(file ? POLL_MS : 4 * POLL_MS);
   }
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CoppiceError } from '../../tree/errors';
 import { Connection, type Greeting } from './connection';
 import type { Launch } from './launch';
-import type { Station } from './station';
+import type { AgentProcesses } from './processes';
 
 export type SignInMethod = Greeting['authMethods'][number];
 
@@ -17,12 +17,12 @@ export interface SignInSurface {
 
 /** Returns whether the sign-in was gone through. */
 export async function signIn(
-  { program, machine, patience }: Station,
+  { program, machine, timeouts }: AgentProcesses,
   surface: SignInSurface,
 ): Promise<boolean> {
   const connection = new Connection(program, machine, machine.home);
   try {
-    const { authMethods } = await connection.greet(patience.requestMs);
+    const { authMethods } = await connection.greet(timeouts.requestMs);
     if (authMethods.length === 0)
       throw new CoppiceError(
         `${program.name} offers no sign-in here. Start it in a terminal, and sign in there.`,

@@ -3,8 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Model, ModelEvent, ModelRequest } from '../builtin/model';
-import type { Station } from './station';
-import { Turn } from './turn';
+import type { AgentProcesses } from './processes';
+import { PromptExchange } from './prompt-exchange';
 
 export class Summariser implements Model {
   readonly name: string;
@@ -13,24 +13,24 @@ export class Summariser implements Model {
   readonly takesImages = false;
   readonly takesTools = false;
 
-  constructor(private readonly station: Station) {
-    this.name = station.program.name;
+  constructor(private readonly processes: AgentProcesses) {
+    this.name = processes.program.name;
   }
 
   async *stream({ messages }: ModelRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
     const folder = await mkdtemp(join(tmpdir(), 'coppice-summary-'));
-    const session = this.station.startUnseen(folder);
+    const session = this.processes.startUnseen(folder);
     const abandon = (): void => void session.connection.end();
     signal.addEventListener('abort', abandon);
     try {
       await session.greet();
       await session.create();
-      await this.station.grant(session, ['model']);
-      const turn = new Turn(
+      await this.processes.grant(session, ['model']);
+      const turn = new PromptExchange(
         session,
         { signal, approve: () => Promise.resolve(false) },
-        this.station.patience,
+        this.processes.timeouts,
       );
       for await (const event of turn.play(messages.map(({ text }) => ({ type: 'text', text }))))
         if (event.type === 'text') yield event;

@@ -1,7 +1,7 @@
 // The page's questions about its session. They only read.
-import type { Session } from '../../sessions/session';
 import type { Run } from '../../engine/runs/run';
 import { searchSession, snippetIn } from '../../features/search/in-session';
+import type { Session } from '../../sessions/session';
 import { checkAt, checkOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
 import { nodesOf, type Turn } from '../../tree/turns';

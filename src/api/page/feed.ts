@@ -1,11 +1,10 @@
+import type { StreamingReply } from '../../engine/runs/streaming-reply';
 import type { Subscription } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
-import type { StreamingReply } from '../../engine/runs/streaming-reply';
-import type { SessionService } from '../../editor/window/window';
 import { glimpseOf } from './glimpse';
 import { Projection } from './projection';
-import type { Door, HostMessage } from './protocol';
-import { doorsOf, stateOf } from './state';
+import type { ForkLink, HostMessage } from './protocol';
+import { forkLinksOf, stateOf, type Viewer } from './state';
 
 /** A streaming reply changes with every word; the view hears of it this often. */
 const STREAMING_MS = 50;
@@ -30,22 +29,22 @@ interface Told {
 /** Keeps one loaded page in step with the window's session. Changes are held while the page is hidden. */
 export class Feed {
   private told: Told | undefined | null;
-  private doors: { sessionId: string; list: Door[] } | undefined;
+  private forkLinks: { sessionId: string; list: ForkLink[] } | undefined;
   private glimpseTimer: NodeJS.Timeout | undefined;
   private flushTimer: NodeJS.Timeout | undefined;
-  private doorsTimer: NodeJS.Timeout | undefined;
+  private forkLinksTimer: NodeJS.Timeout | undefined;
   private readonly subscriptions: Subscription[];
 
   constructor(
-    private readonly service: SessionService,
+    private readonly viewer: Viewer,
     private readonly view: View,
   ) {
     const flushSoon = (): void => {
-      this.flushTimer ??= setTimeout(() => this.flush(), service.runs.all.size > 0 ? STREAMING_MS : 0);
+      this.flushTimer ??= setTimeout(() => this.flush(), viewer.engine.runs.all.size > 0 ? STREAMING_MS : 0);
     };
     this.subscriptions = [
-      service.changes.subscribe(flushSoon),
-      service.store.changes.subscribe(() => this.findDoors(LULL_MS)),
+      viewer.changes.subscribe(flushSoon),
+      viewer.engine.store.changes.subscribe(() => this.findForkLinks(LULL_MS)),
     ];
   }
 
@@ -53,31 +52,31 @@ export class Feed {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
     if (!this.view.isVisible() || this.glimpseTimer) return;
-    const { session } = this.service.current;
+    const { session } = this.viewer.current;
     if (session) return this.showGlimpse(session) ? undefined : this.tell(session);
     if (this.told !== null) this.view.post({ type: 'empty' });
     this.told = null;
   }
 
   /** Another process may have forked the session, and nothing announces that. */
-  findDoors(delay = 0): void {
-    clearTimeout(this.doorsTimer);
-    this.doorsTimer = setTimeout(() => {
-      const { session } = this.service.current;
+  findForkLinks(delay = 0): void {
+    clearTimeout(this.forkLinksTimer);
+    this.forkLinksTimer = setTimeout(() => {
+      const { session } = this.viewer.current;
       if (!session || !this.view.isVisible()) return;
-      doorsOf(this.service.store, session).then(
+      forkLinksOf(this.viewer.engine.store, session).then(
         (list) => {
-          this.doors = { sessionId: session.id, list };
+          this.forkLinks = { sessionId: session.id, list };
           this.flush();
         },
-        // The tree is whole without its doors, and the Sessions view reports a store that cannot be listed.
+        // The tree is whole without its links to forks, and the Sessions view reports a store that cannot be listed.
         () => undefined,
       );
     }, delay);
   }
 
   dispose(): void {
-    for (const timer of [this.flushTimer, this.doorsTimer, this.glimpseTimer]) clearTimeout(timer);
+    for (const timer of [this.flushTimer, this.forkLinksTimer, this.glimpseTimer]) clearTimeout(timer);
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
@@ -86,10 +85,10 @@ export class Feed {
     const glimpse = this.told?.session !== session && glimpseOf(session.tree);
     if (!glimpse) return false;
     this.told = undefined;
-    this.view.post({ type: 'glimpse', session: stateOf(this.service, session, []), ...glimpse });
+    this.view.post({ type: 'glimpse', session: stateOf(this.viewer, session, []), ...glimpse });
     this.glimpseTimer = setTimeout(() => {
       this.glimpseTimer = undefined;
-      if (this.service.current.session === session) this.tell(session);
+      if (this.viewer.current.session === session) this.tell(session);
       else this.flush();
     }, GLIMPSE_MS);
     return true;
@@ -102,11 +101,15 @@ export class Feed {
       projection: new Projection(session.tree),
       pieces: new WeakMap(),
     });
-    if (!known) this.findDoors();
+    if (!known) this.findForkLinks();
 
-    const runs = this.service.runs.in(session);
+    const runs = this.viewer.engine.runs.in(session);
     const turns = told.projection.next(runs.flatMap((run) => run.live?.id ?? []));
-    const state = stateOf(this.service, session, this.doors?.sessionId === session.id ? this.doors.list : []);
+    const state = stateOf(
+      this.viewer,
+      session,
+      this.forkLinks?.sessionId === session.id ? this.forkLinks.list : [],
+    );
     const stateText = JSON.stringify(state);
     if (stateText !== told.state || turns.rows.length > 0 || turns.grown.length > 0) {
       this.view.post({ type: known ? 'update' : 'open', session: state, ...turns });

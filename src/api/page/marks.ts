@@ -1,10 +1,10 @@
 // What happened to the files around a turn that is not its own doing, and where it stands in git.
-import { offersFor } from '../wording/bisect';
 import { historyOf } from '../../tree/file-history';
 import { snapshotsIn } from '../../tree/files';
 import { count } from '../../tree/text';
 import type { SessionTree } from '../../tree/tree';
 import type { Node, Turn } from '../../tree/turns';
+import { offersAfterBisect } from '../wording/copies';
 import type { BisectResult, GitFacts, Mark } from './protocol';
 
 export function marksIn(tree: SessionTree, nodes: Node[]): Mark[] {
@@ -39,7 +39,7 @@ export function bisectAt(tree: SessionTree, turn: Turn): BisectResult | undefine
     found && {
       command: found.command,
       message: found.message,
-      offers: offersFor(tree, found),
+      offers: offersAfterBisect(tree, found),
       isAtMark: found.mark !== undefined,
     }
   );

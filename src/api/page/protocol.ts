@@ -9,13 +9,13 @@ import type {
   ProgramState,
   RequestPreview,
 } from '../../agents/shown';
-import type { SlashCommand } from '../slash';
-import type { Command, CommandOf } from '../commands';
 import { type Recipe, recipe, type TRY_LIMITS } from '../../engine/copies/recipe';
-import { type Draft, draft, type Unsent, unsent } from '../draft';
 import type { Verdict } from '../../tree/attempts';
 import type { CallGist } from '../../tree/calls';
+import { type Draft, draft, type Unsent, unsent } from '../../tree/draft';
 import type { Attachment, Usage } from '../../tree/entries';
+import type { Command, CommandOf } from '../commands';
+import type { SlashCommand } from '../slash';
 
 export type { Attachment, Command, Draft, Piece, ProgramState, Unsent };
 
@@ -71,7 +71,7 @@ export interface Card extends GitFacts {
 }
 
 /** A way into a fork of this session, or back to its source, at the turn where they part. */
-export interface Door {
+export interface ForkLink {
   kind: 'fork' | 'source';
   sessionId: string;
   title: string;
@@ -89,7 +89,7 @@ export type Access =
 export interface RunState {
   id: string;
   /** It works in a scratch copy: an attempt, or with no agent, a bisect or the like. */
-  isAside: boolean;
+  isInCopy: boolean;
   agent?: string;
   turnId: string | null;
   progress?: string;
@@ -112,7 +112,7 @@ export interface SessionState {
   isSample: boolean;
   warnings: string[];
   labels: [turnId: string, label: string][];
-  doors: Door[];
+  forkLinks: ForkLink[];
   /** A rewind that waits to be confirmed. */
   armed: { turnId: string | null; message: string; token: string } | null;
   canUndo: boolean;
@@ -157,14 +157,14 @@ export interface CallLine extends CallGist {
   isError: boolean;
 }
 
-export type Aside = { type: 'reasoning' | 'note' } & Said;
+export type Remark = { type: 'reasoning' | 'note' } & Said;
 
 export type Step =
   | ({ type: 'prompt' | 'reply' | 'summary' | 'error' } & Said)
-  | Aside
+  | Remark
   | CallLine
   /** Several calls in a row, with the reasoning between them. */
-  | { type: 'activity'; summary: string; steps: (CallLine | Aside)[] };
+  | { type: 'activity'; summary: string; steps: (CallLine | Remark)[] };
 
 export interface CallDetail {
   input: Excerpt & { language?: string };

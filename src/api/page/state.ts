@@ -1,16 +1,26 @@
-import { filesOnRewind, rewindPreview } from '../wording/sessions';
+import type { Services } from '../../engine/command';
+import { isSample } from '../../features/sample/sample';
+import type { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
-import type { SessionService } from '../../editor/window/window';
-import { isSample } from '../../features/sample/sample';
 import { describeHolder } from '../../store/lock';
 import { canContinue, retraceTargets } from '../../tree/moves';
-import type { Access, Door, RunState, SessionState } from './protocol';
+import type { Rewind } from '../../tree/rewind';
+import { rewindPreview } from '../wording/moves';
+import type { Access, ForkLink, RunState, SessionState } from './protocol';
+
+/** Whoever shows a page: the session that they are in, and any rewind that waits there. */
+export interface Viewer {
+  engine: Services;
+  changes: Changes;
+  current: { session: Session | undefined };
+  gate: { armed: (Rewind & { token: string }) | undefined };
+}
 
 /** All but the turns. It is small, so it is sent whole. */
-export function stateOf(service: SessionService, session: Session, doors: Door[]): SessionState {
+export function stateOf({ engine, gate }: Viewer, session: Session, forkLinks: ForkLink[]): SessionState {
   const { tree, runningTurnIds } = session;
-  const { armed } = service.gate;
+  const { armed } = gate;
   const { undo, redo } = retraceTargets(tree);
   const leafId = tree.leaf?.turn.id ?? null;
   return {
@@ -20,17 +30,17 @@ export function stateOf(service: SessionService, session: Session, doors: Door[]
     leafEntryId: tree.leafId,
     isMidTurn: tree.leaf !== tree.leaf?.turn.last,
     liveIds: runningTurnIds,
-    runs: runsOf(service, session),
+    runs: runsOf(engine, session),
     access: accessOf(session),
     isSample: isSample(session.id),
     warnings: session.warnings,
     labels: [...tree.labels],
-    doors,
+    forkLinks,
     armed:
       armed?.sessionId === session.id
         ? {
             turnId: tree.turn(armed.to)?.id ?? null,
-            message: `${rewindPreview(armed)} ${filesOnRewind(service.host)}`,
+            message: rewindPreview(armed, engine.host),
             token: armed.token,
           }
         : null,
@@ -40,10 +50,10 @@ export function stateOf(service: SessionService, session: Session, doors: Door[]
   };
 }
 
-function runsOf({ runs }: SessionService, session: Session): RunState[] {
+function runsOf({ runs }: Services, session: Session): RunState[] {
   return runs.in(session).map((run) => ({
     id: run.id,
-    isAside: run.isAside,
+    isInCopy: run.isInCopy,
     agent: run.agentName,
     turnId: run.turnId ?? null,
     progress: run.progress,
@@ -70,9 +80,9 @@ function accessOf({ access }: Session): Access {
 }
 
 /** The session's source and its forks, as far as they still exist. */
-export async function doorsOf(store: SessionStore, { id, header, tree }: Session): Promise<Door[]> {
+export async function forkLinksOf(store: SessionStore, { id, header, tree }: Session): Promise<ForkLink[]> {
   const rows = (await store.rows()).sort((a, b) => a.id.localeCompare(b.id));
-  return rows.flatMap((row): Door[] => {
+  return rows.flatMap((row): ForkLink[] => {
     const isSource = row.id === header.forkedFrom?.sessionId;
     const parting = isSource ? header.forkedFrom : row.forkedFrom?.sessionId === id && row.forkedFrom;
     if (!parting) return [];

@@ -6,7 +6,7 @@ import type { ConversationEntry } from '../../tree/entries';
 import { count } from '../../tree/text';
 import type { Node, Turn } from '../../tree/turns';
 import { excerpt, LONGEST_PROSE, saidIn } from './excerpt';
-import type { Aside, CallLine, Step } from './protocol';
+import type { CallLine, Remark, Step } from './protocol';
 
 /** Each part is one row of a virtual list, so a turn of 1,000 calls scrolls like any other. */
 const ENTRIES_PER_PART = 40;
@@ -81,7 +81,7 @@ function stepsOf(
 
 function grouped(steps: Step[]): Step[] {
   const groups: Step[] = [];
-  let run: (CallLine | Aside)[] = [];
+  let run: (CallLine | Remark)[] = [];
   const endRun = (): void => {
     const calls = run.filter((step) => step.type === 'call');
     const done = calls.filter(({ resultId, isError }) => resultId && !isError);

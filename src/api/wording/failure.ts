@@ -5,10 +5,10 @@ import {
   SignInError,
   TooLongError,
 } from '../../agents/errors';
+import { StreamingError } from '../../engine/move';
 import { HeldError } from '../../store/lock';
 import { causeAt, CoppiceError } from '../../tree/errors';
-import { StreamingError } from '../../engine/move';
-import { FORK_HERE, type Offer, type Result, WHEN_HELD } from './notice';
+import { FORK_HERE, type Offer, type Result, WHEN_HELD } from './result';
 
 /** An error as the user meets it: its cause, and the ways on from there. */
 export function failure(error: unknown): Result & { type: 'failed' } {

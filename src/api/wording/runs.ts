@@ -1,11 +1,10 @@
-// What is said when a run has ended.
-import type { Folder, Goal } from '../../agents/agent';
-import { canContinue } from '../../tree/moves';
-import type { Session } from '../../sessions/session';
-import type { Run } from '../../engine/runs/run';
+// What is said when a run begins, and when it has ended.
+import type { Started } from '../../engine/commands/prompts';
 import type { RunEnd } from '../../engine/runs/runs';
+import { canContinue } from '../../tree/moves';
 import { failure } from './failure';
-import { CONTINUE, FORK_HERE, type Result } from './notice';
+import { movedFiles } from './files';
+import { CONTINUE, FORK_HERE, type Result } from './result';
 
 const LIMITS = {
   untrusted: 'This workspace is not trusted, so the model can read files but not change or run anything.',
@@ -13,16 +12,19 @@ const LIMITS = {
     'This session began outside this folder, so the model can read files but not change or run anything.',
 };
 
-/** Sessions whose limits have been explained since they were opened. */
-const explained = new WeakSet<Session>();
+export function runBegun(started: Started): Result & { type: 'started' } {
+  const { run, session, files, ending } = started;
+  const { message = '', files: reports } = files ? movedFiles(session, files) : {};
+  return {
+    type: 'started',
+    message,
+    files: reports,
+    run,
+    finished: ending.then((end) => runEnded(started, end)),
+  };
+}
 
-export function reportOn(
-  run: Run,
-  { status, error, notices }: RunEnd,
-  goal: Goal,
-  folder: Folder | undefined,
-): Result {
-  const { session } = run;
+function runEnded({ run, session, goal, folder }: Started, { status, error, notices }: RunEnd): Result {
   const last = session.tree.node(run.at)?.head;
   const isUnfinished = canContinue(session.tree, run.at);
   const carryOn = isUnfinished ? [CONTINUE] : [];
@@ -43,8 +45,7 @@ export function reportOn(
   if (goal.type !== 'answer' || isUnfinished) return { type: 'done', message: say(), offers: carryOn };
 
   const silence = last?.type === 'reply' && !last.preview && 'The model answered with nothing.';
-  const limit = folder && folder.standing !== 'own' && !explained.has(session) ? folder.standing : undefined;
-  explained.add(session);
+  const limit = folder && folder.standing !== 'own' && session.isNews('limits') ? folder.standing : undefined;
   return {
     type: 'done',
     message: say(silence, limit ? LIMITS[limit] : ''),

@@ -1,81 +1,55 @@
-// What Coppice says after a command, the same on every surface. Plain text; backticks mark what to type.
-import { describeHolder } from '../../store/lock';
-import { attemptOf } from '../../tree/attempts';
-import type { Rewind } from '../../tree/rewind';
-import { stepsUpTo } from '../../tree/steps';
-import { count, previewOf } from '../../tree/text';
-import type { SessionTree } from '../../tree/tree';
+// What is said of whole sessions: entering, naming, exporting and deleting them.
+import type { AnswerOf } from '../../engine/command';
+import type { exportTo } from '../../engine/commands/export';
+import type { MovedFiles } from '../../engine/files/after-move';
+import { folderFor, type Host } from '../../engine/host';
 import type { ImportReport } from '../../ingest/import/import';
 import type { Access, Session } from '../../sessions/session';
-import type { Host } from '../../engine/commands/scope';
+import { describeHolder } from '../../store/lock';
+import { canContinue } from '../../tree/moves';
+import { count, previewOf } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
+import { movedFiles } from './files';
+import { CONTINUE, done, FORK_HERE, type Offer, type Result, sentences, WHEN_HELD } from './result';
 
-const [MOST_WARNINGS, MOST_NAMES] = [5, 3];
-export const FILES_UNCHANGED = 'Your files were not changed.';
+const MOST_WARNINGS = 5;
 
-export function turnName(tree: SessionTree, id: string | null): string {
-  const node = tree.node(id);
-  const turn = node?.turn;
-  if (!turn || turn.number === 0) return 'the start';
-  if (node.head.type === 'tool_result' && node !== turn.last && node !== turn.first)
-    return `step ${stepsUpTo(node)} of turn ${turn.number}`;
-  const attempt = attemptOf(turn);
-  if (attempt) return `turn ${turn.number} (attempt ${attempt.way + 1})`;
-  return turn.prompt ? `turn ${turn.number}` : `the summary after turn ${turn.number}`;
-}
+export const annotated = (verb: string, { id, tree }: Session): Result =>
+  done(`${verb} ${id}, “${tree.title}”.`);
 
-export const branched = (tree: SessionTree, to: string | null): string =>
-  `Moved to ${turnName(tree, to)}. The next prompt grows a branch there; every other turn stays in the tree.`;
-
-export const forked = ({ id, tree }: Session, at: string | null, forkId: string): string =>
-  `Forked “${previewOf(tree.title, 60)}” at ${turnName(tree, at)} into a new session, ${forkId}. The source, ${id}, is as it was.`;
-
-const afterRewind = (kept: number): string => (kept === 0 ? 'the start' : `turn ${kept}`);
-
-export const rewindPreview = ({ by, kept }: Rewind): string =>
-  by === 0
-    ? 'Rewinding leaves only a summary behind.'
-    : `Rewinding ${count(by, 'turn')} goes back to ${afterRewind(kept)}.`;
-
-export const rewound = ({ by, kept }: Rewind): string =>
-  by === 0
-    ? 'Rewound to before the summary. It stays in the tree.'
-    : `Rewound ${count(by, 'turn')}, to ${afterRewind(kept)}. ${by === 1 ? 'It stays' : 'They stay'} in the tree.`;
+export const nameOfSession = ({ sessionId, title }: { sessionId: string; title?: string }): string =>
+  title === undefined ? sessionId : `“${previewOf(title, 60)}” (${sessionId})`;
 
 export function imported({ id, turns, added }: ImportReport): string {
   if (added === turns) return `Imported ${count(turns, 'turn')} as ${id}.`;
   return added === 0 ? `${id} has all its turns already.` : `Added ${count(added, 'new turn')} to ${id}.`;
 }
 
-export const filesOnRewind = ({ files }: Host): string =>
-  files?.policy() === 'always'
-    ? 'Your files come along, unless one has other edits.'
-    : 'Your files will not be changed.';
+export function notesOnExport({ session, notes, isHandBack, files }: AnswerOf<typeof exportTo>): string[] {
+  if (!isHandBack) return notes;
+  return [...notes, files ? movedFiles(session, files).message : 'Files on disk stay as they are.'];
+}
 
-/** Where the window is after entering a session, and what it may do there. */
-export function entered({ id, tree, access, warnings }: Session): string {
+/** Where the user is after entering a session, and what they may do there. */
+export function entered(session: Session, host: Host, files: MovedFiles | undefined): Result {
+  const { id, tree, access, warnings } = session;
+  const about = movedFiles(session, files);
   const where = `You are in ${id}, “${previewOf(tree.title, 60)}”, at ${turnName(tree, tree.leafId)}.`;
-  return [where, describeAccess(access), ...firstOf(warnings)].filter(Boolean).join(' ');
+  return {
+    ...about,
+    type: 'moved',
+    message: sentences(where, describeAccess(access), ...firstOf(warnings), about.message),
+    offers: [...offersOnEntering(session, host), ...about.offers],
+  };
 }
 
-/** Where several agents ran, a notice has to say whose it is. */
-export const attributed = (notice: string, agent: string | undefined): string =>
-  agent === undefined || notice.startsWith(`${agent} `) ? notice : `${agent}: ${notice}`;
-
-/** As many warnings as a message can hold. */
-export function firstOf(warnings: string[]): string[] {
-  const more = warnings.length - MOST_WARNINGS;
-  if (more <= 0) return warnings;
-  return [
-    ...warnings.slice(0, MOST_WARNINGS),
-    `There ${more === 1 ? 'is' : 'are'} ${count(more, 'more warning')}.`,
-  ];
-}
-
-/** As many names as a sentence can hold, and the number of the others. */
-export function someOf(names: string[]): string {
-  const named = names.slice(0, MOST_NAMES).map((name) => previewOf(name));
-  const more = names.length - named.length;
-  return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+function offersOnEntering(session: Session, host: Host): Offer[] {
+  const { access, runningTurnIds, tree } = session;
+  if (access.type === 'held') return WHEN_HELD;
+  const isUnfinished =
+    access.type === 'writer' && runningTurnIds.length === 0 && canContinue(tree, tree.leafId);
+  const isElsewhere = folderFor(host, session)?.standing === 'other';
+  return [...(isUnfinished ? [CONTINUE] : []), ...(isElsewhere ? [FORK_HERE] : [])];
 }
 
 function describeAccess(access: Access): string {
@@ -85,4 +59,14 @@ function describeAccess(access: Access): string {
   return access.type === 'foreign'
     ? 'You are following it; your first branch, label or prompt imports it.'
     : '';
+}
+
+/** As many warnings as a message can hold. */
+export function firstOf(warnings: string[]): string[] {
+  const more = warnings.length - MOST_WARNINGS;
+  if (more <= 0) return warnings;
+  return [
+    ...warnings.slice(0, MOST_WARNINGS),
+    `There ${more === 1 ? 'is' : 'are'} ${count(more, 'more warning')}.`,
+  ];
 }

@@ -13,13 +13,13 @@ const link = z.object({ sessionId: z.string(), turnId: z.string(), path: z.strin
 let last: { key: string; at: number; blamed: ReturnType<typeof blameDocument> } | undefined;
 
 export async function hoverFor(
-  { service }: Actions,
+  { window }: Actions,
   document: vscode.TextDocument,
   line: number,
 ): Promise<vscode.Hover | undefined> {
   const key = `${document.uri.toString()} ${document.version}`;
   if (last?.key !== key || Date.now() - last.at > FRESH_MS)
-    last = { key, at: Date.now(), blamed: blameDocument(service, document) };
+    last = { key, at: Date.now(), blamed: blameDocument(window, document) };
   const author = (await last.blamed).owners[line];
   if (!author) return undefined;
   const target = encodeURIComponent(JSON.stringify([link.parse(author)]))

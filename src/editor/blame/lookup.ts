@@ -2,15 +2,15 @@
 import * as vscode from 'vscode';
 import { type Author, authorsOfLines, Blame, type FileTurns } from '../../features/blame/blame';
 import type { ReadOptions } from '../../ingest/import/incoming';
-import type { SessionService } from '../window/window';
 import { agentOf, dateOf } from '../dialogs/turn-links';
 import { log } from '../log';
 import { settings } from '../settings';
+import type { Window } from '../window/window';
 
 let blame: Blame | undefined;
 
 export async function turnsThatChanged(
-  { store, host }: SessionService,
+  { engine: { store, host } }: Window,
   file: vscode.Uri,
   reading?: ReadOptions,
 ): Promise<FileTurns> {
@@ -24,12 +24,12 @@ export async function turnsThatChanged(
 }
 
 export async function blameDocument(
-  service: SessionService,
+  window: Window,
   document: vscode.TextDocument,
   reading?: ReadOptions,
 ): Promise<FileTurns & { owners: (Author | undefined)[] }> {
   const text = document.getText();
-  const turns = await turnsThatChanged(service, document.uri, reading);
+  const turns = await turnsThatChanged(window, document.uri, reading);
   return { ...turns, owners: await authorsOfLines(text, turns.authors) };
 }
 

@@ -1,16 +1,16 @@
 import type * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
 import type { Session } from '../../sessions/session';
-import { choose, usualAgentId } from '../../engine/runs/choice';
 import type { Actions } from '../actions';
 import { editorModelId, VENDOR } from '../models/agents';
 import { EditorModel } from '../models/editor-model';
+import { chooseAgent, usualAgentId } from '../window/agent-choice';
 import { attachedTools } from './editor-tools';
 import { isPlaceholder } from './models/provider';
 
 /** The session's program, if it has one, until the model in the chat's picker is changed. */
 export async function agentOf(
-  { agents, service: { state } }: Actions,
+  { agents, window: { state } }: Actions,
   request: vscode.ChatRequest,
   session: Session | undefined,
 ): Promise<Agent> {
@@ -23,6 +23,6 @@ export async function agentOf(
   const { chatModelId = id } = state.values;
   state.update({ chatModelId: id });
   if (id === chatModelId && agents.programs.get(usual)) return agents.find(usual);
-  if (agents.models.some((choice) => choice.id === id)) choose(state, session, id);
+  if (agents.models.some((choice) => choice.id === id)) chooseAgent(state, session, id);
   return model.vendor === VENDOR ? agents.find(id, tools) : agents.around(new EditorModel(model), tools);
 }

@@ -1,13 +1,13 @@
 // Coppice's own words, and a run's progress, in a chat's response.
 import type * as vscode from 'vscode';
 import { planLine } from '../../agents/shown';
-import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
-import type { Offer } from '../../api/wording/notice';
+import type { Offer } from '../../api/wording/result';
 import type { Approval, Decision } from '../../engine/runs/approvals';
 import type { RunUpdate } from '../../engine/runs/runs';
-import type { Place } from '../window/place';
+import { inertMarkdown, literal, noticeAsMarkdown } from '../../formats/markdown-text';
 import { gistOf } from '../../tree/calls';
 import { codeBlock, previewOf } from '../../tree/text';
+import type { Place } from '../window/place';
 import { ACCEPT_COMMAND } from './panel/editor-commands';
 
 const DECISIONS: [Decision, title: string][] = [

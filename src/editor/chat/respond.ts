@@ -1,14 +1,13 @@
 import type * as vscode from 'vscode';
-import { turnName } from '../../api/wording/sessions';
-import type { Outcome } from '../../api/wording/notice';
-import type { Origin } from '../../engine/commands/scope';
 import type { Command } from '../../api/commands';
 import type { RunUpdate } from '../../engine/runs/runs';
-import type { SessionService } from '../window/window';
-import type { ChatHistory, Mark } from '../window/chats';
-import { samePlace } from '../window/place';
 import { previewOf } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
 import type { Actions } from '../actions';
+import type { ChatHistory, Mark } from '../window/chats';
+import type { Sender } from '../window/dispatch';
+import { type Outcome, samePlace } from '../window/place';
+import type { Window } from '../window/window';
 import { agentOf } from './agent';
 import { commandIn } from './command';
 import { readHistory } from './history';
@@ -29,16 +28,16 @@ export async function respond(
   mirror: ChatMirror,
   { request, context, stream, token }: Exchange,
 ): Promise<Mark> {
-  const { service } = actions;
+  const { window } = actions;
   const history = { ...readHistory(request, context), ...identify(request) };
   mirror.isInUse = !history.isInTab;
-  await service.restore();
+  await window.restore();
 
   // The run's first words may come before Coppice has said where it began.
   let early: RunUpdate[] | undefined = [];
-  const show = (update: RunUpdate): void => showUpdate(stream, update, service.host.workspace);
-  const origin: Origin = {
-    at: service.chats.locate(history, !request.command),
+  const show = (update: RunUpdate): void => showUpdate(stream, update, window.engine.host.workspace);
+  const sender: Sender = {
+    at: window.chats.locate(history, !request.command),
     agent: (session) => agentOf(actions, request, session),
     onUpdate: (update) => (early ? early.push(update) : show(update)),
   };
@@ -46,17 +45,17 @@ export async function respond(
   let outcome: Outcome | undefined;
   try {
     command = await commandIn(actions, request, history, mirror.returned);
-    outcome = await actions.run(command, origin, 'chat');
+    outcome = await actions.run(command, sender, 'chat');
     outcome ??= {
-      ...(await service.run({ type: 'cancel' }, origin)),
+      ...(await window.run({ type: 'cancel' }, sender)),
       message: 'Nothing was chosen, and nothing changed.',
     };
   } catch (error) {
-    await service.run({ type: 'cancel' });
-    outcome = service.refusal(error, origin);
+    await window.run({ type: 'cancel' });
+    outcome = window.refusal(error, sender);
   }
-  const finish = service.chats.arrive(history, outcome);
-  const where = whereNotice(service, history, outcome, command);
+  const finish = window.chats.arrive(history, outcome);
+  const where = whereNotice(window, history, outcome, command);
 
   if (outcome.type !== 'started') {
     const message = outcome.message || (command?.type === 'tree' ? 'The tree is open.' : '');
@@ -88,7 +87,7 @@ export async function respond(
 
 /** Says so when a request does not act where its chat ends. */
 function whereNotice(
-  { current }: SessionService,
+  { current }: Window,
   { mark, unanswered }: ChatHistory,
   outcome: Outcome,
   command: Command | undefined,

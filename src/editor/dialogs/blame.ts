@@ -17,12 +17,12 @@ function requireEditor(): vscode.TextEditor {
 const doubtAbout = (problems: string[]): string =>
   problems.length > 0 ? ' Not everything could be read: see Output › Coppice.' : '';
 
-export const blame: Dialog<'blame'> = async (context, command) => {
+export const blame: Dialog<'blame'> = async (context) => {
   const { document, selection } = requireEditor();
   const { line } = selection.active;
   const { blameDocument, byline } = await import('../blame/lookup');
   const { owners, problems } = await withProgress('Reading sessions', (reading) =>
-    blameDocument(context.service, document, reading),
+    blameDocument(context.window, document, reading),
   );
   const author = owners[line];
   if (author) {
@@ -30,19 +30,19 @@ export const blame: Dialog<'blame'> = async (context, command) => {
     return showTurn(context, author, { takesFocus: false, message });
   }
   const message = `No turn is known to have written line ${line + 1}.${doubtAbout(problems)}`;
-  return { ...(await context.service.run(command)), message };
+  return context.window.say(message);
 };
 
-export const fileTurns: Dialog<'fileTurns'> = async (context, command) => {
+export const fileTurns: Dialog<'fileTurns'> = async (context) => {
   const { uri } = requireEditor().document;
   const name = basename(uri.fsPath);
   const { turnsThatChanged } = await import('../blame/lookup');
   const { authors, problems } = await withProgress('Reading sessions', (reading) =>
-    turnsThatChanged(context.service, uri, reading),
+    turnsThatChanged(context.window, uri, reading),
   );
   if (authors.length === 0) {
     const message = `No turn is known to have changed ${name}.${doubtAbout(problems)}`;
-    return { ...(await context.service.run(command)), message };
+    return context.window.say(message);
   }
   const choices = authors.map((author) => ({
     ...turnChoice(author, author.prompt),

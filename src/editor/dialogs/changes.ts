@@ -1,8 +1,5 @@
 // A turn's changes in the editor's diff views, and a file as it was.
 import * as vscode from 'vscode';
-import { learnFiles, ownFolder } from '../../engine/commands/files';
-import { someOf, turnName } from '../../api/wording/sessions';
-import type { Origin } from '../../engine/commands/scope';
 import {
   changesIn,
   changesOfMark,
@@ -10,14 +7,18 @@ import {
   contentsFor,
   withRenamesJoined,
 } from '../../engine/files/changes';
+import { learnFiles } from '../../engine/files/learn';
+import { ownFolder } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { isExact, UNKNOWN } from '../../tree/file-change';
 import { filesAt } from '../../tree/files-at';
 import { findPoint } from '../../tree/find-turn';
-import { previewOf } from '../../tree/text';
+import { previewOf, someOf } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
 import type { Contents } from '../../workspace/snapshot/contents';
 import { forLabel } from '../inert';
+import type { Sender } from '../window/dispatch';
 import { choose } from './choose';
 import type { Dialog, EditorContext } from './context';
 import { pickTurn, spotOf } from './turns';
@@ -25,18 +26,22 @@ import { pickTurn, spotOf } from './turns';
 const MARKS = { git: 'from git', user: 'your edits', others: 'from outside' };
 
 function filesOf(
-  { service, diffs }: EditorContext,
-  origin: Origin,
+  { window, diffs }: EditorContext,
+  sender: Sender,
 ): Promise<{ session: Session; entryId: string | null; contents: Contents | undefined }> {
-  return service.inspect(origin, async (scope) => {
-    const session = await learnFiles(scope, await scope.here.stored());
-    const contents = contentsFor(session, ownFolder(scope.host, session), diffs.blobs);
-    return { session, entryId: scope.here.entryId, contents };
+  return window.inspect(sender, async ({ engine, session, at }) => {
+    await session.save();
+    await learnFiles(engine, session);
+    return {
+      session,
+      entryId: at,
+      contents: contentsFor(session, ownFolder(engine.host, session), diffs.blobs),
+    };
   });
 }
 
-export const diff: Dialog<'diff'> = async (context, command, origin) => {
-  const { session, entryId, contents } = await filesOf(context, origin);
+export const diff: Dialog<'diff'> = async (context, command, sender) => {
+  const { session, entryId, contents } = await filesOf(context, sender);
   const [{ tree }, { mark, path }] = [session, command];
   const [to = entryId, from] = [command.turn, command.from].map((name) =>
     name === undefined ? undefined : findPoint(tree, entryId, name),
@@ -61,12 +66,12 @@ export const diff: Dialog<'diff'> = async (context, command, origin) => {
     unknown.length > 0 && `${isShown ? 'Known only in part' : 'Not known'}: ${someOf(unknown)}.`,
     ...(isShown ? [] : doubts),
   ];
-  return { ...(await context.service.run(command, origin)), message: said.filter(Boolean).join(' ') };
+  return context.window.say(said.filter(Boolean).join(' '), sender);
 };
 
-export const openFile: Dialog<'openFile'> = async (context, command, origin) => {
-  const { session, contents } = await filesOf(context, origin);
-  const spot = await spotOf(context.service, origin);
+export const openFile: Dialog<'openFile'> = async (context, command, sender) => {
+  const { session, contents } = await filesOf(context, sender);
+  const spot = await spotOf(context.window, sender);
   const turn = command.turn ?? (await pickTurn(spot, 'Open a file as it was at which turn?'));
   if (turn === undefined) return undefined;
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Offer, Outcome } from '../../api/wording/notice';
+import type { Offer } from '../../api/wording/result';
 import type { Finding } from '../../features/doctor/doctor';
 import { inProse, previewOf } from '../../tree/text';
 import type { Dialog } from './context';
@@ -9,10 +9,10 @@ const REPAIR: Offer = { title: 'Repair', command: { type: 'checkSessions', repai
 
 let report: vscode.OutputChannel | undefined;
 
-export const check: Dialog<'checkSessions'> = async ({ service }, command) => {
+export const check: Dialog<'checkSessions'> = async ({ window }, command) => {
   const options = { location: vscode.ProgressLocation.Window, title: 'Checking sessions' };
-  const outcome: Outcome = await vscode.window.withProgress(options, () => service.run(command));
-  const damaged = outcome.type === 'done' ? (outcome.diagnosis?.damaged ?? []) : [];
+  const outcome = await vscode.window.withProgress(options, () => window.run(command));
+  const damaged = outcome.answer?.damaged ?? [];
   if (damaged.length === 0) return outcome;
   report ??= vscode.window.createOutputChannel('Coppice Check');
   report.replace(outcome.message);

@@ -1,17 +1,17 @@
 import type * as vscode from 'vscode';
-import type { Found, HostMessage } from '../../api/page/protocol';
-import type { Outcome } from '../../api/wording/notice';
-import type { Origin } from '../../engine/commands/scope';
 import type { Command, CommandName, CommandOf } from '../../api/commands';
-import type { SessionService } from '../window/window';
+import type { Found, HostMessage } from '../../api/page/protocol';
 import type { Selection } from '../attachments';
 import type { Diffs } from '../diffs';
 import type { EditorAgents } from '../models/agents';
 import type { SessionDirectory } from '../sessions-view/directory';
+import type { Sender } from '../window/dispatch';
+import type { Outcome } from '../window/place';
+import type { Window } from '../window/window';
 
 /** What a dialog may use. */
 export interface EditorContext {
-  service: SessionService;
+  window: Window;
   agents: EditorAgents;
   secrets: vscode.SecretStorage;
   directory: SessionDirectory;
@@ -22,7 +22,7 @@ export interface EditorContext {
     reveal(takesFocus: boolean, found?: Found): void;
     post(message: HostMessage): void;
   }>;
-  run(command: Command, origin: Origin, surface: 'navigator' | 'palette'): Promise<Outcome | undefined>;
+  run(command: Command, sender: Sender, surface: 'navigator' | 'palette'): Promise<Outcome | undefined>;
   report(outcome: Outcome | undefined): void;
 }
 
@@ -30,5 +30,5 @@ export interface EditorContext {
 export type Dialog<Name extends CommandName> = (
   context: EditorContext,
   command: CommandOf<Name>,
-  origin: Origin,
+  sender: Sender,
 ) => Promise<Outcome | undefined>;

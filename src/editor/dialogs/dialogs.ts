@@ -1,11 +1,12 @@
-import type { Outcome } from '../../api/wording/notice';
-import type { Origin } from '../../engine/commands/scope';
 import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
 import { contentAt, storeAttachment } from '../attachments';
 import { addEndpoint } from '../models/add-endpoint';
 import { addAgent, pickAgent, setAgentOption, setUpAgent, signIn } from '../models/program-dialogs';
 import { withProgress } from '../progress';
+import type { Sender } from '../window/dispatch';
+import type { Outcome } from '../window/place';
+import type { WindowCommand } from '../window/window';
 import { blame, fileTurns } from './blame';
 import { diff, openFile } from './changes';
 import { check } from './check';
@@ -20,7 +21,13 @@ import { bisect, followUp, keep, openInWindow, tryWays } from './trying';
 import { branch, fork, label, name, rewind } from './turns';
 import { undelete } from './undelete';
 
-const DIALOGS: { [Name in CommandName]?: Dialog<Name> } = {
+/** A command that the window cannot run has to have one. */
+type Dialogs = { [Name in CommandName]?: Dialog<Name> } & {
+  [Name in Exclude<CommandName, WindowCommand['type']>]: Dialog<Name>;
+};
+
+const DIALOGS: Dialogs = {
+  tree: ({ window }, _, sender) => window.say('', sender),
   branch,
   rewind,
   fork,
@@ -52,37 +59,37 @@ const DIALOGS: { [Name in CommandName]?: Dialog<Name> } = {
   setAgentOption,
   undelete,
 
-  sync: ({ service }, command) =>
-    withProgress("Syncing other agents' sessions", (reading) => service.run(command, { reading })),
+  sync: ({ window }, command) =>
+    withProgress("Syncing other agents' sessions", (reading) => window.run(command, { reading })),
 
-  takeOver: ({ service }, command, origin) =>
+  takeOver: ({ window }, command, sender) =>
     withProgress('Waiting for the other window to finish its reply and hand over', (reading) =>
-      service.run(command, { ...origin, reading }),
+      window.run(command, { ...sender, reading }),
     ),
 
   async chooseAgent(context, command) {
     const agent = command.agent ?? (await pickAgent(context, 'Answer with which agent or model?'));
     context.agents.programs.refresh();
-    return agent === undefined ? undefined : context.service.run({ ...command, agent });
+    return agent === undefined ? undefined : context.window.run({ ...command, agent });
   },
 
-  async retry(context, command, origin) {
-    if (command.agent !== '') return context.service.run(command, origin);
+  async retry(context, command, sender) {
+    if (command.agent !== '') return context.window.run(command, sender);
     const agent = await pickAgent(context, 'Retry with which agent or model?');
-    return agent === undefined ? undefined : context.service.run({ ...command, agent }, origin);
+    return agent === undefined ? undefined : context.window.run({ ...command, agent }, sender);
   },
 
-  async addEndpoint({ service, agents, secrets }, command) {
-    const outcome = await service.run(command);
+  async addEndpoint({ window, agents, secrets }) {
+    const outcome = await window.say('');
     await addEndpoint(secrets);
     await agents.endpoints.refresh();
     return outcome;
   },
 
   async attachSelection(context) {
-    const { service, selection } = context;
+    const { window, selection } = context;
     const attachment = await storeAttachment(
-      new StoredBlobs(service.store.home),
+      new StoredBlobs(window.engine.store.home),
       await contentAt(selection.require()),
     );
     const navigator = await context.navigator();
@@ -95,9 +102,9 @@ const DIALOGS: { [Name in CommandName]?: Dialog<Name> } = {
 export function runWithDialogs(
   context: EditorContext,
   command: Command,
-  origin: Origin,
+  sender: Sender,
 ): Promise<Outcome | undefined> {
   const dialog = DIALOGS[command.type] as
-    ((...args: [EditorContext, Command, Origin]) => Promise<Outcome | undefined>) | undefined;
-  return dialog ? dialog(context, command, origin) : context.service.run(command, origin);
+    ((...args: [EditorContext, Command, Sender]) => Promise<Outcome | undefined>) | undefined;
+  return dialog ? dialog(context, command, sender) : context.window.run(command as WindowCommand, sender);
 }

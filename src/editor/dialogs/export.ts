@@ -1,42 +1,45 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { WRITERS } from '../../formats/writers';
+import { notesOnExport } from '../../api/wording/sessions';
 import { CONTAINER_ENDING } from '../../engine/export/export';
+import { WRITERS } from '../../formats/writers';
 import { choose, heading } from './choose';
 import type { Dialog } from './context';
 import { shareAs } from './share';
 
-export const exportTo: Dialog<'export'> = async (context, command, origin) => {
-  const { service } = context;
-  const { id } = await service.inspect(origin, ({ here }) => here.require());
+export const exportTo: Dialog<'export'> = async (context, command, sender) => {
+  const { window } = context;
+  const { id } = await window.inspect(sender, ({ session }) => session);
   const format = command.format ?? (await pickFormat());
   if (!format) return undefined;
   if (format === 'html' || format === 'markdown') {
     const isWholeTree = format === 'html' && command.turn === undefined;
-    return shareAs(context, { format, isWholeTree }, command.turn, origin);
+    return shareAs(context, { format, isWholeTree }, command.turn, sender);
   }
 
   let out: string | undefined;
   if (format === 'coppice') {
     const defaultUri = vscode.Uri.file(
-      join(service.host.surroundings().workspace, `${id}.${CONTAINER_ENDING}`),
+      join(window.engine.host.surroundings().workspace, `${id}.${CONTAINER_ENDING}`),
     );
     out = (await vscode.window.showSaveDialog({ title: 'Export the session', defaultUri }))?.fsPath;
     if (!out) return undefined;
   }
 
   // The save dialog has asked before replacing a file.
-  const outcome = await service.run(
+  const outcome = await window.run(
     { ...command, format, out, overwrite: true },
-    { at: origin.at ?? { sessionId: id } },
+    { at: sender.at ?? { sessionId: id } },
   );
-  const { resume, folder, notes = [] } = (outcome.type === 'done' && outcome.exported) || {};
+  const { answer } = outcome;
   const agent = WRITERS.find((writer) => writer.agent === format);
-  if (!resume || !agent) return outcome;
-  const opened = openTerminal(agent.name, resume, folder);
+  if (!answer?.resume || !agent) return outcome;
+  const opened = openTerminal(agent.name, answer.resume, answer.folder);
   return {
     ...outcome,
-    message: [`Handed this branch to ${agent.name} as a new session.`, opened, ...notes].join(' '),
+    message: [`Handed this branch to ${agent.name} as a new session.`, opened, ...notesOnExport(answer)].join(
+      ' ',
+    ),
   };
 };
 

@@ -1,15 +1,18 @@
 // Bring files along, and its undo: a diff of each file, the user's choice, and a report.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { planRestore } from '../../engine/commands/files';
-import type { Outcome } from '../../api/wording/notice';
+import { fateOf, nameOf } from '../../api/wording/file-lists';
+import type { SessionContext } from '../../engine/command';
+import { type Planned, previewRestore, previewUndo } from '../../engine/commands/restore';
 import { canBeWritten, type Plan, type PlannedChange } from '../../engine/files/plan/types';
-import { fateOf, nameOf, withoutOldNames } from '../../engine/files/report';
+import { withoutOldNames } from '../../engine/files/report';
 import { changesNothing } from '../../tree/file-change';
 import { count } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
 import type { Diffs } from '../diffs';
 import { unsavedDocument } from '../documents';
 import { forLabel } from '../inert';
+import type { Outcome } from '../window/place';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog, EditorContext } from './context';
 
@@ -19,12 +22,17 @@ type Resolution = 'mine' | 'theirs' | 'markers' | 'agent';
 
 const MOST_OPENED = 10;
 
-export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (context, command, origin) => {
-  const { service, diffs } = context;
-  const { plan, where, shown } = await service.inspect(origin, async (scope) => {
-    const { id, tree } = scope.here.require();
-    const shown = { sessionId: id, turnId: tree.turn(scope.here.entryId)?.id ?? null };
-    return { ...(await planRestore(scope, command)), shown };
+export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (context, command, sender) => {
+  const { window, diffs } = context;
+  const preview = (it: SessionContext): Promise<Planned> =>
+    command.type === 'bringFiles' ? previewRestore(it, command) : previewUndo(it);
+  const { plan, where, shown } = await window.inspect(sender, async (it) => {
+    const [{ plan, to = null }, { id, tree }] = [await preview(it), it.session];
+    return {
+      plan,
+      where: turnName(tree, to),
+      shown: { sessionId: id, turnId: tree.turn(it.at)?.id ?? null },
+    };
   });
 
   const unsaved = new Map<string, vscode.TextDocument>();
@@ -52,10 +60,7 @@ export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (cont
   // Saving puts unsaved text on disk, where it is merged like any other edit.
   const saved = new Set<string>();
   for (const { path } of picked) if (await unsaved.get(path)?.save()) saved.add(path);
-  const afresh =
-    saved.size > 0
-      ? (await service.inspect({ shown }, (scope) => planRestore(scope, command))).plan.changes
-      : [];
+  const afresh = saved.size > 0 ? (await window.inspect({ shown }, preview)).plan.changes : [];
   const files = [
     ...picked.filter(({ path }) => !unsaved.has(path)),
     ...afresh.filter(({ path }) => saved.has(path)),
@@ -63,7 +68,7 @@ export const restoreFiles: Dialog<'bringFiles' | 'undoBringFiles'> = async (cont
   const how = { force: resolution === 'theirs', markers: resolution === 'markers' || resolution === 'agent' };
   return afterMarking(
     context,
-    await service.run({ ...command, ...how, files }, { shown }),
+    await window.run({ ...command, ...how, files }, { shown }),
     plan.root,
     resolution,
   );

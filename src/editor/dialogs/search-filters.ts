@@ -1,15 +1,16 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { AGENT_FORMATS } from '../../formats/agents';
-import type { SessionService } from '../window/window';
 import { relativeTo } from '../../tree/calls';
 import { forLabel } from '../inert';
+import type { Window } from '../window/window';
 import { type Choice, choose, heading } from './choose';
 
 export const FILTER_BUTTON = { iconPath: new vscode.ThemeIcon('filter'), tooltip: 'Add a Filter' };
 
 /** A filter as it is typed, which each choice shows, so that the picker teaches its own shortcut. */
-export function pickFilter({ host: { workspace } }: SessionService): Promise<string | undefined> {
+export function pickFilter({ engine }: Window): Promise<string | undefined> {
+  const { workspace } = engine.host;
   const filter = (label: string, name: string, value: string): Choice<string> => {
     const typed = `${name}:${/\s/.test(value) ? `"${value}"` : value}`;
     return { label: forLabel(label), description: forLabel(typed), value: typed };

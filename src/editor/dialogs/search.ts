@@ -4,11 +4,11 @@ import { isEmpty, LONGEST_QUERY, parseQuery } from '../../features/search/index/
 import type { Hit } from '../../features/search/index/ranking';
 import { type Listener, SearchThread } from '../../features/search/search-thread';
 import type { Results } from '../../features/search/searcher';
-import type { SessionService } from '../window/window';
 import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { log } from '../log';
 import { settings } from '../settings';
+import type { Window } from '../window/window';
 import type { Choice } from './choose';
 import type { Dialog } from './context';
 import { FILTER_BUTTON, pickFilter } from './search-filters';
@@ -22,17 +22,17 @@ let lastTyped = '';
 
 export const searchAll: Dialog<'searchAll'> = async (context) => {
   for (let typed = lastTyped; ;) {
-    const picked = await pickHit(context.service, typed);
+    const picked = await pickHit(context.window, typed);
     if (picked === undefined) return undefined;
     if (picked !== 'filter') return showTurn(context, picked, { query: parseQuery(lastTyped).text });
-    typed = [await pickFilter(context.service), lastTyped].filter(Boolean).join(' ');
+    typed = [await pickFilter(context.window), lastTyped].filter(Boolean).join(' ');
   }
 };
 
-function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter' | undefined> {
+function pickHit(window: Window, typed: string): Promise<Hit | 'filter' | undefined> {
   const searches = (thread ??= new SearchThread(
     join(__dirname, 'search-worker.cjs'),
-    service.store.home.root,
+    window.engine.store.home.root,
   ));
   const picker = vscode.window.createQuickPick<Choice<Hit>>();
   // Left to itself, the editor moves the labels that hold the very text to the top.
@@ -58,7 +58,7 @@ function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter'
   };
   const search = (value: string): void => {
     const query = parseQuery((lastTyped = value.slice(0, LONGEST_QUERY)));
-    if (query.filters.project === '.') query.filters.project = service.host.workspace ?? '.';
+    if (query.filters.project === '.') query.filters.project = window.engine.host.workspace ?? '.';
     isNewQuery = true;
     picker.busy = !isEmpty(query);
     if (picker.busy) return searches.search(query, MOST_RESULTS);
@@ -66,7 +66,7 @@ function pickHit(service: SessionService, typed: string): Promise<Hit | 'filter'
     Object.assign(picker, { items: [], title: TITLE });
   };
 
-  searches.begin(settings.findOtherAgents() ? service.host.surroundings() : undefined, listener);
+  searches.begin(settings.findOtherAgents() ? window.engine.host.surroundings() : undefined, listener);
   search(typed);
   picker.onDidChangeValue(search);
   picker.show();

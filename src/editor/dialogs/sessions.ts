@@ -1,7 +1,6 @@
 // The dialogs that lead into another session.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { fileNamedBy } from '../../engine/commands/entering';
 import type { Command, CommandOf } from '../../api/commands';
 import type { Conversation } from '../../ingest/import/peek';
 import { CoppiceError } from '../../tree/errors';
@@ -10,21 +9,22 @@ import { forLabel } from '../inert';
 import { withProgress } from '../progress';
 import type { SessionDirectory } from '../sessions-view/directory';
 import { ageOf, describe, type Group, type SessionItem, withDepth } from '../sessions-view/item';
+import { fileNamedBy } from '../window/entering';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
 
-export const resume: Dialog<'resume'> = async (context, command, origin) => {
-  const { service, directory } = context;
+export const resume: Dialog<'resume'> = async (context, command, sender) => {
+  const { window, directory } = context;
   if (command.target === undefined) {
-    await service.run({ type: 'cancel' });
+    await window.run({ type: 'cancel' });
     const chosen = await pickSession(directory);
-    if (chosen?.type === 'follow') return follow(context, chosen, origin);
-    return chosen?.type === 'resume' ? resume(context, chosen, origin) : undefined;
+    if (chosen?.type === 'follow') return follow(context, chosen, sender);
+    return chosen?.type === 'resume' ? resume(context, chosen, sender) : undefined;
   }
   // Where the asker is does not matter to where this leads, and may be a session that has gone.
-  const path = fileNamedBy(service, command.target);
+  const path = fileNamedBy(window.engine, command.target);
   if (path === undefined)
-    return withProgress('Opening the session', (reading) => service.run(command, { reading }));
+    return withProgress('Opening the session', (reading) => window.run(command, { reading }));
 
   const { listConversations } = await import('../../ingest/import/peek');
   const several = await withProgress(`Reading ${basename(path)}`, (reading) =>
@@ -33,16 +33,16 @@ export const resume: Dialog<'resume'> = async (context, command, origin) => {
   const only = several && (await pickConversation(several));
   if (several && only === undefined) return undefined;
   return withProgress(`Importing ${basename(path)}`, (reading) =>
-    service.run({ ...command, only: only || undefined }, { reading }),
+    window.run({ ...command, only: only || undefined }, { reading }),
   );
 };
 
-export const follow: Dialog<'follow'> = ({ service }, command) =>
-  withProgress(`Reading ${basename(command.path)}`, (reading) => service.run(command, { reading }));
+export const follow: Dialog<'follow'> = ({ window }, command) =>
+  withProgress(`Reading ${basename(command.path)}`, (reading) => window.run(command, { reading }));
 
-export const importFile: Dialog<'import'> = async (context, _, origin) => {
+export const importFile: Dialog<'import'> = async (context, _, sender) => {
   const command = await pickFile();
-  return command && resume(context, command, origin);
+  return command && resume(context, command, sender);
 };
 
 function choicesOf(groups: Group[]): Choice<SessionItem>[] {

@@ -83,15 +83,15 @@ function tick(
     const catchUp = (): Promise<void> => (updating = updating.then(update).catch(reject));
     picker.onDidChangeSelection(catchUp);
     picker.onDidAccept(() => catchUp().then(() => resolve(shown.masked)));
-    let isAside = false;
-    picker.onDidHide(() => isAside || resolve(undefined));
+    let isInCopy = false;
+    picker.onDidHide(() => isInCopy || resolve(undefined));
     picker.onDidTriggerButton(async () => {
-      isAside = true;
+      isInCopy = true;
       const ticked = picker.selectedItems;
       picker.hide();
       const isBack = await vscode.window.showWarningMessage('Nothing is shared yet.', 'Back to the List');
       if (!isBack || !isOpen) return resolve(undefined);
-      isAside = false;
+      isInCopy = false;
       picker.items = [...picker.items];
       picker.selectedItems = ticked;
       picker.show();

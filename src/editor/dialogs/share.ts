@@ -2,15 +2,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { learnFiles } from '../../engine/commands/files';
-import type { Outcome } from '../../api/wording/notice';
-import type { Origin } from '../../engine/commands/scope';
 import { save } from '../../engine/export/save';
+import { learnFiles } from '../../engine/files/learn';
 import { causeOf } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { count } from '../../tree/text';
 import { forMessage } from '../inert';
 import { withProgress } from '../progress';
+import type { Sender } from '../window/dispatch';
+import type { Outcome } from '../window/place';
 import { type Choice, choose } from './choose';
 import type { Dialog, EditorContext } from './context';
 import { openPreview, review } from './share-review';
@@ -36,28 +36,28 @@ const WAYS: Choice<Way>[] = [
   { label: '$(markdown) Markdown file', description: 'this branch', value: { format: 'markdown' } },
 ];
 
-export const share: Dialog<'share'> = async (context, { turn }, origin) => {
-  await context.service.inspect(origin, ({ here }) => here.require());
+export const share: Dialog<'share'> = async (context, { turn }, sender) => {
+  await context.window.inspect(sender, ({ session }) => session);
   const way = await choose('Share as what?', '', WAYS);
-  return way && shareAs(context, way, turn, origin);
+  return way && shareAs(context, way, turn, sender);
 };
 
 export async function shareAs(
-  { service }: EditorContext,
+  { window }: EditorContext,
   way: Way,
   turn: string | undefined,
-  origin: Origin,
+  sender: Sender,
 ): Promise<Outcome | undefined> {
   const [{ prepareShare }, { shareFormat }] = await Promise.all([
     import('../../features/share/share'),
     import('../../api/page/share/formats'),
   ]);
   const { ending, render } = shareFormat(way.format, __dirname);
-  const { store, host } = service;
-  const { id, at } = await service.inspect(origin, async (scope) => {
-    const { here } = scope;
-    const { id, tree } = await learnFiles(scope, await here.stored());
-    return { id, at: turn === undefined ? here.entryId : findTurn(tree, here.entryId, turn).head.id };
+  const { store, host } = window.engine;
+  const { id, at } = await window.inspect(sender, async ({ engine, session, at }) => {
+    await session.save();
+    await learnFiles(engine, session);
+    return { id: session.id, at: turn === undefined ? at : findTurn(session.tree, at, turn).head.id };
   });
   const { home, workspace } = host.surroundings();
   const made = await store.using(id, async (session) => {
@@ -86,10 +86,10 @@ export async function shareAs(
       (error: unknown) => vscode.window.showWarningMessage(forMessage(causeOf(error))),
     );
     // The notification says it. Only a chat, which listens for updates, needs an answer as well.
-    if (!origin.onUpdate) message = '';
+    if (!sender.onUpdate) message = '';
   }
   // It is done, even if Current has moved on from what was shown.
-  return { ...(await service.run({ type: 'share' }, { at: origin.at })), message };
+  return window.say(message, { at: sender.at });
 }
 
 /** Out of the repository, except in a remote window, where a file is downloaded from the explorer. */

@@ -1,10 +1,10 @@
 // A turn of any session on the machine: how a list names it, and the way there.
 import { basename } from 'node:path';
 import { agentName } from '../../formats/agents';
-import type { TurnLink } from '../../features/search/index/ranking';
-import type { Outcome } from '../../api/wording/notice';
+import type { TurnLink } from '../../ingest/found/sources';
 import { previewOf } from '../../tree/text';
 import { forLabel } from '../inert';
+import type { Outcome } from '../window/place';
 import type { Choice } from './choose';
 import type { EditorContext } from './context';
 
@@ -32,16 +32,16 @@ export async function showTurn(
   { sessionId, turnId, path }: Pick<TurnLink, 'sessionId' | 'turnId' | 'path'>,
   { query = '', takesFocus = true, message = '' },
 ): Promise<Outcome | undefined> {
-  const { service } = context;
-  const outcome = await service.run(
-    service.current.session?.id === sessionId
+  const { window } = context;
+  const outcome = await window.run(
+    window.current.session?.id === sessionId
       ? { type: 'cancel' }
       : path
         ? { type: 'follow', sessionId, path }
         : { type: 'resume', target: sessionId },
   );
   if (outcome.type === 'failed') return outcome;
-  const turn = service.current.session?.tree.turn(turnId);
+  const turn = window.current.session?.tree.turn(turnId);
   (await context.navigator()).reveal(takesFocus, turn && { turnId: turn.id, query });
-  return message ? service.atCurrent({ type: 'done', message }) : undefined;
+  return message ? window.atCurrent({ type: 'done', message }) : undefined;
 }

@@ -1,13 +1,13 @@
 // The dialogs of the commands that take a turn or a name.
 import * as vscode from 'vscode';
-import type { Origin } from '../../engine/commands/scope';
-import type { SessionService } from '../window/window';
 import { CoppiceError } from '../../tree/errors';
 import { previewOfTurn } from '../../tree/summary';
 import { count } from '../../tree/text';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Turn } from '../../tree/turns';
 import { forLabel } from '../inert';
+import type { Sender } from '../window/dispatch';
+import type { Window } from '../window/window';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
 import { pickStoredSession } from './sessions';
@@ -18,27 +18,27 @@ interface Spot {
   tree: SessionTree;
   entryId: string | null;
   /** The window may go elsewhere while a dialog is open. The answer is about this spot. */
-  origin: Origin;
+  sender: Sender;
 }
 
-export function spotOf(service: SessionService, origin: Origin): Promise<Spot> {
-  return service.inspect(origin, ({ here }) => ({
-    tree: here.require().tree,
-    entryId: here.entryId,
-    origin: { ...origin, at: here.place },
+export function spotOf(window: Window, sender: Sender): Promise<Spot> {
+  return window.inspect(sender, ({ session, at }) => ({
+    tree: session.tree,
+    entryId: at,
+    sender: { ...sender, at: { sessionId: session.id, entryId: at } },
   }));
 }
 
-export const branch: Dialog<'branch'> = async ({ service }, command, origin) => {
-  if (command.turn !== undefined) return service.run(command, origin);
-  const spot = await spotOf(service, origin);
+export const branch: Dialog<'branch'> = async ({ window }, command, sender) => {
+  if (command.turn !== undefined) return window.run(command, sender);
+  const spot = await spotOf(window, sender);
   const turn = await pickTurn(spot, 'Branch from which turn?');
-  return turn === undefined ? undefined : service.run({ ...command, turn }, spot.origin);
+  return turn === undefined ? undefined : window.run({ ...command, turn }, spot.sender);
 };
 
-export const rewind: Dialog<'rewind'> = async ({ service }, command, origin) => {
-  if (command.by !== undefined || command.to !== undefined) return service.run(command, origin);
-  const spot = await spotOf(service, origin);
+export const rewind: Dialog<'rewind'> = async ({ window }, command, sender) => {
+  if (command.by !== undefined || command.to !== undefined) return window.run(command, sender);
+  const spot = await spotOf(window, sender);
   const prompts = [...lineage(spot.tree.turn(spot.entryId))].filter((turn) => turn.prompt);
   if (prompts.length === 0) throw new CoppiceError('There is nothing to rewind: this branch has 0 turns.');
   const by = await choose(
@@ -49,39 +49,39 @@ export const rewind: Dialog<'rewind'> = async ({ service }, command, origin) => 
       value: String(index + 1),
     })),
   );
-  return by === undefined ? undefined : service.run({ ...command, by }, spot.origin);
+  return by === undefined ? undefined : window.run({ ...command, by }, spot.sender);
 };
 
-export const fork: Dialog<'fork'> = async ({ service, directory }, command, origin) => {
-  if (command.turn !== undefined || command.here) return service.run(command, origin);
+export const fork: Dialog<'fork'> = async ({ window, directory }, command, sender) => {
+  if (command.turn !== undefined || command.here) return window.run(command, sender);
   const title = 'Fork up to and including which turn?';
   const elsewhere = { label: '$(list-tree) Another session…', value: OTHER_SESSION, alwaysShow: true };
-  const hasTurns = await service.inspect(origin, ({ here }) => Boolean(here.session?.tree.turns.length));
-  let spot = hasTurns ? await spotOf(service, origin) : undefined;
-  let turn = spot ? await pickTurn(spot, title, [elsewhere]) : OTHER_SESSION;
+  const hasSession = (sender.at ?? window.current.place).sessionId !== null;
+  let spot = hasSession ? await spotOf(window, sender) : undefined;
+  let turn = spot?.tree.turns.length ? await pickTurn(spot, title, [elsewhere]) : OTHER_SESSION;
   if (turn === OTHER_SESSION) {
     const sessionId = await pickStoredSession(directory, 'Fork which session?');
-    spot = sessionId === undefined ? undefined : await spotOf(service, { at: { sessionId } });
+    spot = sessionId === undefined ? undefined : await spotOf(window, { at: { sessionId } });
     turn = spot && (await pickTurn(spot, title));
   }
-  return spot && turn ? service.run({ ...command, turn }, spot.origin) : undefined;
+  return spot && turn ? window.run({ ...command, turn }, spot.sender) : undefined;
 };
 
-export const label: Dialog<'label'> = async ({ service }, command, origin) => {
-  if (command.label !== undefined) return service.run(command, origin);
-  const { tree, entryId, origin: there } = await spotOf(service, origin);
+export const label: Dialog<'label'> = async ({ window }, command, sender) => {
+  if (command.label !== undefined) return window.run(command, sender);
+  const { tree, entryId, sender: there } = await spotOf(window, sender);
   const label = await askForText(
     'Label of the turn',
     tree.labels.get(command.turn ?? tree.turn(entryId)?.id ?? ''),
   );
-  return label === undefined ? undefined : service.run({ ...command, label }, there);
+  return label === undefined ? undefined : window.run({ ...command, label }, there);
 };
 
-export const name: Dialog<'name'> = async ({ service }, command, origin) => {
-  if (command.title !== undefined) return service.run(command, origin);
-  const spot = await spotOf(service, origin);
+export const name: Dialog<'name'> = async ({ window }, command, sender) => {
+  if (command.title !== undefined) return window.run(command, sender);
+  const spot = await spotOf(window, sender);
   const title = await askForText('Title of the session', spot.tree.title);
-  return title === undefined ? undefined : service.run({ ...command, title }, spot.origin);
+  return title === undefined ? undefined : window.run({ ...command, title }, spot.sender);
 };
 
 const askForText = (title: string, value = ''): Thenable<string | undefined> =>

@@ -7,9 +7,9 @@ import { choose } from './choose';
 import type { Dialog } from './context';
 
 /** Where the asker is does not matter, and may be the very session that has gone. */
-export const undelete: Dialog<'undelete'> = async ({ service }, command) => {
-  if (command.sessionId !== undefined) return service.run(command);
-  const trashed = await listTrash(service.store.home);
+export const undelete: Dialog<'undelete'> = async ({ window }, command) => {
+  if (command.sessionId !== undefined) return window.run(command);
+  const trashed = await listTrash(window.engine.store.home);
   if (trashed.length === 0)
     throw new CoppiceError(`The trash is empty. It keeps deleted sessions for ${TRASH_DAYS} days.`);
   const sessionId = await choose(
@@ -21,5 +21,5 @@ export const undelete: Dialog<'undelete'> = async ({ service }, command) => {
       value: id,
     })),
   );
-  return sessionId === undefined ? undefined : service.run({ ...command, sessionId });
+  return sessionId === undefined ? undefined : window.run({ ...command, sessionId });
 };

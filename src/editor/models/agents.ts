@@ -10,8 +10,8 @@ import { noModelAdvice, programChoices } from '../../api/page/program-choices';
 import type { Choice } from '../../api/page/protocol';
 import { SLASH_COMMANDS } from '../../api/slash';
 import { Changes } from '../../sessions/changes';
-import type { WindowState } from '../window/window-state';
 import { settings } from '../settings';
+import type { WindowState } from '../window/window-state';
 import { EndpointDirectory } from './endpoint-directory';
 import { AGENTS_SETTING, editorMachine, editorPrograms } from './programs';
 

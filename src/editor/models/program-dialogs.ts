@@ -1,11 +1,11 @@
 // Choosing an agent, and getting one ready.
 import * as vscode from 'vscode';
 import type { Launch } from '../../agents/acp/launch';
-import type { Outcome } from '../../api/wording/notice';
 import { choose, heading } from '../dialogs/choose';
 import type { Dialog, EditorContext } from '../dialogs/context';
 import { forLabel } from '../inert';
 import { withProgress } from '../progress';
+import type { Outcome } from '../window/place';
 import { AGENTS_SETTING } from './programs';
 
 export function pickAgent({ agents }: EditorContext, title: string): Promise<string | undefined> {
@@ -32,8 +32,8 @@ function pickProgram({ agents }: EditorContext, title: string): Promise<string |
   return choose(title, '', choices);
 }
 
-const done = ({ service }: EditorContext, message: string): Outcome =>
-  service.atCurrent({ type: 'done', message });
+const done = ({ window }: EditorContext, message: string): Outcome =>
+  window.atCurrent({ type: 'done', message });
 
 export const setUpAgent: Dialog<'setUpAgent'> = async (context, { agent }) => {
   const { programs } = context.agents;
@@ -55,7 +55,7 @@ export const signIn: Dialog<'signIn'> = async (context, { agent }) => {
   if (id === undefined) return undefined;
   const { name } = programs.require(id);
   if (!vscode.workspace.isTrusted)
-    return context.service.atCurrent({
+    return context.window.atCurrent({
       type: 'failed',
       message: `${name} does not start in a workspace that is not trusted.`,
     });

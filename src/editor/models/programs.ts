@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { ProgramDirectory } from '../../agents/acp/directory';
 import { type Machine, thisMachine } from '../../agents/acp/launch';
 import { readPrograms } from '../../agents/acp/programs';
-import type { WindowState } from '../window/window-state';
 import { Home } from '../../store/home';
 import { settings } from '../settings';
+import type { WindowState } from '../window/window-state';
 
 export const AGENTS_SETTING = 'coppice.agents';
 
@@ -18,9 +18,9 @@ export function editorPrograms(state: WindowState, onChange: () => void): Progra
   return new ProgramDirectory({
     machine: () => machine,
     added: () => readPrograms(listed(), `the setting ${AGENTS_SETTING}`),
-    wishes: {
+    chosen: {
       get: (id) => state.values.wishes[id] ?? {},
-      set: (id, wishes) => state.update({ wishes: { ...state.values.wishes, [id]: wishes } }),
+      set: (id, chosen) => state.update({ wishes: { ...state.values.wishes, [id]: chosen } }),
     },
     onChange,
   });

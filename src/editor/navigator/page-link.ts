@@ -1,18 +1,20 @@
 // One loaded page's side of the protocol: what it is told, and what it asks.
+import { type Command, parseCommand } from '../../api/commands';
 import { SessionAnswers } from '../../api/page/answers';
 import { Feed, type View } from '../../api/page/feed';
 import { isSessionQuestion, type Taken, type Unsent, type ViewMessage } from '../../api/page/protocol';
-import { isWarning, type Outcome, type Result } from '../../api/wording/notice';
-import { folderFor, type Origin } from '../../engine/commands/scope';
 import { parseSlash } from '../../api/slash';
-import { type Command, parseCommand } from '../../api/commands';
+import { isWarning, type Result } from '../../api/wording/result';
+import { folderFor } from '../../engine/host';
 import type { Session } from '../../sessions/session';
-import type { UnsentFile } from './unsent-file';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { Actions } from '../actions';
 import { log } from '../log';
+import type { Sender } from '../window/dispatch';
+import type { Outcome } from '../window/place';
 import { openInEditor } from './open';
 import { SetupFeed } from './setup';
+import type { UnsentFile } from './unsent-file';
 import { WindowAnswers } from './window-answers';
 
 /** These mean the same whichever turn is Current, so a stale view does not matter. */
@@ -46,9 +48,9 @@ export class PageLink {
     private readonly view: View,
     private readonly unsent: UnsentFile,
   ) {
-    const { service, selection } = actions;
-    this.feed = new Feed(service, view);
-    this.windowAnswers = new WindowAnswers(service, selection);
+    const { window, selection } = actions;
+    this.feed = new Feed(window, view);
+    this.windowAnswers = new WindowAnswers(window, selection);
     this.setup = new SetupFeed(actions, (setup) => view.post({ type: 'setup', setup }));
   }
 
@@ -77,13 +79,13 @@ export class PageLink {
   }
 
   private async handle(message: Exclude<ViewMessage, { type: 'ready' }>): Promise<unknown> {
-    const { service } = this.actions;
+    const { window } = this.actions;
     switch (message.type) {
       case 'ask': {
         const { question, sessionId } = message;
         if (!isSessionQuestion(question)) return this.windowAnswers.answer(question);
         const session = this.shownSession(sessionId);
-        return this.sessionAnswers.answer(session, service.runs.in(session), question);
+        return this.sessionAnswers.answer(session, window.engine.runs.in(session), question);
       }
       case 'command': {
         const command = parseCommand(message.command);
@@ -105,7 +107,7 @@ export class PageLink {
       }
       case 'open': {
         const session = this.shownSession(message.sessionId);
-        return openInEditor(session, folderFor(service.host, session)?.root ?? null, message.opening);
+        return openInEditor(session, folderFor(window.engine.host, session)?.root ?? null, message.opening);
       }
       case 'focused':
         if (this.actions.mirror) this.actions.mirror.isInUse = false;
@@ -130,14 +132,14 @@ export class PageLink {
         ? undefined
         : parseSlash(text.trimEnd());
     } catch (error) {
-      await this.actions.service.run({ type: 'cancel' });
+      await this.actions.window.run({ type: 'cancel' });
       throw error;
     }
   }
 
   private async run(
     command: Command,
-    shown: NonNullable<Origin['shown']>,
+    shown: NonNullable<Sender['shown']>,
     entryId?: string,
   ): Promise<Outcome | undefined> {
     const at = entryId === undefined ? undefined : { sessionId: shown.sessionId, entryId };
@@ -151,7 +153,7 @@ export class PageLink {
   }
 
   private shownSession(id: string | null): Session {
-    const { session } = this.actions.service.current;
+    const { session } = this.actions.window.current;
     if (session?.id !== id)
       throw new CoppiceError('The window has left the session that was shown, so nothing was done.');
     return session;

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Outbox } from '../../api/page/outbox';
 import { type Found, type HostMessage, viewMessage } from '../../api/page/protocol';
-import type { Result } from '../../api/wording/notice';
-import { UnsentFile } from './unsent-file';
+import type { Result } from '../../api/wording/result';
 import { hashOf } from '../../store/blobs';
 import type { Actions, Navigator } from '../actions';
 import { log } from '../log';
 import { loadPage } from './page';
 import { PageLink } from './page-link';
+import { UnsentFile } from './unsent-file';
 
 const VIEW_TYPE = 'coppice.graph';
 
@@ -101,7 +101,7 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     const { link } = this;
     if (!link || !this.isVisible) return;
     link.feed.flush();
-    link.feed.findDoors();
+    link.feed.findForkLinks();
     for (const action of this.onceShown.splice(0)) action(link);
   }
 
@@ -109,9 +109,9 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     const message = viewMessage.safeParse(raw).data;
     if (!message) return log.error('The navigator sent a message that Coppice does not know.');
     if (message.type !== 'ready') return this.link?.receive(message);
-    const { service } = this.actions;
-    await service.restore();
-    const unsent = this.unsent.read() ?? service.state.values.unsent;
+    const { window } = this.actions;
+    await window.restore();
+    const unsent = this.unsent.read() ?? window.state.values.unsent;
     if (unsent) this.outbox?.post({ type: 'unsent', unsent });
     this.link?.dispose();
     this.link = new PageLink(

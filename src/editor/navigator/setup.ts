@@ -1,10 +1,10 @@
 import { besides } from '../../agents/acp/commands';
 import type { Setup } from '../../api/page/protocol';
-import { folderFor } from '../../engine/commands/scope';
 import { SLASH_COMMANDS } from '../../api/slash';
+import { folderFor } from '../../engine/host';
 import type { Subscription } from '../../sessions/changes';
-import { usualAgentId } from '../../engine/runs/choice';
 import type { Actions } from '../actions';
+import { usualAgentId } from '../window/agent-choice';
 
 /** Keeps the prompt box told of who will answer, and of what they offer. */
 export class SetupFeed {
@@ -18,11 +18,11 @@ export class SetupFeed {
     private readonly actions: Actions,
     private readonly post: (setup: Setup) => void,
   ) {
-    const { service, agents, selection } = actions;
+    const { window, agents, selection } = actions;
     this.subscriptions = [
       agents.changes.subscribe(() => void this.tell()),
       selection.changes.subscribe(() => this.told && this.send()),
-      service.changes.subscribe(() => this.follow()),
+      window.changes.subscribe(() => this.follow()),
     ];
     this.follow();
   }
@@ -32,15 +32,15 @@ export class SetupFeed {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
-  /** The service changes with every word of a reply, and who answers next seldom does. */
+  /** The window changes with every word of a reply, and who answers next seldom does. */
   private follow(): void {
-    const { current, state, runs } = this.actions.service;
+    const { current, state, engine } = this.actions.window;
     const { agentId, sessionAgents } = state.values;
     const { session } = current;
     const basis = [
       session?.id,
       session?.tree.leaf?.turn.id,
-      runs.all.size,
+      engine.runs.all.size,
       agentId,
       sessionAgents.at(-1),
     ].join();
@@ -49,21 +49,21 @@ export class SetupFeed {
   }
 
   private async tell(): Promise<void> {
-    const { service, agents } = this.actions;
+    const { window, agents } = this.actions;
     const asked = ++this.asked;
     // A journal that cannot be read is reported where it is shown.
-    const id = await usualAgentId(agents, service.state, service.current.session).catch(() => undefined);
+    const id = await usualAgentId(agents, window.state, window.current.session).catch(() => undefined);
     if (asked !== this.asked) return;
     this.agentId = id ?? agents.chosenId;
     this.send();
   }
 
   private send(): void {
-    const { service, agents, selection } = this.actions;
+    const { window, agents, selection } = this.actions;
     const { agentId } = this;
     const chosen = agents.programs.get(agentId);
     const program =
-      chosen && agents.programs.stateOf(chosen.id, folderFor(service.host, service.current.session));
+      chosen && agents.programs.stateOf(chosen.id, folderFor(window.engine.host, window.current.session));
     const setup: Setup = {
       commands: [
         ...SLASH_COMMANDS,

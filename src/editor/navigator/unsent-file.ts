@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { PRIVATE_FILE } from '../../store/durable';
+import { type Unsent, unsent } from '../../tree/draft';
 import { parseJson } from '../../tree/json';
-import { type Unsent, unsent } from '../../api/draft';
 
 /** Keeps what the prompt box holds, from one key to the next. */
 export class UnsentFile {

@@ -7,16 +7,15 @@ import type { RequestPreview } from '../../agents/shown';
 import { requireTurn } from '../../api/page/answers';
 import { excerpt } from '../../api/page/excerpt';
 import type { Answers, ContextPage, WindowQuestion } from '../../api/page/protocol';
-import { folderFor } from '../../engine/commands/scope';
-import { contextEntries } from '../../engine/context-window/path';
-import { measureRequest, previewRequest, tokensOf } from '../../engine/context-window/preview';
-import { usualAgentId } from '../../engine/runs/choice';
-import { rememberedOf } from '../../engine/runs/remembered';
-import type { SessionService } from '../window/window';
+import { folderFor } from '../../engine/host';
+import { contextEntries } from '../../engine/model-context/path';
+import { measureRequest, previewRequest, tokensOf } from '../../engine/model-context/preview';
 import { requireBlob, StoredBlobs } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
 import { WorkspaceFolder } from '../../workspace/folder';
 import { contentAt, droppedContent, type Selection, storeAttachment } from '../attachments';
+import { usualAgentId } from '../window/agent-choice';
+import type { Window } from '../window/window';
 
 const MESSAGES_PER_PAGE = 100;
 const MOST_FILES_OFFERED = 12;
@@ -27,14 +26,17 @@ export class WindowAnswers {
   private files: { at: number; paths: Promise<string[]> } | undefined;
 
   constructor(
-    private readonly service: SessionService,
+    private readonly window: Window,
     private readonly selection: Selection,
   ) {
-    this.blobs = new StoredBlobs(service.store.home);
+    this.blobs = new StoredBlobs(window.engine.store.home);
   }
 
   async answer(question: WindowQuestion): Promise<Answers[WindowQuestion['type']]> {
-    const { host, current } = this.service;
+    const {
+      engine: { host },
+      current,
+    } = this.window;
     switch (question.type) {
       case 'image':
         return (
@@ -46,7 +48,7 @@ export class WindowAnswers {
         const agent = await this.agent();
         if (agent?.program && current.session) {
           const turn = current.session.tree.turn(this.endOf(question.turnId));
-          const { contexts } = rememberedOf(current.session);
+          const contexts = current.session.contextUse;
           return contexts.get(turn?.id) ?? contexts.get(turn?.parent?.id) ?? null;
         }
         const request =
@@ -55,7 +57,7 @@ export class WindowAnswers {
       }
       case 'latest': {
         const { latestOfOtherAgents } = await import('../sessions-view/latest');
-        const found = await latestOfOtherAgents(this.service);
+        const found = await latestOfOtherAgents(this.window);
         return found ? { id: found.id, title: found.title, agentName: found.agentName } : null;
       }
       case 'findFiles':
@@ -84,17 +86,24 @@ export class WindowAnswers {
   }
 
   private async agent(): Promise<Agent | undefined> {
-    const { host, state, current } = this.service;
+    const {
+      engine: { host },
+      state,
+      current,
+    } = this.window;
     return host.agents.find(await usualAgentId(host.agents, state, current.session)).catch(() => undefined);
   }
 
   private endOf(turnId: string | undefined): string | null {
-    const { session, place } = this.service.current;
+    const { session, place } = this.window.current;
     return session && turnId ? requireTurn(session, turnId).last.head.id : place.entryId;
   }
 
   private async context(at: string | null, from: number): Promise<ContextPage> {
-    const { host, current } = this.service;
+    const {
+      engine: { host },
+      current,
+    } = this.window;
     const agent = await this.agent();
     const request = agent && (await previewRequest(host, agent, current.session, at));
     const parts = request?.parts ?? (await this.conversationAlone(at));
@@ -110,13 +119,13 @@ export class WindowAnswers {
 
   /** With no model, there are no instructions or tools to speak of. */
   private async conversationAlone(at: string | null): Promise<RequestPreview['parts']> {
-    const { session } = this.service.current;
+    const { session } = this.window.current;
     const messages = session ? await messagesOf(await contextEntries(session, at), session.blobs) : [];
     return messages.map((it) => ({ role: it.role, text: textOf(it), tokens: estimateTokens([it]) }));
   }
 
   private async findFiles(query: string): Promise<string[]> {
-    const { workspace } = this.service.host;
+    const { workspace } = this.window.engine.host;
     if (workspace === null) return [];
     const [{ listFiles }, { default: fuzzysort }] = await Promise.all([
       import('../../workspace/list-files'),

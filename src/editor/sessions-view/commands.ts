@@ -21,9 +21,7 @@ export function registerSessionCommands(actions: Actions): vscode.Disposable {
 
   return vscode.Disposable.from(
     ...Object.entries(ON_ITEM).map(([name, command]) =>
-      register(name, async ({ id, open }) => {
-        // One that is only listed is imported by the command.
-        if (open.type === 'follow') actions.service.current.follow(id, open.path);
+      register(name, async ({ id }) => {
         const outcome = await actions.run(command, { at: { sessionId: id } }, 'palette');
         // The view itself shows what was renamed, pinned or archived.
         if (outcome?.type !== 'done' || name === 'export') actions.report(outcome);

@@ -1,14 +1,14 @@
 // Stored sessions and other agents', grouped the same for the Sessions view and the pickers.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Surroundings } from '../../formats/reader';
 import type { Command } from '../../api/commands';
+import type { Surroundings } from '../../formats/reader';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { projectOf } from '../../ingest/found/project';
-import type { SessionService } from '../window/window';
 import { paced } from '../../store/pace';
 import { previewOf } from '../../tree/text';
 import { settings } from '../settings';
+import type { Window } from '../window/window';
 import { type Group, nest, type SessionItem } from './item';
 import { OTHER_WORKSPACES } from './sections';
 
@@ -24,29 +24,29 @@ export interface Arrangement {
 export const agentNameOf = ({ agentName }: KnownSession): string => agentName ?? 'Coppice';
 
 export class SessionDirectory {
-  constructor(private readonly service: SessionService) {}
+  constructor(private readonly window: Window) {}
 
-  async sessions(patienceMs?: number): Promise<KnownSession[]> {
+  async sessions(waitMs?: number): Promise<KnownSession[]> {
     const { listEverySession } = await import('../../ingest/found/every-session');
-    const options = { maxSessions: settings.maxSessions(), patienceMs };
-    return listEverySession(this.service.store, this.surroundings(), options);
+    const options = { maxSessions: settings.maxSessions(), waitMs };
+    return listEverySession(this.window.engine.store, this.surroundings(), options);
   }
 
   /** How many files the list still lacks, after `sessions` has run out of patience. */
   async unread(): Promise<number> {
     const { Survey } = await import('../../ingest/found/survey');
-    return this.surroundings() ? Survey.of(this.service.store.home).unread : 0;
+    return this.surroundings() ? Survey.of(this.window.engine.store.home).unread : 0;
   }
 
-  async pulse(listed: KnownSession[]): Promise<string> {
-    const { pulseOf } = await import('../../ingest/found/pulse');
-    return pulseOf(this.service.store.home, this.surroundings(), listed);
+  async changeStamp(listed: KnownSession[]): Promise<string> {
+    const { changeStampOf } = await import('../../ingest/found/change-stamp');
+    return changeStampOf(this.window.engine.store.home, this.surroundings(), listed);
   }
 
   async groups(sessions?: KnownSession[], { agentName, heldTimes }: Arrangement = {}): Promise<Group[]> {
     const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
     const isInProject = await projectOf(folders);
-    const groups = GROUPS.map((name, index): Group => ({ name, items: [], isAside: index > 0 }));
+    const groups = GROUPS.map((name, index): Group => ({ name, items: [], isInCopy: index > 0 }));
     const [here, elsewhere, archived] = groups;
     for await (const session of paced(sessions ?? (await this.sessions()))) {
       if (agentName !== undefined && agentNameOf(session) !== agentName) continue;
@@ -57,22 +57,25 @@ export class SessionDirectory {
       if (heldTimes && !heldTimes.has(id)) heldTimes.set(id, updatedAt);
       const item = this.itemOf(session, heldTimes?.get(id) ?? updatedAt);
       group?.items.push(item);
-      if (group && item.isCurrent) group.isAside = false;
+      if (group && item.isCurrent) group.isInCopy = false;
     }
-    if (elsewhere && here?.items.length === 0) elsewhere.isAside = false;
+    if (elsewhere && here?.items.length === 0) elsewhere.isInCopy = false;
     return groups
       .filter(({ items }) => items.length > 0)
       .map((group) => ({ ...group, items: nest(group.items) }));
   }
 
   private surroundings(): Surroundings | undefined {
-    return settings.findOtherAgents() ? this.service.host.surroundings() : undefined;
+    return settings.findOtherAgents() ? this.window.engine.host.surroundings() : undefined;
   }
 
   private itemOf(session: KnownSession, rank: number): SessionItem {
     const { id, title, updatedAt, workspace, agentName, stored, source } = session;
     const { holder, error, damaged, forkedFrom, pinned } = stored ?? {};
-    const { current, store, host } = this.service;
+    const {
+      current,
+      engine: { store, host },
+    } = this.window;
     const isCurrent = current.session?.id === id;
     const isHeldElsewhere = holder && !(holder.pid === process.pid && store.isOpen(id));
     const notes = [

@@ -26,7 +26,7 @@ export interface Group {
   name: string;
   items: SessionItem[];
   /** Shown closed at first. */
-  isAside: boolean;
+  isInCopy: boolean;
 }
 
 /** Forks go under their source. A pinned one stays at the top, and so does one whose sources run in a circle. */

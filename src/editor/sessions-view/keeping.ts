@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { KnownSession } from '../../ingest/found/every-session';
-import type { SessionService } from '../window/window';
 import { count } from '../../tree/text';
 import { log } from '../log';
 import { settings } from '../settings';
+import type { Window } from '../window/window';
 import type { SessionDirectory } from './directory';
 import { roomToKeep } from './room';
 
@@ -18,7 +18,7 @@ export class Keeping implements vscode.Disposable {
   private running: AbortController | undefined;
 
   constructor(
-    private readonly service: SessionService,
+    private readonly window: Window,
     private readonly directory: SessionDirectory,
     private readonly memory: vscode.Memento,
   ) {}
@@ -54,7 +54,7 @@ export class Keeping implements vscode.Disposable {
     this.running?.abort();
     this.running = this.running ? undefined : new AbortController();
     const signal = this.running?.signal;
-    const { store, host } = this.service;
+    const { store, host } = this.window.engine;
     if (!signal) return;
     void import('../../ingest/found/keeper').then(({ keepSyncing }) =>
       keepSyncing(store, host.surroundings(), { signal, script: host.syncScript }, (message) =>

@@ -11,16 +11,16 @@ const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 export function rowOf(element: Element): vscode.TreeItem {
   if ('children' in element) {
-    const { key, name, folder, sessions, isAside } = element;
+    const { key, name, folder, sessions, isInCopy } = element;
     return {
-      id: `group ${key} ${isAside}`,
+      id: `group ${key} ${isInCopy}`,
       label: name,
       // Two projects may have one name.
       description: [sessions.toLocaleString('en-US'), ...(folder ? [previewOf(dirname(folder))] : [])].join(
         ' · ',
       ),
       tooltip: `${folder ?? name} · ${count(sessions, 'session')}`,
-      collapsibleState: isAside ? Collapsed : Expanded,
+      collapsibleState: isInCopy ? Collapsed : Expanded,
     };
   }
   if ('hidden' in element) {
@@ -58,7 +58,7 @@ export function rowOf(element: Element): vscode.TreeItem {
 /** Differs when a row, or a fork under it, would be drawn differently. */
 export function appearanceOf(element: Element): unknown {
   if ('hidden' in element) return element.hidden;
-  if ('children' in element) return [element.key, element.sessions, element.isAside];
+  if ('children' in element) return [element.key, element.sessions, element.isInCopy];
   return withDepth([element]).map(({ item, depth }) => [
     depth,
     item.id,

@@ -1,24 +1,24 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { KnownSession } from '../../ingest/found/every-session';
-import type { SessionService } from '../window/window';
 import { count } from '../../tree/text';
 import { choose } from '../dialogs/choose';
 import { forLabel } from '../inert';
+import type { Window } from '../window/window';
 import { agentNameOf, type SessionDirectory } from './directory';
 import { appearanceOf, rowOf } from './rows';
 import { type Element, FIRST_PAGE, messageOf, type More, pageOf, type Section, sectionsOf } from './sections';
 
-/** Other windows and other agents change the list without telling, so its pulse is taken while it shows. */
+/** Other windows and other agents change the list without telling, so a stamp of it is taken while it shows. */
 const LOOK_EVERY_MS = 3000;
-/** The pulse misses an old session that grows. Looking for that takes about this share of the time. */
+/** That stamp misses an old session that grows. Looking for that takes about this share of the time. */
 const IDLE_BUSY = 0.003;
 const LOOK_AT_LEAST_EVERY_MS = 60_000;
 const SETTLE_MS = 150;
 /** Looking takes at most about this share of the time, however many sessions there are. */
 const MOST_BUSY = 0.2;
 /** The first look at thousands of files shows the newest, and the rest as they come. */
-const PATIENCE_MS = 600;
+const WAIT_MS = 600;
 const PAGE = 100;
 
 export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Disposable {
@@ -34,7 +34,7 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   private sections: Section[] | undefined;
   private listed: KnownSession[] = [];
   private unread = 0;
-  private pulse = '';
+  private changeStamp = '';
   private drawn = '';
   private pending: NodeJS.Timeout | undefined;
   private lookMs = 0;
@@ -42,7 +42,7 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
 
   constructor(
     private readonly view: vscode.TreeView<Element>,
-    private readonly service: SessionService,
+    private readonly window: Window,
     private readonly directory: SessionDirectory,
     private readonly onListed: (sessions: KnownSession[]) => void,
   ) {
@@ -56,8 +56,8 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
       }),
       vscode.workspace.onDidChangeConfiguration(() => this.refreshSoon()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refreshSoon()),
-      service.store.changes.subscribe(() => this.refreshSoon()),
-      service.current.changes.subscribe(() => this.refreshSoon()),
+      window.engine.store.changes.subscribe(() => this.refreshSoon()),
+      window.current.changes.subscribe(() => this.refreshSoon()),
       registerCommand('coppice.sessions.refresh', () => {
         this.heldTimes.clear();
         return this.refresh();
@@ -88,7 +88,7 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
 
   private async filter(): Promise<void> {
     const counts = new Map<string, number>();
-    for (const name of (await this.directory.sessions(PATIENCE_MS)).map(agentNameOf))
+    for (const name of (await this.directory.sessions(WAIT_MS)).map(agentNameOf))
       counts.set(name, (counts.get(name) ?? 0) + 1);
     const soFar = (await this.directory.unread()) > 0 ? ' so far' : '';
     const chosen = await choose("Show which agent's sessions?", 'Search by name', [
@@ -112,14 +112,15 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
     if (!this.view.visible || this.pending || this.oneAtATime.activeCount > 0) return;
     const restMs = Math.min(this.lookMs / IDLE_BUSY, LOOK_AT_LEAST_EVERY_MS);
     const isDue = this.unread > 0 || performance.now() - this.lookedAt > restMs;
-    if (isDue || this.pulse !== (await this.directory.pulse(this.listed).catch(() => ''))) this.refreshIn(0);
+    if (isDue || this.changeStamp !== (await this.directory.changeStamp(this.listed).catch(() => '')))
+      this.refreshIn(0);
   }
 
   private refreshSoon(): void {
     if (!this.view.visible) return;
     // A streaming reply changes the store many times a second.
     const delay = Math.max(
-      this.service.runs.all.size > 0 ? LOOK_EVERY_MS : SETTLE_MS,
+      this.window.engine.runs.all.size > 0 ? LOOK_EVERY_MS : SETTLE_MS,
       Math.min(this.lookMs / MOST_BUSY, LOOK_EVERY_MS),
     );
     this.refreshIn(delay);
@@ -142,9 +143,9 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   private look(): Promise<Section[]> {
     return this.oneAtATime(async () => {
       // Taken first, so that what changes during the look shows in the next one.
-      this.pulse = await this.directory.pulse(this.listed);
+      this.changeStamp = await this.directory.changeStamp(this.listed);
       const start = performance.now();
-      const sessions = await this.directory.sessions(PATIENCE_MS);
+      const sessions = await this.directory.sessions(WAIT_MS);
       const groups = await this.directory.groups(sessions, {
         agentName: this.agentName,
         heldTimes: this.heldTimes,

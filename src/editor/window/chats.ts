@@ -1,7 +1,7 @@
 // The editor's chats have no ids, only the marks that Coppice leaves on their responses. One chat is in
 // use, and goes wherever Current goes. Any other stays at the place that it shows.
 import * as z from 'zod';
-import { NOWHERE, type Place, place, samePlace, type Whereabouts } from './place';
+import { type ChatTarget, NOWHERE, type Outcome, type Place, place, samePlace } from './place';
 import type { WindowState } from './window-state';
 
 /** Those of release 1 have no id. */
@@ -16,14 +16,6 @@ export interface ChatHistory {
   /** Where the editor lets them be known. */
   chatId?: string;
   isInTab?: boolean;
-}
-
-/** What came of a request, as far as its chat's place goes. */
-export interface Arrival {
-  from: Place;
-  place: Place;
-  /** `place` is its session's leaf. */
-  isAtLeaf: boolean;
 }
 
 const MOST_ORIGINS = 20;
@@ -42,7 +34,7 @@ export class Chats {
   }
 
   /** Where a request from this chat acts; undefined for Current. */
-  locate(history: ChatHistory, isPrompt: boolean): Whereabouts | undefined {
+  locate(history: ChatHistory, isPrompt: boolean): ChatTarget | undefined {
     const { mark, unanswered } = history;
     if (!mark)
       return unanswered.length > 0 ? this.afterLostMark(unanswered) : this.ofEmptyChat(history, isPrompt);
@@ -60,8 +52,8 @@ export class Chats {
   }
 
   /** Notes where a request has taken its chat. Returns what makes the mark, once the response is over. */
-  arrive(history: ChatHistory, arrival: Arrival): (end: Place) => Mark {
-    const id = this.note(arrival, {
+  arrive(history: ChatHistory, outcome: Outcome): (end: Place) => Mark {
+    const id = this.note(outcome, {
       previousMarkId: history.mark?.id,
       isAnswering: true,
       isRedrawn: this.isRedrawn(history),
@@ -69,7 +61,7 @@ export class Chats {
     const { chatId, mark, unanswered } = history;
     if (chatId && !mark && unanswered.length === 0) {
       const others = this.state.values.chatOrigins.filter(([other]) => other !== chatId);
-      this.state.update({ chatOrigins: [...others.slice(1 - MOST_ORIGINS), [chatId, arrival.from]] });
+      this.state.update({ chatOrigins: [...others.slice(1 - MOST_ORIGINS), [chatId, outcome.from]] });
     }
     return (end) => {
       const { chatInUse } = this.state.values;
@@ -85,7 +77,7 @@ export class Chats {
   }
 
   private note(
-    { from, place, isAtLeaf }: Arrival,
+    { from, place, isAtLeaf }: Pick<Outcome, 'from' | 'place' | 'isAtLeaf'>,
     chat: { previousMarkId?: string; isAnswering: boolean; isRedrawn: boolean },
     markId: string = crypto.randomUUID(),
   ): string {
@@ -107,13 +99,13 @@ export class Chats {
     return mark !== undefined && (mark.id === undefined || (chatInUse?.isRedrawn ?? false));
   }
 
-  private afterLostMark(unanswered: string[]): Whereabouts | undefined {
+  private afterLostMark(unanswered: string[]): ChatTarget | undefined {
     const { chatInUse } = this.state.values;
     if (chatInUse && chatInUse.previousMarkId === undefined && !chatInUse.isRedrawn) return undefined;
     return { sessionId: this.current().sessionId, entryId: null, thenAsked: unanswered };
   }
 
-  private ofEmptyChat({ chatId, isInTab }: ChatHistory, isPrompt: boolean): Whereabouts | undefined {
+  private ofEmptyChat({ chatId, isInTab }: ChatHistory, isPrompt: boolean): ChatTarget | undefined {
     const { chatInUse, chatOrigins } = this.state.values;
     // A chat that has been seen before and is empty now: its first request is being edited or retried.
     const origin = this.wasCutOff ? undefined : chatOrigins.find(([id]) => id === chatId)?.[1];

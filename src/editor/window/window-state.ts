@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { recipe } from '../../engine/copies/recipe';
-import { unsent } from '../../api/draft';
+import { unsent } from '../../tree/draft';
 import { place } from './place';
 
 const chatInUse = z.object({
@@ -17,11 +17,9 @@ const chatInUse = z.object({
 
 const kept = z.object({
   /** The session that the window is in. The title lets the status bar show it without reading a journal. */
-  current: z.object({ id: z.string(), title: z.string() }).optional(),
+  current: z.object({ id: z.string(), title: z.string(), followedFile: z.string().optional() }).optional(),
   /** For `/resume last`; unlike `current`, it outlasts `/new`. */
   lastId: z.string().optional(),
-  /** By session: the other agent's file that it grows from. Only the user's choice puts a path here. */
-  followed: z.record(z.string(), z.string()).default({}),
   /** The agent or model last chosen. */
   agentId: z.string().optional(),
   /** The same for each of the latest sessions that had a choice. */
@@ -34,7 +32,7 @@ const kept = z.object({
   allowed: z.record(z.string(), z.array(z.string())).default({}),
   /** What was last tried in this workspace, and the checks that the user has run in it. */
   trying: z.object({ recipe, agents: z.array(z.string()), seenChecks: z.array(z.string()) }).optional(),
-  /** Only read: earlier releases kept it here. */
+  /** Release 2 kept the draft here. It moves to its file when the navigator next opens. */
   unsent: unsent.optional(),
   chatInUse: chatInUse.optional(),
   /** By session: the mark of the chat that was last at its leaf. */
@@ -62,7 +60,6 @@ export class WindowState {
     this.values = stored ?? {
       sessionAgents: [],
       wishes: {},
-      followed: {},
       allowed: {},
       markAtLeaf: {},
       chatOrigins: [],

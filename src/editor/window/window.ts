@@ -1,73 +1,107 @@
 import pLimit from 'p-limit';
-import { CoppiceError } from '../../tree/errors';
-import { type ArmedRewind, RewindGate } from '../../tree/rewind';
+import {
+  type AnswerTo,
+  type Command,
+  type CommandOf,
+  COMMANDS,
+  type EngineCommandName,
+} from '../../api/commands';
 import { failure } from '../../api/wording/failure';
-import type { Outcome, Result } from '../../api/wording/notice';
-import { folderFor, type Host, type Origin, type Scope } from '../../engine/commands/scope';
-import { type Command, COMMANDS } from '../../api/commands';
+import { done, type Result } from '../../api/wording/result';
+import type { SessionContext, Use } from '../../engine/command';
+import { Engine } from '../../engine/engine';
+import type { Host } from '../../engine/host';
 import { Changes } from '../../sessions/changes';
 import type { SessionStore } from '../../sessions/session-store';
-import { Approvals } from '../../engine/runs/approvals';
-import { Runs } from '../../engine/runs/runs';
-import { Copies } from '../../engine/copies/copies';
 import { Chats } from './chats';
 import { CurrentSession } from './current-session';
-import { NOWHERE, type Place } from './place';
-import { GoneError, Position } from './position';
+import { Dispatch, GoneError, type Sender } from './dispatch';
+import { HANDLERS } from './handlers';
+import { NOWHERE, type Outcome } from './place';
+import { RewindGate, STALE_CONFIRMATION } from './rewind-gate';
 import type { WindowState } from './window-state';
 
-const STALE_CONFIRMATION = 'That rewind is no longer waiting to be confirmed, so nothing was done.';
-const STALE_VIEW =
-  'The current turn has changed since this was shown, so nothing was done. Look again, and retry.';
+/** Those that need no dialog. */
+export type WindowCommand = Extract<
+  Command,
+  { type: EngineCommandName | keyof typeof HANDLERS | 'confirm' | 'cancel' }
+>;
 
-/** One window's, or one command line's, way to its sessions. Commands from every surface run here, one at a time. */
-export class SessionService {
+/** They wait for something, or end a wait. */
+const PAST_THE_QUEUE: Command['type'][] = ['stop', 'approve', 'takeOver', 'sync'];
+
+/**
+ * What an editor's window adds to the engine: Current, the confirmation of a rewind, and where each chat is.
+ * Its commands run in the order given, since each may change where the next acts.
+ */
+export class Window {
   readonly changes = new Changes();
+  readonly engine: Engine;
   readonly current: CurrentSession;
-  readonly runs: Runs;
-  readonly copies: Copies;
   readonly chats: Chats;
   readonly gate = new RewindGate();
-  private readonly inTurn = pLimit(1);
+  private readonly inOrder = pLimit(1);
 
   constructor(
-    readonly store: SessionStore,
-    readonly host: Host,
+    store: SessionStore,
+    host: Host,
     readonly state: WindowState,
   ) {
-    this.current = new CurrentSession(
-      store,
-      state,
-      (session) => folderFor(host, session)?.standing === 'own',
-    );
-    this.runs = new Runs(store, new Approvals(state));
-    this.copies = new Copies(store.home, host.agents);
+    this.engine = new Engine(store, {
+      ...host,
+      allowed: {
+        get: (id) => state.values.allowed[id],
+        set: (id, kinds) => state.update({ allowed: { ...state.values.allowed, [id]: kinds } }),
+      },
+    });
+    this.current = new CurrentSession(this.engine, state);
     this.chats = new Chats(state, () => this.current.place);
-    for (const { changes } of [this.current, this.runs]) changes.subscribe(() => this.changes.fire());
+    for (const { changes } of [this.current, this.engine.runs]) changes.subscribe(() => this.changes.fire());
   }
 
   /** Never rejects: a refusal or a failure is an outcome. */
-  async run(command: Command, origin: Origin = {}): Promise<Outcome> {
+  async run<Given extends WindowCommand>(
+    command: Given,
+    sender: Sender = {},
+  ): Promise<Outcome & { answer?: AnswerTo<Given['type']> }> {
     if (command.type === 'confirm') {
       const { armed } = this.gate;
       // An old button leaves a newer preview armed.
       if (armed?.token !== command.token)
         return this.atCurrent({ type: 'failed', message: STALE_CONFIRMATION });
-      origin = { at: { sessionId: armed.sessionId, entryId: armed.from } };
+      sender = { at: { sessionId: armed.sessionId, entryId: armed.from } };
     }
-    const work = async (scope: Scope): Promise<Outcome> => {
-      if (command.type === 'confirm' && !isAsPreviewed(scope)) throw new CoppiceError(STALE_CONFIRMATION);
-      const { handle } = await import('../../engine/commands/handlers');
-      return this.outcomeOf(await handle(scope, command).catch(failure), scope.here);
+    const work = async (dispatch: Dispatch): Promise<Outcome> => {
+      const result = await this.handle(dispatch, command).catch((error: unknown) => {
+        if (!dispatch.from) throw error;
+        return failure(error);
+      });
+      const { place: from, isAtLeaf } = dispatch.from ?? this.refusal(undefined, sender);
+      const hasMoved = result.type === 'moved' || result.type === 'started';
+      return hasMoved ? { ...this.atCurrent(result), from } : { ...result, from, place: from, isAtLeaf };
     };
-    const isImmediate = 'isImmediate' in COMMANDS[command.type];
-    return (isImmediate ? this.within(origin, work) : this.inspect(origin, work)).catch((error: unknown) =>
-      this.refusal(error, origin),
-    );
+    const outcome = PAST_THE_QUEUE.includes(command.type)
+      ? this.dispatch(sender, work)
+      : this.queue(sender, work);
+    return outcome.catch((error: unknown) => this.refusal(error, sender));
   }
 
-  /** The outcome of a command that did not get as far as its handler. Whoever asked stays where they were. */
-  refusal(error: unknown, { at }: Origin): Outcome {
+  /** Looks at where a command would act, as a dialog does before it asks. It counts as a command. */
+  inspect<T>(
+    sender: Sender,
+    work: (context: SessionContext) => Promise<T> | T,
+    use: Use = 'reads',
+  ): Promise<T> {
+    return this.queue(sender, (dispatch) => dispatch.within(use, work));
+  }
+
+  /** The outcome of what a dialog has done by itself. That counts as a command too. */
+  async say(message: string, sender: Sender = {}): Promise<Outcome> {
+    return { ...(await this.run({ type: 'cancel' }, sender)), message };
+  }
+
+  /** The outcome of a command that did not get as far as its session. Its sender stays where they were. */
+  refusal(error: unknown, { at }: Sender): Outcome {
     const result = failure(error);
     if (error instanceof GoneError) return { ...result, from: NOWHERE, place: NOWHERE, isAtLeaf: false };
     if (!at) return this.atCurrent(result);
@@ -75,58 +109,50 @@ export class SessionService {
     return { ...result, from: place, place, isAtLeaf: false };
   }
 
-  /** Looks at where a command would act, as a dialog does before it asks. It counts as a command. */
-  inspect<T>(origin: Origin, work: (scope: Scope) => Promise<T> | T): Promise<T> {
-    return this.inTurn(async () => {
-      await this.current.catchUp();
-      return this.within(origin, work);
-    });
-  }
-
-  /** Opens the session that the window was in before it reloaded. */
-  restore(): Promise<void> {
-    return this.inTurn(() => this.current.catchUp());
-  }
-
-  /** For what a surface does by itself, or is refused before it becomes a command. */
   atCurrent(result: Result): Outcome {
     const { place } = this.current;
     return { ...result, from: place, place, isAtLeaf: true };
   }
 
+  /** Opens the session that the window was in before it reloaded. */
+  restore(): Promise<void> {
+    return this.inOrder(() => this.current.catchUp());
+  }
+
   async close(): Promise<void> {
     this.state.freeze();
-    // The editor gives a closing window little time, so no program is waited for to heed Stop.
-    await Promise.all([this.runs.stop(this.runs.all), this.host.agents.release?.()]);
+    await this.engine.close();
     await this.current.close();
-    await this.copies.close();
+  }
+
+  private async handle(dispatch: Dispatch, command: WindowCommand): Promise<Result> {
+    if (!('use' in COMMANDS[command.type])) await dispatch.locate();
+    if (command.type === 'cancel') return done();
+    if (command.type === 'rewind') return this.gate.rewind(dispatch, command);
+    if (command.type === 'confirm') return this.gate.confirm(dispatch);
+    const handlers = HANDLERS as Record<
+      string,
+      (dispatch: Dispatch, command: Command) => Promise<Result> | Result
+    >;
+    return (
+      handlers[command.type]?.(dispatch, command) ?? dispatch.perform(command as CommandOf<EngineCommandName>)
+    );
+  }
+
+  private queue<T>(sender: Sender, work: (dispatch: Dispatch) => Promise<T>): Promise<T> {
+    return this.inOrder(async () => {
+      await this.current.catchUp();
+      return this.dispatch(sender, work);
+    });
   }
 
   /** Every command and prompt passes through here, the one place that disarms a rewind. */
-  private async within<T>(origin: Origin, work: (scope: Scope) => Promise<T> | T): Promise<T> {
-    const { host, store, state, current, runs, copies, gate } = this;
-    const armed: ArmedRewind | undefined = gate.disarm();
-    let here: Position | undefined;
+  private async dispatch<T>(sender: Sender, work: (dispatch: Dispatch) => Promise<T>): Promise<T> {
+    this.gate.disarm();
     try {
-      const { shown } = origin;
-      const turnId = current.session?.tree.leaf?.turn.id ?? null;
-      if (shown && (shown.sessionId !== current.place.sessionId || shown.turnId !== turnId))
-        throw new CoppiceError(STALE_VIEW);
-      here = await Position.at(current, origin.at);
-      return await work({ host, store, state, current, runs, copies, gate, origin, here, armed });
+      return await work(new Dispatch(this.engine, this.current, this.state, sender));
     } finally {
-      await here?.close();
       this.changes.fire();
     }
   }
-
-  private outcomeOf(result: Result, here: Position): Outcome {
-    const from: Place = here.place;
-    if (result.type === 'moved' || result.type === 'started') return { ...this.atCurrent(result), from };
-    return { ...result, from, place: from, isAtLeaf: here.entryId === (here.session?.tree.leafId ?? null) };
-  }
 }
-
-/** Another process may have moved the leaf since, or the session may have grown. */
-const isAsPreviewed = ({ armed, here }: Scope): boolean =>
-  armed !== undefined && armed.leafId === here.session?.tree.leafId;

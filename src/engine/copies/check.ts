@@ -1,11 +1,11 @@
 import { type Verdict, verdictOf } from '../../tree/attempts';
 import { runInShell, type ShellResult } from '../../workspace/shell';
+import type { CopyJob } from './job';
 import { TRY_LIMITS } from './recipe';
-import type { Site } from './site';
 
 /** Runs a check in a copy that stands at `targetId`, and journals the result. Only a turn's own files have an entry to hold one. */
 export async function runCheck(
-  { session, copy, recipe, signal }: Site,
+  { session, copy, recipe, signal }: CopyJob,
   command: string,
   targetId: string | null,
 ): Promise<ShellResult & { verdict: Verdict }> {

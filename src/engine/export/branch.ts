@@ -1,6 +1,6 @@
 import type { Branch } from '../../formats/writer';
-import { pathTo } from '../../tree/turns';
 import type { Session } from '../../sessions/session';
+import { pathTo } from '../../tree/turns';
 
 /** The path that ends at an entry, as another agent's writer takes it. */
 export async function branchAt(session: Session, at: string | null): Promise<Branch> {

@@ -1,5 +1,6 @@
 // Reading a session's files: what changed, and what one held.
 import { posix } from 'node:path';
+import type { Session } from '../../sessions/session';
 import { MemoryBlobs } from '../../store/blobs';
 import { relativeTo } from '../../tree/calls';
 import type { FileChange, FileState, HeadOf } from '../../tree/entries';
@@ -13,7 +14,6 @@ import { divergence, type Node, nodesOf } from '../../tree/turns';
 import { SHARED_FOLDER } from '../../tree/upgrade';
 import { findRenames } from '../../workspace/merge/renames';
 import { Contents } from '../../workspace/snapshot/contents';
-import type { Session } from '../../sessions/session';
 
 export interface Changes {
   differences: Difference[];

@@ -1,10 +1,10 @@
 // What a fork has to know of files, to need nothing of its source.
+import type { NewEntry } from '../../sessions/session';
 import type { Entry } from '../../tree/entries';
 import { without } from '../../tree/file-timeline';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
-import type { NewEntry } from '../../sessions/session';
 
 /** The entries that say what the path changed, or what was made of it. They keep their ids, by which snapshots name one another. */
 export function entriesAbout(tree: SessionTree, path: Node[]): Entry[] {

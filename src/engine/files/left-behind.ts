@@ -1,11 +1,11 @@
 // What a model is told of files that are not as its conversation left them.
+import type { Session } from '../../sessions/session';
 import { isKnown } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { without } from '../../tree/file-timeline';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, promptedTurn } from '../../tree/turns';
-import type { Session } from '../../sessions/session';
 
 const MOST_NAMED = 40;
 

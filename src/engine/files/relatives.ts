@@ -1,6 +1,6 @@
-import type { SessionTree } from '../../tree/tree';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
+import type { SessionTree } from '../../tree/tree';
 
 /** The sessions of the same folder that forks join it to. */
 export async function relativesOf(store: SessionStore, { id, header }: Session): Promise<SessionTree[]> {

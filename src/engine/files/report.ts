@@ -1,7 +1,6 @@
-// What writing files will do, and what it did, in words. Files that fare alike are named together.
+// What became of each file of a plan.
 import type { FileChange } from '../../tree/entries';
 import { changesNothing, UNKNOWN } from '../../tree/file-change';
-import { count, previewOf } from '../../tree/text';
 import type { PlannedChange } from './plan/types';
 
 export interface FileReport {
@@ -12,27 +11,14 @@ export interface FileReport {
   from?: string;
 }
 
-const [MOST_GROUPS, MOST_NAMED] = [8, 6];
-const OTHER_BRANCH = 'its change was made on another git branch';
-
-/** In the order in which they are told: what did not come along is first. */
-const TOLD: Record<FileReport['result'], string> = {
-  failed: 'Failed',
-  kept: 'Kept unchanged',
-  unknown: 'Not known there, so unchanged',
-  marked: 'Written with conflict markers',
-  deleted: 'Deleted',
-  restored: 'Restored',
-  created: 'Created',
-  'already right': 'Already right',
-};
+export const OTHER_BRANCH = 'its change was made on another git branch';
 
 export const isUnfinished = ({ result }: FileReport): boolean =>
   ['marked', 'kept', 'unknown', 'failed'].includes(result);
 export const wasWritten = ({ result }: FileReport): boolean =>
   ['restored', 'created', 'deleted', 'marked'].includes(result);
 
-function resultOf(change: FileChange): FileReport['result'] {
+export function resultOf(change: FileChange): FileReport['result'] {
   if (changesNothing(change)) return 'already right';
   return change.before === null ? 'created' : change.after === null ? 'deleted' : 'restored';
 }
@@ -53,57 +39,4 @@ export function reportOnLeaving({ path, after, cause, refusal, hold }: PlannedCh
 export function withoutOldNames<File extends { path: string; from?: string }>(files: File[]): File[] {
   const old = new Set(files.map(({ from }) => from));
   return files.filter(({ path }) => !old.has(path));
-}
-
-export const nameOf = ({ path, from }: { path: string; from?: string }): string =>
-  from ? `${previewOf(from, 70)} → ${previewOf(path, 70)}` : previewOf(path, 70);
-
-/** What becomes of a file unless the user says otherwise. */
-export function fateOf(change: PlannedChange): string {
-  const { refusal, after, hold, from } = change;
-  if (refusal) return `Will stay (${clause(refusal)})`;
-  if (after === UNKNOWN) return 'Will stay (not known there)';
-  if (hold === 'edited') return 'Will stay (you have changed its lines since)';
-  if (hold === 'branch') return `Will stay (${OTHER_BRANCH})`;
-  if (!hold) return `Will be ${from ? 'renamed' : resultOf(change)}`;
-  return `Will stay (a conflict with edits that no turn made${after === null ? '; the turn has no such file' : ''})`;
-}
-
-/** A line for each fate. Deletions are first, so that no length of list hides one. */
-export function describePlan(changes: PlannedChange[]): string[] {
-  const weigh = ({ after, hold, refusal }: PlannedChange): number =>
-    refusal || after === UNKNOWN ? 3 : hold ? 2 : after === null ? 0 : 1;
-  const ordered = withoutOldNames(changes).sort((a, b) => weigh(a) - weigh(b));
-  return grouped(ordered, (change, names) => `${fateOf(change)}: ${names}`);
-}
-
-export function describeReports(reports: FileReport[]): string {
-  const order = Object.keys(TOLD);
-  const ordered = withoutOldNames(reports).sort((a, b) => order.indexOf(a.result) - order.indexOf(b.result));
-  const say = ({ result, cause, from }: FileReport, names: string): string =>
-    `${from && result === 'created' ? 'Renamed' : TOLD[result]}: ${names}${cause ? ` (${clause(cause)})` : ''}.`;
-  return grouped(ordered, say).join(' ');
-}
-
-const clause = (sentence: string): string => sentence.replace(/\.$/, '').replace(/^It\b/, 'it');
-
-/** Files of which `say` says the same share a line. */
-function grouped<File extends { path: string; from?: string }>(
-  files: File[],
-  say: (file: File, names: string) => string,
-): string[] {
-  const groups = new Map<string, { first: File; paths: string[] }>();
-  for (const file of files) {
-    const group = groups.get(say(file, '')) ?? { first: file, paths: [] };
-    groups.set(say(file, ''), group);
-    group.paths.push(nameOf(file));
-  }
-  const all = [...groups.values()];
-  const lines = all.slice(0, MOST_GROUPS).map(({ first, paths }) => {
-    const names = paths.sort().slice(0, MOST_NAMED);
-    const more = paths.length - names.length;
-    return say(first, `${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}`);
-  });
-  const others = all.slice(MOST_GROUPS).flatMap(({ paths }) => paths).length;
-  return others > 0 ? [...lines, `And ${count(others, 'more file')}.`] : lines;
 }

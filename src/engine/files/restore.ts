@@ -1,4 +1,6 @@
 // Carries out a plan: save what is there, journal the intent, then write.
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
 import { groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
@@ -7,13 +9,9 @@ import { DiskReader } from '../../workspace/disk-reader';
 import { clearHalfWritten, writeState } from '../../workspace/disk-writer';
 import { real } from '../../workspace/paths';
 import { Activity, RESTORE } from '../../workspace/snapshot/activity';
-import type { Session } from '../../sessions/session';
-import type { SessionStore } from '../../sessions/session-store';
+import type { Choice } from './choice';
 import { canBeWritten, type Plan, type PlannedChange } from './plan/types';
 import { type FileReport, reportOnLeaving, reportOnWriting } from './report';
-
-/** What becomes of a file: it is written, a conflict is written with markers, or it stays. */
-export type Choice = 'write' | 'mark' | 'leave';
 
 /** `to` is the entry that the files are brought to, and is left out for an Undo. */
 export async function applyPlan(

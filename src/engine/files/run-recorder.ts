@@ -1,38 +1,25 @@
 // Snapshots for a run: before the agent starts, around each call that may write, and at the end.
 import pLimit from 'p-limit';
 import type { AgentEvent } from '../../agents/agent';
-import { editedBy } from '../../formats/common/tool-calls';
-import { mayWriteUnseen } from '../../formats/edits/edits';
+import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
-import { kindOfCall } from '../../tree/calls';
 import type { FileChange, ToolCall } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import type { SnapshotEntry } from '../../tree/file-history';
-import { OWN_TOOL_PREFIX } from '../../tree/files';
 import { SHARED_FOLDER } from '../../tree/upgrade';
 import { Activity } from '../../workspace/snapshot/activity';
-import { TICK_MS } from '../../workspace/snapshot/compare';
+import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
+import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
+import { type Base, baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
 import { type Observation, Recorder } from '../../workspace/snapshot/recorder';
 import { ifKilled } from '../../workspace/watchdog';
-import type { Session } from '../../sessions/session';
-import { type Base, baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
 
 export interface RecordedRun {
   readonly session: Session;
   readonly at: string | null;
-  readonly isAside: boolean;
+  readonly isInCopy: boolean;
 }
-
-/** An agent may tell of a call this long after it has begun. */
-export const NOTICE_MS = 1000;
-
-const isOwn = ({ name }: ToolCall): boolean => name.startsWith(OWN_TOOL_PREFIX);
-
-/** Coppice's own edit tools journal their changes themselves. */
-export const needsSnapshot = (call: ToolCall): boolean =>
-  mayWriteUnseen(call) ||
-  (!isOwn(call) && (['edit', 'write'].includes(kindOfCall(call.name)) || !!editedBy([call])));
 
 /** Nothing here rejects: once a snapshot has failed, the rest of the run is not recorded, and `end` says so. */
 export class RunRecorder {
@@ -63,7 +50,7 @@ export class RunRecorder {
     return this.guarded(async () => {
       this.recorder = new Recorder(this.home, folder);
       this.base = baseAt(this.run.session.tree, this.run.at);
-      const [seen] = await Promise.all([this.look({ isInTurn: false }), this.run.isAside || this.enrol()]);
+      const [seen] = await Promise.all([this.look({ isInTurn: false }), this.run.isInCopy || this.enrol()]);
       // What git can no longer give says nothing of what the user did.
       const changes = seen.changes.filter(({ before }) => before !== UNKNOWN);
       const ownerOf = ({ path }: FileChange): 'user' | 'others' =>
@@ -140,7 +127,7 @@ export class RunRecorder {
       await this.run.session.append({ ...entry, listing: {}, changes: [] }).catch(() => undefined);
     }
     this.callOffWatchdog();
-    if (!this.run.isAside) await this.activity.removeWorker(this.key).catch(() => undefined);
+    if (!this.run.isInCopy) await this.activity.removeWorker(this.key).catch(() => undefined);
     if (failure)
       return this.hasWritten
         ? { text: `What this turn changed in the folder was not recorded: ${failure}.` }
@@ -253,7 +240,7 @@ export class RunRecorder {
 
   private async noteBusy(since: number | undefined): Promise<void> {
     this.busySince = since;
-    if (!this.run.isAside)
+    if (!this.run.isInCopy)
       await this.activity.noteWorker(this.key, { path: this.recorder.root, pid: process.pid, since });
   }
 }

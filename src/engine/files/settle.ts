@@ -1,17 +1,17 @@
 // A run that was killed has no last snapshot. It gets one when its session is next opened.
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
+import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { attemptOf } from '../../tree/attempts';
 import type { FileChange } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { nodesOf } from '../../tree/turns';
 import { Activity } from '../../workspace/snapshot/activity';
-import { TICK_MS } from '../../workspace/snapshot/compare';
-import { Recorder } from '../../workspace/snapshot/recorder';
-import type { Session } from '../../sessions/session';
-import { needsSnapshot,NOTICE_MS } from './run-recorder';
+import { needsSnapshot } from '../../workspace/snapshot/calls';
+import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
 import { baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
+import { Recorder } from '../../workspace/snapshot/recorder';
 
 const CUT_OFF =
   'This run was cut off, so its last changes were worked out afterwards, from the times of the files.';

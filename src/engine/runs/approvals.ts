@@ -1,5 +1,4 @@
 import type { ApprovalRequest } from '../../agents/shown';
-import type { WindowState } from '../../editor/window/window-state';
 import type { Run } from './run';
 
 export type Decision = 'once' | 'session' | 'deny';
@@ -11,11 +10,17 @@ export interface Approval extends ApprovalRequest {
   signal: AbortSignal;
 }
 
+/** By session: the kinds of request that need no approval. Never in a journal, which anyone may write. */
+export interface Allowed {
+  get(sessionId: string): string[] | undefined;
+  set(sessionId: string, kinds: string[]): unknown;
+}
+
 /** The questions that runs are waiting on. Any surface may answer one. */
 export class Approvals {
   private readonly open = new Map<string, { approval: Approval; settle(isAllowed: boolean): void }>();
 
-  constructor(private readonly state: WindowState) {}
+  constructor(private readonly allowed: Allowed = new Map()) {}
 
   get waiting(): Approval[] {
     return [...this.open.values()].map(({ approval }) => approval);
@@ -25,7 +30,7 @@ export class Approvals {
   async ask(run: Run, request: ApprovalRequest, show: (approval: Approval) => void): Promise<boolean> {
     const { session, signal } = run;
     signal.throwIfAborted();
-    if (this.state.values.allowed[session.id]?.includes(request.kind)) return true;
+    if (this.allowed.get(session.id)?.includes(request.kind)) return true;
 
     const answered = new AbortController();
     const approval = { ...request, id: crypto.randomUUID(), run, signal: answered.signal };
@@ -49,12 +54,8 @@ export class Approvals {
     const waiting = this.open.get(id);
     if (!waiting) return false;
     const { kind, run } = waiting.approval;
-    if (decision === 'session') {
-      const { allowed } = this.state.values;
-      this.state.update({
-        allowed: { ...allowed, [run.session.id]: [...(allowed[run.session.id] ?? []), kind] },
-      });
-    }
+    const { id: sessionId } = run.session;
+    if (decision === 'session') this.allowed.set(sessionId, [...(this.allowed.get(sessionId) ?? []), kind]);
     this.open.delete(id);
     waiting.settle(decision !== 'deny');
     run.session.changes.fire();

@@ -1,10 +1,9 @@
 import type { AgentEvent, ReplyEnd } from '../../agents/agent';
 import type { Piece, PlanStep } from '../../agents/shown';
-import type { Attachment, Body, FileChange } from '../../tree/entries';
-import { reversed } from '../../tree/file-change';
 import { streamedBy } from '../../ingest/join/run-turn';
 import type { ActiveRun, NewEntry, Session } from '../../sessions/session';
-import { rememberedOf } from './remembered';
+import type { Attachment, Body, FileChange } from '../../tree/entries';
+import { reversed } from '../../tree/file-change';
 import { StreamingReply } from './streaming-reply';
 
 type Unparented<T> = T extends unknown ? Omit<T, 'parentId'> : never;
@@ -38,7 +37,7 @@ export class Run implements ActiveRun {
     /** The entry that the next one will follow. */
     public at: string | null,
     private readonly onEnd: () => Promise<void>,
-    readonly isAside = false,
+    readonly isInCopy = false,
   ) {
     this.ended = new Promise((resolve) => (this.markEnded = resolve));
     session.runs.add(this);
@@ -102,7 +101,7 @@ export class Run implements ActiveRun {
       case 'branch_summary':
         return this.append({ type: event.type, fromId: event.fromId, body: { text: event.text } });
       case 'context':
-        rememberedOf(this.session).contexts.set(this.turnId, { tokens: event.tokens, window: event.window });
+        this.session.contextUse.set(this.turnId, { tokens: event.tokens, window: event.window });
         return undefined;
       case 'plan':
         this.plan = event.steps;
@@ -177,7 +176,7 @@ export class Run implements ActiveRun {
   }
 
   private write(entry: Unparented<NewEntry>): Promise<string> {
-    return this.session.append({ ...entry, parentId: this.at, aside: this.isAside || undefined });
+    return this.session.append({ ...entry, parentId: this.at, aside: this.isInCopy || undefined });
   }
 
   private async announce(): Promise<void> {

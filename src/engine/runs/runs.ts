@@ -1,15 +1,14 @@
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { TooLongError } from '../../agents/errors';
-import { causeOf } from '../../tree/errors';
-import { pathOf } from '../context-window/path';
-import type { RunRecorder } from '../files/run-recorder';
 import { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
+import { causeOf } from '../../tree/errors';
+import type { RunRecorder } from '../files/run-recorder';
+import { pathOf } from '../model-context/path';
 import type { Approval, Approvals } from './approvals';
-import type { RunHanding } from './handing';
-import { isNews } from './remembered';
 import { type Mishap, Run } from './run';
+import type { RunSessionLink } from './session-link';
 
 /** What a surface hears of a run while it goes on. */
 export type RunUpdate = AgentEvent | { type: 'approval'; approval: Approval };
@@ -18,7 +17,7 @@ export interface Assignment {
   agent: Agent;
   goal: Goal;
   folder: Folder | undefined;
-  isAside?: boolean;
+  isInCopy?: boolean;
   /** Writes the entries that come before the agent's. If that fails, the agent is never called. */
   open?(run: Run): Promise<void>;
   /** Files that other turns and restores have changed since the path last saw them. */
@@ -36,9 +35,10 @@ export interface RunEnd {
   notices: string[];
 }
 
-/** The runs of one window, in its current session or in others. */
+/** The runs of this process, in all sessions. */
 export class Runs {
   readonly all = new Set<Run>();
+  /** Fires when a run begins or ends. */
   readonly changes = new Changes();
 
   constructor(
@@ -50,15 +50,15 @@ export class Runs {
     return [...this.all].filter((run) => run.session === session);
   }
 
-  /** The session stays open and locked until the run has ended, wherever the window goes. */
-  async begin(session: Session, at: string | null, isAside = false): Promise<Run> {
+  /** The session stays open and locked until the run has ended, whoever else closes it. */
+  async begin(session: Session, at: string | null, isInCopy = false): Promise<Run> {
     await this.store.open(session.id);
     const onEnd = (): Promise<void> => {
       this.all.delete(run);
       this.changes.fire();
       return this.store.close(session);
     };
-    const run = new Run(session, at, onEnd, isAside);
+    const run = new Run(session, at, onEnd, isInCopy);
     this.all.add(run);
     this.changes.fire();
     return run;
@@ -70,7 +70,7 @@ export class Runs {
     at: string | null,
     assignment: Assignment,
   ): Promise<{ run: Run; ending: Promise<RunEnd> }> {
-    const run = await this.begin(session, at, assignment.isAside);
+    const run = await this.begin(session, at, assignment.isInCopy);
     run.agentName = assignment.agent.name;
     run.program = assignment.agent.program;
     try {
@@ -95,7 +95,7 @@ export class Runs {
     const notices: string[] = [];
     // Until it has been made, a summary leaves nothing behind, not even its failure.
     let isAnswering = goal.type === 'answer';
-    let handing: RunHanding | undefined;
+    let link: RunSessionLink | undefined;
     let recorder: RunRecorder | undefined;
     const record = async (): Promise<void> => {
       if (recorder || folder?.standing !== 'own') return;
@@ -104,11 +104,11 @@ export class Runs {
       await (assignment.prepare?.(run, recorder) ?? recorder.start(folder.root, assignment.stale));
     };
     try {
-      const [{ RunHanding }] = await Promise.all([import('./handing'), isAnswering && record()]);
-      handing = new RunHanding(this.store, run, folder?.root ?? '');
+      const [{ RunSessionLink }] = await Promise.all([import('./session-link'), isAnswering && record()]);
+      link = new RunSessionLink(this.store, run, folder?.root ?? '');
       const events = agent.work({
         goal,
-        handing,
+        link,
         folder,
         path: pathOf(run.session, () => run.at),
         signal: run.signal,
@@ -120,7 +120,7 @@ export class Runs {
       });
       for await (const event of events) {
         await run.record(event, agent.name);
-        if (event.type === 'notice' && isNews(run.session, event.topic)) notices.push(event.text);
+        if (event.type === 'notice' && run.session.isNews(event.topic)) notices.push(event.text);
         isAnswering ||= event.type === 'text' || event.type === 'reply';
         onUpdate?.(event);
         await recorder?.hear(event);
@@ -137,9 +137,9 @@ export class Runs {
       if (isAnswering) await run.reply(agent.name, mishap).catch(() => undefined);
       return isStopped ? { status: 'stopped', notices } : { status: 'failed', error, notices };
     } finally {
-      const [settled, recorded] = [await handing?.settle(), await recorder?.end()];
-      const isNew = recorded && isNews(run.session, recorded.topic);
-      const warnings = [settled, isNew ? recorded.text : undefined, await handing?.deriveSteps()];
+      const [settled, recorded] = [await link?.settle(), await recorder?.end()];
+      const isNew = recorded && run.session.isNews(recorded.topic);
+      const warnings = [settled, isNew ? recorded.text : undefined, await link?.deriveSteps()];
       notices.push(...warnings.filter((warning) => warning !== undefined));
     }
   }

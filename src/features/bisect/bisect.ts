@@ -1,23 +1,28 @@
 // Bisecting a path in one scratch copy.
-import { type Bisected, Bisection, type Candidate, candidatesOn } from './bisection';
+import { runCheck } from '../../engine/copies/check';
+import { Checkout, type CopyJob, setUp } from '../../engine/copies/job';
+import type { Run } from '../../engine/runs/run';
 import { CoppiceError } from '../../tree/errors';
 import { historyOf } from '../../tree/file-history';
 import { snapshotAtStage } from '../../tree/files-at';
 import type { Snapshot } from '../../tree/listing';
 import { previewOf } from '../../tree/text';
 import { describeEnding } from '../../workspace/shell';
-import type { Run } from '../../engine/runs/run';
-import { nameOf, rangeOf } from '../../api/wording/bisect';
-import { runCheck } from '../../engine/copies/check';
-import { Checkout, setUp, type Site } from '../../engine/copies/site';
+import { type Bisected, Bisection, type Candidate, candidatesOn } from './bisection';
+import { nameOf, rangeOf } from './finding';
 
 /** The run stands at the turn that is being checked, so the tree shows where that is. */
-export async function bisect(site: Site, run: Run, end: string | null, command: string): Promise<Bisected> {
-  const { session, copy, recipe, signal } = site;
+export async function bisectIn(
+  job: CopyJob,
+  run: Run,
+  end: string | null,
+  command: string,
+): Promise<Bisected> {
+  const { session, copy, recipe, signal } = job;
   const { tree } = session;
-  site.report('Copying the workspace');
+  job.report('Copying the workspace');
   await copy.fill((recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), signal);
-  const checkout = await Checkout.of(site);
+  const checkout = await Checkout.of(job);
   const { contents, original } = checkout;
   const atEnd = await checkout.snapshotFor({ at: end, way: 'exactly' });
   const since = end === tree.leafId ? await contents.changesBetween(atEnd, original).catch(() => []) : [];
@@ -48,11 +53,11 @@ export async function bisect(site: Site, run: Run, end: string | null, command: 
         next.verdict = 'unknown';
         continue;
       }
-      if (!isSetUp) await setUpOnce(site, checkout);
+      if (!isSetUp) await setUpOnce(job, checkout);
       isSetUp = true;
-      site.report(`Checking ${nameOf(next)}. Still in question: ${rangeOf(bisection.suspects)}.`);
+      job.report(`Checking ${nameOf(next)}. Still in question: ${rangeOf(bisection.suspects)}.`);
       const isTurnsOwn = next.by === 'turn' && carried.length === 0;
-      const { verdict, ...ran } = await runCheck(site, command, isTurnsOwn ? run.at : null);
+      const { verdict, ...ran } = await runCheck(job, command, isTurnsOwn ? run.at : null);
       signal.throwIfAborted();
       runs++;
       // One that something else killed has not passed.
@@ -80,10 +85,10 @@ function ifLost(error: unknown): undefined {
   if (!(error instanceof CoppiceError)) throw error;
 }
 
-async function setUpOnce(site: Site, checkout: Checkout): Promise<void> {
-  if (!site.recipe.setUp) return;
+async function setUpOnce(job: CopyJob, checkout: Checkout): Promise<void> {
+  if (!job.recipe.setUp) return;
   const before = await checkout.look();
-  await setUp(site);
+  await setUp(job);
   const made = await checkout.contents.changesBetween(before, await checkout.look());
   for (const { path } of made.filter(({ before }) => before === null)) checkout.spared.add(path);
 }

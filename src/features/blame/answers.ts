@@ -1,8 +1,8 @@
 // One question about a file, put to each session that is near it.
-import { causeOf } from '../../tree/errors';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { stampOf } from '../../ingest/found/sources';
 import type { ReadOptions } from '../../ingest/import/incoming';
-import { stampOf } from '../search/sources';
+import { causeOf } from '../../tree/errors';
 import { type View, viewsOf } from './candidates';
 
 const MOST_FILES_REMEMBERED = 16;

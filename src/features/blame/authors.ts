@@ -1,14 +1,14 @@
 // The turns of one session that changed a file, each with what it wrote.
 import { resolve } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import type { SessionFacts, TurnLink } from '../search/index/ranking';
+import type { SessionFacts, TurnLink } from '../../ingest/found/sources';
+import type { Session } from '../../sessions/session';
 import type { FileChange } from '../../tree/entries';
 import { statusOf } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import { netChanges } from '../../tree/files';
 import { previewOfTurn } from '../../tree/summary';
 import { nodesOf, pathTo, type Turn } from '../../tree/turns';
-import type { Session } from '../../sessions/session';
 import type { View } from './candidates';
 import { declaredIn, originOf, plainSourceOf } from './turn-renames';
 import { type Written, writtenBy } from './written';

@@ -2,21 +2,20 @@
 import { dirname } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
-import { causeOf } from '../../tree/errors';
-import { type Departure, GitRenames } from './git-renames';
-import { linesOf } from './lines';
-import { survivors } from './writing';
-import { repositoryAround } from '../../workspace/git/layout';
-import { real } from '../../workspace/paths';
 import { listEverySession } from '../../ingest/found/every-session';
+import { factsOf } from '../../ingest/found/sources';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import type { SessionStore } from '../../sessions/session-store';
-import { factsOf } from '../search/sources';
+import { causeOf } from '../../tree/errors';
+import { repositoryAround } from '../../workspace/git/layout';
+import { real } from '../../workspace/paths';
 import { Answers, type Inquiry } from './answers';
 import { type Author, type Touch, touchesIn } from './authors';
 import { clueTo } from './candidates';
-import { withFiles } from './derived-copy';
+import { withFiles } from './derived-session';
+import { type Departure, GitRenames } from './git-renames';
 import { touchesOf } from './lineage';
+import { linesOf } from './lines';
 import {
   clueToGone,
   type GoneFile,
@@ -25,6 +24,7 @@ import {
   likeliestSource,
   linesIn,
 } from './moved-by-hand';
+import { survivors } from './writing';
 
 export type { Author };
 

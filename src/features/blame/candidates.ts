@@ -1,13 +1,13 @@
 // The sessions that may have changed a file, told without reading any of them whole.
 import { createReadStream } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { isCommandTool } from '../../ingest/derive/frontier';
+import { twinsOf } from '../../ingest/found/project';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';
 import type { SessionTree } from '../../tree/tree';
 import { repositoryAround } from '../../workspace/git/layout';
 import { pathWithin, real } from '../../workspace/paths';
-import { isCommandTool } from '../../ingest/derive/frontier';
-import { twinsOf } from '../../ingest/found/project';
 
 /** A subagent's edits are in a file of its own. */
 const DELEGATES = ['"agentId"', '"spawn_agent"'];

@@ -1,19 +1,19 @@
 // A name is not a file: it may be left, and taken by another. This follows each turn's work through what came after.
 import { existsSync } from 'node:fs';
-import type { Departure } from './git-renames';
 import type { Author, Touch } from './authors';
+import type { Departure } from './git-renames';
 
 /** Some agents give all the turns of a session one time. */
-type Moment = Pick<Author, 'time' | 'turn'>;
+type When = Pick<Author, 'time' | 'turn'>;
 
-interface Move extends Moment, Pick<Departure, 'from' | 'to'> {
+interface Move extends When, Pick<Departure, 'from' | 'to'> {
   /** What one turn renames, it renames all at once. */
   turnId?: string;
   /** The file may also have lived on under the old name. */
   isFork?: boolean;
 }
 
-const inOrder = (a: Moment, b: Moment): number => (a.time === b.time ? a.turn - b.turn : a.time - b.time);
+const inOrder = (a: When, b: When): number => (a.time === b.time ? a.turn - b.turn : a.time - b.time);
 
 /** The touches that were made to the file which is now at a path, whatever it was called then. */
 export function touchesOf(file: string, touches: Touch[], departures: Departure[]): Touch[] {
@@ -46,11 +46,11 @@ function namesAfter({ file, status, author }: Touch, moves: Move[]): Set<string>
 /** Git knows only between which commits a file left. It had gone once a turn made another, or used the new name. */
 function dated(departures: Departure[], touches: Touch[]): Move[] {
   const kept = touches.filter(({ author }) => !author.isAbandoned);
-  let next: Moment = { time: Infinity, turn: 0 };
+  let next: When = { time: Infinity, turn: 0 };
   const newestFirst = departures.toReversed().map(({ from, to, earliest, latest }) => {
     const since = kept.filter(({ author }) => author.time > earliest);
     const remade = since.filter(({ file, status }) => file === from && status === 'added');
-    const bounds: Moment[] = [
+    const bounds: When[] = [
       ...remade.map(({ author }) => ({ time: author.time, turn: author.turn - 1 })),
       ...since.filter(({ file }) => file === to).map(({ author }) => author),
     ];

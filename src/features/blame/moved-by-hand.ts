@@ -1,15 +1,15 @@
 // A plain `mv` leaves no record: one file is gone, and another with its lines is new to git.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { netChanges } from '../../tree/files';
-import { pathTo } from '../../tree/turns';
-import { ALIKE_ENOUGH, likeness, linesOf } from './lines';
-import { pathWithin } from '../../workspace/paths';
 import { Commits } from '../../ingest/derive/commits';
 import { fileNow } from '../../ingest/derive/disk';
 import { SafeGit } from '../../ingest/derive/safe-git';
 import type { Session } from '../../sessions/session';
+import { netChanges } from '../../tree/files';
+import { pathTo } from '../../tree/turns';
+import { pathWithin } from '../../workspace/paths';
 import type { Clue } from './candidates';
+import { ALIKE_ENOUGH, likeness, linesOf } from './lines';
 import { textOf } from './turn-renames';
 
 /** Past this, only files of the same name are compared. */

@@ -1,9 +1,9 @@
 // Which files a turn renamed. Most changes tell only of a file that goes and a file that comes.
 import type { Blobs } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
-import { type Content,UNKNOWN } from '../../tree/file-change';
-import { ALIKE_ENOUGH, likeness, linesOf } from './lines';
+import { type Content, UNKNOWN } from '../../tree/file-change';
 import { isBinary } from '../../workspace/merge/file';
+import { ALIKE_ENOUGH, likeness, linesOf } from './lines';
 
 /** By each new path, the one that the file had as the turn began. */
 type Declared = ReadonlyMap<string, string>;
@@ -15,7 +15,7 @@ export function declaredIn(steps: FileChange[]): Declared {
   return sources;
 }
 
-export interface Origin {
+export interface RenameSource {
   source: FileChange;
   /** Otherwise it is only the likest of the files that went, and some lines may have come from it. */
   isRename: boolean;
@@ -27,7 +27,7 @@ export async function originOf(
   changes: FileChange[],
   declared: Declared,
   blobs: Blobs,
-): Promise<Origin | undefined> {
+): Promise<RenameSource | undefined> {
   const plain = plainSourceOf(change, changes, declared);
   if (plain) return { source: plain, isRename: true };
   const gone = changes.filter(({ after }) => after === null);

@@ -1,11 +1,11 @@
 // What one turn wrote in one file.
+import { ONLY_NAMED } from '../../ingest/derive/change';
 import type { Blobs } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
-import { isExact,UNKNOWN } from '../../tree/file-change';
+import { isExact, UNKNOWN } from '../../tree/file-change';
 import type { Difference } from '../../tree/files';
-import { type Writing, writingBetween, writingsIn } from './writing';
-import { ONLY_NAMED } from '../../ingest/derive/change';
 import { textOf } from './turn-renames';
+import { type Writing, writingBetween, writingsIn } from './writing';
 
 export interface Written {
   writings: Writing[];

@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
 import { UNREADABLE_TITLE } from '../../store/catalog';
 import { collectGarbage } from '../../store/collect';
@@ -8,7 +9,6 @@ import { LostBlobs } from '../../store/lost-blobs';
 import { repairJournal } from '../../store/repair';
 import { causeAt, causeOf, errorCode } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
-import type { SessionStore } from '../../sessions/session-store';
 
 export interface Finding {
   id: string;

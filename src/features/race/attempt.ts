@@ -1,21 +1,20 @@
 // One attempt: an agent's run in a scratch copy, and then the check.
 import type { Agent } from '../../agents/agent';
-import { attemptOf } from '../../tree/attempts';
-import type { Attempt } from '../../tree/entries';
-import { isExact } from '../../tree/file-change';
-import { ScratchCopy } from '../../workspace/copies/scratch-copy';
-import type { Scope } from '../../engine/commands/scope';
+import type { SessionContext } from '../../engine/command';
+import { runCheck } from '../../engine/copies/check';
+import { turnKey } from '../../engine/copies/copies';
+import { type CopyJob, fillCopy } from '../../engine/copies/job';
+import type { Recipe } from '../../engine/copies/recipe';
 import { changesIn } from '../../engine/files/changes';
 import { noticeOfFolder } from '../../engine/files/left-behind';
-import type { Session } from '../../sessions/session';
 import { filesOfPrompt, parentOfPrompt, type PromptPlace } from '../../engine/runs/prompt-place';
 import type { Run } from '../../engine/runs/run';
 import type { RunEnd } from '../../engine/runs/runs';
-import type { Draft } from '../../api/draft';
-import { runCheck } from '../../engine/copies/check';
-import { turnKey } from '../../engine/copies/copies';
-import type { Recipe } from '../../engine/copies/recipe';
-import { fillCopy, type Site } from '../../engine/copies/site';
+import { attemptOf } from '../../tree/attempts';
+import type { Draft } from '../../tree/draft';
+import type { Attempt } from '../../tree/entries';
+import { isExact } from '../../tree/file-change';
+import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 
 export interface Entrant extends Omit<Attempt, 'folder'> {
   answerer: Agent;
@@ -27,15 +26,14 @@ export interface Entrant extends Omit<Attempt, 'folder'> {
 }
 
 export async function startAttempt(
-  { store, runs, copies, origin }: Scope,
-  session: Session,
+  { engine: { store, runs, copies }, session, caller }: SessionContext,
   { answerer, draft, place, recipe, source, ...attempt }: Entrant,
 ): Promise<{ run: Run; ending: Promise<RunEnd> }> {
   const at = parentOfPrompt(place);
   const turn = session.tree.turn(at);
   const waiting = turn?.last.head.id === at ? copies.take(turnKey(session.id, turn.id)) : undefined;
   const copy = waiting ?? (await ScratchCopy.reserve(store.home, source));
-  const siteOf = (run: Run): Site => ({
+  const jobOf = (run: Run): CopyJob => ({
     store,
     session,
     copy,
@@ -50,8 +48,8 @@ export async function startAttempt(
     agent: answerer,
     goal: { type: 'answer' },
     folder: { root: copy.root, standing: 'own' },
-    isAside: true,
-    onUpdate: origin.onUpdate,
+    isInCopy: true,
+    onUpdate: caller.onUpdate,
 
     open: (run) =>
       run.append({
@@ -72,7 +70,7 @@ export async function startAttempt(
         if (isAtCurrent) await recorder.start(source);
         const way = attemptOf(turn) && attemptOf(turn)?.raceId === attempt.raceId ? 'exactly' : 'merged';
         await fillCopy(
-          siteOf(run),
+          jobOf(run),
           isAtCurrent && way === 'merged' ? undefined : { at: filesOfPrompt(place), way },
         );
         await copy.seal();
@@ -90,7 +88,7 @@ export async function startAttempt(
         if (isDisposable) await copy.unseal();
         if (recipe.check?.trim() && status === 'done' && !run.signal.aborted) {
           run.report(`Checking: ${recipe.check}`);
-          await runCheck(siteOf(run), recipe.check, run.at);
+          await runCheck(jobOf(run), recipe.check, run.at);
         }
       } finally {
         copies.park(turnKey(session.id, run.turnId), copy);

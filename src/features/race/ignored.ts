@@ -1,6 +1,8 @@
 // What an attempt wrote that git ignores. No snapshot has it, so it goes with the copy.
 import { isAbsolute } from 'node:path';
+import type { FileReport } from '../../engine/files/report';
 import { editedBy } from '../../formats/common/tool-calls';
+import type { Session } from '../../sessions/session';
 import { attemptOf } from '../../tree/attempts';
 import { historyOf } from '../../tree/file-history';
 import { effectsOf, snapshotsIn } from '../../tree/files';
@@ -8,20 +10,17 @@ import { lastSnapshotOn, snapshotOf } from '../../tree/files-at';
 import { isSkipped } from '../../tree/listing';
 import type { Node } from '../../tree/turns';
 import { pathWithin } from '../../workspace/paths';
-import { someOf } from '../../api/wording/sessions';
-import type { FileReport } from '../../engine/files/report';
-import type { Session } from '../../sessions/session';
 
 /** A file that an edit tool wrote is reported. What commands left, such as a build, is only mentioned. */
 export async function ignoredOf(
   session: Session,
   entered: Node[],
-): Promise<{ reports: FileReport[]; said: string }> {
+): Promise<{ reports: FileReport[]; paths: string[] }> {
   const { tree } = session;
   const nodes = entered.filter(({ turn }) => attemptOf(turn));
   const history = historyOf(tree);
   const snapshot = snapshotOf(history, lastSnapshotOn(history, nodes.at(-1)));
-  if (!snapshot) return { reports: [], said: '' };
+  if (!snapshot) return { reports: [], paths: [] };
 
   const edited = (await session.read(nodes.filter(({ type }) => type === 'reply'))).flatMap(
     ({ id, body }) => {
@@ -44,9 +43,6 @@ export async function ignoredOf(
       result: 'unknown',
       cause: 'git ignores it, so it was not brought',
     })),
-    said:
-      all.length > 0
-        ? `Not brought, as git ignores ${all.length === 1 ? 'it' : 'them'}: ${someOf(all)}.`
-        : '',
+    paths: all,
   };
 }

@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { SessionStore } from '../../sessions/session-store';
 import { type Blobs, StoredBlobs } from '../../store/blobs';
 import { encode } from '../../store/line-codec';
 import type { Entry } from '../../tree/entries';
 import { OWN_TOOL_PREFIX } from '../../tree/files';
 import { storedPreview } from '../../tree/text';
-import type { SessionStore } from '../../sessions/session-store';
 import { CHECK, CURRENT, FIRST_FILES, type SampleTurn, TURNS } from './sample-script';
 
 /** The second is for a store whose `sample` has no folder. That one stays, with what the user did to it. */

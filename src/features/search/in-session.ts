@@ -1,10 +1,10 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
+import type { Session } from '../../sessions/session';
+import { Pace } from '../../store/pace';
+import type { Node, Turn } from '../../tree/turns';
 import { textOf } from './index/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from './index/matching';
 import { parseQuery, type Query, type Term } from './index/query';
-import { Pace } from '../../store/pace';
-import type { Node, Turn } from '../../tree/turns';
-import type { Session } from '../../sessions/session';
 
 export interface Match {
   /** The turn's entry that matches best. */

@@ -1,12 +1,12 @@
 // Brings the index up to date with the sessions.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SearchIndex } from './index/search-index';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { factsOf, stampOf } from '../../ingest/found/sources';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
-import type { KnownSession } from '../../ingest/found/every-session';
+import type { SearchIndex } from './index/search-index';
 import { readPassages } from './reading';
-import { factsOf, stampOf } from './sources';
 
 const LOCK_POLL_MS = 200;
 

@@ -1,14 +1,14 @@
 // A session's passages, a few at a time, so that its size does not count against memory.
-import { type Passage, passagesOf } from './index/passages';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { fileAhead } from '../../ingest/found/sources';
+import { readForeign } from '../../ingest/import/incoming';
 import type { Blobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
 import { type ConversationEntry, type Entry, isConversation } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { SessionTree } from '../../tree/tree';
-import type { KnownSession } from '../../ingest/found/every-session';
-import { readForeign } from '../../ingest/import/incoming';
-import { fileAhead } from './sources';
+import { type Passage, passagesOf } from './index/passages';
 
 const NO_BLOBS: Blobs = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
 

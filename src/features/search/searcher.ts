@@ -2,21 +2,21 @@
 import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
+import { type KnownSession, listEverySession } from '../../ingest/found/every-session';
+import { twinsOf } from '../../ingest/found/project';
+import { factsOf } from '../../ingest/found/sources';
+import type { SessionStore } from '../../sessions/session-store';
+import { causeOf } from '../../tree/errors';
 import type { Query } from './index/query';
 import { BestHits, type Hit, isWanted, judge } from './index/ranking';
 import { SearchIndex } from './index/search-index';
 import { findSqlite } from './index/sqlite';
-import { causeOf } from '../../tree/errors';
-import { type KnownSession, listEverySession } from '../../ingest/found/every-session';
-import { twinsOf } from '../../ingest/found/project';
-import type { SessionStore } from '../../sessions/session-store';
 import { type Progress, updateIndex } from './indexing';
 import { readPassages } from './reading';
-import { factsOf } from './sources';
 
 const SHOW_EVERY_MS = 700;
 /** An update with little to do ends within this, and then the first results are the last. */
-const PATIENCE_MS = 30;
+const WAIT_MS = 30;
 
 export interface Results {
   hits: Hit[];
@@ -54,7 +54,7 @@ export class Searcher {
   /** The results so far, again and again. The last has no `progress`. */
   async *search(typed: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
     const query = await withTwins(typed);
-    for (let wait = PATIENCE_MS; this.open && !signal?.aborted; wait = SHOW_EVERY_MS) {
+    for (let wait = WAIT_MS; this.open && !signal?.aborted; wait = SHOW_EVERY_MS) {
       if (this.progress) await Promise.race([this.updating, sleep(wait, undefined, { ref: false })]);
       const hits = this.lookUp(query, limit);
       if (!hits) continue;

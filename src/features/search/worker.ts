@@ -1,9 +1,9 @@
 // The editor's searches run on this thread, since SQLite blocks the one that calls it.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Surroundings } from '../../formats/reader';
-import type { Query } from './index/query';
-import { Home } from '../../store/home';
 import { SessionStore } from '../../sessions/session-store';
+import { Home } from '../../store/home';
+import type { Query } from './index/query';
 import { type Results, Searcher } from './searcher';
 
 export type Request =

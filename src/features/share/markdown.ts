@@ -1,10 +1,10 @@
+import { countLines } from '../../engine/files/line-counts';
 import { describeOmissions, type FileLine, writeMarkdown } from '../../formats/markdown';
+import type { Session } from '../../sessions/session';
 import { relativeTo } from '../../tree/calls';
 import { statusOf } from '../../tree/file-change';
 import { netChanges, pathsChangedIn } from '../../tree/files';
 import { type Node, pathTo } from '../../tree/turns';
-import { countLines } from '../../engine/files/line-counts';
-import type { Session } from '../../sessions/session';
 import type { Rendered } from './share';
 
 /** The branch that the copy's leaf ends. */

@@ -1,12 +1,11 @@
 // A session made ready for other people, and what they should not get to see.
+import { damageNotes } from '../../engine/export/damage-notes';
+import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
 import type { Entry } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
-import { damageNotes } from '../../engine/export/damage-notes';
-import type { Session } from '../../sessions/session';
-import { copyOf, entriesToShare, type Extent, textsIn } from './shared-tree';
 import type { Secret } from './detect/secret';
 import { fileNameFor } from './file-name';
 import { type Finding, homeFolders, Mask } from './mask';
@@ -15,6 +14,7 @@ import { LeftOut } from './private/leave-out';
 import { PrivateFiles } from './private/private-files';
 import { type FileText, secretFilesOf, valuesIn } from './private/secret-files';
 import { distinct, findSecrets } from './secrets';
+import { copyOf, entriesToShare, type Extent, textsIn } from './shared-tree';
 
 export interface Rendered {
   text: string;

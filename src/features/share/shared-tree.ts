@@ -1,4 +1,7 @@
 // What is shared is made from a copy in memory, masked before any of it is shortened, compared or formatted.
+import { handoversOf } from '../../engine/runs/answerer';
+import { Session } from '../../sessions/session';
+import { UnsavedSession } from '../../sessions/unsaved';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
 import { hashesIn } from '../../store/collect';
 import type { Home } from '../../store/home';
@@ -8,9 +11,6 @@ import { parseJson } from '../../tree/json';
 import { storedPreview } from '../../tree/text';
 import { pathTo } from '../../tree/turns';
 import { isBinary } from '../../workspace/merge/file';
-import { Session } from '../../sessions/session';
-import { UnimportedSession } from '../../sessions/unimported';
-import { handoversOf } from '../../engine/runs/answerer';
 
 export interface Extent {
   /** Where the reader starts, and where the one branch ends. */
@@ -75,7 +75,7 @@ export async function* textsIn(entries: Entry[], blobs: Blobs): AsyncGenerator<s
 export function copyOf(home: Home, session: Session, entries: Entry[], change: Change): Session {
   const { header, blobs } = session;
   const workspace = header.workspace && change(header.workspace);
-  const copy = new UnimportedSession({ ...header, workspace }, 'coppice', new ChangedBlobs(blobs, change));
+  const copy = new UnsavedSession({ ...header, workspace }, new ChangedBlobs(blobs, change));
   copy.addAll(
     entries.map((entry) => {
       const made = changed(entry, change);

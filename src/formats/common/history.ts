@@ -1,7 +1,7 @@
 import type { ImportEvent } from '../reader';
 import { Thread } from './thread';
 
-interface Turn {
+interface LoggedTurn {
   /** Tells the turn when it is stated again, since it may come under a new id. */
   likeness: string;
   before: string | null;
@@ -11,7 +11,7 @@ interface Turn {
 /** The turns in force, for logs that now and then state their whole history again. */
 export class History {
   readonly thread = new Thread();
-  private readonly turns: Turn[] = [];
+  private readonly turns: LoggedTurn[] = [];
   private compaction: { summary: string; firstKept: number } | undefined;
 
   *openTurn(likeness: string, ...record: Parameters<Thread['add']>): Generator<ImportEvent> {

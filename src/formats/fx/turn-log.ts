@@ -42,7 +42,7 @@ const turn = z.object({
   tool_call: maybe(call),
   terminal_reason: maybeText,
 });
-type Turn = z.infer<typeof turn>;
+type LoggedTurn = z.infer<typeof turn>;
 
 const compacted = z.object({ kind: z.literal('compacted_summary'), summary: text });
 const state = z.object({ history: items, context_history_start: z.number().catch(0) });
@@ -111,10 +111,10 @@ export async function* readTurnLog(file: SourceFile, lastCommitted = Infinity): 
   yield { type: 'leaf', id: history.thread.leafId };
 }
 
-const likenessOf = ({ user, assistant }: Turn): string => fingerprint(user.text, assistant);
+const likenessOf = ({ user, assistant }: LoggedTurn): string => fingerprint(user.text, assistant);
 
 function turnSteps(
-  { kind, user, assistant, execution, tool_call, terminal_reason }: Turn,
+  { kind, user, assistant, execution, tool_call, terminal_reason }: LoggedTurn,
   model?: string,
 ): Step[] {
   const reply = (text: string, calls: z.infer<typeof call>[]): Step & { type: 'reply' } => ({

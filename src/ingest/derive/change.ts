@@ -1,7 +1,7 @@
 // A solved edit as the journal has it.
 import { type Blobs, hashOf } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
-import { isExact,UNKNOWN } from '../../tree/file-change';
+import { isExact, UNKNOWN } from '../../tree/file-change';
 import { LIMITS } from '../../tree/limits';
 import { OVER_LIMIT } from '../../workspace/disk-reader';
 import type { State } from './chain';

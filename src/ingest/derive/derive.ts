@@ -1,12 +1,12 @@
 // A session's files, worked out from what its agent wrote down. Content is exact, a guess that says so, or unknown.
 import { posix } from 'node:path';
+import type { Session } from '../../sessions/session';
 import type { FileChange, HeadOf } from '../../tree/entries';
-import { isExact,UNKNOWN } from '../../tree/file-change';
+import { isExact, UNKNOWN } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import type { Node } from '../../tree/turns';
 import { pathWithin } from '../../workspace/paths';
 import { uniqueEntryId } from '../import/ids';
-import type { Session } from '../../sessions/session';
 import { changeOf } from './change';
 import { marksOf, tailToDerive } from './frontier';
 import { type Solution, solve, type SolvedEdit } from './solve';

@@ -3,9 +3,9 @@ import { type ShellReport, shellReportOf } from '../../formats/edits/claude-shel
 import type { AnsweredCall, Edit } from '../../formats/edits/edit';
 import { editsBy, mayWriteUnseen } from '../../formats/edits/edits';
 import { Calls, Transcript } from '../../formats/edits/transcript';
+import type { Session } from '../../sessions/session';
 import { mayHaveChangedAnything } from '../../tree/steps';
 import type { Node } from '../../tree/turns';
-import type { Session } from '../../sessions/session';
 import type { Tail } from './frontier';
 import { pathsFrom } from './paths';
 

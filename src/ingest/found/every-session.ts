@@ -1,13 +1,13 @@
 import { agentName } from '../../formats/agents';
 import type { FoundSession } from '../../formats/finder';
 import type { Surroundings } from '../../formats/reader';
+import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
+import type { SessionStore } from '../../sessions/session-store';
 import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { importedSessionId } from '../import/ids';
 import { noteHandBack } from '../import/source-notes';
 import { belongsTo } from '../join/owner';
-import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
-import type { SessionStore } from '../../sessions/session-store';
 import { Survey } from './survey';
 
 /** Its id is the same before and after it is kept. */
@@ -27,17 +27,17 @@ export interface KnownSession {
 export interface ListOptions {
   maxSessions?: number;
   /** See `Survey.sessions`. */
-  patienceMs?: number;
+  waitMs?: number;
 }
 
 /** Every session on the machine, newest first, each once. With no surroundings, those that are stored. */
 export async function listEverySession(
   store: SessionStore,
   surroundings: Surroundings | undefined,
-  { maxSessions = DEFAULT_MAX_SESSIONS, patienceMs }: ListOptions = {},
+  { maxSessions = DEFAULT_MAX_SESSIONS, waitMs }: ListOptions = {},
 ): Promise<KnownSession[]> {
   const known = new Map<string, KnownSession>();
-  const found = surroundings ? await Survey.of(store.home).sessions(surroundings, patienceMs) : [];
+  const found = surroundings ? await Survey.of(store.home).sessions(surroundings, waitMs) : [];
   for await (const stored of paced(await listSessions(store, maxSessions))) {
     const { id, title, agent, workspace, updatedAt } = stored;
     known.set(id, { id, title, agent, agentName: agent && agentName(agent), workspace, updatedAt, stored });

@@ -2,16 +2,16 @@
 import { utimes } from 'node:fs/promises';
 import type { FoundSession } from '../../formats/finder';
 import { stateOf } from '../../formats/source/file-state';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
 import { BusyError, NoSessionError } from '../../tree/errors';
-import { updateFiles } from '../update-files';
 import { followFile } from '../import/follow';
 import { importedSessionId } from '../import/ids';
 import { importFile } from '../import/import';
 import type { ReadOptions } from '../import/incoming';
 import { noteSource, sourceNoteOf } from '../import/source-notes';
 import { belongsTo } from '../join/owner';
-import type { Session } from '../../sessions/session';
-import type { SessionStore } from '../../sessions/session-store';
+import { updateFiles } from '../update-files';
 
 /** `held`: the window that has it open takes in what is new. `none`: it was deleted, or has no messages. */
 export type Keeping = 'added' | 'updated' | 'unchanged' | 'held' | 'none';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
-import { causeOf } from '../../tree/errors';
 import type { SessionStore } from '../../sessions/session-store';
+import { causeOf } from '../../tree/errors';
 import { syncUnlessBusy } from './sync';
 
 const SYNC_EVERY_MS = 15_000;

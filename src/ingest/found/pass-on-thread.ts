@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Surroundings } from '../../formats/reader';
+import type { SessionStore } from '../../sessions/session-store';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { ReadOptions } from '../import/incoming';
-import type { SessionStore } from '../../sessions/session-store';
 import type { SyncReport } from './tally';
 
 export interface Assignment {

@@ -60,10 +60,10 @@ export class Survey {
     return this.describing.size;
   }
 
-  /** After `patienceMs` it answers with what it has, and goes on looking for the next time. */
-  async sessions(surroundings: Surroundings, patienceMs?: number): Promise<FoundSession[]> {
+  /** After `waitMs` it answers with what it has, and goes on looking for the next time. */
+  async sessions(surroundings: Surroundings, waitMs?: number): Promise<FoundSession[]> {
     await this.loading;
-    const late = patienceMs === undefined ? [] : [sleep(patienceMs, undefined, { ref: false })];
+    const late = waitMs === undefined ? [] : [sleep(waitMs, undefined, { ref: false })];
     const seen = new Set<string>();
     const sessions = await findSessions(surroundings, async (file) => {
       seen.add(file.path);

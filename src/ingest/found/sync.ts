@@ -2,8 +2,8 @@ import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
-import { lockFile } from '../../store/file-lock';
 import type { SessionStore } from '../../sessions/session-store';
+import { lockFile } from '../../store/file-lock';
 import { Pass, type PassOptions } from './pass';
 import type { SyncReport } from './tally';
 

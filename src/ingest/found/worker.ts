@@ -1,7 +1,7 @@
 // A sync with much to import runs on this thread, whose owner holds the lock.
 import { parentPort, workerData } from 'node:worker_threads';
-import { Home } from '../../store/home';
 import { SessionStore } from '../../sessions/session-store';
+import { Home } from '../../store/home';
 import { Pass } from './pass';
 import type { Assignment, Reply } from './pass-on-thread';
 

@@ -1,6 +1,6 @@
-import { canJoin, join } from '../join/join';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
+import { canJoin, join } from '../join/join';
 import { importFile } from './import';
 import type { ForeignIncoming, ReadOptions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
 import { encodeAll } from '../../store/line-codec';
 import type { Header } from '../../tree/entries';
@@ -6,8 +8,6 @@ import { BusyError, causeOf, CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { canJoin, join } from '../join/join';
 import { belongsTo } from '../join/owner';
-import type { Session } from '../../sessions/session';
-import type { SessionStore } from '../../sessions/session-store';
 import { importedSessionId } from './ids';
 import { type Incoming, type NamedReadOptions, readSessions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';

@@ -1,8 +1,8 @@
 // What every way of taking a file into a stored session shares.
 import { formatOf } from '../../formats/agents';
+import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { encodeAll } from '../../store/line-codec';
-import type { Session } from '../../sessions/session';
 import { READERS_EDITION } from './foreign-conversation';
 import type { ForeignIncoming, Incoming } from './incoming';
 import { changesFromAgent, changesFromCopy } from './merge';

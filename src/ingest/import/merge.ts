@@ -2,13 +2,13 @@
 import { type Entry, isConversation, isKnown, type Link } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
 import { correctionOf, revision, stampIn, type Stored, withStored } from './corrections';
-import { Heirs } from './heirs';
 import type { ForeignIncoming } from './incoming';
+import { Successors } from './successors';
 
 /** From another agent's file: its new entries, and corrections to those that were read before. */
 export async function* changesFromAgent(stored: Stored, incoming: ForeignIncoming): AsyncGenerator<Entry> {
   const { tree } = stored;
-  const heirs = new Heirs();
+  const successors = new Successors();
   const isWanted = newsFor(tree);
   const closing: Entry[] = [];
   for await (const [entry, known] of withStored(stored, incoming.entries)) {
@@ -17,7 +17,7 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
       continue;
     }
     const { body, ...head } = entry;
-    heirs.add(head, known?.body.source ?? body.source);
+    successors.add(head, known?.body.source ?? body.source);
     const change = tree.isWithdrawn(entry.id)
       ? revision(tree, head, body)
       : known
@@ -25,7 +25,7 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
         : entry;
     if (change && isWanted(change)) yield change;
   }
-  for await (const [targetId, heirId] of incoming.anchor ? [] : heirs.of(stored, incoming.retractions)) {
+  for await (const [targetId, heirId] of incoming.anchor ? [] : successors.of(stored, incoming.retractions)) {
     yield { type: 'withdrawal', ...stampIn(tree), targetId, heirId };
   }
   yield* closing.filter(isWanted);

@@ -18,12 +18,11 @@ export class NotedSources {
     private readonly store: SessionStore,
     private readonly session: Session,
     private readonly onRead: (path: string) => Promise<void>,
-    /** A file that the user chose to follow. */
-    private readonly followed?: string,
   ) {}
 
   async catchUp(): Promise<void> {
-    const { store, session, followed } = this;
+    const { store, session } = this;
+    const followed = session.followedFile;
     const notes = await sourceNotes(store.home, session.id);
     const behind = notes
       .filter(({ path, reading }) => reading?.stamp !== stampOf(path))

@@ -1,44 +1,65 @@
 // Reading other agents' files without importing them.
 import { stateOf } from '../../formats/source/file-state';
+import type { SessionStore } from '../../sessions/session-store';
+import { UnsavedSession } from '../../sessions/unsaved';
 import { MemoryBlobs, StoredBlobs } from '../../store/blobs';
-import type { Entry } from '../../tree/entries';
+import type { Entry, Header } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
-import { Session } from '../../sessions/session';
-import type { SessionStore } from '../../sessions/session-store';
-import { UnimportedSession } from '../../sessions/unimported';
-import { isOwnFormat, readForeign, type ReadOptions } from './incoming';
+import type { Bookmark } from './bookmark';
+import { importFile } from './import';
+import { type ForeignIncoming, isOwnFormat, readForeign, type ReadOptions } from './incoming';
 import { changesFromAgent } from './merge';
 import { readTail } from './tail';
 
 /** Native records are most of a file's size. Past this they are not held, and files are known only by name. */
 const MOST_BYTES_HELD_WHOLE = 32 * 1024 * 1024;
 
-/** Reads one of another agent's sessions into memory, or catches an earlier reading up. Writes nothing. */
-export async function previewFile(
-  store: SessionStore,
-  path: string,
-  id: string,
-  options: ReadOptions,
-  earlier?: Session,
-): Promise<Session> {
-  const known = earlier?.source instanceof UnimportedSession ? earlier.source : undefined;
-  const blobs = known?.blobs ?? new MemoryBlobs(new StoredBlobs(store.home));
-  const tail = await readTail(path, known?.bookmark, blobs, options);
-  for await (const incoming of tail ? [tail] : readForeign(path, blobs, { ...options, only: id })) {
-    if (incoming.header.id !== id) continue;
-    const preview = known ?? new UnimportedSession(incoming.header, incoming.source, blobs);
-    if (!known) preview.lacksNative = (stateOf(path)?.bytes ?? 0) > MOST_BYTES_HELD_WHOLE;
-    const entries = preview.lacksNative ? withoutNative(incoming.entries) : incoming.entries;
-    const changes: Entry[] = [];
-    for await (const entry of changesFromAgent(preview, { ...incoming, entries })) changes.push(entry);
-    preview.addAll(changes);
-    preview.bookmark = await incoming.bookmark();
-    const session = earlier ?? new Session(store.home, store.holderName, preview);
-    session.importWarnings = incoming.warnings();
-    return session;
+/** Another agent's session, read into memory. Its first write imports it. */
+export class FollowedSession extends UnsavedSession {
+  private bookmark: Bookmark | undefined;
+
+  private constructor(
+    store: SessionStore,
+    header: Header,
+    private readonly path: string,
+    blobs: MemoryBlobs,
+  ) {
+    super(header, blobs, () => importFile(store, path, { only: header.id }));
+    this.lacksNative = (stateOf(path)?.bytes ?? 0) > MOST_BYTES_HELD_WHOLE;
   }
-  throw new CoppiceError(`${path} no longer holds that session.`);
+
+  static async read(
+    store: SessionStore,
+    path: string,
+    id: string,
+    options: ReadOptions,
+  ): Promise<FollowedSession> {
+    const blobs = new MemoryBlobs(new StoredBlobs(store.home));
+    for await (const incoming of readForeign(path, blobs, { ...options, only: id }))
+      if (incoming.header.id === id)
+        return await new FollowedSession(store, incoming.header, path, blobs).take(incoming);
+    throw new CoppiceError(`${path} no longer holds that session.`);
+  }
+
+  /** Takes in what its file has gained. */
+  async catchUp(): Promise<unknown> {
+    const { path, blobs, id } = this;
+    const tail = await readTail(path, this.bookmark, blobs, {});
+    for await (const incoming of tail ? [tail] : readForeign(path, blobs, { only: id }))
+      if (incoming.header.id === id) return await this.take(incoming);
+    throw new CoppiceError(`${path} no longer holds that session.`);
+  }
+
+  private async take(incoming: ForeignIncoming): Promise<this> {
+    const entries = this.lacksNative ? withoutNative(incoming.entries) : incoming.entries;
+    const changes: Entry[] = [];
+    for await (const entry of changesFromAgent(this, { ...incoming, entries })) changes.push(entry);
+    this.addAll(changes);
+    this.bookmark = await incoming.bookmark();
+    this.warnings = incoming.warnings();
+    return this;
+  }
 }
 
 async function* withoutNative(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {

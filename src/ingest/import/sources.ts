@@ -1,11 +1,11 @@
 // Imports from what is not one file.
 import { open, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import type { SessionStore } from '../../sessions/session-store';
 import { ensureFolder, fill, PRIVATE_FILE } from '../../store/durable';
 import { withScratchFile } from '../../store/scratch';
 import { causeOf, CoppiceError, NoSessionError } from '../../tree/errors';
 import { LIMITS, megabytes } from '../../tree/limits';
-import type { SessionStore } from '../../sessions/session-store';
 import { importFile, type ImportOptions, type ImportReport, PartialImportError } from './import';
 
 export interface FolderImport {

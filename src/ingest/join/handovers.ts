@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Session } from '../../sessions/session';
 import { ensureFolder, PRIVATE_FILE } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { type HeadOf, sessionId } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
 import { importedSessionId } from '../import/ids';
 import { ownersFolder } from '../import/source-folders';
-import type { Session } from '../../sessions/session';
 
 export type Handover = HeadOf<'handover'>;
 

@@ -1,5 +1,6 @@
 // One tree: what an agent does with a session that Coppice gave it belongs to that session.
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
 import type { ConversationEntry, Entry } from '../../tree/entries';
 import { NoSessionError } from '../../tree/errors';
@@ -7,7 +8,6 @@ import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
 import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
 import { type ForeignIncoming, readForeign } from '../import/incoming';
-import type { Session } from '../../sessions/session';
 import { oneLine } from './handed-path';
 import { type Handover, handoversIn } from './handovers';
 import { joinedId, placeEntries } from './placed';

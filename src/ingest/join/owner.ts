@@ -1,6 +1,6 @@
 import type { Mark } from '../../formats/reader';
-import { importedSessionId } from '../import/ids';
 import type { SessionStore } from '../../sessions/session-store';
+import { importedSessionId } from '../import/ids';
 import { ownerOf } from './handovers';
 
 /**

@@ -1,8 +1,8 @@
 // The entries of an agent's file that are new to a session, each with its id and parent there.
+import type { Session } from '../../sessions/session';
 import { type ConversationEntry, isConversation } from '../../tree/entries';
 import { importedEntryId } from '../import/ids';
 import type { ForeignIncoming } from '../import/incoming';
-import type { Session } from '../../sessions/session';
 import { HandedPath } from './handed-path';
 
 export interface Placed {

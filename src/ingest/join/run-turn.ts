@@ -1,8 +1,8 @@
 // A run journals its prompt and what streams. The agent's own records of that turn then take their place.
+import type { Session } from '../../sessions/session';
 import type { Body, ConversationEntry, Entry, HeadOf } from '../../tree/entries';
 import { type Node, nodesOf } from '../../tree/turns';
 import { revision, stampIn } from '../import/corrections';
-import type { Session } from '../../sessions/session';
 
 const STREAMED = 'streamed';
 

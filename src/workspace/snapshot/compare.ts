@@ -60,6 +60,8 @@ type Named = Layer & ({ by: string } | { summary: string });
 const MOVED_IN = 'it was moved here from a place that is not recorded, such as an ignored file';
 /** The kernel's clock for files runs behind by up to a tick. */
 export const TICK_MS = 10;
+/** An agent may tell of a call this long after it has begun. */
+export const NOTICE_MS = 1000;
 
 export const isOlderThanTurn = (stats: Stats | undefined, turnBegan = 0): boolean =>
   stats !== undefined && (stats.birthtimeMs || stats.mtimeMs) < turnBegan - TICK_MS;

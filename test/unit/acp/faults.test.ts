@@ -26,7 +26,7 @@ test.each([
   ],
   [['future'], /^Fake speaks version 2 .* Update the older of the two\.$/],
 ])('an agent that is %j says what to do, and leaves the prompt and no process', async (flags, message) => {
-  const window = openWindow({ flags, patience: flags[0] === 'mute' ? { requestMs: 3000 } : {} });
+  const window = openWindow({ flags, timeouts: flags[0] === 'mute' ? { requestMs: 3000 } : {} });
   expect(await window.ask('one')).toMatchObject({ type: 'failed', message: expect.stringMatching(message) });
   expect(await window.entries()).toMatchObject([{ body: { text: 'one' } }, { status: 'failed' }]);
   expect(window.log.running).toEqual([]);
@@ -58,7 +58,7 @@ test('noise and an early end are told of, and cost no reply', async () => {
 test('a question goes with the agent that crashed, and with Stop', async () => {
   const window = openWindow();
   expect((await window.ask('edit crash')).type).toBe('failed');
-  expect(window.service.runs.approvals.waiting).toEqual([]);
+  expect(window.engine.runs.approvals.waiting).toEqual([]);
 
   const { until, run, finished } = await window.start({ type: 'prompt', text: 'edit a.txt' });
   await until('approval');
@@ -68,7 +68,7 @@ test('a question goes with the agent that crashed, and with Stop', async () => {
 });
 
 test('an agent that hangs is told of, and Stop ends it with its children', async () => {
-  const window = openWindow({ patience: { silenceMs: 1, stopMs: 1 } });
+  const window = openWindow({ timeouts: { silenceMs: 1, stopMs: 1 } });
   const { updates, until, run, finished } = await window.start({ type: 'prompt', text: 'stubborn' });
   await until('text');
   await patiently(() => expect(run.progress).toMatch(/^Fake has sent nothing .* stop it/));

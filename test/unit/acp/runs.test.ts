@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { importFile } from '../../../src/ingest/import/import';
-import { rememberedOf } from '../../../src/engine/runs/remembered';
 import { pathsChangedIn } from '../../../src/tree/files';
 import { summarise } from '../../../src/tree/summary';
 import { nodesOf } from '../../../src/tree/turns';
@@ -157,7 +156,7 @@ test('an edit is asked for with its diff, and is recorded only if it was allowed
     'allow_once',
   ]);
   expect(summarise(tree.leaf.turn).usage).toEqual({ input: 10, output: 2, cost: 0.25 });
-  expect(rememberedOf(window.session).contexts.get(tree.leaf.turn.id)).toEqual({ tokens: 250, window: 1000 });
+  expect(window.session.contextUse.get(tree.leaf.turn.id)).toEqual({ tokens: 250, window: 1000 });
 
   await window.ask('other', { after: '1' });
   expect(window.log.prompts.at(-1)).toMatch(/a\.txt[^]*b\.txt[^]*\nother$/);
@@ -215,7 +214,7 @@ test('an agent writes a summary in a session apart', async () => {
 });
 
 test('idle processes end: after a while, beyond three, and with their folder', async () => {
-  const brief = openWindow({ patience: { idleMs: 1 } });
+  const brief = openWindow({ timeouts: { idleMs: 1 } });
   await brief.ask('one');
   await patiently(() => expect(brief.log.running).toEqual([]));
 

@@ -4,25 +4,25 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
 import { readPrograms } from '../../../src/agents/acp/programs';
-import { SessionService } from '../../../src/editor/window/window';
+import { Window } from '../../../src/editor/window/window';
 import { WindowState } from '../../../src/editor/window/window-state';
 import { pathTo } from '../../../src/tree/turns';
 import { fakeAgent, FakeLog } from '../../support/fake-agents';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 
-export function openWindow({ flags = [], patience = {}, isTrusted = true, env = {}, ...given } = {}) {
+export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = {}, ...given } = {}) {
   const { store = scratchStore(), home = scratchFolder(), workspace = realpathSync(scratchFolder()) } = given;
   const { piFolder = scratchFolder(), storage = new Map() } = given;
   const log = new FakeLog(join(home, 'log'));
   const pi = { id: 'pi', name: 'pi', env: { FAKE_LOG: log.path, PI_CODING_AGENT_SESSION_DIR: piFolder } };
   const { added = [fakeAgent(log.path, flags), fakeAgent(log.path, flags, pi)] } = given;
-  const wishes = new Map();
+  const chosen = new Map();
   const machine = { adapters: join(home, 'adapters'), home, env: { FAKE_LOG: log.path, ...env } };
   const programs = new ProgramDirectory({
     machine: () => machine,
     added: () => readPrograms(added, 'the list'),
-    wishes: { get: (id) => wishes.get(id) ?? {}, set: (id, it) => wishes.set(id, it) },
-    patience,
+    chosen: { get: (id) => chosen.get(id) ?? {}, set: (id, it) => chosen.set(id, it) },
+    timeouts,
   });
   const agents = {
     find: (id = 'fake') => programs.find(id),
@@ -35,8 +35,8 @@ export function openWindow({ flags = [], patience = {}, isTrusted = true, env = 
     get: (key) => storage.get(key),
     update: (key, it) => storage.set(key, it),
   });
-  const service = new SessionService(store, host, state);
-  onTestFinished(() => service.close());
+  const window = new Window(store, host, state);
+  onTestFinished(() => window.close());
 
   /** `until` resolves with the first update of a type. */
   async function start(command, decision?) {
@@ -45,8 +45,7 @@ export function openWindow({ flags = [], patience = {}, isTrusted = true, env = 
     const onUpdate = (update) => {
       updates.push(update);
       for (const look of waiting) look();
-      if (update.approval && decision)
-        void service.run({ type: 'approve', id: update.approval.id, decision });
+      if (update.approval && decision) void window.run({ type: 'approve', id: update.approval.id, decision });
     };
     const until = (type) =>
       new Promise((resolve) => {
@@ -55,7 +54,7 @@ export function openWindow({ flags = [], patience = {}, isTrusted = true, env = 
         waiting.push(look);
         look();
       });
-    const outcome = await service.run(command, { onUpdate });
+    const outcome = await window.run(command, { onUpdate });
     return { ...outcome, updates, until, finished: outcome.finished ?? Promise.resolve(outcome) };
   }
 
@@ -64,11 +63,26 @@ export function openWindow({ flags = [], patience = {}, isTrusted = true, env = 
     return { ...(await finished), updates };
   }
 
-  const entries = () => service.current.session.read(pathTo(service.current.session.tree.leaf));
+  const entries = () => window.current.session.read(pathTo(window.current.session.tree.leaf));
   return {
-    ...{ service, store, programs, machine, log, workspace, piFolder, start, finish, entries },
+    ...{
+      engine: window.engine,
+      current: window.current,
+      run: (...args) => window.run(...args),
+      close: () => window.close(),
+      restore: () => window.restore(),
+      store,
+      programs,
+      machine,
+      log,
+      workspace,
+      piFolder,
+      start,
+      finish,
+      entries,
+    },
     get session() {
-      return service.current.session;
+      return window.current.session;
     },
     ask: (text, { decision = undefined, ...more } = {}) =>
       finish({ type: 'prompt', text, ...more }, decision),
@@ -76,9 +90,9 @@ export function openWindow({ flags = [], patience = {}, isTrusted = true, env = 
     state: (id = 'fake') =>
       programs.stateOf(id, { root: workspace, standing: isTrusted ? 'own' : 'untrusted' }),
     async reload() {
-      await service.close();
-      const next = openWindow({ flags, patience, store, home, workspace, piFolder, storage });
-      await next.service.restore();
+      await window.close();
+      const next = openWindow({ flags, timeouts, store, home, workspace, piFolder, storage });
+      await next.restore();
       return next;
     },
   };

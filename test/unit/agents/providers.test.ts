@@ -2,10 +2,10 @@
 import { expect, test } from 'vitest';
 import { listModels } from '../../../src/agents/builtin/endpoint/list-models';
 import { messagesFor } from '../../../src/agents/builtin/messages';
-import { contextEntries } from '../../../src/engine/context-window/path';
+import { contextEntries } from '../../../src/engine/model-context/path';
 import { call } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
-import { openWindow, startModel } from '../service/window';
+import { openWindow, startModel } from '../window/window';
 
 const listing = call('list_files', {});
 const callDelta = (more) => ({

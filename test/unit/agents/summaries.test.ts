@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tokensIn } from '../../../src/agents/builtin/tokens';
 import { ask, scratchFolder } from '../../support/sessions';
-import { windowWith } from '../service/window';
+import { windowWith } from '../window/window';
 
 const words = (name, times) => `${name} ${'😀 é '.repeat(times)}end of ${name}`;
 const SMALL = { listed: { contextWindow: 4000 } };

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { previewRequest, tokensOf } from '../../../src/engine/context-window/preview';
+import { previewRequest, tokensOf } from '../../../src/engine/model-context/preview';
 import { call, resultsSeen, textOf } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 
 async function windowOn(files = {}, options = {}) {
   const workspace = scratchFolder();
@@ -64,7 +64,7 @@ test('what is shown as the context is what is sent, instructions and tools too',
     'a.txt': 'text',
   });
   await turn([call('read_file', { path: 'a.txt' })]);
-  const { host } = window.service;
+  const { host } = window.engine;
   const shown = await previewRequest(
     host,
     await host.agents.find(),

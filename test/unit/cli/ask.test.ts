@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, resultsSeen } from '../../support/model-server';
-import { startModel } from '../service/window';
+import { startModel } from '../window/window';
 import { openShell } from './shell';
 
 async function asking(options, env) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contextAt } from '../../../src/engine/context-window/path';
+import { contextAt } from '../../../src/engine/model-context/path';
 import type { ModelMessage } from '../../../src/agents/builtin/model';
 import {
   entry,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
-import { startModel } from '../service/window';
+import { startModel } from '../window/window';
 import { put, repository, shell as command, snapshot } from './project';
 
 async function afterTurns(files, ...commands) {

@@ -6,10 +6,10 @@ import { deriveFiles, deriveTail } from '../../../src/ingest/derive/derive';
 import { lastToDerive } from '../../../src/ingest/derive/frontier';
 import { updateFiles } from '../../../src/ingest/update-files';
 import { importedSessionId } from '../../../src/ingest/import/ids';
-import { previewFile } from '../../../src/ingest/import/peek';
+import { followSession } from '../../../src/ingest/open';
 import { FileHistory, historyOf } from '../../../src/tree/file-history';
 import { lines, openSession, scratchFolder } from '../../support/sessions';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 import { SESSION } from '../formats/agent-records';
 import { put } from './project';
 import { ClaudeCode, Codex, Pi, turnsOf } from './transcripts';
@@ -135,7 +135,7 @@ test('a session that is only followed has its lines counted, and nothing is stor
   agent.prompt();
   agent.write('a', 'one\ntwo\n');
   agent.save();
-  const session = await previewFile(agent.store, agent.file, importedSessionId('claude-code', SESSION), {});
+  const session = await followSession(agent.store, importedSessionId('claude-code', SESSION), agent.file);
   await updateFiles(agent.store, session);
   expect((await changeListOf(session, session.tree.leaf)).files).toEqual([
     { path: 'a', status: 'added', lines: { added: 2, removed: 0 }, hasDiff: true },
@@ -145,7 +145,7 @@ test('a session that is only followed has its lines counted, and nothing is stor
 
 test.each(['follow', 'resume'])('a window learns the files of each new turn: %s', async (type) => {
   const window = await openWindow({ workspace: scratchFolder() });
-  const agent = new Codex(window.service.host.workspace, window.store);
+  const agent = new Codex(window.engine.host.workspace, window.store);
   agent.byHand({ a: 'one\n' });
   agent.prompt();
   agent.reply();
@@ -156,7 +156,7 @@ test.each(['follow', 'resume'])('a window learns the files of each new turn: %s'
   agent.edit('a', 'one', '1');
   agent.reply();
   agent.save();
-  await window.service.current.catchUp();
+  await window.current.catchUp();
   expect(await turnsOf(window.session)).toEqual([{}, { a: ['one\n', '1\n'] }]);
   expect(window.store.has(sessionId)).toBe(type === 'resume');
 });

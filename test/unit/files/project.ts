@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { call } from '../../support/model-server';
 import { git, put, repository } from '../../support/repository';
 import { scratchFolder } from '../../support/sessions';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 
 /** Each file's text; a link as `-> target`, and an executable with `+x` before it. */
 export function snapshot(root: string) {

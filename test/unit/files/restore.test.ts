@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { planRestore } from '../../../src/engine/commands/files';
-import { describePlan, describeReports } from '../../../src/engine/files/report';
+import { previewRestore } from '../../../src/engine/commands/restore';
+import { describePlan, describeReports } from '../../../src/api/wording/file-lists';
 import { resultsSeen } from '../../support/model-server';
 import { scratchFolder } from '../../support/sessions';
 import { create, edit, project } from './project';
@@ -109,7 +109,7 @@ test('a file that changes after the preview, or lies behind a link, is left alon
   symlinkSync(outside, join(root, 'linked'));
   symlinkSync(join(outside, 'a.txt'), join(root, 'link.txt'));
   const command = { type: 'bringFiles', turn: '0' };
-  const { plan } = await window.service.inspect({}, (scope) => planRestore(scope, command));
+  const { plan } = await window.inspect({}, (context) => previewRestore(context, command));
   byHand({ 'late.txt': 'typed meanwhile' });
   const { files } = await window.run({ ...command, files: plan.changes });
   expect(files.filter(({ result }) => result === 'deleted').map(({ path }) => path)).toEqual(['plain.txt']);

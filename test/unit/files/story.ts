@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
-import { startModel } from '../service/window';
+import { startModel } from '../window/window';
 import { git, repository, shell, snapshot } from './project';
 
 export const numbered = (count: number) =>

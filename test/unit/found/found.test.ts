@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { listEverySession } from '../../../src/ingest/found/every-session';
 import { projectOf } from '../../../src/ingest/found/project';
-import { pulseOf } from '../../../src/ingest/found/pulse';
+import { changeStampOf } from '../../../src/ingest/found/change-stamp';
 import { Survey } from '../../../src/ingest/found/survey';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { Home } from '../../../src/store/home';
@@ -12,7 +12,7 @@ import { newSession, scratchFolder } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { jsonLines, writeFixture } from '../formats/fixtures';
 import { handBack, say } from '../join/terminal';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 import { FILES } from './files';
 import { machine } from './machine';
 
@@ -54,7 +54,7 @@ test('the pulse holds still until a session comes, grows or is kept', async () =
   const { add, append, list, sync, store, surroundings } = machine();
   const path = add('claude-code', 'first');
   const listed = await list();
-  const pulse = () => pulseOf(store.home, surroundings, listed);
+  const pulse = () => changeStampOf(store.home, surroundings, listed);
   for (const change of [() => add('pi', 'an agent’s first'), () => append(path, {}), sync]) {
     const before = await pulse();
     await list();
@@ -67,7 +67,7 @@ test('the pulse holds still until a session comes, grows or is kept', async () =
 test('a listing that runs out of patience tells how many files it lacks', async () => {
   const { add, list, store, surroundings } = machine();
   for (let n = 0; n < 40; n++) add('claude-code', `n${n}`);
-  const { length } = await listEverySession(store, surroundings, { patienceMs: 0 });
+  const { length } = await listEverySession(store, surroundings, { waitMs: 0 });
   expect(Survey.of(store.home).unread).toBeGreaterThan(0);
   expect(Survey.of(store.home).unread).toBeLessThanOrEqual(40 - length);
   await list();
@@ -106,7 +106,7 @@ test('a project has its subfolders and worktrees, however they are spelled, and 
 
 test('a listed session is resumed by its id, and imported only when it is changed', async () => {
   const window = await openWindow({ workspace: scratchFolder() });
-  const { add, list } = machine({ home: window.service.host.surroundings().home, store: window.store });
+  const { add, list } = machine({ home: window.engine.host.surroundings().home, store: window.store });
   add('pi', 'hello');
   const [{ id }] = await list();
   expect(await window.run({ type: 'resume', target: id.slice(0, 5) })).toMatchObject({ type: 'moved' });

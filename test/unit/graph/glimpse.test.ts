@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Feed } from '../../../src/api/page/feed';
 import { HEADER, lines, prompt, writeJournal } from '../../support/sessions';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 
 test('a very large tree is glimpsed first, and then sent whole with what happened meanwhile', async () => {
   const window = await openWindow();
@@ -9,7 +9,7 @@ test('a very large tree is glimpsed first, and then sent whole with what happene
   writeJournal(window.store, lines(HEADER) + turns.map((turn) => lines(turn)).join(''));
   await window.run({ type: 'resume', target: HEADER.id });
   const posted = [];
-  const feed = new Feed(window.service, { isVisible: () => true, post: (message) => posted.push(message) });
+  const feed = new Feed(window, { isVisible: () => true, post: (message) => posted.push(message) });
 
   feed.flush();
   await window.run({ type: 'branch', turn: 'p5' });

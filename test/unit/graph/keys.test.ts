@@ -24,7 +24,7 @@ const { receive } = await import('../../../webview/state/receive');
 function commandsOn(turnId: string, key: string, target = card, modifiers = {}) {
   receive({
     type: 'open',
-    session: { id: 'session', leafId: 'first', labels: [], doors: [] },
+    session: { id: 'session', leafId: 'first', labels: [], forkLinks: [] },
     rows: [
       ['first', -1, 'prompt', 1, 1],
       ['attempt', 0, 'prompt', 2, 1],

@@ -31,7 +31,7 @@ test.each([
 const enter = (id: string) =>
   receive({
     type: 'open',
-    session: { id, leafId: null, labels: [], doors: [] },
+    session: { id, leafId: null, labels: [], forkLinks: [] },
     rows: [],
     cards: [],
     grown: [],

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { SessionAnswers } from '../../../src/api/page/answers';
 import { cardOf } from '../../../src/api/page/projection';
 import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
-import { forked } from '../../../src/api/wording/sessions';
+import { forked } from '../../../src/api/wording/moves';
 import { prepareShare } from '../../../src/features/share/share';
 import { describeCut } from '../../../webview/core/words';
 import { entry, fork, HEADER, lines, openJournal, prompt, reply, scratchStore } from '../../support/sessions';
@@ -57,7 +57,7 @@ test.each(['t2', 'other'])('a fork at %s has no interrupted turn, and keeps the 
 
 test('the notice of a fork names its source and the step', async () => {
   const source = await openJournal(JOURNAL, scratchStore());
-  expect(forked(source, 't2', 'abc')).toBe(
+  expect(forked({ source, to: 't2', session: { id: 'abc' }, notes: [] }).message).toContain(
     'Forked “Add coupons” at step 2 of turn 1 into a new session, abc. The source, sample, is as it was.',
   );
 });

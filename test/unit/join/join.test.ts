@@ -22,7 +22,7 @@ import {
 } from '../../support/sessions';
 import { PICTURE } from '../formats/agent-records';
 import { jsonLines } from '../formats/fixtures';
-import { windowWith } from '../service/window';
+import { windowWith } from '../window/window';
 import { AGENTS, branches, handBack, recordsIn, say } from './terminal';
 
 const ONE = 'one > re: one';
@@ -87,7 +87,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
   test('is followed while a window has the session open', async () => {
     const window = await windowWith(['one'], { workspace: scratchFolder() });
     const { leafId } = window.session.tree;
-    const { exported } = await window.run({ type: 'export', format: agent });
+    const { answer: exported } = await window.run({ type: 'export', format: agent });
     say(agent, exported.path, 'two');
     await vi.waitFor(() => expect(window.session.tree.prompts).toBe(2), 10_000);
     expect(window.session.tree.leafId).toBe(leafId);
@@ -199,9 +199,9 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
 
 test('a copy that Claude Code goes on in joins too, live, without what was joined before', async () => {
   const window = await windowWith(['one'], { workspace: scratchFolder() });
-  const { path } = (await window.run({ type: 'export', format: 'claude-code' })).exported;
+  const { path } = (await window.run({ type: 'export', format: 'claude-code' })).answer;
   say('claude-code', path, 'two');
-  await window.service.current.catchUp();
+  await window.current.catchUp();
 
   const sessionId = crypto.randomUUID();
   const copy = join(dirname(path), `${sessionId}.jsonl`);

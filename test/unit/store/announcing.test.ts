@@ -11,7 +11,7 @@ test('a second window sees attempts as running, and none of them as holding it u
     return [follower.runningTurnIds, follower.streamingTurnId];
   };
 
-  for (const turnId of ['a', 'b']) session.runs.add({ turnId, isAside: true });
+  for (const turnId of ['a', 'b']) session.runs.add({ turnId, isInCopy: true });
   expect(await seen()).toEqual([['a', 'b'], undefined]);
   session.runs.clear();
   expect(await seen()).toEqual([[], undefined]);

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { contextAt } from '../../../src/engine/context-window/path';
+import { contextAt } from '../../../src/engine/model-context/path';
 import { checkSessions } from '../../../src/features/doctor/doctor';
 import type { SessionStore } from '../../../src/sessions/session-store';
 import { StoredBlobs } from '../../../src/store/blobs';

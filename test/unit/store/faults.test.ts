@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { contextAt } from '../../../src/engine/context-window/path';
+import { contextAt } from '../../../src/engine/model-context/path';
 import { SessionStore } from '../../../src/sessions/session-store';
 import type { Session } from '../../../src/sessions/session';
 import { Home } from '../../../src/store/home';

@@ -98,7 +98,7 @@ test.each(['../x', '/etc/x', 'a/b', 'a\\b', '..', '', 'A', 'a\n'])(
     expect(() => home.journal(name)).toThrow();
     expect(() => home.blob(name)).toThrow();
     expect(() => home.lockFile(name, 'lock')).toThrow();
-    await expect(scratchStore().findId(name)).rejects.toThrow(/There is no session/);
+    expect(await scratchStore().findId(name)).toBeUndefined();
     await expect(scratchStore().delete(name)).rejects.toThrow(/There is no session/);
   },
 );

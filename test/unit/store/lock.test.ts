@@ -81,7 +81,7 @@ test('eight processes that race for one session never interleave', async () => {
 describe('taking over', () => {
   test('an idle holder hands over with no one at its window', async () => {
     const { store, first, second, takeOver } = await twoWindows();
-    const seat = new SessionWatcher(store, first, () => undefined);
+    const seat = new SessionWatcher({ store }, first, () => undefined);
     onTestFinished(() => seat.leave());
     await takeOver();
     await ask(second, 'two');

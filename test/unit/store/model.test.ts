@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contextAt } from '../../../src/engine/context-window/path';
+import { contextAt } from '../../../src/engine/model-context/path';
 import { moveLeaf } from '../../../src/engine/move';
 import { planRewind } from '../../../src/tree/rewind';
 import {

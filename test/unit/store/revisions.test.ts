@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { importFile } from '../../../src/ingest/import/import';
-import { previewFile } from '../../../src/ingest/import/peek';
+import { followSession } from '../../../src/ingest/open';
 import { checkSessions } from '../../../src/features/doctor/doctor';
 import { divergence } from '../../../src/tree/turns';
 import {
@@ -201,9 +201,9 @@ describe('importing again', () => {
     const early = [user('a', null, 'go'), result('c', 'b', '1')];
     const path = writeFixture(jsonLines(...early));
     const [[{ id }], store] = [await importFile(scratchStore(), path), scratchStore()];
-    const session = await previewFile(store, path, id, {});
+    const session = await followSession(store, id, path);
     writeFixture(jsonLines(...early, answer('b', 'a', call('1'))), path);
-    await previewFile(store, path, id, {}, session);
+    await session.source.catchUp();
     expect(await said(session)).toEqual([
       'go',
       expect.stringContaining('Read'),

@@ -32,7 +32,7 @@ test('attempts grow as siblings in copies, and Keep brings one here', async () =
 
   const kept = await window.run({ type: 'keep', turn: ids[0] });
   expect(kept).toMatchObject({ type: 'moved', offers: [{ title: 'Undo' }] });
-  await kept.aside.finished;
+  await kept.background.finished;
   expect(disk()).toEqual({ 'a.txt': 'two\ngood\n', 'b.txt': 'new\n' });
   expect(copiesOf(window.store)).toEqual([]);
   expect(git(root, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
@@ -47,7 +47,7 @@ test('attempts grow as siblings in copies, and Keep brings one here', async () =
 
 test("what an agent warns of stands on a line of its own, under the agent's name", async () => {
   const { window, race } = await raceProject({ 'a.txt': 'one\n' });
-  const { agents } = window.service.host;
+  const { agents } = window.engine.host;
   const { find } = agents;
   agents.find = async (id) => {
     const agent = await find(id);
@@ -100,7 +100,7 @@ test('one fails and one is stopped, while the third finishes and the user goes o
   models.a.queue({ status: 400, message: 'No such model' });
   models.b.hang();
   const slow = models.c.hang();
-  const { aside } = await begin({
+  const { background } = await begin({
     type: 'try',
     text: 'x',
     agents: ['a', 'b', 'c'],
@@ -112,13 +112,15 @@ test('one fails and one is stopped, while the third finishes and the user goes o
   );
 
   expect(await window.ask('meanwhile')).toEqual(['meanwhile']);
-  expect((await window.run({ type: 'keep', turn: aside.runs[2].turnId })).message).toContain('still running');
-  await window.run({ type: 'stop', turn: aside.runs[1].turnId });
+  expect((await window.run({ type: 'keep', turn: background.runs[2].turnId })).message).toContain(
+    'still running',
+  );
+  await window.run({ type: 'stop', turn: background.runs[1].turnId });
   slow.release();
-  expect((await aside.finished).message).toBe(
+  expect((await background.finished).message).toBe(
     '3 attempts have ended: 1 passed the check, and 2 did not finish.',
   );
-  const turns = aside.runs.map(({ at }) => window.session.tree.turn(at));
+  const turns = background.runs.map(({ at }) => window.session.tree.turn(at));
   expect(turns.map((it) => summarise(it).status ?? verdict(it))).toEqual(['failed', 'interrupted', 'passed']);
   expect(summarise(window.session.tree.leaf.turn).preview).toBe('meanwhile');
 });
@@ -135,7 +137,7 @@ test('each attempt has its own approvals', async () => {
     });
   await (
     await begin({ type: 'try', text: 'x', agents: ['a', 'b'], recipe: {} }, decide)
-  ).aside.finished;
+  ).background.finished;
   expect(resultsSeen(models.a)[0]).toContain('ran');
   expect(resultsSeen(models.b)[0]).not.toContain('ran');
 });
@@ -156,7 +158,7 @@ test('a follow-up goes on in its copy, which is built again after a reload', asy
   const reloaded = await window.reload();
   expect(copiesOf(window.store)).toEqual([]);
   const third = await reloaded.run({ type: 'followUp', turn: second.ids[0], text: 'again' });
-  await third.aside.finished;
+  await third.background.finished;
   const { output: hash } = reloaded.session.tree.log.findLast(({ type }) => type === 'check');
   expect(String(await reloaded.session.blob(hash))).toBe('KEY\ninstalled\none\ntwo\n');
 });
@@ -164,7 +166,7 @@ test('a follow-up goes on in its copy, which is built again after a reload', asy
 test('a check that only a journal names is never run', async () => {
   const { window, race, finish, root, verdict } = await raceProject();
   const { ids } = await race({ a: [], b: [] }, { check: `echo x >> ${root}/ran` });
-  window.service.state.update({ trying: undefined });
+  window.state.update({ trying: undefined });
   const { said, turns } = await finish({ type: 'followUp', turn: ids[0], text: 'more' });
   expect(said).toContain('is not run');
   expect(verdict(turns[0])).toBeUndefined();
@@ -193,7 +195,7 @@ test('a copy that was changed by hand stays, and is named', async () => {
   const { folder } = attemptOf(turns[1]);
   writeFileSync(join(folder, 'notes.txt'), 'mine');
   await finish({ type: 'followUp', turn: ids[1], text: 'more' });
-  const { message } = await (await window.run({ type: 'keep', turn: ids[0] })).aside.finished;
+  const { message } = await (await window.run({ type: 'keep', turn: ids[0] })).background.finished;
   expect(message).toContain(`The copy in ${folder} has changes that no turn recorded`);
   expect(copiesOf(window.store)).toHaveLength(1);
   expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toBe('mine');
@@ -203,9 +205,9 @@ test('a reload mid-run keeps what had streamed, and the files', async () => {
   const { window, models, begin, disk } = await raceProject();
   models.a.queue(shell('echo made > a.txt'));
   for (const id of ['a', 'b']) models[id].hang('half way');
-  const { aside } = await begin({ type: 'try', text: 'x', agents: ['a', 'b'], recipe: {} });
+  const { background } = await begin({ type: 'try', text: 'x', agents: ['a', 'b'], recipe: {} });
   await vi.waitFor(
-    () => expect(aside.runs.map((run) => run.live?.joined('text'))).toEqual(['half way', 'half way']),
+    () => expect(background.runs.map((run) => run.live?.joined('text'))).toEqual(['half way', 'half way']),
     30_000,
   );
 

@@ -134,10 +134,10 @@ test('Stop ends a bisect, and its copy goes', async () => {
   const { window, turn, begin } = await raceProject();
   await turn(create('a', 'a'));
   const began = join(scratchFolder(), 'began');
-  const { aside } = await begin({ type: 'bisect', check: `touch ${began}; sleep 600` });
+  const { background } = await begin({ type: 'bisect', check: `touch ${began}; sleep 600` });
   await vi.waitFor(() => expect(existsSync(began)).toBe(true), 30_000);
-  await window.run({ type: 'stop', run: aside.runs[0].id });
-  expect([(await aside.finished).message, copiesOf(window.store)]).toEqual(['Stopped.', []]);
+  await window.run({ type: 'stop', run: background.runs[0].id });
+  expect([(await background.finished).message, copiesOf(window.store)]).toEqual(['Stopped.', []]);
 });
 
 test('a path that changed no file has nothing to bisect', async () => {

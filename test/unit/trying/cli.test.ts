@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openShell } from '../cli/shell';
 import { create, repository, shell as command, snapshot } from '../files/project';
-import { startModel } from '../service/window';
+import { startModel } from '../window/window';
 import { copiesOf } from './race';
 
 async function inRepository(files = {}) {

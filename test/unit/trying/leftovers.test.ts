@@ -5,7 +5,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { tendCopies } from '../../../src/editor/leftover-copies';
 import { ScratchCopy } from '../../../src/workspace/copies/scratch-copy';
 import { scratchFolder, scratchStore } from '../../support/sessions';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 
 const { showWarningMessage, executeCommand } = vi.hoisted(() => ({
   showWarningMessage: vi.fn(),
@@ -35,7 +35,7 @@ async function leftovers() {
   writeFileSync(join(edited, 'mine.txt'), 'by hand');
   /** Returns whether each copy is still there. */
   const start = async (options = {}) => {
-    await tendCopies((await openWindow({ store, workspace: scratchFolder(), ...options })).service);
+    await tendCopies((await openWindow({ store, workspace: scratchFolder(), ...options })).engine);
     return { clean: existsSync(clean), edited: existsSync(edited) };
   };
   return { store, clean, edited, start };

@@ -4,14 +4,14 @@ import { BuiltinAgent } from '../../../src/agents/builtin/agent';
 import { EndpointModel } from '../../../src/agents/builtin/endpoint/model';
 import { checkOf, verdictOf } from '../../../src/tree/attempts';
 import { project } from '../files/project';
-import { startModel } from '../service/window';
+import { startModel } from '../window/window';
 
 export const copiesOf = ({ home }) => (existsSync(home.copies) ? readdirSync(home.copies) : []);
 
 export async function raceProject(files = {}, options = {}) {
   const it = await project(files, { isRepository: true, ...options });
   const models = { a: await startModel(), b: await startModel(), c: await startModel() };
-  const { agents } = it.window.service.host;
+  const { agents } = it.window.engine.host;
   const usual = agents.find;
   agents.find = async (id) =>
     models[id]
@@ -28,14 +28,20 @@ export async function raceProject(files = {}, options = {}) {
     approval && void window.run({ type: 'approve', id: approval.id, decision: 'once' });
   const begin = async (command, onUpdate = allow) => {
     const outcome = await window.run(command, { onUpdate });
-    if (!outcome.aside) throw new Error(outcome.message);
+    if (!outcome.background) throw new Error(outcome.message);
     return outcome;
   };
   const finish = async (command) => {
-    const { aside, message: said } = await begin(command);
-    const result = await aside.finished;
-    const turns = aside.runs.map(({ at }) => window.session.tree.turn(at));
-    return { ...result, said, turns, ids: turns.map((turn) => turn?.id) };
+    const { background, answer, message: said } = await begin(command);
+    const result = await background.finished;
+    const turns = background.runs.map(({ at }) => window.session.tree.turn(at));
+    return {
+      ...(await answer.finished?.catch(() => undefined)),
+      ...result,
+      said,
+      turns,
+      ids: turns.map((turn) => turn?.id),
+    };
   };
   return {
     ...it,

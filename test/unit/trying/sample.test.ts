@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { checkOf } from '../../../src/tree/attempts';
 import { HEADER, lines, prompt, writeJournal } from '../../support/sessions';
 import { snapshot } from '../files/project';
-import { openWindow } from '../service/window';
+import { openWindow } from '../window/window';
 
 test('the sample’s files come along in its own folder, and its checks say what they really do', async () => {
   const window = await openWindow();

@@ -12,10 +12,10 @@ vi.mock('vscode', () => ({
 test('the palette offers Stop for work in a copy too', async () => {
   const { window, turn, begin } = await raceProject();
   await turn(create('a', 'a'));
-  const { aside } = await begin({ type: 'bisect', check: 'sleep 600' });
-  showStatus({}, window.service);
+  const { background } = await begin({ type: 'bisect', check: 'sleep 600' });
+  showStatus({}, window);
   expect(contexts.get('coppice.isRunning')).toBe(true);
   await window.run({ type: 'stop' });
-  expect((await aside.finished).message).toBe('Stopped.');
+  expect((await background.finished).message).toBe('Stopped.');
   await vi.waitFor(() => expect(contexts.get('coppice.isRunning')).toBe(false), 30_000);
 });

@@ -272,6 +272,6 @@ test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, asyn
       );
     throw error;
   }
-  await walk.window.service.close();
+  await walk.window.close();
   for (const folder of [world.root, cli.home]) rmSync(folder, { recursive: true, force: true });
 });

@@ -1,8 +1,8 @@
 // Asks a session all that the navigator's page could ask of it.
 import { changesIn, withRenamesJoined } from '../../../engine/files/changes';
 import { patchFor } from '../../../engine/files/patch';
-import type { Session } from '../../../sessions/session';
 import type { StandIn } from '../../../features/share/private/calls';
+import type { Session } from '../../../sessions/session';
 import { count } from '../../../tree/text';
 import type { Turn } from '../../../tree/turns';
 import { SessionAnswers } from '../answers';
@@ -114,7 +114,7 @@ function openingOf({ id, tree }: Session): Delta {
       isSample: false,
       warnings: [],
       labels: [...tree.labels],
-      doors: [],
+      forkLinks: [],
       armed: null,
       canUndo: false,
       canRedo: false,

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { ChatHistory, Mark } from '../../window/chats';
 import type { Attachment } from '../../../tree/entries';
 import { log } from '../../log';
+import type { ChatHistory, Mark } from '../../window/chats';
 import { marked, PARTICIPANT_ID, REQUEST_TAG, STORED_ATTACHMENT } from '../history';
 
 /** Every button in the chat runs this, with the offer and the place where it was made. */

@@ -1,12 +1,12 @@
 // A path as the chat panel shows it: a header and its last turns, ending in the notice of the move.
+import type { Offer } from '../../../api/wording/result';
 import { inertMarkdown, literal, noticeAsMarkdown } from '../../../formats/markdown-text';
-import type { Offer, Outcome } from '../../../api/wording/notice';
 import type { Session } from '../../../sessions/session';
-import type { Place } from '../../window/place';
 import type { ConversationEntry } from '../../../tree/entries';
 import { statusAt } from '../../../tree/summary';
 import { clip, count, previewOf } from '../../../tree/text';
 import { lineage, type Node } from '../../../tree/turns';
+import type { Outcome, Place } from '../../window/place';
 import { ACCEPT_COMMAND, type Exchange } from './editor-commands';
 
 const MOST_TURNS = 20;

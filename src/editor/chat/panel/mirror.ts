@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { turnName } from '../../../api/wording/sessions';
-import type { Outcome } from '../../../api/wording/notice';
 import { type Command, parseCommand } from '../../../api/commands';
-import type { Draft } from '../../../api/draft';
-import { place, samePlace } from '../../window/place';
+import type { Draft } from '../../../tree/draft';
+import { turnName } from '../../../tree/turn-name';
 import type { Actions, Mirror } from '../../actions';
 import { log } from '../../log';
+import { type Outcome, place, samePlace } from '../../window/place';
 import { DrawnChats } from './drawn-chats';
 import { ACCEPT_COMMAND, fillInput } from './editor-commands';
 
@@ -47,8 +46,8 @@ export class ChatMirror implements Mirror, vscode.Disposable {
   }
 
   async redraw(outcome: Outcome): Promise<boolean> {
-    const { service } = this.actions;
-    const { session } = service.current;
+    const { window } = this.actions;
+    const { session } = window.current;
     const { requests } = this;
     const markId = crypto.randomUUID();
     const { exchangesFor } = await import('./exchanges');
@@ -57,13 +56,13 @@ export class ChatMirror implements Mirror, vscode.Disposable {
       !this.isInUse ||
       this.answering > 0 ||
       this.requests !== requests ||
-      !samePlace(outcome.place, service.current.place)
+      !samePlace(outcome.place, window.current.place)
     )
       return false;
 
     const from = `from ${session ? turnName(session.tree, outcome.place.entryId) : 'the start'}`;
     const isDrawn = await this.chats.show(session?.tree.title ?? 'New session', from, exchanges);
-    if (isDrawn) service.chats.redrawn(outcome.place, markId);
+    if (isDrawn) window.chats.redrawn(outcome.place, markId);
     await this.refill(outcome);
     return isDrawn;
   }
@@ -113,7 +112,7 @@ export class ChatMirror implements Mirror, vscode.Disposable {
     const command = parseCommand(offer?.command);
     if (!offer || !command || !at)
       return actions.report(
-        actions.service.atCurrent({ type: 'failed', message: 'That is no longer on offer.' }),
+        actions.window.atCurrent({ type: 'failed', message: 'That is no longer on offer.' }),
         'chat',
       );
     const slash = asSlash(command);

@@ -1,4 +1,6 @@
 // The one planner: it merges turns' changes out of the files and into them, as they are on disk.
+import type { Session } from '../../../sessions/session';
+import type { SessionStore } from '../../../sessions/session-store';
 import { MemoryBlobs } from '../../../store/blobs';
 import { attemptOf } from '../../../tree/attempts';
 import { causeOf } from '../../../tree/errors';
@@ -12,15 +14,13 @@ import { branchOf } from '../../../workspace/git/status';
 import { mergeChanges, type MergedFiles } from '../../../workspace/merge/changes';
 import { isClean } from '../../../workspace/merge/file';
 import { Contents } from '../../../workspace/snapshot/contents';
-import type { Session } from '../../../sessions/session';
-import type { SessionStore } from '../../../sessions/session-store';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
-import { changeOf, finished,FolderNow } from './rows';
+import { changeOf, finished, FolderNow } from './rows';
 import type { Plan, PlannedChange, Target } from './types';
 
 /** What the parts of a plan work from. */
@@ -37,7 +37,12 @@ interface Planning {
   entered: Node[];
 }
 
-export async function planFiles(store: SessionStore, session: Session, root: string, target: Target): Promise<Plan> {
+export async function planFiles(
+  store: SessionStore,
+  session: Session,
+  root: string,
+  target: Target,
+): Promise<Plan> {
   const { tree } = session;
   const blobs = new MemoryBlobs(session.blobs);
   const [folder, contents] = [new FolderNow(root, blobs), new Contents(root, blobs)];
@@ -56,7 +61,10 @@ export async function planFiles(store: SessionStore, session: Session, root: str
   const renames = await followRenames(store.home, timeline, folder, contents);
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered };
   const { routes, rows } = await routesFor(planning, await differingFiles(planning));
-  const merged = await mergeRoutes(folder, [...routes].filter(([{ file }]) => !rows.has(file.path)));
+  const merged = await mergeRoutes(
+    folder,
+    [...routes].filter(([{ file }]) => !rows.has(file.path)),
+  );
   for (const [path, file] of merged.files) rows.set(path, await folder.rowFor(path, file));
 
   for (const [it, route] of routes) {
@@ -67,14 +75,34 @@ export async function planFiles(store: SessionStore, session: Session, root: str
     if (row) rows.set(row.path, { ...row, merged: steps });
   }
   const otherBranch = await holdOtherBranches(planning, routes, rows);
-  return { root, blobs, gap, renames, otherBranch, changes: await finished(folder, [...rows.values()], merged.renames) };
+  return {
+    root,
+    blobs,
+    gap,
+    renames,
+    otherBranch,
+    changes: await finished(folder, [...rows.values()], merged.renames),
+  };
 }
 
 const idsOf = (items: { id: string }[]): string[] => [...new Set(items.map(({ id }) => id))];
 
-async function differingFiles({ tree, target, view, timeline, folder, contents, left, entered }: Planning): Promise<Differing[]> {
+async function differingFiles({
+  tree,
+  target,
+  view,
+  timeline,
+  folder,
+  contents,
+  left,
+  entered,
+}: Planning): Promise<Differing[]> {
   const [files, time] = [[...timeline.files.values()], timeline.timeOf(tree.node(target.at))];
-  const states = await statesAt(contents, view, files.map((file) => file.pathAt(time)));
+  const states = await statesAt(
+    contents,
+    view,
+    files.map((file) => file.pathAt(time)),
+  );
   const heldThen = timeline.heldAt(target.at);
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
@@ -82,7 +110,9 @@ async function differingFiles({ tree, target, view, timeline, folder, contents, 
     const wantedOf = (held: Step[]): Step[] =>
       target.from === undefined
         ? heldThen(file)
-        : file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
+        : file.steps.filter(
+            (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
+          );
     const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
     const found = await differenceOf(folder.blobs, sides, wantedOf);
     if (found) differing.push(found);
@@ -107,7 +137,11 @@ async function routesFor(
     try {
       const route = await routeBetween(folder.blobs, file, { ...it, wanted });
       routes.set(it, route);
-      const whole = wholeFileFor(it, route, { target, isWhole: view.isWhole, isRescued: rescues.get(it) === 'whole' });
+      const whole = wholeFileFor(it, route, {
+        target,
+        isWhole: view.isWhole,
+        isRescued: rescues.get(it) === 'whole',
+      });
       if (whole) rows.set(file.path, whole);
     } catch (error) {
       rows.set(file.path, { ...changeOf(file.path, now, now), refusal: causeOf(error) });
@@ -135,7 +169,10 @@ async function holdOtherBranches(
     found = other ?? found;
     if (row && other !== undefined) row.hold ??= 'branch';
   }
-  return found && `This work was done on the git branch ${found}, and the folder is now on ${branch ?? 'no branch'}.`;
+  return (
+    found &&
+    `This work was done on the git branch ${found}, and the folder is now on ${branch ?? 'no branch'}.`
+  );
 }
 
 /** Where a file is not merged: it is written as it was at the target, or it is unknown. */

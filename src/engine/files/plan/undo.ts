@@ -1,9 +1,9 @@
+import type { Session } from '../../../sessions/session';
 import { MemoryBlobs } from '../../../store/blobs';
 import { reversed } from '../../../tree/file-change';
 import { historyOf } from '../../../tree/file-history';
 import { lastRestored } from '../../../tree/file-undo';
 import { mergeChanges } from '../../../workspace/merge/changes';
-import type { Session } from '../../../sessions/session';
 import { changeOf, finished, FolderNow } from './rows';
 import type { Plan } from './types';
 

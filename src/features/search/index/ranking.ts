@@ -1,25 +1,9 @@
 // Whether a passage answers a query, and how well. The index only proposes passages: this decides.
+import type { SessionFacts, TurnLink } from '../../../ingest/found/sources';
 import { type Field, FIELDS } from './entry-text';
 import { Haystack, literally, snippetAt } from './matching';
 import { comparablePath, type Passage } from './passages';
 import { asPhrase, type Filters, type Query, type Term } from './query';
-
-/** What a hit says of its session. */
-export interface SessionFacts {
-  sessionId: string;
-  title: string;
-  /** The agent that it came from, or `coppice`. */
-  source: string;
-  workspace: string | null;
-  /** Its file in another agent's folder. */
-  path: string | null;
-}
-
-export interface TurnLink extends SessionFacts {
-  turnId: string;
-  turn: number;
-  time: number;
-}
 
 export interface Hit extends TurnLink {
   field: Field;

@@ -2,13 +2,14 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { SessionFacts } from '../../../ingest/found/sources';
 import { PRIVATE_FILE } from '../../../store/durable';
 import { FIELDS } from './entry-text';
 import { findHits } from './index-reader';
 import { columnsOf, hashOf, INDEX_VERSION, pack, SAID, SCHEMA, SETTINGS } from './index-schema';
 import type { Passage } from './passages';
 import type { Query } from './query';
-import type { Hit, SessionFacts } from './ranking';
+import type { Hit } from './ranking';
 import type { Database, OpenDatabase, Statement } from './sqlite';
 
 /** Each commit makes a segment that has to be merged, so commits are few. A crash loses only this much work. */

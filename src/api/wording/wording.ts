@@ -1,0 +1,57 @@
+// The words for each answer of the engine's, the same on every surface. They are plain text; backticks mark what to type.
+import { describeDiagnosis } from '../../features/doctor/doctor';
+import { describeSync } from '../../ingest/found/tally';
+import { TRASH_DAYS } from '../../store/trash';
+import { turnName } from '../../tree/turn-name';
+import type { AnswerTo, CommandOf, EngineCommandName } from '../commands';
+import { bisectBegun, kept, raceBegun, turnCopied } from './copies';
+import { restored } from './files';
+import { branched, forked, retraced, rewound } from './moves';
+import { done, type Result, sentences } from './result';
+import { runBegun } from './runs';
+import { annotated, nameOfSession, notesOnExport } from './sessions';
+
+const MOST_FAILURES_NAMED = 3;
+
+export const WORDING: {
+  [Name in EngineCommandName]: (answer: AnswerTo<Name>, command: CommandOf<Name>) => Result;
+} = {
+  prompt: runBegun,
+  retry: runBegun,
+  continue: runBegun,
+  compact: runBegun,
+  carry: runBegun,
+  stop: ({ stopped }) => done(stopped > 0 ? '' : 'The reply has ended already.'),
+  approve: () => done(),
+  takeOver: ({ session }) => ({ type: 'moved', message: `This window now holds ${session.id}.` }),
+  branch: branched,
+  rewind: rewound,
+  undo: retraced,
+  redo: retraced,
+  fork: forked,
+  bringFiles: restored,
+  undoBringFiles: restored,
+  try: raceBegun,
+  followUp: raceBegun,
+  keep: kept,
+  bisect: bisectBegun,
+  openInWindow: turnCopied,
+  label({ session, targetId, label }) {
+    const where = turnName(session.tree, targetId);
+    return done(label === null ? `Removed the label of ${where}.` : `Labelled ${where} “${label}”.`);
+  },
+  name: ({ session }) => annotated('Named', session),
+  pin: ({ session, pinned }) => annotated(pinned ? 'Pinned' : 'Unpinned', session),
+  archive: ({ session, archived }) => annotated(archived ? 'Archived' : 'Unarchived', session),
+  export: (exported) => done(sentences(`Exported to ${exported.path}.`, ...notesOnExport(exported))),
+  delete: (deleted) => done(`Deleted ${nameOfSession(deleted)}. The trash keeps it for ${TRASH_DAYS} days.`),
+  undelete: (session) => done(`${nameOfSession(session)} is back.`),
+  sync: (report) =>
+    done(
+      sentences(
+        describeSync(report),
+        ...report.failures.slice(0, MOST_FAILURES_NAMED).map(({ message }) => message),
+      ),
+    ),
+  checkSessions: (diagnosis) => done(describeDiagnosis(diagnosis)),
+};

@@ -1,0 +1,141 @@
+// The commands that put an agent to work.
+import * as z from 'zod';
+import type { Agent, Folder, Goal } from '../../agents/agent';
+import type { Session } from '../../sessions/session';
+import { CoppiceError } from '../../tree/errors';
+import { findTurn } from '../../tree/find-turn';
+import { canContinue, isPlacement } from '../../tree/moves';
+import { divergence, lineage } from '../../tree/turns';
+import { sessionCommand, type SessionContext, TURN } from '../command';
+import { askAboutFiles, type MovedFiles } from '../files/after-move';
+import { learnFiles } from '../files/learn';
+import { noticeForModel, staleFiles } from '../files/left-behind';
+import { relativesOf } from '../files/relatives';
+import { folderFor, ownFolder } from '../host';
+import { claimIdle, moveLeaf } from '../move';
+import { lastProgramOf } from '../runs/answerer';
+import { filesOfPrompt, parentOfPrompt, PROMPT, resolvePrompt } from '../runs/prompt-place';
+import type { Run } from '../runs/run';
+import type { Assignment, RunEnd } from '../runs/runs';
+
+const CARRY_ON = 'Your reply was cut off. Continue from where it stopped, without repeating yourself.';
+const GO_ON = 'You were interrupted. Go on with what was asked.';
+
+const agent = z.string().optional();
+
+export interface Started {
+  session: Session;
+  run: Run;
+  ending: Promise<RunEnd>;
+  goal: Goal;
+  folder: Folder | undefined;
+  files?: MovedFiles;
+}
+
+export const prompt = sessionCommand({
+  use: 'starts',
+  input: { ...PROMPT, agent },
+  async run(context, input): Promise<Started> {
+    const { engine, session } = context;
+    const { text, attachments, place } = await resolvePrompt(session, context.at, input);
+    const agent = await agentFor(context, input.agent);
+    await claimIdle(session);
+    await learnFiles(engine, session);
+
+    const at = parentOfPrompt(place);
+    const settleFiles =
+      at === session.tree.leafId ? undefined : await askAboutFiles(engine, session, filesOfPrompt(place));
+    await moveLeaf(session, session.tree.leafId, at, 'branch');
+    const files = await settleFiles?.();
+
+    const hasFiles = ownFolder(engine.host, session) !== undefined && session.tree.fileEntries.length > 0;
+    const stale = hasFiles ? staleFiles(session.tree, await relativesOf(engine.store, session), at) : [];
+    const notice = noticeForModel(session, at, stale);
+    const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice);
+    return { ...(await start({ ...context, at }, { agent, goal: { type: 'answer' }, open, stale })), files };
+  },
+});
+
+export const retry = sessionCommand({
+  use: 'writes',
+  input: { turn: TURN.optional(), agent },
+  run: (context, { turn = String(context.session.tree.turn(context.at)?.number ?? 0), agent }) =>
+    prompt.run(context, { insteadOf: turn, agent }),
+});
+
+export const continueReply = sessionCommand({
+  use: 'writes',
+  input: { agent },
+  async run(context, input) {
+    const { engine, session, at } = context;
+    await claimIdle(session);
+    await learnFiles(engine, session);
+    if (!canContinue(session.tree, at))
+      throw new CoppiceError(
+        'There is no interrupted reply to continue here. Send a prompt, or retry the turn.',
+      );
+    // A context that ends on the model's own words is not one that every provider continues.
+    const said = [...lineage(session.tree.node(at))].find(
+      ({ head }) => head.type !== 'reply' || head.preview || head.tools,
+    )?.head;
+    const endsOnReply = said?.type === 'reply' && !said.tools;
+    const agent = await agentFor(context, input.agent);
+    const open = (run: Run): Promise<void> =>
+      run.append({ type: 'note', body: { text: endsOnReply ? CARRY_ON : GO_ON } });
+    return start(context, {
+      agent,
+      goal: { type: 'answer' },
+      open: endsOnReply || agent.program ? open : undefined,
+    });
+  },
+});
+
+export const compact = sessionCommand({
+  use: 'writes',
+  input: { focus: z.string().optional(), agent },
+  run: async (context, { focus = '', agent }) =>
+    start(context, { agent: await agentFor(context, agent), goal: { type: 'compact', focus } }),
+});
+
+export const carry = sessionCommand({
+  use: 'writes',
+  /** `turn` is the end of the branch to summarise; the one last left unless given. */
+  input: { turn: TURN.optional(), agent },
+  async run(context, { turn, agent }) {
+    const { session, at } = context;
+    const { tree } = session;
+    const lastLeft = tree.moves.findLast(({ head }) => !isPlacement(head))?.head.parentId;
+    const fromId = turn ? findTurn(tree, at, turn).head.id : lastLeft;
+    if (!fromId) throw new CoppiceError('No branch has been left yet. Name one: `/carry TURN`.');
+    for (const { head } of lineage(tree.node(at))) {
+      if (head.type === 'branch_summary' && head.fromId === fromId)
+        throw new CoppiceError('This path already carries a summary of that branch.');
+    }
+    const entries = await session.read(divergence(tree.node(fromId), tree.node(at)).left);
+    return start(context, {
+      agent: await agentFor(context, agent),
+      goal: { type: 'carry', fromId, entries },
+    });
+  },
+});
+
+async function agentFor(
+  { engine: { host }, caller, session }: SessionContext,
+  id: string | undefined,
+): Promise<Agent> {
+  const agent = await (id === undefined && caller.agent
+    ? caller.agent(session)
+    : host.agents.find(id ?? (await lastProgramOf(host.agents, session))));
+  agent.admit?.(folderFor(host, session));
+  return agent;
+}
+
+async function start(
+  { engine, caller, session, at }: SessionContext,
+  assignment: Pick<Assignment, 'agent' | 'goal' | 'open' | 'stale'>,
+): Promise<Started> {
+  await claimIdle(session);
+  const folder = folderFor(engine.host, session);
+  const started = await engine.runs.start(session, at, { ...assignment, folder, onUpdate: caller.onUpdate });
+  return { ...started, session, folder, goal: assignment.goal };
+}

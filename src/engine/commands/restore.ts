@@ -1,0 +1,86 @@
+// Bringing files along, and undoing that.
+import * as z from 'zod';
+import type { Session } from '../../sessions/session';
+import { changesNothing } from '../../tree/file-change';
+import { findPoint } from '../../tree/find-turn';
+import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
+import { choiceBy, WRITING, type Writing } from '../files/choice';
+import { learnFiles } from '../files/learn';
+import type { Plan } from '../files/plan/types';
+import type { FileReport } from '../files/report';
+import { requireOwnFolder } from '../host';
+import { claimIdle } from '../move';
+
+const RESTORE = {
+  turn: TURN.optional(),
+  ...WRITING,
+  /** It brings back nothing that was thrown away, and with `from` only crosses the turns from that entry on. */
+  afterMove: z.object({ from: z.string().nullable().optional() }).optional(),
+};
+
+export interface Planned {
+  plan: Plan;
+  /** The entry that the files are brought to. An Undo has none. */
+  to?: string | null;
+}
+
+export interface Restored extends Planned {
+  session: Session;
+  reports: FileReport[];
+}
+
+async function folderOf({ engine, session }: SessionContext): Promise<string> {
+  const root = requireOwnFolder(engine.host, session);
+  await claimIdle(session);
+  await learnFiles(engine, session);
+  return root;
+}
+
+/** What a restore would write, for a host that asks first. */
+export async function previewRestore(
+  context: SessionContext,
+  { turn, afterMove }: InputOf<typeof RESTORE>,
+): Promise<Planned> {
+  const { engine, session, at } = context;
+  const to = turn ? findPoint(session.tree, at, turn) : at;
+  const [root, { planFiles }] = await Promise.all([folderOf(context), import('../files/plan/plan')]);
+  const target = { at: to, way: afterMove ? 'move' : 'restore', ...afterMove } as const;
+  return { plan: await planFiles(engine.store, session, root, target), to };
+}
+
+export async function previewUndo(context: SessionContext): Promise<Planned> {
+  const [root, { planUndo }] = await Promise.all([folderOf(context), import('../files/plan/undo')]);
+  return { plan: await planUndo(context.session, root) };
+}
+
+async function write(
+  { engine, session }: SessionContext,
+  { plan, to }: Planned,
+  writing: Writing,
+): Promise<Restored> {
+  const { applyPlan } = await import('../files/restore');
+  return { session, plan, to, reports: await applyPlan(engine.store, session, plan, choiceBy(writing), to) };
+}
+
+export const restore = sessionCommand({
+  use: 'writes',
+  input: RESTORE,
+  run: async (context, input) => write(context, await previewRestore(context, input), input),
+});
+
+export const undoRestore = sessionCommand({
+  use: 'writes',
+  input: WRITING,
+  async run(context, input) {
+    const restored = await write(context, await previewUndo(context), input);
+    if (!input.files) return restored;
+    // What the user has left unticked is not offered again.
+    const kept = new Set(restored.reports.flatMap(({ path, result }) => (result === 'kept' ? path : [])));
+    const { passOver } = await import('../files/restore');
+    await passOver(
+      context.session,
+      restored.plan.changes.filter((it) => kept.has(it.path) && !changesNothing(it)),
+    );
+    return restored;
+  },
+});

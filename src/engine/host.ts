@@ -1,0 +1,82 @@
+// What the engine needs of the program that it runs in, and the folder that follows from that.
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, sep } from 'node:path';
+import type { AgentDirectory, Folder } from '../agents/agent';
+import type { Surroundings } from '../formats/reader';
+import { sameFolder } from '../sessions/listing';
+import type { Session } from '../sessions/session';
+import { CoppiceError } from '../tree/errors';
+import type { PlannedChange } from './files/plan/types';
+import type { Allowed } from './runs/approvals';
+
+/** What the editor, or the command line, knows and the engine does not. */
+export interface Host {
+  /** The folder that is open. */
+  workspace: string | null;
+  isTrusted(): boolean;
+  surroundings(): Surroundings;
+  agents: AgentDirectory;
+  /** What a large sync runs on a thread of its own. */
+  syncScript?: string;
+  /** Without it, files change only on a command of their own. */
+  files?: FileDialogs;
+  /** Where “Allow for this session” is kept, if that should outlast the process. */
+  allowed?: Allowed;
+}
+
+export type FilePolicy = 'ask' | 'always' | 'never';
+
+export interface FileDialogs {
+  policy(): FilePolicy;
+  isUnsaved(absolutePath: string): Promise<boolean>;
+  /** Undefined when the user backs out. */
+  ask(question: {
+    plan: PlannedChange[];
+    when: string;
+    otherBranch?: string;
+  }): Promise<'bring' | 'overwrite' | 'leave' | undefined>;
+}
+
+/** The folder that an agent works in for a session, or for a new one. */
+export function folderFor(host: Host, session: Session | undefined): Folder | undefined {
+  const own = session?.header.workspace ?? null;
+  const isOwn = session?.isInSampleFolder || isBelow(own, host.workspace);
+  const root = isOwn ? own : host.workspace;
+  if (root === null) return undefined;
+  if (!host.isTrusted()) return { root, standing: 'untrusted' };
+  return { root, standing: !session || isOwn || sameFolder(own, root) ? 'own' : 'other' };
+}
+
+/** A session begun in a subfolder belongs to the workspace too. Links are followed, since a journal may name any path. */
+function isBelow(path: string | null, folder: string | null): boolean {
+  if (path === null || folder === null || !existsSync(path) || !existsSync(folder)) return false;
+  const parts = relative(realpathSync(folder), realpathSync(path)).split(sep);
+  return !['', '..'].includes(parts[0] ?? '') && !parts.some((part) => /^\.git$|:/i.test(part));
+}
+
+/** Files come along, and git is run, only in the session's own folder. */
+export function ownFolder(host: Host, session: Session): string | undefined {
+  const folder = folderFor(host, session);
+  return folder && (folder.standing === 'own' || session.isInSampleFolder) ? folder.root : undefined;
+}
+
+export function requireOwnFolder(host: Host, session: Session): string {
+  const root = ownFolder(host, session);
+  if (root !== undefined) return root;
+  if (!host.isTrusted())
+    throw new CoppiceError('Coppice changes no files in a workspace that is not trusted.');
+  const { workspace } = session.header;
+  throw new CoppiceError(
+    `This session belongs to ${workspace === null ? 'no folder' : `another folder, ${workspace}`}. Open that folder, or fork the session into this one.`,
+  );
+}
+
+/** The folder to make a scratch copy of. Git and the user's commands run in that, so it has to be trusted. */
+export function requireFolderToCopy(host: Host, session: Session): string {
+  if (!host.isTrusted())
+    throw new CoppiceError(
+      'Coppice makes no copy of a workspace that is not trusted, and runs nothing in one.',
+    );
+  if (!folderFor(host, session)) throw new CoppiceError('There is no folder to copy. Open one first.');
+  return requireOwnFolder(host, session);
+}

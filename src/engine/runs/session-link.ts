@@ -1,0 +1,100 @@
+// Ties a run of a program to that program's own session. The journal alone says which is at which tip.
+import type { AgentSessionLink } from '../../agents/agent';
+import type { Branch } from '../../formats/writer';
+import { importedSessionId } from '../../ingest/import/ids';
+import { handOver, handoversIn, ownerOf } from '../../ingest/join/handovers';
+import { updateFiles } from '../../ingest/update-files';
+import type { SessionStore } from '../../sessions/session-store';
+import type { ConversationEntry } from '../../tree/entries';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { statusAt } from '../../tree/summary';
+import type { Node } from '../../tree/turns';
+import { branchAt } from '../export/branch';
+import type { Run } from './run';
+
+export class RunSessionLink implements AgentSessionLink {
+  private readonly openingId: string | null;
+  private readonly agent: string;
+  private file: string | undefined;
+  private records: (() => Promise<string | undefined>) | undefined;
+
+  constructor(
+    private readonly store: SessionStore,
+    private readonly run: Run,
+    private readonly folder: string,
+  ) {
+    this.openingId = run.at;
+    this.agent = run.program ?? '';
+  }
+
+  async opening(): Promise<ConversationEntry> {
+    const [entry] = await this.run.session.read(this.node ? [this.node] : []);
+    if (entry?.type === 'prompt' || entry?.type === 'note') return entry;
+    throw new CoppiceError('There is no prompt to answer here.');
+  }
+
+  branch(): Promise<Branch> {
+    return branchAt(this.run.session, this.node?.parent?.head.id ?? null);
+  }
+
+  async tip(): ReturnType<AgentSessionLink['tip']> {
+    const { session } = this.run;
+    const { tree } = session;
+    const end = this.node?.parent;
+    if (!end || (end !== end.turn.last && end.turn !== this.node?.turn)) return undefined;
+    const handovers = handoversIn(tree);
+    const handover = handovers.findLast(({ parentId }) => tree.turn(parentId) === end.turn);
+    if (handover?.agent !== this.agent || handover.folder !== this.folder) return undefined;
+
+    const id = handover.agentSessionId;
+    const hasGoneOn = handovers.findLast(({ agentSessionId }) => agentSessionId === id) !== handover;
+    // A journal that was copied names the sessions of its original.
+    if (hasGoneOn || ownerOf(this.store.home, importedSessionId(this.agent, id)) !== session.id)
+      return undefined;
+    const source = (await session.read([end]))[0]?.body.source;
+    if (source?.agent !== this.agent) return undefined;
+    return { id, isWhole: statusAt(end.head) === undefined || source.native !== undefined };
+  }
+
+  async catchUp(file: string): Promise<boolean> {
+    const { joinFile } = await import('../../ingest/join/join');
+    const joined = await joinFile(this.run.session, file).catch(() => undefined);
+    return joined?.leafId === this.node?.parent?.head.id;
+  }
+
+  async begin(agentSessionId: string, records: () => Promise<string | undefined>): Promise<void> {
+    const { store, run, agent, folder } = this;
+    await handOver(store.home, run.session, { parentId: this.openingId, agent, agentSessionId, folder });
+    this.records = records;
+  }
+
+  /** Puts the agent's own records in the place of what streamed. Returns what the user should know. */
+  async settle(): Promise<string | undefined> {
+    const { run } = this;
+    try {
+      const file = (this.file = await this.records?.());
+      if (!file) return undefined;
+      const { joinFile } = await import('../../ingest/join/join');
+      await joinFile(run.session, file);
+      run.at = run.session.tree.turn(this.openingId)?.last.head.id ?? run.at;
+      return undefined;
+    } catch (error) {
+      return `The agent's own records could not be read (${causeOf(error)}), so the turn stays as it streamed.`;
+    }
+  }
+
+  /** Reads from those records what each step did to the files. The disk of a copy says nothing of the user's. */
+  async deriveSteps(): Promise<string | undefined> {
+    const { store, run, file } = this;
+    try {
+      if (file) await updateFiles(store, run.session, { mayCopyDisk: !run.isInCopy, transcript: file });
+      return undefined;
+    } catch (error) {
+      return `What each step did to the files could not be worked out (${causeOf(error)}).`;
+    }
+  }
+
+  private get node(): Node | undefined {
+    return this.run.session.tree.node(this.openingId);
+  }
+}

@@ -1,0 +1,10 @@
+import * as z from 'zod';
+import { storeCommand } from '../../engine/command';
+
+export const checkStore = storeCommand({
+  input: { repair: z.boolean().optional() },
+  async run({ engine, caller }, { repair = false }) {
+    const { checkSessions } = await import('./doctor');
+    return checkSessions(engine.store, repair, caller.reading?.onProgress);
+  },
+});
