@@ -108,7 +108,7 @@ test('bisect ends at the diff of the turn that broke it, and a turn opens in a w
   await graph.submit('/bisect grep -q fine limit.js');
   await expect(graph.pane.getByLabel('Check')).toBeFocused();
   await graph.keys('Enter');
-  await expect(graph.notices).toContainText('The check first fails at turn 2, “two”.');
+  await expect(graph.conversation).toContainText('The check first fails at turn 2, “two”.');
   await expect(workbench.activeTab).toContainText('limit.js (turn 2)');
   await expect(graph.turn('one')).toContainText('Passed');
   await picture(graph, 'bisected');

@@ -54,13 +54,13 @@ async function synced() {
 }
 
 // The first command of a process has its hunks from git, and the later ones have Claude Code's own.
-test.each([[[]], [['touch lf']]])('shell edits are derived to the byte, after %j', async (start) => {
+test.each([[[]], [['echo x >> first']]])('shell edits are derived to the byte, after %j', async (start) => {
   const { id, disks, derived } = await work(
     [...start, "sed -i s/b/B/ lf crlf bare large; printf 'x\\r\\n\\ty' > new"],
     [...start, 'rm gone; mv lf moved; touch empty', 'echo more >> crlf; sed -i s/a/A/ large new'],
   );
   expect(derived.flatMap(({ changes }) => changes).filter((it) => it.isGuess || it.cause)).toEqual([]);
-  expect(derived.filter(({ isComplete }) => isComplete)).toHaveLength(3);
+  expect(derived.filter(({ isComplete }) => isComplete)).toHaveLength(3 + 2 * start.length);
   for (const turn of [0, 2, 1, 0, 2]) {
     await machine.coppice('restore', id, '--at', String(turn));
     expect(snapshot(machine.workspace), `at turn ${turn}`).toEqual(disks[turn]);

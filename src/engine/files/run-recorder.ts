@@ -7,6 +7,7 @@ import type { FileChange, ToolCall } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import type { SnapshotEntry } from '../../tree/file-history';
+import { type Node, nodesOf } from '../../tree/turns';
 import { SHARED_FOLDER } from '../../tree/upgrade';
 import { Activity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
@@ -33,7 +34,7 @@ export class RunRecorder {
   private readonly open = new Map<string, ToolCall>();
   private answered: { call: ToolCall; resultId: string }[] = [];
   private busySince: number | undefined;
-  private hasWritten = false;
+  private readonly heardIds = new Set<string>();
   private failure: string | undefined;
   private refusal: string | undefined;
   private callOffWatchdog = (): void => undefined;
@@ -73,7 +74,7 @@ export class RunRecorder {
   hear(event: AgentEvent): Promise<void> {
     const { at } = this.run;
     const calls = (event.type === 'reply' && event.toolCalls?.filter(needsSnapshot)) || [];
-    this.hasWritten ||= calls.length > 0;
+    for (const { id } of calls) this.heardIds.add(id);
     if (calls.length === 0 && event.type !== 'result' && event.type !== 'editing') return Promise.resolve();
     return this.guarded(async () => {
       if (event.type === 'editing') return this.announce(event.changes);
@@ -113,7 +114,10 @@ export class RunRecorder {
 
   /** Resolves with what the user should know. */
   async end(): Promise<{ text: string; topic?: string } | undefined> {
-    await this.guarded(async () => this.close('end', await this.look({ isInTurn: true }), this.run.at));
+    await this.guarded(async () => {
+      await this.openUnheardCalls();
+      await this.close('end', await this.look({ isInTurn: true }), this.run.at);
+    });
     const { failure, refusal, lastTargetId: targetId, base } = this;
     // So that it does not pass for a run that was killed.
     if (failure && targetId) {
@@ -129,7 +133,7 @@ export class RunRecorder {
     this.callOffWatchdog();
     if (!this.run.isInCopy) await this.activity.removeWorker(this.key).catch(() => undefined);
     if (failure)
-      return this.hasWritten
+      return this.heardIds.size > 0
         ? { text: `What this turn changed in the folder was not recorded: ${failure}.` }
         : undefined;
     if (refusal === undefined) return undefined;
@@ -147,6 +151,21 @@ export class RunRecorder {
     return this.inTurn(async () => {
       if (this.failure === undefined) await work().catch((error: unknown) => (this.failure = causeOf(error)));
     });
+  }
+
+  /** A program that is stopped may not have told of its last call, which its own records then have. */
+  private async openUnheardCalls(): Promise<void> {
+    const { session, at } = this.run;
+    const turn = session.tree.turn(at);
+    const isRecent = ({ head }: Node): boolean =>
+      head.type === 'reply' && head.time >= (this.base?.time ?? 0);
+    for (const { time, body } of await session.read(turn ? nodesOf(turn).filter(isRecent) : [])) {
+      for (const call of body.toolCalls?.filter((it) => needsSnapshot(it) && !this.heardIds.has(it.id)) ??
+        []) {
+        this.open.set(call.id, call);
+        this.busySince = Math.min(this.busySince ?? time, time);
+      }
+    }
   }
 
   /** An agent that does not wait may be into its next call. The snapshot is then of no step, and the next has both. */

@@ -64,7 +64,12 @@ export async function timelineOf(
       const call = type === 'tool_result' && calls.answer(body, body.source?.native, time);
       if (!call || !body.source) continue;
 
-      for await (const each of transcript.expand(body.source.agent, call)) {
+      const expanded: AnsweredCall[] = [];
+      for await (const each of transcript.expand(body.source.agent, call)) expanded.push(each);
+      const isComplete = !expanded.some(({ id }) => id === call.id) && hidesNothing(expanded, now);
+      if (isComplete)
+        timed.push([now, { type: 'command', node, isSubagents: false, isComplete, isShared: false }]);
+      for (const each of expanded) {
         const isOwn = each.id === call.id;
         // A subagent's file may begin with its parent's history.
         if (!isOwn && done.has(each.id)) continue;
@@ -79,6 +84,10 @@ export async function timelineOf(
   }
   return timed.sort(([a], [b]) => a - b).map(([, moment]) => moment);
 }
+
+/** A subagent that has ended, and has only read files and used edit tools. */
+const hidesNothing = (calls: AnsweredCall[], endedAt: number): boolean =>
+  calls.length > 0 && calls.every((call) => call.answeredAt <= endedAt && !mayWriteUnseen(call));
 
 function momentsOf(
   agent: string,
