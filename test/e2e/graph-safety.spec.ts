@@ -58,7 +58,7 @@ test("a conversation's HTML, links and images do nothing, nor do bad messages fr
     });
     const open = (opening) => ({ type: 'open', sessionId: 'hostile', opening });
     for (const [message, refusal] of [
-      [act({ type: 'delete' }), 'does not know'],
+      [act({ type: 'delete' }), 'needs a valid'],
       [act({ type: 'branch', turn: 7 }), 'does not know'],
       [act({ type: 'diff', turn: 'html', path: '../x' }), 'There is no difference'],
       [open({ type: 'file', path: '../home/.coppice/sessions/hostile.jsonl' }), 'outside the workspace'],

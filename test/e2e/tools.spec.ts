@@ -94,7 +94,7 @@ test('files follow the branch in every direction, byte for byte', async ({
   await workbench.runCommand('Notifications: Clear All Notifications');
 
   await chat.send('what now');
-  expect(model.lastRequest.prompts.at(-1)).toMatch(/not part of this conversation.*notes\.txt[^]*what now$/);
+  expect(model.lastRequest.prompts.at(-1)).toMatch(/outside this conversation.*notes\.txt[^]*what now$/);
 });
 
 test.describe('the tool loop', () => {

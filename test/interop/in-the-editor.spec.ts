@@ -153,7 +153,7 @@ test('one file is edited by hand, pulled, raced, kept and rewound, and loses not
   await graph.button('Try 2 ways').click();
   await expect(graph.notices).toContainText('2 passed the check');
   you(sow(13, 'mint'));
-  await graph.button('Keep this', pane.getByRole('article').filter({ hasText: 'Codex' })).click();
+  await graph.button('Keep this', pane.getByRole('article', { name: 'Codex' })).click();
   const others = { 3: 'kale', 13: 'mint', 18: 'leeks' };
   await expectBeds({ ...others, 2: 'beans', 8: 'peas', 12: 'chard' });
   await graph.useTheme('Dark Modern');
