@@ -13,6 +13,7 @@ import { deleteSession, sync, undeleteSession } from '../engine/commands/store';
 import { bisect } from '../features/bisect/commands';
 import { checkStore } from '../features/doctor/commands';
 import { followUp, keep, race } from '../features/race/commands';
+import { merge, pick, revert } from '../features/transfer/commands';
 import { copyTurn } from '../features/turn-copy/commands';
 
 export interface Declaration {
@@ -125,6 +126,21 @@ export const COMMANDS = {
     palette: { title: 'Bring Files Along' },
   },
   undoBringFiles: { ...undoRestore, palette: { title: 'Undo Bringing Files Along' } },
+  revert: {
+    ...revert,
+    slash: { argument: '[TURN]', description: "Take one turn's changes out, and keep all that came after" },
+    palette: { title: 'Revert Turn' },
+  },
+  pick: {
+    ...pick,
+    slash: { argument: 'TURN', description: 'Bring in one turn of another branch or session' },
+    palette: { title: 'Pick Turn' },
+  },
+  merge: {
+    ...merge,
+    slash: { argument: 'TURN', description: 'Bring in all that another branch has and this one lacks' },
+    palette: { title: 'Merge Branch' },
+  },
   try: {
     ...race,
     slash: { argument: '[PROMPT]', description: 'Give one prompt to several agents at once, each in a copy' },

@@ -9,6 +9,7 @@ import { addHook } from './hook';
 import { addMoves } from './moves';
 import { say } from './output';
 import { addReading } from './reading';
+import { addRevertPickMerge } from './revert-pick-merge';
 import { addSearch } from './search';
 import { addSetup } from './setup';
 import { addSync } from './sync';
@@ -30,6 +31,7 @@ for (const add of [
   addSetup,
   addMoves,
   addFiles,
+  addRevertPickMerge,
   addTrying,
   addBisect,
   addHook,

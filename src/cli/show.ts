@@ -1,6 +1,7 @@
 import type { Session } from '../sessions/session';
 import { previewOfTurn } from '../tree/summary';
 import { count, previewOf } from '../tree/text';
+import { transferOf } from '../tree/transfers';
 import type { SessionTree } from '../tree/tree';
 import { lineage, promptedTurn, type Turn } from '../tree/turns';
 
@@ -18,7 +19,7 @@ export function sessionAsJson({ id, header, tree, warnings }: Session): unknown 
     parentId: promptedTurn(turn.parent)?.id ?? null,
     preview: previewOfTurn(turn),
     onPath: path.has(turn),
-    kind: turn.kind,
+    kind: transferOf(turn)?.kind ?? turn.kind,
     number: turn.prompt ? turn.number : null,
     label: tree.labels.get(turn.id) ?? null,
     lastEntryId: turn.last.head.id,
@@ -70,7 +71,7 @@ function* drawTree(tree: SessionTree): Generator<string> {
     const rails = '│ '.repeat(Math.min(depth, DEEPEST_INDENT) - Number(leaves)) + (leaves ? '├─' : '');
     const label = tree.labels.get(turn.id);
     yield [
-      `${rails}${path.has(turn) ? '●' : '○'} ${UNNUMBERED[turn.kind] ?? turn.number}`,
+      `${rails}${path.has(turn) ? '●' : '○'} ${transferOf(turn) ? `[${transferOf(turn)?.kind}]` : (UNNUMBERED[turn.kind] ?? turn.number)}`,
       turn.id,
       previewOfTurn(turn),
       label && `[${previewOf(label)}]`,

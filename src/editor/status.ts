@@ -61,6 +61,6 @@ function possibilities({ current: { session }, state, engine: { runs } }: Window
     canRedo: targets?.redo !== undefined,
     canContinue: tree !== undefined && !session?.run && canContinue(tree, tree.leafId),
     hasFiles: tree !== undefined && tree.fileEntries.length > 0,
-    broughtFiles: tree !== undefined && lastRestored(tree).length > 0,
+    broughtFiles: tree !== undefined && lastRestored(tree) !== undefined,
   };
 }

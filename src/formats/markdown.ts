@@ -142,7 +142,7 @@ function saidIn(entry: ConversationEntry): Block[] {
     case 'compaction':
       return folded('Summary of the turns above', [{ prose: text }]);
     case 'branch_summary':
-      return folded('Summary of another branch', [{ prose: text }]);
+      return entry.transfer ? [{ prose: text }] : folded('Summary of another branch', [{ prose: text }]);
     default:
       return [];
   }

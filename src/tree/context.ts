@@ -45,7 +45,8 @@ export function selectContext<T extends ConversationHead>(newestFirst: Iterable<
 /** Takes entries as `selectContext` gives them. */
 export function toMessages(entries: readonly ConversationEntry[]): Message[] {
   const transcript = new Transcript();
-  for (const { type, body } of entries) {
+  for (const entry of entries) {
+    const { type, body } = entry;
     const { text, attachments, source } = body;
     if (type === 'reply') {
       // A model that sees another agent's calls as calls will try tools that it does not have.
@@ -55,10 +56,16 @@ export function toMessages(entries: readonly ConversationEntry[]): Message[] {
       if (source) transcript.resultAsText(body);
       else transcript.result(body);
     } else if (type === 'compaction' || type === 'branch_summary') {
-      if (text.trim()) transcript.user(paragraphs(SUMMARY_INTRODUCTIONS[type], text));
+      if (text.trim()) transcript.user(summaryForModel(entry));
     } else transcript.user(paragraphs(body.notice ?? '', text), attachments);
   }
   return transcript.finish();
+}
+
+export function summaryForModel(entry: ConversationEntry): string {
+  const { text, notice = '' } = entry.body;
+  if (entry.type === 'branch_summary' && entry.transfer) return paragraphs(`[${text}.]`, notice);
+  return paragraphs(SUMMARY_INTRODUCTIONS[entry.type === 'compaction' ? entry.type : 'branch_summary'], text);
 }
 
 const paragraphs = (...texts: string[]): string => texts.filter((text) => text.trim()).join('\n\n');

@@ -115,6 +115,17 @@ const usage = z.object({ input: z.number(), output: z.number(), cost: z.number()
 /** A turn that ran in a scratch copy, `folder`, as one way of a race. A follow-up has the same race and way. */
 const attempt = z.object({ raceId: z.string(), way: z.int(), agent: z.string(), folder: z.string() });
 
+const transfer = z.object({
+  kind: z.enum(['revert', 'pick', 'merge']),
+  /** The session that has the turns, if it is another. */
+  sessionId: z.string().optional(),
+  turnIds: z.array(entryId),
+  /** From here on, the agent does not see them. */
+  isDrop: z.literal(true).optional(),
+  /** Only some of their changes were taken. */
+  isPartial: z.literal(true).optional(),
+});
+
 const conversationHeads = [
   z.object({ type: z.literal('prompt'), ...spoken, attempt: attempt.optional() }),
   z.object({
@@ -132,7 +143,14 @@ const conversationHeads = [
   z.object({ type: z.literal('tool_result'), ...spoken, changes: z.array(fileChange).optional() }),
   z.object({ type: z.literal('note'), ...spoken }),
   z.object({ type: z.literal('compaction'), ...spoken, firstKeptId: entryId.nullable() }),
-  z.object({ type: z.literal('branch_summary'), ...spoken, fromId: entryId.nullable() }),
+  z.object({
+    type: z.literal('branch_summary'),
+    ...spoken,
+    fromId: entryId.nullable(),
+    /** It is a revert, a pick or a merge, and these are the changes that it made. */
+    transfer: transfer.optional(),
+    changes: z.array(fileChange).optional(),
+  }),
 ] as const;
 
 const bookkeepingHeads = [
@@ -155,6 +173,8 @@ const bookkeepingHeads = [
     changes: z.array(fileChange),
     /** The entry that the files were brought to. */
     to: entryId.nullable().optional(),
+    /** It wrote the changes of this transfer, or takes them back. */
+    transferId: entryId.optional(),
     /** By file: the entries whose changes were taken out of it, and put in. */
     merged: z.array(z.object({ path: z.string(), out: z.array(entryId), in: z.array(entryId) })).optional(),
     /** Files that got more than that: a conflict was overwritten or marked, or lost work came back. */

@@ -41,6 +41,7 @@ export class FileHistory {
   /** By snapshot: the git branch of the folder. A copy is on none, and stands for the one that it was made from. */
   readonly branches = new Map<string, string | undefined>();
   readonly restores: HeadOf<'restore'>[] = [];
+  readonly transfers: HeadOf<'branch_summary'>[] = [];
 
   private taken = 0;
   private readonly recordEnds = new Set<Node>();
@@ -74,7 +75,9 @@ export class FileHistory {
     const isOutcome = entry.type === 'tool_result' || (entry.type === 'restore' && entry.reason === 'failed');
     if (isOutcome && this.announcedAt === entry.parentId)
       this.setStep(this.announcedAt, this.ownStep(this.announcedAt));
-    if (entry.type === 'tool_result') this.setStep(entry.id, entry.changes);
+    if (entry.type === 'branch_summary') this.transfers.push(entry);
+    if (entry.type === 'tool_result' || entry.type === 'branch_summary')
+      this.setStep(entry.id, entry.changes);
     else if (entry.type === 'files') {
       const targetId = this.tree.node(entry.targetId)?.id;
       if (targetId) this.derived.set(targetId, { ...entry, targetId });

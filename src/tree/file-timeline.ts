@@ -1,7 +1,7 @@
 // Which turns' changes one file has held, from moment to moment. Branches and forks share a folder, so this goes by
 // time and not by the tree: a turn adds its change, a restore takes some out and puts some in, and so may the user.
 import type { FileChange } from './entries';
-import { type Content, UNKNOWN } from './file-change';
+import { composed, type Content, UNKNOWN } from './file-change';
 
 /** What a turn did to the file at one entry. */
 export interface Step {
@@ -133,15 +133,17 @@ export class FileTimeline {
     return undefined;
   }
 
-  /** Whether restores, and nothing else, have turned one content into the other since the last step. */
-  wasRestored(from: Content, to: Content): boolean {
+  /** Where restores, and nothing else, have turned one content into the other since the last step: their change. */
+  restoredBetween(from: Content, to: Content): FileChange | undefined {
     const since = this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0;
+    let whole: FileChange | undefined;
     for (const { change, time, isUndo } of this.restores.map(({ restore }) => restore).reverse()) {
       if (!change) continue;
-      if (isUndo || time < since || change.after !== to) return false;
-      if ((to = change.before) === from) return true;
+      if (isUndo || time < since || change.after !== (whole ? whole.before : to)) return undefined;
+      whole = whole ? composed([change, whole]) : change;
+      if (whole.before === from) return whole;
     }
-    return false;
+    return undefined;
   }
 
   private reach(content: Content, { time, seq }: { time: number; seq: number }): void {

@@ -5,20 +5,34 @@ import { historyOf } from './file-history';
 import type { SessionTree } from './tree';
 import { overwrittenBy } from './upgrade';
 
-/** The changes of the last restore that have not been undone. */
-export function lastRestored(tree: SessionTree): FileChange[] {
-  const stack: FileChange[][] = [];
-  const push = (changes: FileChange[]): unknown => changes.length > 0 && stack.push(changes);
+export interface Undoable {
+  /** Those that have not been undone. */
+  changes: FileChange[];
+  /** They are a transfer's, which the same Undo takes out of the context. */
+  transferId?: string;
+}
+
+export function lastRestored(tree: SessionTree): Undoable | undefined {
+  const stack: Undoable[] = [];
+  const push = (it: Undoable): unknown => it.changes.length > 0 && stack.push(it);
   for (const head of historyOf(tree).restores) {
-    if (head.reason === 'bring') push(head.changes.filter((change) => !changesNothing(change)));
+    if (head.reason === 'bring') {
+      const undoable = {
+        changes: head.changes.filter((it) => !changesNothing(it)),
+        transferId: head.transferId,
+      };
+      if (head.transferId) stack.push(undoable);
+      else push(undoable);
+    }
     if (head.reason !== 'undo') continue;
 
-    const brought = new Map(stack.pop()?.map((change) => [change.path, change]));
+    const { changes = [], transferId } = stack.pop() ?? {};
+    const brought = new Map(changes.map((change) => [change.path, change]));
     const overwritten = overwrittenBy(head, brought);
     for (const { path } of head.changes) brought.delete(path);
-    push([...brought.values()]);
+    push({ changes: [...brought.values()], transferId });
     // An Undo that overwrote an edit can itself be undone.
-    push(head.changes.filter(({ path }) => overwritten.includes(path)));
+    push({ changes: head.changes.filter(({ path }) => overwritten.includes(path)) });
   }
-  return stack.at(-1) ?? [];
+  return stack.at(-1);
 }

@@ -69,7 +69,9 @@ export class FolderTimeline {
     const history = historyOf(this.tree);
     const path = [...lineage(this.tree.node(id))];
     const seen = path.find(({ turn }) => !attemptOf(turn));
-    const isSeen = history.snapshots.get(seen?.turn.prompt?.id ?? '')?.some(({ listing }) => listing);
+    const isSeen = history.snapshots
+      .get((seen?.turn.prompt ?? seen)?.id ?? '')
+      ?.some(({ listing }) => listing);
     const byPath = new Set(
       (seen && isSeen ? path.slice(0, path.indexOf(seen)) : path).map((node) => node.id),
     );
@@ -105,7 +107,7 @@ export class FolderTimeline {
       if (seen.has(id)) continue;
       seen.add(id);
       const isAttempt = attemptOf(turn) !== undefined;
-      const snapshot = history.seenBy.get(id) ?? history.snapshots.get(turn.prompt?.id ?? '')?.at(-1);
+      const snapshot = history.seenBy.get(id) ?? history.snapshots.get(turn.prompt?.id ?? id)?.at(-1);
       this.branches.set(id, history.branches.get(snapshot?.id ?? ''));
       for (const changes of groupBy(history.effects.get(id) ?? [], ({ path }) => path).values())
         for (const change of compacted(changes))

@@ -6,7 +6,7 @@ import { previewOfTurn } from './summary';
 import { previewOf } from './text';
 import { attach, type Turn } from './turns';
 
-export type FileEntry = HeadOf<'tool_result' | 'restore' | 'files' | 'snapshot'>;
+export type FileEntry = HeadOf<'tool_result' | 'branch_summary' | 'restore' | 'files' | 'snapshot'>;
 
 export const wroteFiles = (head: Link): head is FileEntry =>
   isKnown(head) && 'changes' in head && head.changes !== undefined;

@@ -1,5 +1,6 @@
 import { attemptOf } from './attempts';
 import { stepsUpTo } from './steps';
+import { transferOf } from './transfers';
 import type { SessionTree } from './tree';
 
 /** How an entry is named in a sentence. */
@@ -11,5 +12,7 @@ export function turnName(tree: SessionTree, id: string | null): string {
     return `step ${stepsUpTo(node)} of turn ${turn.number}`;
   const attempt = attemptOf(turn);
   if (attempt) return `turn ${turn.number} (attempt ${attempt.way + 1})`;
-  return turn.prompt ? `turn ${turn.number}` : `the summary after turn ${turn.number}`;
+  return turn.prompt
+    ? `turn ${turn.number}`
+    : `the ${transferOf(turn)?.kind ?? 'summary'} after turn ${turn.number}`;
 }

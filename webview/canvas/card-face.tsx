@@ -10,7 +10,10 @@ import { Tags } from '../ui/tags';
 
 const ICONS: Partial<Record<TurnKind, string>> = {
   compaction: 'fold',
-  branch_summary: 'git-merge',
+  branch_summary: 'note',
+  revert: 'discard',
+  pick: 'git-commit',
+  merge: 'git-merge',
   preamble: 'note',
 };
 const MISHAPS = {

@@ -47,6 +47,8 @@ export function StepView({ step }: { step: Step }): ReactElement {
         </Disclosure>
       );
     }
+    case 'transfer':
+      return <p className="said said-transfer">{step.text}</p>;
     case 'error':
       return <Problem text={step.text} />;
     case 'call':

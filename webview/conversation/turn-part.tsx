@@ -36,6 +36,7 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
   const isLeaving = useNavigator(({ session, outline }) =>
     session?.armed ? turn.depth > (outline.get(session.armed.turnId)?.depth ?? -1) : false,
   );
+  const isDropped = useNavigator(({ session }) => session?.droppedIds.includes(turn.id));
   useMarkedMatches(ref, sought, part);
 
   const { steps = [], marks = [], bisect, changes, check, cut } = loaded?.value ?? {};
@@ -44,7 +45,12 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
   return (
     <article
       ref={ref}
-      className={classes('turn', { selected: isSelected, leaving: isLeaving, opening: part === 0 })}
+      className={classes('turn', {
+        selected: isSelected,
+        leaving: isLeaving,
+        dropped: isDropped,
+        opening: part === 0,
+      })}
       aria-label={part === 0 ? nameOf(turn) : `${nameOf(turn)}, continued`}
       aria-busy={!loaded}
       style={loaded ? undefined : { height }}

@@ -10,6 +10,9 @@ const UNNUMBERED: Partial<Record<TurnKind, string>> = {
   compaction: 'Compaction',
   branch_summary: 'Branch summary',
   preamble: 'Preamble',
+  revert: 'Revert',
+  pick: 'Pick',
+  merge: 'Merge',
 };
 
 export const nameOf = (turn: OutlineTurn): string => UNNUMBERED[turn.kind] ?? `Turn ${turn.number}`;

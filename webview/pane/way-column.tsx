@@ -66,6 +66,11 @@ export function WayColumn({ way, others }: { way: NamedWay; others: NamedWay[] }
             Keep this
           </Button>
         )}
+        {!isLive && !isKept && changes.files.length > 0 && (
+          <Button appearance="secondary" onClick={() => act({ type: 'merge', turn: id })}>
+            Take part…
+          </Button>
+        )}
         <select
           aria-label="Diff with"
           value=""

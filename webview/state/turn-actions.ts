@@ -21,6 +21,9 @@ type OnTurn =
   | 'diff'
   | 'openFile'
   | 'bringFiles'
+  | 'revert'
+  | 'pick'
+  | 'merge'
   | 'keep'
   | 'bisect'
   | 'openInWindow';
@@ -74,6 +77,15 @@ const FILES: TurnAction[] = [
   { name: 'Bring files here…', run: asks('bringFiles') },
 ];
 
+const isOnPath = (turn: OutlineTurn, { outline }: State): boolean => outline.isOnPath(turn);
+const isElsewhere = (turn: OutlineTurn, state: State): boolean => !isOnPath(turn, state);
+
+const TRANSFERS: TurnAction[] = [
+  { name: 'Revert this turn…', applies: isOnPath, run: asks('revert') },
+  { name: 'Pick this turn into Current…', applies: isElsewhere, run: asks('pick') },
+  { name: 'Merge this branch into Current…', applies: isElsewhere, run: asks('merge') },
+];
+
 const isAttempt = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
 
 const TRYING: TurnAction[] = [
@@ -121,7 +133,7 @@ const HAND_BACKS = [
 ];
 
 /** All of them, grouped as in the menu. */
-export const TURN_ACTIONS = [MOVES, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS];
+export const TURN_ACTIONS = [MOVES, TRANSFERS, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS];
 
 export function offered<Action extends TurnAction>(
   actions: Action[],

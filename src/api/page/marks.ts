@@ -2,15 +2,16 @@
 import { historyOf } from '../../tree/file-history';
 import { snapshotsIn } from '../../tree/files';
 import { count } from '../../tree/text';
+import { droppedOn } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
-import type { Node, Turn } from '../../tree/turns';
+import { lineage, type Node, type Turn } from '../../tree/turns';
 import { offersAfterBisect } from '../wording/copies';
-import type { BisectResult, GitFacts, Mark } from './protocol';
+import type { BisectResult, GitFacts, Mark, SessionState } from './protocol';
 
 export function marksIn(tree: SessionTree, nodes: Node[]): Mark[] {
   return snapshotsIn(tree, nodes).flatMap(({ id: snapshotId, targetId, git, user, others }) => {
     const isBefore =
-      tree.node(targetId)?.type === 'prompt' &&
+      tree.node(targetId) === tree.turn(targetId)?.first &&
       historyOf(tree).snapshotsById.get(snapshotId)?.moment === 'start';
     const filesIn = (changes: { path: string }[]): string =>
       count(new Set(changes.map(({ path }) => path)).size, 'file');
@@ -43,4 +44,18 @@ export function bisectAt(tree: SessionTree, turn: Turn): BisectResult | undefine
       isAtMark: found.mark !== undefined,
     }
   );
+}
+
+export function transfersIn(tree: SessionTree): Pick<SessionState, 'transfers' | 'droppedIds'> {
+  const { transfers } = historyOf(tree);
+  const dropped = transfers.some((it) => it.transfer?.isDrop)
+    ? droppedOn(tree, lineage(tree.leaf?.turn))
+    : [];
+  return {
+    transfers: transfers.flatMap(({ id, fromId }): SessionState['transfers'] => {
+      const source = tree.turn(fromId);
+      return source ? [[id, source.id]] : [];
+    }),
+    droppedIds: [...dropped].map(([{ id }]) => id),
+  };
 }

@@ -4,6 +4,7 @@ import { type Head, isKnown } from '../../tree/entries';
 import { pathsChangedIn } from '../../tree/files';
 import { isCutAt, lastCopiedStep, stepBefore, stepsUpTo } from '../../tree/steps';
 import { summarise, summariseUpTo } from '../../tree/summary';
+import { transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, type Turn } from '../../tree/turns';
 import { gitFactsOf, marksIn } from './marks';
@@ -19,7 +20,7 @@ export function cardOf(tree: SessionTree, turn: Turn): Card {
   const check = checkOf(tree, turn);
   const lastStep = lastCopiedStep(tree, turn);
   const nodes = nodesOf(turn);
-  const marks = turn.kind === 'prompt' ? marksIn(tree, [turn.first]).filter(({ isBefore }) => isBefore) : [];
+  const marks = marksIn(tree, [turn.first]).filter(({ isBefore }) => isBefore);
   const status = head.type === 'reply' && head.isTooLong ? 'too-long' : facts.status;
   return {
     ...facts,
@@ -49,7 +50,7 @@ export function cutAt(tree: SessionTree, node: Node): Cut | undefined {
 export const rowOf = (turn: Turn, parent: number): Row => [
   turn.id,
   parent,
-  turn.kind,
+  transferOf(turn)?.kind ?? turn.kind,
   turn.prompt ? turn.number : 0,
   partsIn(turn),
 ];

@@ -14,6 +14,7 @@ import type { Verdict } from '../../tree/attempts';
 import type { CallGist } from '../../tree/calls';
 import { type Draft, draft, type Unsent, unsent } from '../../tree/draft';
 import type { Attachment, Usage } from '../../tree/entries';
+import type { Transfer } from '../../tree/transfers';
 import type { Command, CommandOf } from '../commands';
 import type { SlashCommand } from '../slash';
 
@@ -21,7 +22,7 @@ export type { Attachment, Command, Draft, Piece, ProgramState, Unsent };
 
 export type { Recipe, Verdict };
 
-export type TurnKind = 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'preamble';
+export type TurnKind = 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'preamble' | Transfer['kind'];
 
 /**
  * `parent` is the index of an earlier row, or -1. `number` is 0 for an unnumbered node. A long turn comes
@@ -112,6 +113,10 @@ export interface SessionState {
   isSample: boolean;
   warnings: string[];
   labels: [turnId: string, label: string][];
+  /** Each revert, pick and merge whose source is in this tree. */
+  transfers: [turnId: string, sourceId: string][];
+  /** The turns that the agent no longer sees at Current. */
+  droppedIds: string[];
   forkLinks: ForkLink[];
   /** A rewind that waits to be confirmed. */
   armed: { turnId: string | null; message: string; token: string } | null;
@@ -160,7 +165,7 @@ export interface CallLine extends CallGist {
 export type Remark = { type: 'reasoning' | 'note' } & Said;
 
 export type Step =
-  | ({ type: 'prompt' | 'reply' | 'summary' | 'error' } & Said)
+  | ({ type: 'prompt' | 'reply' | 'summary' | 'transfer' | 'error' } & Said)
   | Remark
   | CallLine
   /** Several calls in a row, with the reasoning between them. */

@@ -7,6 +7,7 @@ import { describeHolder } from '../../store/lock';
 import { canContinue, retraceTargets } from '../../tree/moves';
 import type { Rewind } from '../../tree/rewind';
 import { rewindPreview } from '../wording/moves';
+import { transfersIn } from './marks';
 import type { Access, ForkLink, RunState, SessionState } from './protocol';
 
 /** Whoever shows a page: the session that they are in, and any rewind that waits there. */
@@ -35,6 +36,7 @@ export function stateOf({ engine, gate }: Viewer, session: Session, forkLinks: F
     isSample: isSample(session.id),
     warnings: session.warnings,
     labels: [...tree.labels],
+    ...transfersIn(tree),
     forkLinks,
     armed:
       armed?.sessionId === session.id

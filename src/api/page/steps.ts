@@ -53,6 +53,7 @@ function stepsOf(
 ): Step[] {
   const said = saidIn(entry, around, LONGEST_PROSE);
   if (entry.type === 'prompt' || entry.type === 'note') return [{ type: entry.type, ...said }];
+  if (entry.type === 'branch_summary' && entry.transfer) return [{ type: 'transfer', ...said }];
   if (entry.type !== 'reply') return [{ type: 'summary', ...said }];
 
   const { text, attachments, reasoning, toolCalls = [], error } = entry.body;

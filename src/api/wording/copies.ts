@@ -102,5 +102,8 @@ function waysBack(tree: SessionTree, culprit: Turn): Offer[] {
     return before ? [{ title: 'Branch from before this', command: { type: 'branch', turn: before } }] : [];
   const to = tree.turn(before)?.id;
   const back = to ? { to } : { by: String(tree.leaf?.turn.number) };
-  return [{ title: 'Rewind to before this', command: { type: 'rewind', ...back } }];
+  return [
+    { title: 'Revert this turn', command: { type: 'revert', turn: culprit.id } },
+    { title: 'Rewind to before this', command: { type: 'rewind', ...back } },
+  ];
 }

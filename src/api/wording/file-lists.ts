@@ -23,13 +23,13 @@ export const nameOf = ({ path, from }: { path: string; from?: string }): string 
 
 /** What becomes of a file unless the user says otherwise. */
 export function fateOf(change: PlannedChange): string {
-  const { refusal, after, hold, from } = change;
+  const { refusal, after, hold, from, conflictWith = 'edits that no turn made' } = change;
   if (refusal) return `Will stay (${clause(refusal)})`;
   if (after === UNKNOWN) return 'Will stay (not known there)';
   if (hold === 'edited') return 'Will stay (you have changed its lines since)';
   if (hold === 'branch') return `Will stay (${OTHER_BRANCH})`;
   if (!hold) return `Will be ${from ? 'renamed' : resultOf(change)}`;
-  return `Will stay (a conflict with edits that no turn made${after === null ? '; the turn has no such file' : ''})`;
+  return `Will stay (a conflict with ${conflictWith}${after === null ? '; the turn has no such file' : ''})`;
 }
 
 /** A line for each fate. Deletions are first, so that no length of list hides one. */
@@ -40,11 +40,12 @@ export function describePlan(changes: PlannedChange[]): string[] {
   return grouped(ordered, (change, names) => `${fateOf(change)}: ${names}`);
 }
 
-export function describeReports(reports: FileReport[]): string {
+/** `restored` is the word for a file that got other content. */
+export function describeReports(reports: FileReport[], restored = TOLD.restored): string {
   const order = Object.keys(TOLD);
   const ordered = withoutOldNames(reports).sort((a, b) => order.indexOf(a.result) - order.indexOf(b.result));
   const say = ({ result, cause, from }: FileReport, names: string): string =>
-    `${from && result === 'created' ? 'Renamed' : TOLD[result]}: ${names}${cause ? ` (${clause(cause)})` : ''}.`;
+    `${from && result === 'created' ? 'Renamed' : { ...TOLD, restored }[result]}: ${names}${cause ? ` (${clause(cause)})` : ''}.`;
   return grouped(ordered, say).join(' ');
 }
 

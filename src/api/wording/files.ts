@@ -6,13 +6,13 @@ import type { Session } from '../../sessions/session';
 import { UNKNOWN } from '../../tree/file-change';
 import { count, someOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
-import type { CommandOf } from '../commands';
+import type { Command, CommandOf } from '../commands';
 import { describeReports } from './file-lists';
 import { type Offer, type Result, sentences } from './result';
 
 export type RestoreCommand = CommandOf<'bringFiles'> | CommandOf<'undoBringFiles'>;
 
-const UNDO: Offer = { title: 'Undo', command: { type: 'undoBringFiles' } };
+export const UNDO: Offer = { title: 'Undo', command: { type: 'undoBringFiles' } };
 
 export function movedFiles(
   { tree }: Session,
@@ -56,7 +56,7 @@ function leftAlone(move?: MovedFiles): string {
 }
 
 /** `again` is the command that plans the same once more. */
-function offersAfter(reports: FileReport[], again: RestoreCommand): Offer[] {
+export function offersAfter(reports: FileReport[], again: Command): Offer[] {
   const marked = reports.filter(({ result }) => result === 'marked').map(({ path }) => path);
   const text = `These files have conflict markers: ${marked.join(', ')}. “yours” is my edit, and the other side is how the file should otherwise be. Resolve each conflict so that both are served, and remove the markers.`;
   return [
@@ -74,7 +74,8 @@ export function restored({ session, plan, to, reports }: Restored, command: Rest
   const notes = [otherBranch, gap, edited.length > 0 && `Your later edits stay in ${someOf(edited)}.`].filter(
     (it) => typeof it === 'string',
   );
-  const headline = to === undefined ? undone(reports) : brought(reports, turnName(session.tree, to), notes);
+  const headline =
+    to === undefined ? undone(reports, plan) : brought(reports, turnName(session.tree, to), notes);
   return {
     type: reports.some(({ result }) => result === 'failed') ? 'failed' : 'done',
     message: sentences(headline, describeReports(reports), ...notes),
@@ -92,8 +93,8 @@ function brought(reports: FileReport[], where: string, notes: string[]): string 
   return notes.length > 0 ? 'No file was changed.' : `Your files already stand as they did at ${where}.`;
 }
 
-function undone(reports: FileReport[]): string {
-  if (reports.length === 0) return 'There is nothing to undo.';
+function undone(reports: FileReport[], { transferId }: Restored['plan']): string {
+  if (reports.length === 0 && !transferId) return 'There is nothing to undo.';
   if (!reports.some(isUnfinished)) return 'Undone.';
   return reports.some(wasWritten) ? 'Undone only in part.' : 'Nothing was undone.';
 }

@@ -10,6 +10,7 @@ import { branched, forked, retraced, rewound } from './moves';
 import { done, type Result, sentences } from './result';
 import { runBegun } from './runs';
 import { annotated, nameOfSession, notesOnExport } from './sessions';
+import { transferred } from './transfers';
 
 const MOST_FAILURES_NAMED = 3;
 
@@ -31,6 +32,9 @@ export const WORDING: {
   fork: forked,
   bringFiles: restored,
   undoBringFiles: restored,
+  revert: transferred,
+  pick: transferred,
+  merge: transferred,
   try: raceBegun,
   followUp: raceBegun,
   keep: kept,

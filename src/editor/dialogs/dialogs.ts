@@ -17,6 +17,7 @@ import { restoreFiles } from './restore';
 import { searchAll } from './search';
 import { follow, importFile, resume } from './sessions';
 import { share } from './share';
+import { transfer } from './transfer';
 import { bisect, followUp, keep, openInWindow, tryWays } from './trying';
 import { branch, fork, label, name, rewind } from './turns';
 import { undelete } from './undelete';
@@ -43,6 +44,9 @@ const DIALOGS: Dialogs = {
   export: exportTo,
   bringFiles: restoreFiles,
   undoBringFiles: restoreFiles,
+  revert: transfer,
+  pick: transfer,
+  merge: transfer,
   diff,
   openFile,
   try: tryWays,

@@ -12,7 +12,7 @@ import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
 import { pickStoredSession } from './sessions';
 
-const OTHER_SESSION = '';
+export const OTHER_SESSION = { label: '$(list-tree) Another session…', value: '', alwaysShow: true };
 
 interface Spot {
   tree: SessionTree;
@@ -55,11 +55,10 @@ export const rewind: Dialog<'rewind'> = async ({ window }, command, sender) => {
 export const fork: Dialog<'fork'> = async ({ window, directory }, command, sender) => {
   if (command.turn !== undefined || command.here) return window.run(command, sender);
   const title = 'Fork up to and including which turn?';
-  const elsewhere = { label: '$(list-tree) Another session…', value: OTHER_SESSION, alwaysShow: true };
   const hasSession = (sender.at ?? window.current.place).sessionId !== null;
   let spot = hasSession ? await spotOf(window, sender) : undefined;
-  let turn = spot?.tree.turns.length ? await pickTurn(spot, title, [elsewhere]) : OTHER_SESSION;
-  if (turn === OTHER_SESSION) {
+  let turn = spot?.tree.turns.length ? await pickTurn(spot, title, [OTHER_SESSION]) : OTHER_SESSION.value;
+  if (turn === OTHER_SESSION.value) {
     const sessionId = await pickStoredSession(directory, 'Fork which session?');
     spot = sessionId === undefined ? undefined : await spotOf(window, { at: { sessionId } });
     turn = spot && (await pickTurn(spot, title));

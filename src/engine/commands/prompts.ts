@@ -108,7 +108,7 @@ export const carry = sessionCommand({
     const fromId = turn ? findTurn(tree, at, turn).head.id : lastLeft;
     if (!fromId) throw new CoppiceError('No branch has been left yet. Name one: `/carry TURN`.');
     for (const { head } of lineage(tree.node(at))) {
-      if (head.type === 'branch_summary' && head.fromId === fromId)
+      if (head.type === 'branch_summary' && !head.transfer && head.fromId === fromId)
         throw new CoppiceError('This path already carries a summary of that branch.');
     }
     const entries = await session.read(divergence(tree.node(fromId), tree.node(at)).left);

@@ -3,13 +3,15 @@ import * as z from 'zod';
 import type { Session } from '../../sessions/session';
 import { changesNothing } from '../../tree/file-change';
 import { findPoint } from '../../tree/find-turn';
+import { turnName } from '../../tree/turn-name';
+import { lineage } from '../../tree/turns';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { choiceBy, WRITING, type Writing } from '../files/choice';
 import { learnFiles } from '../files/learn';
 import type { Plan } from '../files/plan/types';
-import type { FileReport } from '../files/report';
+import { type FileReport, isUnfinished } from '../files/report';
 import { requireOwnFolder } from '../host';
-import { claimIdle } from '../move';
+import { claimIdle, moveLeaf } from '../move';
 
 const RESTORE = {
   turn: TURN.optional(),
@@ -73,6 +75,9 @@ export const undoRestore = sessionCommand({
   input: WRITING,
   async run(context, input) {
     const restored = await write(context, await previewUndo(context), input);
+    const { transferId } = restored.plan;
+    if (transferId && (input.files ?? !restored.reports.some(isUnfinished)))
+      await takeOutOfContext(context, transferId);
     if (!input.files) return restored;
     // What the user has left unticked is not offered again.
     const kept = new Set(restored.reports.flatMap(({ path, result }) => (result === 'kept' ? path : [])));
@@ -84,3 +89,19 @@ export const undoRestore = sessionCommand({
     return restored;
   },
 });
+
+/** Where turns have followed a transfer, they stay, and it is dropped from what the agent sees. */
+async function takeOutOfContext({ session, at }: SessionContext, transferId: string): Promise<void> {
+  const { tree } = session;
+  const node = [...lineage(tree.node(at))].find(({ id }) => id === transferId);
+  if (!node) return;
+  if (node.id === at) return moveLeaf(session, at, node.parent?.id ?? null, 'branch');
+  await session.append({
+    type: 'branch_summary',
+    parentId: at,
+    fromId: transferId,
+    transfer: { kind: 'revert', turnIds: [transferId], isDrop: true },
+    changes: [],
+    body: { text: `Undid ${turnName(tree, transferId)}` },
+  });
+}

@@ -6,9 +6,12 @@ import type { PlannedChange } from './plan/types';
 export const CONFLICTS = { force: z.boolean().optional(), markers: z.boolean().optional() };
 export type Conflicts = z.infer<z.ZodObject<typeof CONFLICTS>>;
 
-/** With `files`, only those are written. Each comes with what the disk held when the user agreed to that. */
+/** With `files`, only those are written. Each comes with what the disk held when the user agreed to that, and in a
+ * transfer may name some of its hunks. */
 export const WRITING = {
-  files: z.array(z.object({ path: z.string(), before: z.string().nullable() })).optional(),
+  files: z
+    .array(z.object({ path: z.string(), before: z.string().nullable(), hunks: z.array(z.int()).optional() }))
+    .optional(),
   ...CONFLICTS,
 };
 export type Writing = z.infer<z.ZodObject<typeof WRITING>>;

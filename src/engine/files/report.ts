@@ -29,9 +29,17 @@ export const reportOnWriting = (change: PlannedChange): FileReport => ({
   from: change.from,
 });
 
-export function reportOnLeaving({ path, after, cause, refusal, hold }: PlannedChange): FileReport {
+export function reportOnLeaving({
+  path,
+  after,
+  cause,
+  refusal,
+  hold,
+  conflictWith,
+}: PlannedChange): FileReport {
   if (refusal) return { path, result: 'failed', cause: refusal };
   if (after === UNKNOWN) return { path, result: 'unknown', cause };
+  if (conflictWith) return { path, result: 'kept', cause: `a conflict with ${conflictWith}` };
   return { path, result: 'kept', cause: hold === 'branch' ? OTHER_BRANCH : undefined };
 }
 

@@ -21,7 +21,7 @@ export async function applyPlan(
   choose: (change: PlannedChange) => Choice,
   to?: string | null,
 ): Promise<FileReport[]> {
-  const { root, blobs } = plan;
+  const { root, blobs, transferId, writer = RESTORE } = plan;
   const reports = new Map(
     plan.changes.flatMap((it) => (it.hold === 'edited' ? [] : [[it.path, reportOnLeaving(it)]])),
   );
@@ -37,7 +37,7 @@ export async function applyPlan(
     return done;
   };
   const journal = async (reason: string, rows: PlannedChange[]): Promise<void> => {
-    if (rows.length === 0) return;
+    if (rows.length === 0 && !transferId) return;
     const overwritten = rows
       .filter(({ hold, isRescue }) => isRescue ?? (hold && hold !== 'branch'))
       .map(({ path }) => path);
@@ -47,6 +47,7 @@ export async function applyPlan(
       reason,
       changes: rows.map(asChange),
       to,
+      transferId,
       merged: rows.flatMap(({ path, merged }) => (merged ? { path, ...merged } : [])),
       overwritten: overwritten.length > 0 ? overwritten : undefined,
       renames: plan.renames.length > 0 ? plan.renames : undefined,
@@ -66,7 +67,7 @@ export async function applyPlan(
   });
   // With this entry durable, a crash at any later point can be undone. An Undo counts only once it is over.
   await journal(to === undefined ? 'undoing' : 'bring', saved.flat());
-  await new Activity(home).noteWriting(RESTORE, real(root), saved.flat().map(asChange));
+  await new Activity(home).noteWriting(writer, real(root), saved.flat().map(asChange));
   const written = await whereItWorks(saved, async (group) => {
     await requireUnchanged(group);
     await writeTogether(plan, group);
@@ -78,10 +79,10 @@ export async function applyPlan(
 
 type Group = PlannedChange[];
 
-const asChange = (row: PlannedChange): FileChange =>
+export const asChange = (row: PlannedChange): FileChange =>
   changeBetween(row.path, stateBefore(row), stateAfter(row));
 
-function chosenIn({ changes }: Plan, choose: (change: PlannedChange) => Choice): Group[] {
+export function chosenIn({ changes }: Plan, choose: (change: PlannedChange) => Choice): Group[] {
   return [...groupBy(changes, ({ group }) => group).values()].flatMap((group) => {
     const choices = group.map((change) => (changesNothing(change) ? 'write' : choose(change)));
     const isMarked = choices.includes('mark') && group.some(({ marked }) => marked);

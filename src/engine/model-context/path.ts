@@ -4,6 +4,7 @@ import type { ModelMessage } from '../../agents/builtin/model';
 import type { Session } from '../../sessions/session';
 import { selectContext } from '../../tree/context';
 import type { ConversationEntry, ConversationHead } from '../../tree/entries';
+import { asRewritten, withoutDropped } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node } from '../../tree/turns';
 
@@ -13,11 +14,14 @@ function* headsUpFrom(tree: SessionTree, id: string | null): Generator<Conversat
 
 /** The entries that a model sees when the leaf is at `id`. */
 export function contextNodes(tree: SessionTree, id: string | null): Node[] {
-  return selectContext(headsUpFrom(tree, id)).flatMap((head) => tree.node(head.id) ?? []);
+  return withoutDropped(
+    tree,
+    selectContext(headsUpFrom(tree, id)).flatMap((head) => tree.node(head.id) ?? []),
+  );
 }
 
-export function contextEntries(session: Session, id: string | null): Promise<ConversationEntry[]> {
-  return session.read(contextNodes(session.tree, id));
+export async function contextEntries(session: Session, id: string | null): Promise<ConversationEntry[]> {
+  return asRewritten(session.tree, await session.read(contextNodes(session.tree, id)));
 }
 
 export async function contextAt(session: Session, id: string | null): Promise<ModelMessage[]> {

@@ -1,5 +1,7 @@
 // What a bisect found, in the words that the journal keeps.
+import { previewOfTurn } from '../../tree/summary';
 import { previewOf, someOf } from '../../tree/text';
+import { transferOf } from '../../tree/transfers';
 import type { Bisected, Candidate, Finding } from './bisection';
 
 /** The one change that broke it, if it came down to one. */
@@ -28,8 +30,7 @@ export function describeFinding({ finding, carried }: Bisected): string {
 
 function describeCulprit(culprit: Candidate): string {
   const { by, node, snapshot, changes } = culprit;
-  if (by === 'turn')
-    return `at ${nameOf(culprit)}, “${previewOf(node?.turn.prompt?.head.preview ?? '', 60)}”`;
+  if (by === 'turn') return `at ${nameOf(culprit)}, “${previewOf(node ? previewOfTurn(node.turn) : '', 60)}”`;
   const what = by === 'git' ? snapshot?.git?.summary : someOf(changes.map(({ path }) => path));
   return `with ${nameOf(culprit)} (${what})`;
 }
@@ -46,11 +47,13 @@ function whyUntested(candidates: Candidate[]): string {
 export function nameOf({ by, node }: Candidate): string {
   if (!node) return 'the start';
   const { number } = node.turn;
-  if (by === 'turn') return `turn ${number}`;
+  const transfer = transferOf(node.turn);
+  if (by === 'turn') return transfer ? `the ${transfer.kind} after turn ${number}` : `turn ${number}`;
   const who =
     { git: 'what git brought in', others: 'a change made outside this conversation' }[by as string] ??
     'your edit';
   if (by === 'now') return `a change made since turn ${number}`;
+  if (transfer) return `${who} after turn ${number}`;
   if (node.type !== 'prompt') return `${who} during turn ${number}`;
   return number > 1 ? `${who} after turn ${number - 1}` : `${who} before turn 1`;
 }

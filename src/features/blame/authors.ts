@@ -8,6 +8,7 @@ import { statusOf } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import { netChanges } from '../../tree/files';
 import { previewOfTurn } from '../../tree/summary';
+import { transferOf } from '../../tree/transfers';
 import { nodesOf, pathTo, type Turn } from '../../tree/turns';
 import type { View } from './candidates';
 import { declaredIn, originOf, plainSourceOf } from './turn-renames';
@@ -40,7 +41,9 @@ export async function touchesIn(
   const { effects } = historyOf(tree);
   const turns = new Set<Turn | undefined>();
   for (const [id, changes] of effects)
-    if (changes.some((change) => change.path === path)) turns.add(tree.turn(id));
+    // What a transfer wrote, some turn wrote first.
+    if (changes.some((change) => change.path === path) && !transferOf(tree.turn(id)))
+      turns.add(tree.turn(id));
   const onPath = new Set(pathTo(tree.leaf).map(({ turn }) => turn));
   const fileOf = (change: FileChange): string => (change.path === path ? file : resolve(folder, change.path));
   const rename = (from: FileChange, to: FileChange): Touch['renames'][number] => ({

@@ -9,7 +9,7 @@ export function describeConversions(entries: ConversationEntry[], agentName: str
   const calls = bodies.flatMap((body) => body.toolCalls ?? []).length;
   const reasoned = bodies.filter((body) => body.reasoning).length;
   const subagents = bodies.filter((body) => body.subagent?.length).length;
-  const summaries = ofType('branch_summary');
+  const summaries = entries.filter((entry) => entry.type === 'branch_summary' && !entry.transfer).length;
   const unreadable = bodies
     .flatMap((body) => body.attachments ?? [])
     .filter(({ mime }) => !isImage(mime) && !mime.startsWith('text/')).length;

@@ -1,5 +1,11 @@
 // Entries as messages that any agent takes. Only a prompt becomes something that the user said.
-import { describeCall, describeResult, isImage, SUMMARY_INTRODUCTIONS } from '../../tree/context';
+import {
+  describeCall,
+  describeResult,
+  isImage,
+  SUMMARY_INTRODUCTIONS,
+  summaryForModel,
+} from '../../tree/context';
 import type { Body, ConversationEntry } from '../../tree/entries';
 import { joinTexts } from '../common/blocks';
 import type { Branch } from '../writer';
@@ -51,7 +57,7 @@ export async function plainMessagesOf(
     case 'note':
       return [note(text(body.text), images)];
     case 'branch_summary':
-      return [note(text(SUMMARY_INTRODUCTIONS[type], body.text))];
+      return [note(summaryForModel(entry))];
     case 'compaction':
       return [{ type, text: text(body.text), images: [] }];
   }

@@ -83,7 +83,8 @@ test('bisect names the turn that broke it, in a copy, and offers the way back', 
   ]);
   expect([disk(), window.session.tree.leafId, copiesOf(window.store)]).toEqual([...before, []]);
 
-  const [confirm] = (await window.run(offers[1].command)).offers;
+  expect(offers[1].command).toEqual({ type: 'revert', turn: ids[3] });
+  const [confirm] = (await window.run(offers[2].command)).offers;
   await window.run(confirm.command);
   expect(window.session.tree.leaf.turn.id).toBe(ids[2]);
 });

@@ -19,6 +19,8 @@ class Walk {
   readonly copies = new Map<string, { before: Disk; after: Disk }>();
   /** Lines that some turn removed, which a move may remove again. */
   readonly removedByTurns = new Set<string>();
+  /** Lines that a restore brought back, which going back again removes. */
+  readonly broughtBack = new Set<string>();
   readonly sessions = new Set<string>();
 
   constructor(
@@ -121,7 +123,10 @@ class Walk {
     expect(changed.sort(), 'the files that it named').toEqual(written.map(({ path }) => path).sort());
     if (!command.force) {
       const gone = minus(linesOf(before), linesOf(after)).filter((line) => line[0] !== 't');
-      expect(minus(minus(gone, this.removedByTurns), mayRemove), 'lines that no turn wrote').toEqual([]);
+      expect(
+        minus(minus(minus(gone, this.removedByTurns), this.broughtBack), mayRemove),
+        'lines that no turn wrote',
+      ).toEqual([]);
     }
     if (changed.length > 0 && (command.force || world.chance(0.2))) {
       await this.run({ type: 'undoBringFiles' });
@@ -176,7 +181,8 @@ class Walk {
         this.isCommitted(line),
       ),
     );
-    const { after, isWhole } = await this.writing({ type: 'bringFiles', turn, force }, { mayRemove });
+    const { before, after, isWhole } = await this.writing({ type: 'bringFiles', turn, force }, { mayRemove });
+    for (const line of minus(linesOf(after), linesOf(before))) this.broughtBack.add(line);
     if (isWhole) this.expectNoLaterLines(turn, after);
   }
 
@@ -202,6 +208,41 @@ class Walk {
     expect(minus(minus(linesOf(after), linesOf(before)), new Set(added)), 'added by Keep').toEqual([]);
     expect(minus(minus(linesOf(before), linesOf(after)), new Set(removed)), 'removed by Keep').toEqual([]);
     if (isWhole) expect(minus(added, linesOf(after)), 'the attempt’s lines').toEqual([]);
+  }
+
+  /** Resolves with undefined where it was refused, or had nothing to do. */
+  async transfer(command) {
+    const { size } = this.window.session.tree;
+    const done = await this.writing(command);
+    const { tree } = this.window.session;
+    // One that was undone and made again has left two.
+    const made = tree.turns.filter(({ first }) => first.seq >= size);
+    for (const { id } of made) this.noteTurn(done.before, done.after, id);
+    if (made.length === 0) expect(done.after, 'a transfer that is no step').toEqual(done.before);
+    return made.length > 0 ? { ...done, id: made.at(-1).id } : undefined;
+  }
+
+  async revert() {
+    const turn = this.someTurn();
+    const own = this.copies.get(turn);
+    const done = await this.transfer({ type: 'revert', turn });
+    if (!done) return;
+    const [added, removed] = [
+      minus(linesOf(own.after), linesOf(own.before)),
+      minus(linesOf(done.before), linesOf(done.after)),
+    ];
+    const hasGit = this.told.some((line) => line.startsWith('turn') && line.includes('git '));
+    if (!hasGit) expect(minus(removed, new Set(added)), 'removed by a revert').toEqual([]);
+    // Where the folder had only some of the turn, a pick brings more than was taken out.
+    if (JSON.stringify(done.before) !== JSON.stringify(own.after)) return;
+    await this.transfer({ type: 'pick', turn });
+    expect(this.disk(), 'revert, then pick').toEqual(done.before);
+  }
+
+  async bringIn() {
+    const command = { type: this.world.pick(['pick', 'merge']), turn: this.someTurn() };
+    if ((await this.transfer(command)) && command.type === 'merge')
+      expect(await this.transfer(command), 'a second merge').toBeUndefined();
   }
 
   async resume() {
@@ -236,9 +277,9 @@ class Walk {
     const { bisected, message } = await this.it.finish({ type: 'bisect', check });
     this.told.push(`bisect ${line} → ${message}`);
     const [{ by, node }, ...others] = bisected.finding.suspects;
-    const index = node.turn.number - 1;
+    const index = path.indexOf(this.copies.get(node.turn.id));
     const [before, after] =
-      node.type === 'prompt'
+      by !== 'turn' && node === node.turn.first
         ? [path[index - 1]?.after ?? path[0].before, path[index].before]
         : [path[index].before, path[index].after];
     expect([others, has(before), has(after)], 'what bisect names').toEqual([[], false, true]);
@@ -256,7 +297,17 @@ test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, asyn
     await raceProject({}, { workspace: world.root, store: cli.store, isRepository: false }),
     cli,
   );
-  const weights = { turn: 8, byHand: 7, moveWithFiles: 4, restore: 2, race: 1.5, resume: 0.5, kill: 0.25 };
+  const weights = {
+    turn: 8,
+    byHand: 7,
+    moveWithFiles: 4,
+    restore: 2,
+    race: 1.5,
+    revert: 1.5,
+    bringIn: 1.5,
+    resume: 0.5,
+    kill: 0.25,
+  };
   const actions = Object.entries(weights).flatMap(([name, weight]) => Array(weight * 4).fill(name));
   try {
     await walk.turn();
@@ -265,11 +316,6 @@ test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, asyn
     await walk.bisect();
   } catch (error) {
     error.message += `\n\nSEED=${seed} SEEDS=1:\n${walk.told.join('\n')}`;
-    if (process.env.KEEP)
-      sh(
-        '/',
-        `rm -rf ${process.env.KEEP}; cp -a ${cli.home} ${process.env.KEEP}; cp -a ${world.root} ${process.env.KEEP}/root`,
-      );
     throw error;
   }
   await walk.window.close();

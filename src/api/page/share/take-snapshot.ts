@@ -6,6 +6,7 @@ import type { Session } from '../../../sessions/session';
 import { count } from '../../../tree/text';
 import type { Turn } from '../../../tree/turns';
 import { SessionAnswers } from '../answers';
+import { transfersIn } from '../marks';
 import { cardOf, Projection } from '../projection';
 import type { CallDetail, Delta, Excerpt, Part, Step } from '../protocol';
 import { partsIn } from '../steps';
@@ -114,6 +115,7 @@ function openingOf({ id, tree }: Session): Delta {
       isSample: false,
       warnings: [],
       labels: [...tree.labels],
+      ...transfersIn(tree),
       forkLinks: [],
       armed: null,
       canUndo: false,

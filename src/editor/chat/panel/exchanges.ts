@@ -87,7 +87,8 @@ function lastTurns(leaf: Node | undefined): Node[][] {
 function answerAsMarkdown(answer: ConversationEntry[], last: ConversationEntry): string {
   const blocks = answer.flatMap((entry) => {
     if (entry.type === 'compaction') return ['*The turns up to here were compacted.*'];
-    if (entry.type === 'branch_summary') return ['*Summary of another branch:*', entry.body.text];
+    if (entry.type === 'branch_summary')
+      return [...(entry.transfer ? [] : ['*Summary of another branch:*']), entry.body.text];
     return entry.type === 'reply' ? [entry.body.text] : [];
   });
   const tools = answer.flatMap((entry) => (entry.type === 'reply' ? (entry.tools ?? []) : []));

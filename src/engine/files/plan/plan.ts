@@ -4,7 +4,14 @@ import type { SessionStore } from '../../../sessions/session-store';
 import { MemoryBlobs } from '../../../store/blobs';
 import { attemptOf } from '../../../tree/attempts';
 import { causeOf } from '../../../tree/errors';
-import { ABSENT, isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import {
+  ABSENT,
+  isSameState,
+  stateAfter,
+  stateBefore,
+  UNKNOWN,
+  unknownBecause,
+} from '../../../tree/file-change';
 import { type Step, without } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
@@ -18,6 +25,7 @@ import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
+import { holdHalfRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
@@ -74,6 +82,7 @@ export async function planFiles(
     const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
     if (row) rows.set(row.path, { ...row, merged: steps });
   }
+  await holdHalfRenames(planning, routes, rows);
   const otherBranch = await holdOtherBranches(planning, routes, rows);
   return {
     root,
@@ -190,8 +199,9 @@ function wholeFileFor(
   if (!known) return undefined;
   if (now.content === UNKNOWN && target.way === 'restore') return changeOf(file.path, now, known);
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
-  if (target.from === undefined && file.wasRestored(known.content, now.content))
-    return changeOf(file.path, now, known);
+  const restored = target.from === undefined ? file.restoredBetween(known.content, now.content) : undefined;
+  if (restored && isSameState(stateAfter(restored), now))
+    return changeOf(file.path, now, stateBefore(restored));
   return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };
 }
 

@@ -1,7 +1,7 @@
 // The changes that lead one file from what it holds to what it held at an entry.
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
-import { composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
+import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
 import { type FileTimeline, type Step, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
 
@@ -38,7 +38,9 @@ export async function stepsLackedBy(blobs: Blobs, file: FileState, steps: Step[]
     for (const [index, step] of stretch.entries()) {
       if (index > 0 && index < stretch.length - MOST_TRIED) continue;
       const change = wholeOf([step, ...stretch.slice(index + 1)]);
-      if (isExact(change) && (await hasChange(blobs, file, reversed(change)))) lost = stretch.slice(index);
+      // Steps that cancel each other leave no trace to miss.
+      if (isExact(change) && !changesNothing(change) && (await hasChange(blobs, file, reversed(change))))
+        lost = stretch.slice(index);
       if (lost.length > 0) break;
     }
     lacked.unshift(...lost);

@@ -19,6 +19,8 @@ export interface PlannedChange extends FileChange {
    * right as it is, but the user has since changed lines that turns wrote. A `branch` is not the turn's git branch.
    */
   hold?: 'conflict' | 'edited' | 'branch';
+  /** Such as “turn 5”, where the cause of a conflict is known. */
+  conflictWith?: string;
   /** Of a conflict in a text: the blob that has both sides, with markers. */
   marked?: string;
   /** Why it cannot be written at all. */
@@ -42,6 +44,10 @@ export interface Plan {
   otherBranch?: string;
   /** Why the files will not be as they were, even if all of the plan is written. */
   gap?: string;
+  /** The transfer that it carries out, or takes back. */
+  transferId?: string;
+  /** Whose writing the next snapshot takes it for. By default it is a restore's. */
+  writer?: string;
 }
 
 export const canBeWritten = ({ after, refusal }: PlannedChange): boolean => after !== UNKNOWN && !refusal;

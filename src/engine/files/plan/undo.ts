@@ -10,7 +10,10 @@ import type { Plan } from './types';
 /** Merges the last restore out again. A file that it never got to is in the plan too, so that the Undo settles it. */
 export async function planUndo({ tree, blobs: stored }: Session, root: string): Promise<Plan> {
   const blobs = new MemoryBlobs(stored);
-  const [folder, restored] = [new FolderNow(root, blobs), lastRestored(tree)];
+  const [folder, { changes: restored = [], transferId } = {}] = [
+    new FolderNow(root, blobs),
+    lastRestored(tree),
+  ];
   await folder.read(restored.map(({ path }) => path));
   const { files, renames } = await mergeChanges(blobs, (path) => folder.stateOf(path), [
     restored.map(reversed),
@@ -29,6 +32,7 @@ export async function planUndo({ tree, blobs: stored }: Session, root: string): 
     root,
     blobs,
     renames: [],
+    transferId,
     changes: restored.map(({ path }) => {
       const row = changes.get(path) ?? changeOf(path, folder.stateOf(path), folder.stateOf(path));
       const folders = { ...row.folders, after: empty.get(path) || row.folders?.after };

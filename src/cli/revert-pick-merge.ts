@@ -1,0 +1,52 @@
+import { type Command, Option } from 'commander';
+import { transferred } from '../api/wording/transfers';
+import type { Conflicts } from '../engine/files/choice';
+import { isUnfinished } from '../engine/files/report';
+import { merge, pick, revert } from '../features/transfer/commands';
+import { type Options, subcommand, TURN } from './command';
+import { inSession } from './engine';
+import { print, say } from './output';
+
+type Flags = Options & Conflicts & { path?: string[]; from?: string; drop?: boolean };
+
+const COMMANDS = { revert, pick, merge };
+
+export function addRevertPickMerge(program: Command): void {
+  const add = (name: keyof typeof COMMANDS, description: string): Command =>
+    subcommand(program, `${name} <id> <turn>`, `${description}; the turn is ${TURN}`)
+      .option('--path <path>', 'only this file or folder; may be repeated', (it, earlier: string[] = []) => [
+        ...earlier,
+        it,
+      ])
+      .option('--force', "take the turn's side of each conflict")
+      .addOption(
+        new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'),
+      )
+      .action((id: string, turn: string, flags: Flags) => transfer(name, id, turn, flags));
+  const FROM = ['--from <id>', 'the session that has the turn, if not this one'] as const;
+
+  add('revert', "take one turn's changes out of the files").option(
+    '--drop',
+    'also take it out of what the agent sees',
+  );
+  add('pick', 'bring in one turn of another branch or session').option(...FROM);
+  add('merge', 'bring in all that the branch up to a turn has, and this one lacks').option(...FROM);
+}
+
+function transfer(type: keyof typeof COMMANDS, id: string, turn: string, flags: Flags): Promise<void> {
+  return inSession(id, 'writes', async (context) => {
+    const { path: paths, from, drop, force, markers } = flags;
+    const input = { turn, paths, from, drop, force, markers };
+    const answer = await COMMANDS[type].run(context, input);
+    const { session, reports: files, gap, status } = answer;
+    const { message } = transferred(answer, { type });
+    const isClean = gap === undefined && !files.some(isUnfinished);
+    print(flags, { id: session.id, leafId: session.tree.leafId, files }, () => (isClean ? message : ''));
+    if (!isClean) say(message);
+    if (status === 'blocked' && files.some(({ result }) => result === 'kept'))
+      say(
+        "--markers writes both sides, and --force takes the turn's. `coppice restore ID --undo` takes either back.",
+      );
+    if (!isClean) process.exitCode = 1;
+  });
+}

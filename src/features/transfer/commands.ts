@@ -1,0 +1,56 @@
+// Taking one turn out, and bringing one turn or a whole branch in.
+import * as z from 'zod';
+import { type InputOf, sessionCommand, type SessionContext, TURN } from '../../engine/command';
+import { WRITING } from '../../engine/files/choice';
+import { learnFiles } from '../../engine/files/learn';
+import { requireOwnFolder } from '../../engine/host';
+import { claimIdle } from '../../engine/move';
+import { CoppiceError } from '../../tree/errors';
+import type { Transfer } from '../../tree/transfers';
+import { lineage, nodesOf } from '../../tree/turns';
+import { sourceOf, turnsLacking } from './source';
+import type { PlannedTransfer, Transferred } from './transfer';
+
+const SHARED = { turn: TURN, paths: z.array(z.string()).optional(), ...WRITING };
+/** `drop` also takes the turn out of what the agent sees. */
+const REVERT = { ...SHARED, drop: z.boolean().optional() };
+/** `from` is the session that has the turn, if not this one. */
+const BRING = { ...SHARED, from: z.string().optional() };
+
+type Input = InputOf<typeof REVERT & typeof BRING>;
+
+/** What a transfer would write, for a host that shows that first. */
+export async function previewTransfer(
+  context: SessionContext,
+  kind: Transfer['kind'],
+  { turn, from, paths, drop }: Input,
+): Promise<PlannedTransfer> {
+  const { engine, session, at } = context;
+  requireOwnFolder(engine.host, session);
+  const named = await sourceOf(context, turn, from);
+  await claimIdle(session);
+  await learnFiles(engine, session);
+  // Importing the session, just now, gave it a new tree.
+  const source = { ...named, end: named.session.tree.node(named.end.id) ?? named.end };
+  const onPath = [...lineage(session.tree.node(at))].find((node) => node.turn === source.end.turn);
+  if (drop && !onPath)
+    throw new CoppiceError('That turn is not on this branch, so the agent does not see it anyway.');
+  const end = (kind === 'revert' && onPath) || source.end;
+  const turns = kind === 'merge' ? turnsLacking(session.tree, at, source) : [nodesOf(end.turn, end)];
+  const { planTransfer } = await import('./transfer');
+  return planTransfer(context, { kind, source: source.session, turns, paths, isDrop: drop });
+}
+
+const running =
+  (kind: Transfer['kind']) =>
+  async (context: SessionContext, input: Input): Promise<Transferred> => {
+    const [planned, { carryOut }] = await Promise.all([
+      previewTransfer(context, kind, input),
+      import('./transfer'),
+    ]);
+    return carryOut(context, planned, input);
+  };
+
+export const revert = sessionCommand({ use: 'writes', input: REVERT, run: running('revert') });
+export const pick = sessionCommand({ use: 'writes', input: BRING, run: running('pick') });
+export const merge = sessionCommand({ use: 'writes', input: BRING, run: running('merge') });
