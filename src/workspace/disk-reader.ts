@@ -8,6 +8,7 @@ import { ABSENT, unknownBecause } from '../tree/file-change';
 import { LIMITS, megabytes } from '../tree/limits';
 import { onDisk } from './byte-paths';
 import { accessOf, permissionsIn } from './permissions';
+import { isSpelledSo, twinsAmong } from './spelling';
 
 export const OVER_LIMIT = `it is over the limit of ${megabytes(LIMITS.attachmentBytes)}, so it was not recorded`;
 
@@ -27,6 +28,15 @@ export class DiskReader {
   stat(path: string): Stats | Error | undefined {
     if (!this.seen.has(path)) this.seen.set(path, this.statAfresh(path));
     return this.seen.get(path);
+  }
+
+  /** Of paths that lead to one file, as after a rename that changed only letter case, all but its own count as absent. */
+  tellApart(paths: Iterable<string>): this {
+    for (const twins of twinsAmong(paths)) {
+      const others = twins.filter((path) => !isSpelledSo(this.root, path));
+      if (others.length < twins.length) for (const path of others) this.seen.set(path, undefined);
+    }
+    return this;
   }
 
   /** Of a file or link. */

@@ -35,7 +35,7 @@ export function transferred(
     type: 'moved',
     message: sentences(
       `${headline}.`,
-      describeReports(reports),
+      describeReports(reports, 'Changed'),
       !reports.some(wasWritten) && 'No file was changed.',
       gap,
     ),

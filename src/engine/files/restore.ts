@@ -54,7 +54,7 @@ export async function applyPlan(
     });
   };
   const requireUnchanged = async (group: Group): Promise<void> => {
-    const disk = new DiskReader(root);
+    const disk = new DiskReader(root).tellApart(group.map(({ path }) => path));
     for (const change of group) {
       if (!isSameState(await disk.read(change.path, blobs), stateBefore(change)))
         throw new CoppiceError('It changed after the preview.');

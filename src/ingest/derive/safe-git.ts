@@ -1,21 +1,19 @@
 // The user's git, for questions that run no program of a repository's and fetch nothing. No trust is needed.
-import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gitOutput } from '../../workspace/git/run';
 
-/** On Windows a program is looked for in the current folder first. */
-const NEUTRAL_FOLDER = dirname(process.execPath);
 /** Windows takes no more than 32,767 characters in a command. */
 const PATHS_AT_ONCE = 100;
 
 export class SafeGit {
   private constructor(
+    private readonly folder: string,
     private readonly options: string[],
     readonly settings: ReadonlyMap<string, string>,
   ) {}
 
   static async in(folder: string): Promise<SafeGit> {
-    const listed = await new SafeGit(['-C', folder], new Map()).fields(['config', '--list', '-z']);
+    const listed = await new SafeGit(folder, [], new Map()).fields(['config', '--list', '-z']);
     const settings = new Map(
       listed.map((line): [string, string] => {
         const [key = '', value = 'true'] = line.split('\n');
@@ -28,11 +26,15 @@ export class SafeGit {
       ...[...settings.keys()].filter((key) => /^protocol\..+\.allow$/.test(key)),
     ];
     const overrides = [...rules.map((key) => `${key}=never`), 'core.fsmonitor=', 'log.showSignature=false'];
-    return new SafeGit(['-C', folder, ...overrides.flatMap((it) => ['-c', it])], settings);
+    return new SafeGit(
+      folder,
+      overrides.flatMap((it) => ['-c', it]),
+      settings,
+    );
   }
 
   bytes(args: string[], input?: string): Promise<Buffer> {
-    return buffer(gitOutput(NEUTRAL_FOLDER, [...this.options, ...args], { input }));
+    return buffer(gitOutput(this.folder, [...this.options, ...args], { input }));
   }
 
   /** Of a command that ends each with a NUL. */

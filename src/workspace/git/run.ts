@@ -1,5 +1,6 @@
 // The user's own git. It runs programs that a repository's config names, so the folder must be trusted.
 import { spawn } from 'node:child_process';
+import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { CoppiceError } from '../../tree/errors';
 import { decodePaths, encodePaths } from '../byte-paths';
@@ -23,8 +24,9 @@ export async function* gitOutput(
 ): AsyncGenerator<Buffer> {
   const { input = '', env } = options;
   const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLES.includes(name));
-  const child = spawn('git', ['--no-optional-locks', '--literal-pathspecs', ...args], {
-    cwd: folder,
+  const child = spawn('git', ['-C', folder, '--no-optional-locks', '--literal-pathspecs', ...args], {
+    // Windows looks for a program in the current folder first, and the user's may hold a `git.exe`.
+    cwd: dirname(process.execPath),
     env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', ...env },
     windowsHide: true,
   });

@@ -89,7 +89,7 @@ export class Recorder {
     const blobsFor = (stats: Stats | undefined): Blobs =>
       isOlderThanTurn(stats, turnBegan) ? held : this.blobs;
     const listed = [...paths].filter((path) => !isSkipped(survey, path));
-    const files = await this.read(disk, listed, blobsFor);
+    const files = await this.read(disk.tellApart(listed), listed, blobsFor);
     const { repositories, skipped } = survey;
     const snapshot = { repositories, skipped, files, folders: unusualFolders(disk, survey, listed) };
 

@@ -1,5 +1,5 @@
 // Permissions, links, odd names and git's filters: a restore gives back the bytes that were on disk.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/sessions';
@@ -17,6 +17,7 @@ test.each([
   ['a folder becomes a link', '', 'rm -r lib; ln -s v2 lib'],
   ['a link becomes a folder', 'rm -r lib; ln -s v2 lib', 'rm lib; mkdir lib; echo new > lib/main'],
   ['a file becomes an empty folder', '', 'rm key; mkdir key'],
+  ['a name changes only its letter case', '', 'mv key Key; mv lib Lib'],
   ['a name has 244 bytes', `echo old > ${'n'.repeat(244)}`, 'echo new > nn*'],
   ['a name is in Latin-1', `echo old > "$(printf 'caf\\351')"`, 'for f in caf*; do echo new > "$f"; done'],
   [
@@ -87,4 +88,12 @@ test('an empty .git folder above is no repository', async () => {
   put(above, { 'plain/a': 'a\n' });
   const { run } = await openShell({}, join(above, 'plain'));
   expect(await run('blame', 'a', '--json')).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a git in the workspace is never the one that runs', async () => {
+  const it = await story({ a: 'a\n' }, { env: { PATH: `.:${process.env.PATH}` } });
+  const ran = join(scratchFolder(), 'ran');
+  it.you(`printf '#!/bin/sh\\ntouch ${ran}\\n' > git; chmod +x git`);
+  expect((await it.turn('echo b > a')).files).toEqual(['a']);
+  expect(existsSync(ran)).toBe(false);
 });

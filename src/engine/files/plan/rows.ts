@@ -9,6 +9,7 @@ import { obstaclesTo, refusalOf } from '../../../workspace/disk-writer';
 import type { MergedFile } from '../../../workspace/merge/changes';
 import { isClean, storeText, textOf } from '../../../workspace/merge/file';
 import { withMarkers } from '../../../workspace/merge/text';
+import { twinsAmong } from '../../../workspace/spelling';
 import { canBeWritten, type PlannedChange } from './types';
 
 export class FolderNow {
@@ -32,7 +33,9 @@ export class FolderNow {
         folders: folders.length > 0 ? folders : undefined,
       });
     };
-    await pMap([...paths], read, { concurrency: FILES_AT_ONCE });
+    const all = [...paths];
+    this.disk.tellApart([...this.states.keys(), ...all]);
+    await pMap(all, read, { concurrency: FILES_AT_ONCE });
   }
 
   stateOf(path: string): FileState {
@@ -81,7 +84,12 @@ export async function finished(
   const rows = new Map(
     all.filter((row) => row.refusal ?? !changesNothing(row)).map((row) => [row.path, row]),
   );
-  const links = [...renames];
+  const links = [
+    ...renames,
+    ...twinsAmong(rows.keys()).flatMap(([first = '', ...others]) =>
+      others.map((it): [string, string] => [first, it]),
+    ),
+  ];
   for (const row of rows.values()) {
     for (const path of row.after !== null && canBeWritten(row) ? await obstaclesTo(disk, row.path) : []) {
       if (rows.get(path)?.after === null) links.push([path, row.path]);
