@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Actions } from './editor/actions';
 import { offerBlameHover } from './editor/blame/hover';
-import { startChat } from './editor/chat/participant';
-import type { Chat } from './editor/chat/register';
-import type { Entrances, Views } from './editor/entrances';
+import { registerChat } from './editor/chat/register';
 import { FILE_DIALOGS } from './editor/file-dialogs';
+import { log } from './editor/log';
 import { EditorAgents } from './editor/models/agents';
 import type { NavigatorPanel } from './editor/navigator/panel';
 import { registerPalette } from './editor/palette';
@@ -22,12 +21,7 @@ import { WindowState } from './editor/window/window-state';
 import { SessionStore } from './sessions/session-store';
 import { Home } from './store/home';
 
-export interface Parts extends Views, Chat {
-  window: Window;
-}
-
-export function wire(context: vscode.ExtensionContext, entrances: Entrances): Parts {
-  entrances.standInCommands.dispose();
+export function wire(context: vscode.ExtensionContext): Window {
   const store = new SessionStore(
     new Home(settings.home()),
     `the VS Code window “${vscode.workspace.name ?? 'with no folder'}”`,
@@ -53,19 +47,25 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
     }));
   const actions: Actions = new Actions(window, agents, context.secrets, navigator);
   const keeping = new Keeping(window, actions.directory, context.globalState);
-  const sessions = new SessionsView(entrances.sessionsView, window, actions.directory, keeping.consider);
-  const chat = startChat(context, actions);
 
   context.subscriptions.push(
+    log,
     agents,
     actions,
+    registerChat(context, actions),
     registerPalette(actions),
     registerSessionCommands(actions),
     keeping,
-    sessions,
-    showStatus(entrances.statusItem, window),
+    new SessionsView(window, actions.directory, keeping.consider),
+    showStatus(window),
     supportRecording(store.home),
     offerBlameHover(actions),
+    vscode.window.registerWebviewPanelSerializer('coppice.graph', {
+      async deserializeWebviewPanel(panel) {
+        await actions.navigator();
+        (await navigator()).revive(panel);
+      },
+    }),
   );
 
   if (existsSync(store.home.copies))
@@ -75,9 +75,5 @@ export function wire(context: vscode.ExtensionContext, entrances: Entrances): Pa
   if (process.env.COPPICE_WELCOME && !state.values.lastId)
     void vscode.commands.executeCommand('coppice.openSample');
 
-  const reviveNavigator = async (panel: vscode.WebviewPanel): Promise<void> => {
-    await actions.navigator();
-    (await navigator()).revive(panel);
-  };
-  return { ...chat, window, sessions, reviveNavigator };
+  return window;
 }

@@ -15,6 +15,8 @@ const OFFLINE = [
 function findBrowser(): string | undefined {
   return (
     process.env.COPPICE_BROWSER ??
+    // It starts a window with a second less work than the whole browser does.
+    (process.env.HEADED ? undefined : findOnPath('chromium-headless-shell')) ??
     findOnPath('chromium', 'chromium-browser', 'google-chrome') ??
     ['/Applications/Google Chrome.app/Contents/MacOS/Google Chrome', chromium.executablePath()].find((file) =>
       existsSync(file),
@@ -23,7 +25,8 @@ function findBrowser(): string | undefined {
 }
 
 export async function ensureBrowser(): Promise<string> {
-  if (!findBrowser()) await tryApt('chromium').catch(() => false);
+  if (!findBrowser())
+    await tryApt(process.env.HEADED ? 'chromium' : 'chromium-headless-shell').catch(() => false);
   if (!findBrowser())
     await run('npx', ['playwright', 'install', '--no-shell', 'chromium'], { cwd: ROOT }).catch(() => false);
   const browser = findBrowser();

@@ -18,7 +18,9 @@ const ICONS: Record<Access['type'], string> = {
 };
 const SETTLE_MS = 50;
 
-export function showStatus(item: vscode.StatusBarItem, window: Window): vscode.Disposable {
+export function showStatus(window: Window): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('coppice.session', vscode.StatusBarAlignment.Right, 100);
+  Object.assign(item, { name: 'Coppice Session', command: 'coppice.showTree' });
   const contexts = new Map<string, boolean>();
   let pending: NodeJS.Timeout | undefined;
 
@@ -46,8 +48,9 @@ export function showStatus(item: vscode.StatusBarItem, window: Window): vscode.D
   }
 
   update();
+  item.show();
   const subscription = window.changes.subscribe(() => void (pending ??= setTimeout(update, SETTLE_MS)));
-  return vscode.Disposable.from(subscription, { dispose: () => clearTimeout(pending) });
+  return vscode.Disposable.from(item, subscription, { dispose: () => clearTimeout(pending) });
 }
 
 function possibilities({ current: { session }, state, engine: { runs } }: Window): Record<string, boolean> {

@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { expectRedrawn, journalFiles, journalPath, move, newestSession, sendAll, shapeOf } from './helpers';
 
-test('rewind, branch, reload and resume by slash command', async ({ editor, workbench, chat, model }) => {
+test('rewind, branch, reload and resume by slash command @shared', async ({
+  editor,
+  workbench,
+  chat,
+  model,
+}) => {
   await sendAll(chat, 'alpha', 'beta', 'gamma');
   expect(await chat.send('/rewnd 1')).toContain('There is no command /rewnd.');
   const preview =
@@ -58,7 +63,12 @@ test('rewind, branch, reload and resume by slash command', async ({ editor, work
   expect(logged).not.toMatch(/alpha|beta|gamma|Reply to/);
 });
 
-test('the palette has the same verbs, behind the same gate', async ({ editor, workbench, chat, model }) => {
+test('the palette has the same verbs, behind the same gate @shared', async ({
+  editor,
+  workbench,
+  chat,
+  model,
+}) => {
   await sendAll(chat, 'alpha', 'beta', 'gamma');
   await workbench.runCommand('Coppice: Rewind');
   await workbench.quickInput.choose('beta');
@@ -90,7 +100,11 @@ test('the palette has the same verbs, behind the same gate', async ({ editor, wo
   expect(await journalFiles(editor)).toHaveLength(2);
 });
 
-test('Stop, Edit, Retry and a failed reply each keep their place', async ({ editor, chat, model }) => {
+test('Stop, Edit, Retry and a failed reply each keep their place @shared', async ({
+  editor,
+  chat,
+  model,
+}) => {
   model.hang('Half a reply');
   await chat.submit('alpha');
   await chat.expectResponse('Half a');
@@ -127,7 +141,7 @@ test('Stop, Edit, Retry and a failed reply each keep their place', async ({ edit
   expect(shapeOf(await newestSession(editor)).slice(-2)).toEqual(['delta > epsilon', 'delta > epsilon']);
 });
 
-test('a fork is whole or not at all, and the command line respects the lock', async ({
+test('a fork is whole or not at all, and the command line respects the lock @shared', async ({
   editor,
   workbench,
   chat,

@@ -36,7 +36,7 @@ test.describe('when the panel cannot be redrawn', () => {
   });
 });
 
-test('a long path is redrawn from its last turns, and editing the top one loses nothing', async ({
+test('a long path is redrawn from its last turns, and editing the top one loses nothing @shared', async ({
   editor,
   workbench,
   chat,
@@ -64,7 +64,7 @@ test('a long path is redrawn from its last turns, and editing the top one loses 
   }
 });
 
-test('Retry, Edit and a rewind keep a redrawn prompt’s exact text and attachment', async ({
+test('Retry, Edit and a rewind keep a redrawn prompt’s exact text and attachment @shared', async ({
   editor,
   workbench,
   chat,
@@ -105,7 +105,7 @@ test('Retry, Edit and a rewind keep a redrawn prompt’s exact text and attachme
   expect(model.lastRequest.prompts).toEqual([prompts[0], `${prompts[1]} Why?`]);
 });
 
-test('markup in a conversation does nothing and fetches nothing in a redrawn panel', async ({
+test('markup in a conversation does nothing and fetches nothing in a redrawn panel @shared', async ({
   editor,
   workbench,
   chat,
@@ -125,7 +125,7 @@ test('markup in a conversation does nothing and fetches nothing in a redrawn pan
   expect(fetched).toEqual([]);
 });
 
-test('the last turn stays in view above the notice, even with a fence left open, and can be retried', async ({
+test('the last turn stays in view above the notice, even with a fence left open, and can be retried @shared', async ({
   editor,
   chat,
   model,

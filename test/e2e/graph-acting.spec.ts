@@ -6,7 +6,7 @@ import { limiterSession, Seed } from './graph-sessions';
 
 test.use({ files: { 'src/limit.ts': 'token bucket\n' } });
 
-test('rewind, undo, branch with files, label, name and fork', async ({ editor }) => {
+test('rewind, undo, branch with files, label, name and fork @shared', async ({ editor }) => {
   const journal = await (await limiterSession(editor)).save(editor);
   const graph = await Navigator.open(editor, 'limiter');
   const { root, notices, workbench } = graph;
@@ -57,7 +57,7 @@ test('rewind, undo, branch with files, label, name and fork', async ({ editor })
   await expect(notices).toContainText('Handed this branch to pi');
 });
 
-test('the tree follows a live reply until the user moves away', async ({ editor, model }) => {
+test('the tree follows a live reply until the user moves away @shared', async ({ editor, model }) => {
   await new Seed('short').turns('t', 9).save(editor);
   const graph = await Navigator.open(editor, 'short');
 

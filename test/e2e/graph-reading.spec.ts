@@ -2,7 +2,9 @@ import { expect, test } from '../support/fixtures';
 import { Navigator } from '../support/editor/navigator';
 import { LIMITER, limiterSession } from './graph-sessions';
 
-test('cards, a turn in full, its diff, its context, and two branches compared', async ({ editor }) => {
+test('cards, a turn in full, its diff, its context, and two branches compared @shared', async ({
+  editor,
+}) => {
   await (await limiterSession(editor)).save(editor);
   const graph = await Navigator.open(editor, 'limiter');
   const { root, pane, workbench } = graph;
@@ -58,7 +60,7 @@ test('cards, a turn in full, its diff, its context, and two branches compared', 
   await expect(diff).toContainText(/no\slimit/);
 });
 
-test('search, filters and the keyboard, and all as it was after a reload', async ({ editor }) => {
+test('search, filters and the keyboard, and all as it was after a reload @shared', async ({ editor }) => {
   await (await limiterSession(editor)).save(editor);
   const graph = await Navigator.open(editor, 'limiter');
   const { root, pane, conversation } = graph;

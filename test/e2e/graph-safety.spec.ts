@@ -3,7 +3,7 @@ import { expect, test } from '../support/fixtures';
 import { Navigator } from '../support/editor/navigator';
 import { Seed } from './graph-sessions';
 
-test("a conversation's HTML, links and images do nothing, nor do bad messages from the page", async ({
+test("a conversation's HTML, links and images do nothing, nor do bad messages from the page @shared", async ({
   editor,
   model,
 }) => {

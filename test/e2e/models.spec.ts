@@ -58,13 +58,3 @@ test("a workspace's settings cannot choose the server", async ({ editor, model }
   expect(other.requests).toEqual([]);
   await other.stop();
 });
-
-test('Stop hangs up on the server', async ({ chat, model }) => {
-  model.hang('Half a reply');
-  await chat.submit('alpha');
-  await chat.expectResponse('Half a');
-  let closed = false;
-  void model.lastRequest.closed.then(() => (closed = true));
-  await chat.stop();
-  await expect.poll(() => closed).toBe(true);
-});

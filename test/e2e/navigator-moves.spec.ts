@@ -5,7 +5,7 @@ import { Navigator } from '../support/editor/navigator';
 import { expect, test } from '../support/fixtures';
 import { journalFiles, journalPath, newestSession, shapeOf } from './helpers';
 
-test('prompt, rewind, branch, reload, fork and resume', async ({ editor, model }) => {
+test('prompt, rewind, branch, reload, fork and resume @shared', async ({ editor, model }) => {
   const graph = await Navigator.open(editor);
   const { workbench, prompt, notices } = graph;
   await graph.send('alpha', 'beta', 'gamma');
@@ -145,7 +145,7 @@ test('stop, edit, retry, siblings and a failed fork', async ({ editor, model }) 
   });
 });
 
-test('a move in the navigator leaves the chat and the focus alone, and the chat then goes on from Current', async ({
+test('a move in the navigator leaves the chat and the focus alone, and the chat then goes on from Current @shared', async ({
   workbench,
   chat,
   model,

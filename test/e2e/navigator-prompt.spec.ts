@@ -14,7 +14,7 @@ test.use({
   },
 });
 
-test('the prompt box completes, attaches, recalls and measures', async ({ editor, model }) => {
+test('the prompt box completes, attaches, recalls and measures @shared', async ({ editor, model }) => {
   const graph = await Navigator.open(editor);
   const { prompt, root, workbench } = graph;
   const { keyboard } = workbench.page;
@@ -84,7 +84,7 @@ test('the prompt box completes, attaches, recalls and measures', async ({ editor
     .toBe('<attachment name="src/limit.ts:2">\nconst two = 2;\n</attachment>\n\nand this');
 });
 
-test('approvals stand in the conversation', async ({ editor, model }) => {
+test('approvals stand in the conversation @shared', async ({ editor, model }) => {
   const graph = await Navigator.open(editor);
   const approval = graph.conversation.locator('.approval');
   const edit = (oldText, newText) => call('edit_file', { path: 'src/limit.ts', oldText, newText });
@@ -153,7 +153,7 @@ test('10,000 turns and a turn of 1,000 calls keep a small page, and a search goe
   await expect(conversation.getByText('The last line.')).toBeInViewport();
 });
 
-test('letters type unless the tree shows that it has the focus, and a draft outlasts any reload', async ({
+test('letters type unless the tree shows that it has the focus, and a draft outlasts any reload @shared', async ({
   editor,
   model,
 }, info) => {

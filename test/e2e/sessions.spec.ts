@@ -116,7 +116,7 @@ test("another agent's session is found, followed, imported by a branch, and hand
   await expect(workbench.sideBar.getByRole('treeitem')).toHaveText([/This workspace/, /alpha.*6 turns/]);
 });
 
-test('an account export offers its conversations, and a file that is no session says so', async ({
+test('an account export offers its conversations, and a file that is no session says so @shared', async ({
   editor,
   workbench,
   chat,
@@ -138,7 +138,12 @@ test('an account export offers its conversations, and a file that is no session 
   expect(await journalFiles(editor)).toHaveLength(1);
 });
 
-test('Check Sessions names the damaged line, and repairs it', async ({ editor, workbench, chat, model }) => {
+test('Check Sessions names the damaged line, and repairs it @shared', async ({
+  editor,
+  workbench,
+  chat,
+  model,
+}) => {
   await chat.send('alpha');
   const { id } = await newestSession(editor);
   const line = (await readFile(journalPath(editor, id), 'utf8')).split('\n').length;

@@ -30,7 +30,7 @@ async function bring(workbench, report) {
   await workbench.runCommand('Notifications: Clear All Notifications');
 }
 
-test('files follow the branch in every direction, byte for byte', async ({
+test('files follow the branch in every direction, byte for byte @shared', async ({
   editor,
   workbench,
   chat,
@@ -195,7 +195,7 @@ test('an MCP tool that the user attaches is offered and called', async ({ editor
   expect(resultsSeen(model)).toEqual(['QUIET']);
 });
 
-test('attachments reach the model as they were then', async ({ editor, workbench, chat, model }) => {
+test('attachments reach the model as they were then @shared', async ({ editor, workbench, chat, model }) => {
   await editor.writeFile('plan.txt', 'the first plan');
   await writeFile(join(editor.workspace, 'pixel.png'), Buffer.from(PIXEL, 'base64'));
   for (const name of ['plan.txt', 'pixel.png']) {
@@ -216,7 +216,7 @@ test('attachments reach the model as they were then', async ({ editor, workbench
 const toolNames = (model) => model.lastRequest.tools.map((tool) => tool.function.name);
 const READING = ['coppice_read_file', 'coppice_list_files', 'coppice_search_files'];
 
-test('a session from another folder only reads, until it is forked into this one', async ({
+test('a session from another folder only reads, until it is forked into this one @shared', async ({
   editor,
   chat,
   model,

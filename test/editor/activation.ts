@@ -27,8 +27,6 @@ export const activationTests: Tests = {
 
   async 'registers every command that it contributes'() {
     const contributed: { command: string }[] = coppice().packageJSON.contributes.commands;
-    // Until one of them is used, they are stand-ins.
-    await vscode.commands.executeCommand('coppice.sessions.refresh');
     const registered = new Set(await vscode.commands.getCommands());
     assert.ok(contributed.length > 0);
     assert.deepEqual(

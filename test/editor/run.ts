@@ -7,7 +7,8 @@ import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { downloadEditor } from '../../scripts/editor/desktop';
-import { ROOT, run } from '../../scripts/editor/programs';
+import { packageExtension } from '../../scripts/editor/package';
+import { ROOT } from '../../scripts/editor/programs';
 import { Editor, LOADS_FROM_ADDRESS, scratchFolder } from '../support/editor/editor';
 import { scratchEnvironment } from '../support/scratch-home';
 import type { Outcome } from './suite';
@@ -63,7 +64,7 @@ async function runInCodeServer(): Promise<void> {
 }
 
 try {
-  await run('npm', ['run', '--silent', 'build'], { cwd: ROOT });
+  await packageExtension();
   await build({
     entryPoints: [join(ROOT, 'test/editor/suite.ts')],
     outfile: suite,

@@ -7,6 +7,7 @@ import { PI_NODE } from '../../scripts/bench/peer';
 import { ensureBrowser } from '../../scripts/editor/browser';
 import { ensureNode } from '../../scripts/editor/install';
 import { ensureCodeServer } from '../../scripts/editor/install-code-server';
+import { packageExtension } from '../../scripts/editor/package';
 import { CACHE } from '../../scripts/editor/programs';
 
 // The versions that docs/hand-back.md names, and the adapters that Coppice pins. `INTEROP_LATEST=1` tries the newest.
@@ -49,6 +50,7 @@ console.log(
 
 const env = {
   ...process.env,
+  COPPICE_VSIX: await packageExtension(),
   INTEROP_PATH: [join(folder, 'node_modules', '.bin'), dirname(await ensureNode(PI_NODE))].join(delimiter),
 };
 const runTests = (...words) => run(isolated ? ['unshare', ...namespace, ...words] : words, env);

@@ -1,11 +1,12 @@
 /* eslint-disable no-empty-pattern -- Playwright reads what a fixture needs from its first parameter. */
 import { rm } from 'node:fs/promises';
-import { test as base } from '@playwright/test';
+import { test as base, type TestInfo } from '@playwright/test';
 import { launchBrowser } from '../../scripts/editor/browser';
 import { VSIX } from '../../scripts/editor/package';
 import { chosenVersion } from '../../scripts/editor/versions';
 import type { Chat } from './editor/chat';
 import { Editor, type EditorOptions, installVsix, scratchFolder } from './editor/editor';
+import { SharedEditor } from './editor/shared-editor';
 import type { Workbench } from './editor/workbench';
 import { ModelServer, type ModelServerOptions } from './model-server';
 
@@ -26,8 +27,19 @@ interface Fixtures {
   chat: Chat;
 }
 
-/** Each test has its own editor, home, workspace and scripted model. Set options with `test.use`. */
-export const test = base.extend<Options & Fixtures, { extensions: string }>({
+/** The rest, ninety or so, take a fifth of a window's start. */
+const BUILT_IN = [
+  ...['git', 'git-base', 'merge-conflict', 'media-preview', 'theme-defaults', 'theme-seti'],
+  ...['diff', 'javascript', 'markdown-basics', 'python', 'typescript-basics'],
+];
+
+const isShared = ({ tags }: TestInfo): boolean => tags.includes('@shared');
+
+/**
+ * Each test has an empty home and workspace, a scripted model, and an editor. Set options with `test.use`.
+ * One whose title ends in `@shared` gets the window of the test before, so it can set only `files`.
+ */
+export const test = base.extend<Options & Fixtures, { extensions: string; shared: SharedEditor }>({
   settings: [{}, { option: true }],
   files: [{}, { option: true }],
   restricted: [false, { option: true }],
@@ -52,17 +64,32 @@ export const test = base.extend<Options & Fixtures, { extensions: string }>({
     { scope: 'worker' },
   ],
 
-  model: async ({ modelOptions }, use) => {
-    const model = await new ModelServer({ ...modelOptions }).start();
+  shared: [
+    // It names these so that they outlast its editor.
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars
+    async ({ browser, extensions }, use) => {
+      const shared = new SharedEditor();
+      await use(shared);
+      await shared.stop();
+    },
+    { scope: 'worker' },
+  ],
+
+  model: async ({ modelOptions, shared }, use, info) => {
+    const model = await new ModelServer({ ...modelOptions }).start(isShared(info) ? shared.modelPort : 0);
+    if (isShared(info)) shared.modelPort = model.port;
     await use(model);
     await model.stop();
   },
 
-  editor: async ({ browser, extensions, model, settings, files, restricted, env }, use, info) => {
-    const editor = await Editor.start(browser, extensions, { model, settings, files, restricted, env });
+  editor: async ({ browser, extensions, shared, model, settings, files, restricted, env }, use, info) => {
+    const start = () =>
+      Editor.start(browser, extensions, { model, settings, restricted, env, builtIn: BUILT_IN });
+    const editor = await (isShared(info) ? shared.take(start) : start());
+    await editor.writeFiles(files);
     await use(editor);
     if (info.status !== info.expectedStatus) await editor.saveEvidence(info.outputPath());
-    await editor.stop();
+    if (!isShared(info)) await editor.stop();
   },
 
   workbench: async ({ editor }, use) => use(await editor.openWindow()),

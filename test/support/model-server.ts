@@ -60,7 +60,7 @@ export class ModelServer {
   readonly requests: ModelRequest[] = [];
   private readonly replies: Reply[] = [];
   private readonly http = createServer((request, response) => void this.answer(request, response));
-  private port = 0;
+  port = 0;
   /** Where nothing is queued: the replies of a turn, which several runs can go through at once. */
   steps: Reply[] = [];
 
@@ -77,8 +77,8 @@ export class ModelServer {
   }
 
   /** After `stop`, this comes back at the same address. */
-  async start(): Promise<this> {
-    await once(this.http.listen(this.port, '127.0.0.1'), 'listening');
+  async start(port = this.port): Promise<this> {
+    await once(this.http.listen(port, '127.0.0.1'), 'listening');
     this.port = (this.http.address() as AddressInfo).port;
     return this;
   }

@@ -25,6 +25,9 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   readonly getTreeItem = rowOf;
+  private readonly view = vscode.window.createTreeView<Element>('coppice.sessions', {
+    treeDataProvider: this,
+  });
   private readonly subscriptions: vscode.Disposable;
   private readonly oneAtATime = pLimit(1);
   private readonly pageLengths = new Map<string, number>();
@@ -41,7 +44,6 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   private lookedAt = 0;
 
   constructor(
-    private readonly view: vscode.TreeView<Element>,
     private readonly window: Window,
     private readonly directory: SessionDirectory,
     private readonly onListed: (sessions: KnownSession[]) => void,
@@ -50,6 +52,7 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
     const { registerCommand } = vscode.commands;
     this.subscriptions = vscode.Disposable.from(
       this.changed,
+      this.view,
       this.view.onDidChangeVisibility(() => {
         this.heldTimes.clear();
         this.refreshSoon();

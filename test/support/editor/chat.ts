@@ -15,7 +15,7 @@ interface Row {
   text: string;
 }
 
-/** The chat panel. After a move, wait for the redraw with `expectNotice`. */
+/** The chat panel. After a move, wait for the redraw with `expectNotice`, or it may replace what is typed next. */
 export class Chat {
   readonly root: Locator;
   readonly input: Locator;
@@ -58,7 +58,6 @@ export class Chat {
 
   /** Replaces the draft in the input box. */
   async type(text: string): Promise<void> {
-    await this.letRedrawFinish();
     await this.input.click();
     await this.replaceText(text);
   }
@@ -74,6 +73,11 @@ export class Chat {
 
   async draft(): Promise<string> {
     return plain((await this.input.locator('.view-line').allInnerTexts()).join('\n'));
+  }
+
+  /** As a redraw leaves it in no session. */
+  async isEmpty(): Promise<boolean> {
+    return (await this.rows.count()) === 0 && (await this.draft()).startsWith('@coppice');
   }
 
   /** Waits for the newest reply to end, and returns its text. */
@@ -158,14 +162,6 @@ export class Chat {
   async expectNotice(notice: string | RegExp): Promise<void> {
     await expect(this.notice).toContainText(notice);
     await expect.poll(() => this.draft()).toMatch(/^@coppice/);
-  }
-
-  /** A redraw follows a command's reply and replaces the draft, and nothing shows that one is coming. */
-  private async letRedrawFinish(): Promise<void> {
-    const request = (await this.visibleRows()).findLast(({ isRequest }) => isRequest);
-    if (!/^@coppice\s+\//.test(request?.text ?? '') && (await this.notice.count()) === 0) return;
-    const state = async () => JSON.stringify([await this.visibleRows(), await this.draft()]);
-    for (let before = ''; before !== (before = await state());) await this.page.waitForTimeout(750);
   }
 
   private async replaceText(text: string): Promise<void> {

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Browser, BrowserContext, BrowserContextOptions } from '@playwright/test';
 import { type CodeServer, installExtension, startCodeServer } from '../../../scripts/editor/code-server';
+import { ensureCodeServer } from '../../../scripts/editor/install-code-server';
 import { ROOT } from '../../../scripts/editor/programs';
 import { chosenVersion } from '../../../scripts/editor/versions';
 import type { ModelServer } from '../model-server';
@@ -23,9 +24,13 @@ export interface EditorOptions {
   restricted?: boolean;
   /** A window is then ready without waiting for the chat. */
   lacksChat?: boolean;
+  /** Of the editor's own extensions, only these are loaded. */
+  builtIn?: string[];
   env?: NodeJS.ProcessEnv;
   page?: BrowserContextOptions;
 }
+
+export const VIEWPORT = { width: 1440, height: 900 };
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -34,6 +39,8 @@ const QUIET_SETTINGS = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'security.workspace.trust.startupPrompt': 'never',
   'extensions.ignoreRecommendations': true,
+  'remote.autoForwardPorts': false,
+  'terminal.integrated.enablePersistentSessions': false,
   'telemetry.telemetryLevel': 'off',
 };
 
@@ -64,6 +71,8 @@ export class Editor {
   readonly env: NodeJS.ProcessEnv;
   server!: CodeServer;
   context!: BrowserContext;
+  /** A window that is open already, which `openWindow` hands out first. */
+  spare: Workbench | undefined;
 
   private constructor(
     private readonly folder: string,
@@ -86,7 +95,7 @@ export class Editor {
     const editor = new Editor(await scratchFolder(), options.env, options.lacksChat);
     const { home, workspace, userData, env } = editor;
     await Promise.all([mkdir(home), mkdir(workspace)]);
-    for (const [path, content] of Object.entries(options.files ?? {})) await editor.writeFile(path, content);
+    await editor.writeFiles(options.files ?? {});
     const endpoints = options.model ? [{ name: 'Local', baseUrl: options.model.baseUrl }] : [];
     await put(
       editor.settingsFile,
@@ -94,9 +103,12 @@ export class Editor {
     );
 
     const args = ['--auth', 'none', ...(options.restricted ? [] : ['--disable-workspace-trust'])];
+    if (options.builtIn) args.push('--builtin-extensions-dir', await editor.link(options.builtIn));
     editor.server = await startCodeServer({ userData, extensions, env }, args);
     editor.context = await browser.newContext({
-      viewport: { width: 1440, height: 900 },
+      viewport: VIEWPORT,
+      // Else the server compresses the workbench for each window.
+      extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
       permissions: ['clipboard-read', 'clipboard-write'],
       ...options.page,
     });
@@ -109,6 +121,9 @@ export class Editor {
 
   /** Each window has an extension host of its own. */
   async openWindow(folder = this.workspace): Promise<Workbench> {
+    const { spare } = this;
+    this.spare = undefined;
+    if (spare) return spare;
     const workbench = new Workbench(await this.context.newPage(), this.lacksChat);
     await workbench.page.goto(`${this.server.url}?folder=${encodeURIComponent(folder)}`);
     await workbench.ready();
@@ -118,6 +133,10 @@ export class Editor {
   /** Writes a file of the workspace. */
   async writeFile(path: string, content: string): Promise<void> {
     await put(join(this.workspace, path), content);
+  }
+
+  async writeFiles(files: Record<string, string>): Promise<void> {
+    for (const [path, content] of Object.entries(files)) await this.writeFile(path, content);
   }
 
   /** Reload a window that is already open: it may not notice the file change. */
@@ -162,6 +181,15 @@ export class Editor {
     await this.server.stop();
     await this.context.close();
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Makes a folder that has just these of the editor's own extensions. */
+  private async link(names: string[]): Promise<string> {
+    const folder = join(this.folder, 'built-in');
+    const all = join((await ensureCodeServer()).entry, '../../../lib/vscode/extensions');
+    await mkdir(folder);
+    for (const name of names) await symlink(join(all, name), join(folder, name));
+    return folder;
   }
 }
 
