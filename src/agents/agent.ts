@@ -1,10 +1,22 @@
 // Whatever answers a prompt. An agent knows no surface and writes no journal: it yields events.
 import type { Branch } from '../formats/writer';
 import type { Blobs } from '../store/blobs';
+import type { Draft } from '../tree/draft';
 import type { Body, ConversationEntry, FileChange, ProviderState, ToolCall, Usage } from '../tree/entries';
-import type { ApprovalRequest, ContextUse, Piece, PlanStep, RequestPreview } from './shown';
+import type {
+  AgentOptions,
+  ApprovalRequest,
+  ContextUse,
+  Option,
+  Piece,
+  PlanStep,
+  RequestPreview,
+  Verdict,
+} from './shown';
 
 export interface Agent {
+  /** What `find` takes for it, if that will mean the same agent later. */
+  readonly id?: string;
   readonly name: string;
   /** The id of an agent that is a program with sessions of its own. Each of its runs opens with something to say. */
   readonly program?: string;
@@ -20,10 +32,19 @@ export interface Agent {
 export interface AgentDirectory {
   /** The user's usual one when no id is given. Throws what to do when there is none. */
   find(id?: string): Promise<Agent>;
-  /** Whether a session that came from this program goes on with it. */
-  takesOn?(program: string): Promise<boolean>;
+  /** The id of whoever answered a turn, if they can go on here. */
+  idOf?(answerer: Answerer): Promise<string | undefined>;
+  /** Those that `PROGRAM:MODEL` can name. */
+  modelsOf?(program: string, folder: Folder | undefined): Promise<Option[]>;
   /** Ends the agents' processes in a folder, or everywhere. */
   release?(folder?: string): Promise<void>;
+}
+
+/** What a journal says of who answered: an id, or in an imported or older turn a program or a model's name. */
+export interface Answerer {
+  id?: string;
+  program?: string;
+  model?: string;
 }
 
 export interface Situation {
@@ -35,13 +56,25 @@ export interface Situation {
 export interface Task extends Situation {
   goal: Goal;
   link: AgentSessionLink;
-  approve(request: ApprovalRequest): Promise<boolean>;
+  /** A program's, as they stood in the session when the run began. */
+  options: AgentOptions;
+  /** `withdrawal` aborts if the agent no longer waits for the answer. */
+  approve(request: ApprovalRequest, withdrawal?: AbortSignal): Promise<Verdict>;
+  /** For an agent that can be steered. It yields each steer when its model gets it, and may never get to one. */
+  onSteer(listener: (steer: Steer) => void): void;
+  /** Asks for a run that goes on from this one, for work that a program took up by itself. False if there can be none. */
+  wake: (agent: Agent) => Promise<boolean>;
   signal: AbortSignal;
 }
+
+/** What the user says into a running turn. One from the queue has the id that its entry will get. */
+export type Steer = Draft & { id?: string };
 
 export type Goal =
   /** Goes on from the end of the path. */
   | { type: 'answer' }
+  /** The same for a side question, which may change nothing. */
+  | { type: 'aside' }
   /** Summarises the earlier turns, then gives any answer that was waiting for the room. */
   | { type: 'compact'; focus: string }
   /** Summarises the branch that ends at `fromId`. */
@@ -72,9 +105,13 @@ export interface Folder {
   root: string;
   /** An agent changes and runs things only in the session's own folder, and only if the user trusts it. */
   standing: 'own' | 'other' | 'untrusted';
+  /** Of a scratch copy: the user's folder. */
+  origin?: string;
 }
 
-export type ToolResult = Pick<Body, 'text' | 'isError' | 'attachments'> & { changes?: FileChange[] };
+export type ToolResult = Pick<Body, 'text' | 'isError' | 'isRefused' | 'attachments'> & {
+  changes?: FileChange[];
+};
 
 export interface ReplyEnd {
   toolCalls?: ToolCall[];
@@ -86,6 +123,9 @@ export type AgentEvent =
   | Piece
   /** Ends the reply that the text so far belongs to. */
   | ({ type: 'reply' } & ReplyEnd)
+  | ({ type: 'steer' } & Steer)
+  /** A program has changed these, or no longer has what was chosen. */
+  | { type: 'options'; options: AgentOptions }
   /** These files are about to be written. */
   | { type: 'editing'; changes: FileChange[] }
   /** An agent that does not wait for Coppice says, when asked, since when another of its calls may have been running. */

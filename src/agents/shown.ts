@@ -8,14 +8,23 @@ export interface AgentChoice {
   group: string;
 }
 
-export const OPTION_KINDS = ['mode', 'model', 'effort'] as const;
+export const OPTION_KINDS = ['mode', 'collaboration', 'model', 'effort'] as const;
 export type OptionKind = (typeof OPTION_KINDS)[number];
+
+export interface Option {
+  value: string;
+  name: string;
+  description?: string;
+}
 
 export interface AgentOption {
   kind: OptionKind;
   value: string;
-  values: { value: string; name: string; description?: string }[];
+  values: Option[];
 }
+
+/** What the user has chosen for a program. */
+export type AgentOptions = Partial<Record<OptionKind, string>>;
 
 /** What a program offers, once it has run. */
 export interface Controls {
@@ -47,12 +56,42 @@ export interface ContextUse {
 }
 
 export interface ApprovalRequest {
-  /** "Allow for this session" covers every later request of the kind. */
-  kind: 'edit' | 'command' | 'plan' | 'tool';
+  /** "Allow for this session" covers every later request of the kind that has neither choices nor fields. */
+  kind: 'edit' | 'command' | 'tool' | 'trust' | 'plan' | 'question';
   title: string;
-  /** The whole diff or command. */
+  /** The whole diff, command or plan. */
   detail: string;
+  /** The ways to say yes, of which the user picks one. Except in a question, the first is the plain yes. */
+  choices?: Option[];
+  /** A form to fill in. */
+  fields?: Field[];
 }
+
+export interface Field {
+  id: string;
+  title: string;
+  description?: string;
+  /** The first two take `options`. */
+  type: 'one' | 'several' | 'text' | 'secret' | 'number';
+  options: Option[];
+  isRequired: boolean;
+}
+
+export interface Verdict {
+  isAllowed: boolean;
+  choice?: string;
+  /** By field. */
+  values?: Record<string, string | string[]>;
+  /** For the agent, with a refusal. */
+  reason?: string;
+}
+
+/** The words on the button that refuses. */
+export const refusalOf = ({ kind }: ApprovalRequest): string =>
+  kind === 'plan' ? 'Keep planning' : kind === 'question' ? 'Skip' : 'Deny';
+
+/** A form's title is the agent's own sentence. */
+export const headingOf = ({ title, fields }: ApprovalRequest): string => (fields ? title : `${title}?`);
 
 /** A bit of a streaming reply. */
 export interface Piece {

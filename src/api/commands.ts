@@ -6,7 +6,8 @@ import { type InputOf, TURN } from '../engine/command';
 import { archive, label, name, pin } from '../engine/commands/annotations';
 import { exportTo } from '../engine/commands/export';
 import { branch, fork, redo, rewind, undo } from '../engine/commands/moves';
-import { carry, compact, continueReply, prompt, retry } from '../engine/commands/prompts';
+import { askAside, carry, compact, continueReply, prompt, retry } from '../engine/commands/prompts';
+import { enqueue, resumeQueue, steer, unqueue } from '../engine/commands/queue';
 import { restore, undoRestore } from '../engine/commands/restore';
 import { approve, stop, takeOver } from '../engine/commands/steering';
 import { deleteSession, sync, undeleteSession } from '../engine/commands/store';
@@ -33,6 +34,18 @@ const mark = z.object({ snapshotId: z.string(), by: z.enum(['git', 'user', 'othe
 
 export const COMMANDS = {
   prompt,
+  enqueue,
+  unqueue,
+  steer,
+  resumeQueue,
+  btw: {
+    ...askAside,
+    slash: {
+      argument: 'QUESTION',
+      description: 'Ask a side question, which changes nothing and leaves Current alone',
+    },
+    palette: { id: 'askAside', title: 'Ask a Side Question' },
+  },
   tree: {
     input: {},
     slash: { description: 'Show the conversation as a tree' },
@@ -81,6 +94,7 @@ export const COMMANDS = {
     slash: { argument: '[FOCUS]', description: "Summarise the earlier turns to free the model's window" },
     palette: { title: 'Compact' },
   },
+  /** An empty `agent` makes the editor ask for one, which the session then keeps. */
   continue: {
     ...continueReply,
     slash: { description: 'Continue an interrupted reply' },

@@ -1,13 +1,13 @@
 import { InvalidArgumentError } from 'commander';
 import { ProgramDirectory } from '../agents/acp/directory';
 import { thisMachine } from '../agents/acp/launch';
-import type { AgentOptions } from '../agents/acp/processes';
 import { readPrograms } from '../agents/acp/programs';
 import type { Agent, AgentDirectory } from '../agents/agent';
 import { baseUrlSchema } from '../agents/builtin/endpoint/server';
-import { NoAgentError, NotSetUpError, SignInError } from '../agents/errors';
+import { isUsageLimit, NoAgentError, NotSetUpError, SignInError } from '../agents/errors';
+import type { AgentOptions } from '../agents/shown';
 import { Home } from '../store/home';
-import { CoppiceError } from '../tree/errors';
+import { causeOf, CoppiceError } from '../tree/errors';
 import { parseJson } from '../tree/json';
 import { previewOf } from '../tree/text';
 
@@ -23,33 +23,29 @@ export function endpointAddress(value: string): string {
   return data;
 }
 
-export function programsFor({ mode, model, effort }: AgentOptions = {}): ProgramDirectory {
+export function programsFor(): ProgramDirectory {
   const listed = parseJson(process.env.COPPICE_AGENTS || '[]');
   const added =
     listed === undefined
       ? [new CoppiceError('COPPICE_AGENTS is not JSON.')]
       : readPrograms(listed, 'COPPICE_AGENTS');
-  const chosen = new Map<string, AgentOptions>();
   return new ProgramDirectory({
     machine: () => thisMachine(new Home()),
     added: () => added,
-    chosen: {
-      get: (id) => chosen.get(id) ?? { mode, model, effort },
-      set: (id, it) => void chosen.set(id, it),
-    },
   });
 }
 
 /** The agents that `--with` can name. */
 export function agentsFor(options: AgentFlags): AgentDirectory {
-  const programs = programsFor(options);
+  const programs = programsFor();
+  const { mode, collaboration, model, effort } = options;
   return {
-    takesOn: (id) => Promise.resolve(programs.get(id) !== undefined),
+    idOf: ({ id, program }) => Promise.resolve(programs.get(id ?? program)?.id),
     release: (folder) => programs.release(folder),
     async find(id) {
       if (id === undefined) throw new NoAgentError('Name an agent or a model with --with.');
-      if (programs.get(id)) {
-        return programs.find(id).catch((error: unknown) => {
+      if (programs.named(id)) {
+        return programs.find(id, { mode, collaboration, model, effort }).catch((error: unknown) => {
           throw error instanceof NotSetUpError
             ? new CoppiceError(`${error.message} ${commandFor(error)}`)
             : error;
@@ -66,6 +62,7 @@ export function agentsFor(options: AgentFlags): AgentDirectory {
 /** What to type where the editor would show a button. */
 export function commandFor(error: unknown): string {
   if (error instanceof NotSetUpError) return `Run \`coppice setup ${error.program.id}\`.`;
+  if (isUsageLimit(causeOf(error))) return 'To go on with another agent, ask again with --with.';
   return error instanceof SignInError ? `Run \`coppice sign-in ${error.program.id}\`.` : '';
 }
 

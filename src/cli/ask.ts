@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { planLine } from '../agents/shown';
 import { runBegun } from '../api/wording/runs';
 import type { SessionContext } from '../engine/command';
-import { prompt } from '../engine/commands/prompts';
+import { askAside, prompt } from '../engine/commands/prompts';
 import type { RunUpdate } from '../engine/runs/runs';
 import { gistOf } from '../tree/calls';
 import { pathsChangedIn } from '../tree/files';
@@ -15,7 +15,7 @@ import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN } from './comma
 import { inSession } from './engine';
 import { print, say, TextStream } from './output';
 
-type AskOptions = Options & AgentFlags & { with?: string; yes?: boolean };
+type AskOptions = Options & AgentFlags & { with?: string; yes?: boolean; aside?: boolean };
 
 export function addAsk(program: Command): void {
   subcommand(
@@ -28,6 +28,7 @@ export function addAsk(program: Command): void {
       'claude-code, codex, pi, another agent, or a model of the endpoint; by default the agent that the session came from',
     )
     .option('--mode <mode>', "one of the agent's modes")
+    .option('--collaboration <way>', "Codex's way of working: default or plan")
     .option('--model <model>', "one of the agent's models")
     .option('--effort <effort>', "how hard the agent's model thinks")
     .option(
@@ -38,6 +39,7 @@ export function addAsk(program: Command): void {
     .option('--context-window <tokens>', 'for a server that does not report it', fromOneUp)
     .option('--max-steps <n>', 'requests to the model before it pauses', fromOneUp)
     .option('--at <turn>', `${TURN}; 0 is before the first`)
+    .option('--aside', 'a side question, which changes no file and does not move the leaf')
     .option('--yes', 'allow every edit and command')
     .action(ask);
 }
@@ -63,7 +65,7 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
 
     const input = { text, after: options.at, agent: options.with };
     const { run, message, finished } = runBegun(
-      await prompt.run({ ...context, caller: { onUpdate } }, input),
+      await (options.aside ? askAside : prompt).run({ ...context, caller: { onUpdate } }, input),
     );
     if (message) say(message);
     for (const signal of STOP_SIGNALS) process.once(signal, () => run.stop());
@@ -79,6 +81,7 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
     print(options, { id: session.id, turnId: turn?.id, status, text: reply, files, usage, error }, () => '');
     const advice = result.type === 'failed' ? commandFor(result.error) : '';
     if (result.message) say(`${result.message} ${advice}`.trimEnd());
+    if (options.aside && !options.json) say(`To follow it up, ask with --aside --at ${turn?.id}.`);
     if (id === 'new' && !options.json) say(`This is session ${session.id}.`);
     if (status !== 'done' || error !== undefined) process.exitCode = 1;
   };
@@ -88,6 +91,7 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
 function progressIn(update: RunUpdate): string[] {
   if (update.type === 'progress' || update.type === 'introduction') return [update.text];
   if (update.type === 'plan') return update.steps.map(planLine);
+  if (update.type === 'result' && update.isRefused) return ['  Refused'];
   if (update.type === 'result') return update.isError ? [`  ${previewOf(update.text)}`] : [];
   const calls = (update.type === 'reply' && update.toolCalls) || [];
   return calls.map((call) => gistOf(call, process.cwd())).map(({ verb, subject }) => `› ${verb} ${subject}`);

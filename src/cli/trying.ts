@@ -1,4 +1,5 @@
 // Trying a prompt several ways, and keeping one.
+import { readableError } from '../agents/errors';
 import { type Command, Option } from 'commander';
 import { kept, raceBegun } from '../api/wording/copies';
 import type { SessionContext } from '../engine/command';
@@ -29,7 +30,10 @@ export function addTrying(program: Command): void {
       'try <id> <prompt>',
       'give one prompt to several agents, each in a copy of this folder',
     )
-      .requiredOption('--with <agents>', 'two to six agents or models, with commas between')
+      .requiredOption(
+        '--with <agents>',
+        'two to six agents or models, with commas between; claude-code:opus gives one its model',
+      )
       .option('--endpoint <url>', 'the server of any models among them', endpointAddress)
       .option('--at <turn>', `${TURN}; 0 is before the first`)
       .option('--check <command>', 'run in each copy when its agent has finished')
@@ -88,7 +92,7 @@ async function describeAttempt({ session, at }: Run): Promise<AttemptReport> {
     turnId: turn?.id,
     agent: attemptOf(turn)?.agent,
     status,
-    error: last?.body.error,
+    error: last?.body.error && readableError(last.body.error),
     files: turn ? pathsChangedIn(tree, nodesOf(turn)) : [],
     usage,
     check: check

@@ -4,6 +4,7 @@ import type { Command } from '../api/commands';
 import type { Found, HostMessage } from '../api/page/protocol';
 import { failure } from '../api/wording/failure';
 import { isWarning, type Offer, type Result } from '../api/wording/result';
+import { runBegun } from '../api/wording/runs';
 import { StoredBlobs } from '../store/blobs';
 import { Selection } from './attachments';
 import { whenDeleted } from './deletion';
@@ -55,6 +56,13 @@ export class Actions implements EditorContext, vscode.Disposable {
     this.directory = new SessionDirectory(window);
     // The navigator has a banner for it.
     this.watching = whenDeleted(window, (outcome) => this.loaded?.isVisible || this.report(outcome));
+    window.engine.onUnasked = (sessionId, starting) => {
+      const at = { sessionId, entryId: null };
+      starting.then(
+        (started) => started && this.report({ ...runBegun(started), from: at, place: at, isAtLeaf: true }),
+        (error: unknown) => this.report(window.refusal(error, { at })),
+      );
+    };
   }
 
   async navigator(): Promise<Navigator> {

@@ -1,13 +1,18 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
+import type { Agent } from '../agents/agent';
 import { openSession } from '../ingest/open';
 import type { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
 import type { Caller, InputOf, Services, SessionCommand, SessionContext, Use } from './command';
+import { followWake, type Started } from './commands/prompts';
+import { sendQueued } from './commands/queue';
 import { Copies } from './copies/copies';
 import type { Host } from './host';
 import { Approvals } from './runs/approvals';
+import { Queues } from './runs/queues';
+import type { Run } from './runs/run';
 import { Runs } from './runs/runs';
 
 /** Where a command acts. */
@@ -30,13 +35,21 @@ export class StaleError extends CoppiceError {
 export class Engine implements Services {
   readonly runs: Runs;
   readonly copies: Copies;
+  /** Hears of each run that no command began: a queued prompt's, or that of a program which woke. */
+  onUnasked: ((sessionId: string, starting: Promise<Started | undefined>) => void) | undefined;
+  private isClosed = false;
   private readonly queues = new WeakMap<Session, LimitFunction>();
 
   constructor(
     readonly store: SessionStore,
     readonly host: Host,
   ) {
-    this.runs = new Runs(store, new Approvals(host.allowed));
+    const queues = new Queues((sessionId, agent) => void this.startUnasked(sessionId, { agent }, sendQueued));
+    const wake = async (after: Run, agent: Agent): Promise<boolean> => {
+      await after.ended;
+      return this.startUnasked(after.session.id, {}, (context) => followWake(context, after, agent));
+    };
+    this.runs = new Runs(store, new Approvals(host.allowed), queues, wake, host.options);
     this.copies = new Copies(store.home, host.agents);
   }
 
@@ -77,9 +90,23 @@ export class Engine implements Services {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     // The editor gives a closing window little time, so no program is waited for to heed Stop.
     await Promise.all([this.runs.stop(this.runs.all), this.host.agents.release?.()]);
     await this.copies.close();
+  }
+
+  private async startUnasked(
+    sessionId: string,
+    caller: Caller,
+    start: (context: SessionContext) => Promise<Started | undefined>,
+  ): Promise<boolean> {
+    if (this.isClosed) return false;
+    const starting = this.within({ sessionId }, 'writes', caller, start);
+    this.onUnasked?.(sessionId, starting);
+    const started = await starting.catch(() => undefined);
+    if (this.isClosed) started?.run.stop();
+    return started !== undefined;
   }
 }
 

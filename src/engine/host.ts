@@ -8,6 +8,7 @@ import type { Session } from '../sessions/session';
 import { CoppiceError } from '../tree/errors';
 import type { PlannedChange } from './files/plan/types';
 import type { Allowed } from './runs/approvals';
+import type { SessionOptions } from './runs/runs';
 
 /** What the editor, or the command line, knows and the engine does not. */
 export interface Host {
@@ -22,6 +23,7 @@ export interface Host {
   files?: FileDialogs;
   /** Where “Allow for this session” is kept, if that should outlast the process. */
   allowed?: Allowed;
+  options?: SessionOptions;
 }
 
 export type FilePolicy = 'ask' | 'always' | 'never';

@@ -126,8 +126,17 @@ const transfer = z.object({
   isPartial: z.literal(true).optional(),
 });
 
+export const attachment = z.object({ name: z.string(), mime: z.string(), blob: blobHash });
+
 const conversationHeads = [
-  z.object({ type: z.literal('prompt'), ...spoken, attempt: attempt.optional() }),
+  z.object({
+    type: z.literal('prompt'),
+    ...spoken,
+    /** The id of the agent or model that it was sent to. */
+    agent: z.string().optional(),
+    attempt: attempt.optional(),
+    isSideQuestion: z.literal(true).optional(),
+  }),
   z.object({
     type: z.literal('reply'),
     ...spoken,
@@ -141,7 +150,8 @@ const conversationHeads = [
     edited: z.array(z.string()).optional(),
   }),
   z.object({ type: z.literal('tool_result'), ...spoken, changes: z.array(fileChange).optional() }),
-  z.object({ type: z.literal('note'), ...spoken }),
+  /** A steer is what the user said into a running turn. */
+  z.object({ type: z.literal('note'), ...spoken, isSteer: z.literal(true).optional() }),
   z.object({ type: z.literal('compaction'), ...spoken, firstKeptId: entryId.nullable() }),
   z.object({
     type: z.literal('branch_summary'),
@@ -238,6 +248,13 @@ const bookkeepingHeads = [
     agentSessionId: z.string(),
     folder: z.string(),
   }),
+  /** A prompt that waits until the entry `promptId` exists. A null `draft` takes it out of the queue. */
+  z.object({
+    type: z.literal('queue'),
+    ...head,
+    promptId: entryId,
+    draft: z.object({ text: z.string(), attachments: z.array(attachment) }).nullable(),
+  }),
   /** A command that was run on the files as they stood at an entry. Coppice never runs it from here. */
   z.object({
     type: z.literal('check'),
@@ -265,7 +282,6 @@ const bookkeepingHeads = [
 
 export const entryHead = z.discriminatedUnion('type', [...conversationHeads, ...bookkeepingHeads]);
 
-export const attachment = z.object({ name: z.string(), mime: z.string(), blob: blobHash });
 const toolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
 const subagentStep = z.object({ role: z.enum(['prompt', 'reply', 'tool']), text: z.string() });
 
@@ -299,6 +315,8 @@ export const body = z.object({
   /** tool_result */
   callId: z.string().optional(),
   isError: z.boolean().optional(),
+  /** The user denied the call. */
+  isRefused: z.boolean().optional(),
   subagent: z.array(subagentStep).optional(),
   source: source.optional(),
 });

@@ -56,5 +56,6 @@ export const isUnanswered = (last: ConversationHead): boolean =>
 /** How a turn that ends on this entry ended; undefined when it has its answer. */
 export function statusAt(last: ConversationHead): TurnSummary['status'] {
   if (last.type === 'reply') return last.status ?? (last.tools ? 'interrupted' : undefined);
+  if (last.type === 'note') return last.isSteer && 'interrupted';
   return last.type === 'prompt' || last.type === 'tool_result' ? 'interrupted' : undefined;
 }

@@ -12,10 +12,12 @@ export const FILES = { 'oak.txt': 'acorn', 'ash.txt': 'samara' };
 /**
  * `Say X` gets `Said X`. `Read both` first reads the two files in parallel, `Run X` runs a command, and
  * `Write X` creates that file. `Call [[NAME, INPUT], …]` makes those calls, one to a reply. A request for a
- * summary gets one.
+ * summary gets one. News of a background command gets `woken.txt` written.
  */
 function script(request): { text?: string; reads?: string[]; command?: string; written?: string; call? } {
   const dialogue = dialogueOf(request);
+  if (dialogue.at(-1)?.includes('<task-notification>') && request.tools?.length)
+    return { written: 'woken.txt' };
   const turn = dialogue.slice(dialogue.findLastIndex((line) => line.startsWith('user:')));
   if (turn[0]?.startsWith('user: Call [') && request.tools?.length) {
     const made = turn.filter((line) => line.startsWith('call:')).length;
@@ -96,7 +98,10 @@ function responsesEvents(request, id) {
     ...reads.map((path) => `cat ${path}`),
     command,
     written && `printf ${WRITTEN} > ${written}`,
-    call?.input.cmd,
+  ];
+  const calls = [
+    ...commands.filter(Boolean).map((cmd) => ({ name: 'exec_command', input: { cmd } })),
+    ...(call ? [call.input.cmd ? { ...call, name: 'exec_command' } : call] : []),
   ];
   const items = [
     {
@@ -108,11 +113,11 @@ function responsesEvents(request, id) {
     ...(text
       ? [{ type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] }]
       : []),
-    ...commands.filter(Boolean).map((cmd, index) => ({
+    ...calls.map(({ name, input }, index) => ({
       type: 'function_call',
       call_id: `call_${id}_${index}`,
-      name: 'exec_command',
-      arguments: JSON.stringify({ cmd }),
+      name,
+      arguments: JSON.stringify(input),
     })),
   ];
   const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
@@ -133,6 +138,17 @@ function responsesEvents(request, id) {
 
 const PROTOCOLS = { '/v1/messages': messagesEvents, '/v1/responses': responsesEvents };
 
+/** By the word after `Fail`: the status, the error and the headers. A subscription's limit has all three of its own. */
+const FAILURES = {
+  401: [401, { type: 'authentication_error', message: 'The key is not valid' }],
+  429: [429, { type: 'rate_limit_error', message: 'Too many requests' }],
+  limit: [
+    429,
+    { type: 'usage_limit_reached', message: 'The usage limit has been reached' },
+    { 'x-should-retry': 'false', 'anthropic-ratelimit-unified-status': 'rejected' },
+  ],
+};
+
 export async function startModel() {
   const requests = [];
   const server = createServer(async (incoming, response) => {
@@ -140,6 +156,11 @@ export async function startModel() {
     if (!answer || incoming.method !== 'POST') return void response.writeHead(404).end();
     const request = await json(incoming);
     const events = answer(request, requests.push(request));
+    const [status, error, headers] = FAILURES[/Fail (\w+)$/.exec(dialogueOf(request).at(-1))?.[1]] ?? [];
+    if (status) {
+      response.writeHead(status, { 'content-type': 'application/json', ...headers });
+      return void response.end(JSON.stringify({ type: 'error', error }));
+    }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
   });

@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 const has = (flag) => process.argv.includes(`--${flag}`);
 const { FAKE_LOG, PI_CODING_AGENT_SESSION_DIR: sessionFolder } = process.env;
@@ -13,7 +12,7 @@ const never = () => new Promise(() => undefined);
 const exit = (code) => new Promise(() => process.stdout.write('', () => process.exit(code)));
 const signedIn = `${FAKE_LOG}.signed-in`;
 
-let sessionId, file, onCancel, onAnswer, lateRecord;
+let sessionId, file, onCancel, onAnswer, onSteer;
 let cost = 0;
 const values = { mode: 'ask', model: 'small' };
 const update = (sessionUpdate, fields) =>
@@ -46,13 +45,33 @@ function opened(id) {
   return { sessionId, ...options() };
 }
 
-/** Given a folder, it keeps sessions as pi does, and like Claude Code writes them a moment late, but in order. */
+/** Given a folder, it keeps sessions as pi does. */
 function record(role, text) {
   if (!file) return;
   const last = JSON.parse(readFileSync(file, 'utf8').trim().split('\n').at(-1));
   const head = { id: crypto.randomUUID(), parentId: last.type === 'session' ? null : last.id };
   const message = { role, content: [{ type: 'text', text }], model: 'recorded', stopReason: 'stop' };
   appendFileSync(file, `${JSON.stringify({ type: 'message', ...head, timestamp: new Date(), message })}\n`);
+}
+
+function request(method, params) {
+  send({ id: crypto.randomUUID(), method, params: { sessionId, ...params } });
+  return new Promise((resolve) => (onAnswer = resolve));
+}
+
+async function choose(toolCall, options) {
+  const { outcome } = await request('session/request_permission', {
+    toolCall: { toolCallId: crypto.randomUUID(), ...toolCall },
+    options: Object.entries(options).map(([name, kind]) => ({ kind, name, optionId: name })),
+  });
+  say(`Chose ${outcome.optionId}`);
+}
+
+/** As agents do, in a session of its own. */
+function command() {
+  update('tool_call', { toolCallId: 'run', title: 'tail', kind: 'execute', status: 'in_progress' });
+  log({ childPid: spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { detached: true }).pid });
+  return cancelled();
 }
 
 async function edit(path) {
@@ -78,6 +97,42 @@ const cancelled = () => new Promise((resolve) => (onCancel = () => resolve('canc
 /** By the first word of a prompt's last line. Each may return a reason to stop. */
 const SCRIPTS = {
   edit,
+  command,
+  where: () => choose({ title: 'Where to?' }, { production: 'allow_once', staging: 'allow_once' }),
+  propose: () =>
+    choose(
+      { title: 'Approve Plan', kind: 'switch_mode', rawInput: { plan: '# Sow\n\n1. Dig\n2. Water' } },
+      { boldly: 'allow_always', carefully: 'allow_once', no: 'reject_once' },
+    ),
+  async form() {
+    const anyOf = ['oak', 'ash', 'elm'].map((name) => ({ const: name, title: name, description: 'A tree' }));
+    const properties = {
+      bed: { type: 'string', title: 'Bed', enum: ['north', 'south'] },
+      trees: { type: 'array', title: 'Trees', items: { anyOf } },
+      rows: { type: 'integer', title: 'Rows' },
+    };
+    const requestedSchema = { type: 'object', properties, required: ['bed'] };
+    say(JSON.stringify(await request('elicitation/create', { mode: 'form', message: 'What goes where?', requestedSchema })));
+  },
+  /** Once the file `bell` is there, it makes an edit that no prompt asked for. */
+  later(path) {
+    const timer = setInterval(() => existsSync(`${FAKE_LOG}.bell`) && (clearInterval(timer), edit(path)), 20);
+    say('In a while.');
+  },
+  async listen() {
+    say('Listening.');
+    record('assistant', 'Listening.');
+    const text = await Promise.race([new Promise((resolve) => (onSteer = resolve)), cancelled()]);
+    onSteer = undefined;
+    if (text === 'cancelled') return text;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    record('user', text);
+    say(`Heard ${text}`);
+    return record('assistant', `Heard ${text}`);
+  },
+  spent() {
+    throw { code: -32603, message: 'Internal error', data: { message: '429 {"error":{"message":"The usage limit is reached"}}' } };
+  },
   async plan(path) {
     update('agent_thought_chunk', { content: { type: 'text', text: 'Thinking it over' } });
     const steps = { 'Look around': 'completed', 'Write the file': 'in_progress', 'Check it': 'pending' };
@@ -101,6 +156,10 @@ const SCRIPTS = {
     say('Half a');
     return never();
   },
+  quit() {
+    console.error('[info] listening');
+    return exit(3);
+  },
   crash() {
     say('Half a');
     console.error('Error: out of acorns\n    at somewhere');
@@ -120,6 +179,7 @@ const METHODS = {
   initialize: () => ({
     protocolVersion: has('future') ? 2 : 1,
     agentCapabilities: { loadSession: !has('forgetful'), promptCapabilities: { image: !has('blind') } },
+    _meta: { steering: { supported: !has('deaf') } },
     authMethods: [
       has('browser')
         ? { id: 'browser', name: 'In a browser' }
@@ -143,18 +203,18 @@ const METHODS = {
   },
   'session/set_config_option': ({ configId, value }) => ((values[configId] = value), options()),
   'session/set_mode': ({ modeId }) => void (values.mode = modeId),
+  '_session/steering': ({ prompt }) => ({ outcome: onSteer ? (onSteer(prompt[0].text), 'injected') : 'promptRequired' }),
   'session/cancel': () => onCancel?.(),
   async 'session/prompt'({ prompt }) {
     const { text } = prompt[0];
     const line = text.split('\n').at(-1);
     const [, word, rest] = /^(\S*) ?(.*)/.exec(line);
-    await lateRecord;
     record('user', text);
     let stopReason;
     if (Object.hasOwn(SCRIPTS, word)) stopReason = await SCRIPTS[word](rest);
     else {
       say(`Reply to ${line}`);
-      if (file) lateRecord = sleep(100).then(() => record('assistant', `Reply to ${line}`));
+      record('assistant', `Reply to ${line}`);
     }
     update('usage_update', { used: 250, size: 1000, cost: { amount: (cost += 0.25), currency: 'USD' } });
     const usage = { inputTokens: 7, cachedReadTokens: 3, outputTokens: 2 };

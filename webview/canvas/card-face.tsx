@@ -100,6 +100,7 @@ export function Facts({ turn, card, isLive }: FactsProps): ReactElement {
     <div className="facts">
       <Status turn={turn} card={card} isLive={isLive} />
       {turn.kind === 'retry' && <Fact icon="refresh" text="Retry" />}
+      {card.isSideQuestion && <Fact icon="question" text="Aside" />}
       {card.tools > 0 && !card.check && !card.lastStep && (
         <span className="amount">{count(card.tools, 'tool')}</span>
       )}

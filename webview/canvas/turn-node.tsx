@@ -46,6 +46,7 @@ export function TurnNode({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>):
     is.leaving && 'would be left',
     card?.fromStep && `from step ${card.fromStep} of the turn above`,
     card?.isAttempt && 'an attempt',
+    card?.isSideQuestion && 'a side question',
     is.live ? 'replying' : card?.check ? `check ${card.check}` : card?.status,
     turn.children.length > 1 && `${turn.children.length} branches`,
   ];

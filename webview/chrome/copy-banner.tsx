@@ -8,7 +8,7 @@ import { Banner } from './banner';
 export function CopyBanner(): ReactElement | null {
   const runs = useNavigator(({ session }) => session?.runs)?.filter(({ isInCopy }) => isInCopy) ?? [];
   const isJudging = useNavigator(({ pane }) => pane?.type === 'race');
-  const attempts = runs.filter(({ agent }) => agent);
+  const attempts = runs.filter(({ agent, isSideQuestion }) => agent && !isSideQuestion);
   const [first] = attempts;
   const waiting = attempts.filter(({ approvals }) => approvals.length > 0).length;
   const stop = (stopped: typeof runs) => (): void =>

@@ -32,14 +32,15 @@ const STEP_ACTIONS = [
 ] as const;
 
 export function CallView({ call, ...fold }: { call: CallLine; id: string; open: boolean }): ReactElement {
-  const icon = call.isError ? 'error' : ICONS[call.kind];
+  const icon = call.isRefused ? 'circle-slash' : call.isError ? 'error' : ICONS[call.kind];
+  const name = call.isRefused ? `Refused: ${call.verb}` : call.resultId && !call.isError ? call.did : call.verb;
   return (
     <Disclosure
       {...fold}
       summary={
         <Title
           icon={icon}
-          name={call.resultId && !call.isError ? call.did : call.verb}
+          name={name}
           detail={call.subject}
         />
       }

@@ -20,6 +20,9 @@ export function StepView({ step }: { step: Step }): ReactElement {
   switch (step.type) {
     case 'prompt':
       return <PromptView said={step} />;
+    case 'steer':
+      return (
+<div className="steer"><p className="quiet">You, while it worked</p><PromptView said={step} /></div>);
     case 'reply':
       return (
         <div className="said said-reply">
@@ -54,11 +57,14 @@ export function StepView({ step }: { step: Step }): ReactElement {
     case 'call':
       return <CallView call={step} {...fold} />;
     case 'activity': {
-      const failed = step.steps.filter((it) => it.type === 'call' && it.isError).length;
+      const errors = step.steps.filter((it) => it.type === 'call').filter(({ isError }) => isError);
+      const refused = errors.filter(({ isRefused }) => isRefused).length;
+      const failed = errors.length - refused;
+      const detail = [failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`].filter(Boolean).join(', ');
       return (
         <Disclosure
           {...fold}
-          summary={<Title icon="tools" name={step.summary} detail={failed > 0 ? `${failed} failed` : ''} />}
+          summary={<Title icon="tools" name={step.summary} detail={detail} />}
         >
           <Paged total={step.steps.length} size={fold.open ? step.steps.length : 100}>
             {(index) => step.steps[index] && <StepView key={index} step={step.steps[index]} />}

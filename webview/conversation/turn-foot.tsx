@@ -4,7 +4,7 @@ import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
 import { describeCut, figure, lasting, rounded, when } from '../core/words';
 import { useCard } from '../state/cards';
-import { act, useNavigator } from '../state/store';
+import { act, setState, useNavigator } from '../state/store';
 import { showRace } from '../state/trying';
 import { CopyButton } from '../ui/copy-button';
 import { Icon } from '../ui/icon';
@@ -13,15 +13,17 @@ import { Button } from '../ui/toolkit';
 /** How a turn ended, and what it took. */
 export function TurnFoot({
   turn,
-  answer,
+  steps,
 }: {
   turn: OutlineTurn;
-  answer: Step | undefined;
+  steps: Step[];
 }): ReactElement | null {
   const card = useCard(turn.id);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
   const canContinue = useNavigator(({ session }) => session?.canContinue && session.leafId === turn.id);
+  const isAside = useNavigator(({ pane }) => pane?.type === 'aside');
   if (!isNumbered(turn) || isLive) return null;
+  const [answer, last] = [steps.findLast((step) => step.type === 'reply'), steps.at(-1)];
   return (
     <div className="turn-foot">
       {card?.status === 'interrupted' && (
@@ -39,6 +41,8 @@ export function TurnFoot({
       {canContinue && card?.status === 'too-long' && (
         <Button onClick={() => act({ type: 'compact' })}>Compact and continue</Button>
       )}
+      {canContinue && last?.type === 'error' && last.isUsageLimit && (
+<Button onClick={() => act({ type: 'continue', agent: '' })}>Go on with another agent</Button>)}
       {canContinue && card?.status !== 'too-long' && (
         <Button appearance="secondary" onClick={() => act({ type: 'continue' })}>
           Continue
@@ -49,6 +53,8 @@ export function TurnFoot({
           Compare attempts
         </Button>
       )}
+      {card?.isSideQuestion && !isAside && (
+<Button appearance="secondary" onClick={() => setState({ pane: { type: 'aside', turnId: turn.id } })}>Follow up aside</Button>)}
       {card?.commits?.map(({ id, subject }) => (
         <span key={id} className="fact commit" title={`This turn made the commit ${id}: ${subject}`}>
           <Icon name="git-commit" />

@@ -80,7 +80,7 @@ export const TurnPart = memo(function TurnPart({ turn, part, next, height }: Tur
           {cut || stepId ? (
             <CutFoot turn={turn} cut={cut} isCurrent={Boolean(stepId)} />
           ) : (
-            <TurnFoot turn={turn} answer={steps.findLast((step) => step.type === 'reply')} />
+            <TurnFoot turn={turn} steps={steps} />
           )}
         </>
       )}

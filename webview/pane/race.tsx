@@ -1,4 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react';
+import { entrantOf } from '../core/choices';
 import type { OutlineTurn } from '../core/outline';
 import { useAnswer } from '../state/answer';
 import { useCard } from '../state/cards';
@@ -14,13 +15,14 @@ export function Race({ turn }: { turn: OutlineTurn }): ReactElement {
   });
   const { value: ways, error } = useAnswer({ type: 'race', turnId: turn.id }, revision);
   const prompt = useCard(ways?.[0]?.turnIds[0] ?? turn.id)?.prompt;
-  const agents = useNavigator(({ setup }) => setup?.agents);
+  const agents = useNavigator(({ setup }) => setup?.agents) ?? [];
   if (!ways) return <Waiting error={error} />;
 
-  const named = ways.map((way, index) => ({
-    ...way,
-    name: `${index + 1}. ${agents?.find(({ id }) => id === way.agent)?.name ?? way.model ?? way.agent}`,
-  }));
+  const named = ways.map((way, index) => {
+    const { id, model } = entrantOf(way.agent, agents);
+    const name = agents.find((it) => it.id === id)?.name ?? way.model ?? id;
+    return { ...way, name: `${index + 1}. ${name}${model && ` · ${model}`}` };
+  });
   return (
     <div className="pane-body race" role="group" aria-label="Attempts" tabIndex={0}>
       <p className="quiet">{prompt}</p>

@@ -8,6 +8,7 @@ import { ContextView } from './context-view';
 import { CopyForm } from './copy-form';
 import { PaneFrame } from './pane-frame';
 import { Race } from './race';
+import { SideQuestion } from './side-question';
 
 const FORM_TITLES = {
   try: 'Try several ways',
@@ -17,6 +18,8 @@ const FORM_TITLES = {
 
 /** What lies over the conversation for a while. */
 export function SidePane({ pane }: { pane: Pane }): ReactElement {
+  // The turn that a pane shows may arrive a moment after it.
+  useNavigator(({ outline }) => outline.turns.length);
   const [title, content] = contentOf(
     pane,
     useNavigator((state) => state.outline),
@@ -49,6 +52,10 @@ function contentOf(pane: Pane, outline: Outline): [title: string, content: React
     case 'race': {
       const turn = outline.get(pane.turnId);
       return ['Compare attempts', turn && <Race turn={turn} />];
+    }
+    case 'aside': {
+      const turn = outline.get(pane.turnId);
+      return ['Side question', turn && <SideQuestion key={turn.id} turn={turn} />];
     }
     case 'form':
       return [FORM_TITLES[pane.command.type], <CopyForm key={pane.command.type} command={pane.command} />];

@@ -1,9 +1,10 @@
-import type { ReactElement } from 'react';
-import { detailOf } from '../core/choices';
+import { Fragment, type ReactElement } from 'react';
+import { detailOf, entrantOf } from '../core/choices';
 import { TRY_LIMITS } from '../core/trying';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { IconButton } from '../ui/icon';
+import { WayModels } from './way-models';
 
 interface WayPickerProps {
   chosen: string[];
@@ -13,8 +14,9 @@ interface WayPickerProps {
 /** How many attempts each agent or model gets. */
 export function WayPicker({ chosen, onChange }: WayPickerProps): ReactElement {
   const offered = useNavigator(({ setup }) => setup?.agents) ?? [];
+  const entrants = chosen.map((agent, at) => ({ ...entrantOf(agent, offered), at }));
   // One that was chosen last time and is gone can still be taken out.
-  const gone = [...new Set(chosen)].filter((id) => !offered.some((agent) => agent.id === id));
+  const gone = [...new Set(entrants.map(({ id }) => id))].filter((id) => !offered.some((agent) => agent.id === id));
   const agents = [...offered, ...gone.map((id) => ({ id, name: id, group: 'Not available' }))];
   return (
     <div className="way-picker" role="group" aria-label="Agents and models">
@@ -23,16 +25,18 @@ export function WayPicker({ chosen, onChange }: WayPickerProps): ReactElement {
       )}
       {agents.map((agent) => {
         const { id, name } = agent;
-        const times = chosen.filter((it) => it === id).length;
+        const own = entrants.filter((it) => it.id === id);
+ const times = own.length;
+ const choose = (index: number, model: string): void => onChange(chosen.with(own[index]?.at ?? 0, model ? `${id}:${model}` : id));
         return (
-          <div key={id} className={classes('way-choice', { chosen: times > 0 })}>
+          <Fragment key={id}><div className={classes('way-choice', { chosen: times > 0 })}>
             <span>{name}</span>
             <span className="detail">{detailOf(agent)}</span>
             <IconButton
               icon="remove"
               name={`One fewer with ${name}`}
               disabled={times === 0}
-              onClick={() => onChange(chosen.toSpliced(chosen.lastIndexOf(id), 1))}
+              onClick={() => onChange(chosen.toSpliced(own.at(-1)?.at ?? 0, 1))}
             />
             <output aria-label={`Attempts with ${name}`}>{times}</output>
             <IconButton
@@ -42,6 +46,7 @@ export function WayPicker({ chosen, onChange }: WayPickerProps): ReactElement {
               onClick={() => onChange([...chosen, id])}
             />
           </div>
+{times > 0 && 'presence' in agent && agent.presence === 'ready' && <WayModels program={agent} models={own.map(({ model }) => model)} onChange={choose} />}</Fragment>
         );
       })}
     </div>

@@ -3,7 +3,7 @@ import type { ProgramState } from '../../src/api/page/protocol';
 import { act, useNavigator } from '../state/store';
 import { Icon } from '../ui/icon';
 
-const LABELS = { mode: 'Mode', model: 'Model', effort: 'Effort' };
+const LABELS = { mode: 'Mode', collaboration: 'Collaboration', model: 'Model', effort: 'Effort' };
 
 /** A program's mode, model and effort. */
 export function AgentOptions(): ReactElement | null {

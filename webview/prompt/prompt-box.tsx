@@ -16,12 +16,14 @@ import { Completions, useCompletion } from './completions';
 import { Destination } from './destination';
 import { Obstacle } from './obstacle';
 import { PromptBar } from './prompt-bar';
+import { Queue } from './queue';
 import { attachFiles } from './transfer';
 
 export function PromptBox(): ReactElement {
   const ref = useRef<HTMLTextAreaElement>(null);
   const { unsent, focusRequests } = usePrompt();
   const hasTurns = useNavigator(({ outline }) => outline.turns.length > 0);
+  const isRunning = useNavigator(({ session }) => session?.runs.some((run) => !run.isInCopy));
   const [caret, setCaret] = useState(0);
   const [isOver, setOver] = useState(false);
   // A draft from before a reload goes on at its end.
@@ -67,6 +69,7 @@ export function PromptBox(): ReactElement {
       onDrop={onDrop}
     >
       <Completions {...completion} />
+      <Queue />
       <Obstacle />
       <Destination />
       <Attached />
@@ -75,9 +78,7 @@ export function PromptBox(): ReactElement {
         id={PROMPT_BOX}
         aria-label="Prompt"
         {...completion.aria}
-        placeholder={
-          hasTurns ? 'Go on. / for commands, @ for files' : 'Ask anything. / for commands, @ for files'
-        }
+        placeholder={isRunning ? 'Queue a prompt, or ask aside with /btw' : `${hasTurns ? 'Go on' : 'Ask anything'}. / for commands, @ for files`}
         rows={1}
         dir="auto"
         value={unsent.text}

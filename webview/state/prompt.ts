@@ -4,7 +4,7 @@ import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/api/p
 import { isNumbered } from '../core/layout';
 import { type OutlineTurn, pathTo } from '../core/outline';
 import { editor, request } from './host';
-import { ask, complain, getState, setState, shown } from './store';
+import { act, ask, complain, getState, setState, shown } from './store';
 
 const EMPTY: Draft = { text: '', attachments: [] };
 
@@ -105,6 +105,14 @@ function joined(first: Draft, second: Draft): Draft {
     text: [first.text, second.text].filter(Boolean).join('\n'),
     attachments: [...first.attachments, ...second.attachments.filter(isNew)],
   };
+}
+
+/** A queued prompt is edited in the box, and so is not sent meanwhile. */
+export function takeBack(id: string, draft: Draft): void {
+  act({ type: 'unqueue', id });
+  const { edit, ...current } = unsent();
+  replace(edit ? { ...current, edit: { ...edit, waiting: joined(draft, edit.waiting) } } : joined(draft, current));
+  focusPrompt();
 }
 
 /** The box empties at once. If the prompt is refused, it comes back. */

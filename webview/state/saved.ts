@@ -59,7 +59,7 @@ export function restored(saved: Saved, outline: Outline): Partial<State> {
   return {
     ...rest,
     // Release 1 had a pane for a turn.
-    pane: pane && ['context', 'compare', 'race', 'form'].includes(pane.type) ? pane : null,
+    pane: pane && ['context', 'compare', 'race', 'aside', 'form'].includes(pane.type) ? pane : null,
     viewed: viewed && !outline.isOnPath(viewed) ? viewed : null,
     opened: new Set(opened),
     spine: pathTo(outline.get(spineId)),

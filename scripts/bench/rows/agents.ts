@@ -80,7 +80,6 @@ function inWindow<T>(lab: Lab, entries: number, work: (asker: Asker) => Promise<
     const programs = new ProgramDirectory({
       machine: () => ({ adapters: home, home, env: { FAKE_LOG: log } }),
       added: () => [{ id: 'fake', name: 'Fake', command: process.execPath, args }],
-      chosen: { get: () => ({}), set: () => undefined },
     });
     const store = new SessionStore(new Home(join(home, 'store')), 'the benchmark');
     const host = {

@@ -1,7 +1,8 @@
 // A program that speaks the Agent Client Protocol, as an agent.
+import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { Agent, AgentEvent, Folder, Task } from '../agent';
 import { carry, compact } from '../builtin/summaries';
-import { sizeOf, whenFlushed } from './flushed';
+import type { AgentOptions } from '../shown';
 import { requireFolder } from './folder';
 import type { LiveSession } from './live-session';
 import { Opener } from './opener';
@@ -9,25 +10,32 @@ import { nameOfValue } from './options';
 import type { AgentProcesses } from './processes';
 import { blocksOf, promptIn } from './prompt';
 import { PromptExchange } from './prompt-exchange';
-import { Summariser } from './summariser';
+import { answerAside, Summariser } from './without-tools';
 
 export class ProgramAgent implements Agent {
+  readonly id: string;
   readonly name: string;
   readonly program: string;
 
-  constructor(private readonly processes: AgentProcesses) {
-    ({ name: this.name, id: this.program } = processes.program);
+  constructor(
+    private readonly processes: AgentProcesses,
+    /** These outrank the session's. */
+    private readonly given: AgentOptions,
+  ) {
+    ({ name: this.name, id: this.program, id: this.id } = processes.program);
   }
 
   admit(folder: Folder | undefined): void {
     requireFolder(this.name, folder);
   }
 
-  async *work(task: Task): AsyncGenerator<AgentEvent, void> {
+  async *work(asked: Task): AsyncGenerator<AgentEvent, void> {
+    const task = { ...asked, options: { ...asked.options, ...this.given } };
     const { goal } = task;
     const folder = requireFolder(this.name, task.folder);
     if (goal.type === 'answer') return yield* this.answer(task, folder);
-    const model = new Summariser(this.processes);
+    if (goal.type === 'aside') return yield* answerAside(this.processes, task);
+    const model = new Summariser(this.processes, task);
     if (goal.type === 'carry') yield* carry(model, task, goal, model.window);
     else yield* compact(model, task, goal.focus, model.window);
   }
@@ -37,51 +45,72 @@ export class ProgramAgent implements Agent {
     const { link, path, signal } = task;
     const opener = new Opener(processes, task, folder);
     const abandon = (): void => void opener.session?.connection.end();
-    let isSound = false;
+    let session: LiveSession;
+    let prompt: ContentBlock[];
     signal.addEventListener('abort', abandon);
     try {
-      const session = yield* opener.open();
-      await processes.tune(session);
-      const prompt = await promptIn(await link.opening(), { blob: (hash) => path.blobs.find(hash) });
-      const said = [...opener.history, ...prompt];
+      session = yield* opener.open();
+      yield* processes.tune(session, task.options);
+      const said = [...opener.history, ...(await promptIn(await link.opening(), path.blobs))];
       if (!session.takesImages && said.some(({ images }) => images.length > 0))
         yield {
           type: 'notice',
           text: `${this.name} takes no images, so it was told that they were left out.`,
         };
       yield { type: 'introduction', text: introduce(session) };
-
-      const turn = new PromptExchange(session, task, processes.timeouts);
-      const from = await sizeOf(session.file);
-      const findFile = async (): Promise<string | undefined> =>
-        (session.file ??= await opener.findFile(session.id));
-      await link.begin(session.id, async () =>
-        opener.hasFile
-          ? whenFlushed(findFile, from, signal.aborted ? '' : turn.transcriber.ending)
-          : undefined,
-      );
+      prompt = blocksOf(said, session.takesImages);
       // From here on, Stop asks the agent first.
-      signal.removeEventListener('abort', abandon);
-      signal.throwIfAborted();
-      try {
-        yield* turn.play(blocksOf(said, session.takesImages));
-        isSound = true;
-      } finally {
-        isSound ||= signal.aborted;
-      }
+      opener.session = undefined;
     } catch (error) {
       if (!signal.aborted) processes.noteFailure(error);
       throw error;
     } finally {
       signal.removeEventListener('abort', abandon);
-      if (isSound && opener.session) processes.park(opener.session);
-      else await opener.session?.connection.end();
+      await opener.session?.connection.end();
     }
+    yield* this.exchange(session, task, prompt);
+  }
+
+  private async *exchange(
+    session: LiveSession,
+    task: Task,
+    prompt?: ContentBlock[],
+  ): AsyncGenerator<AgentEvent, void> {
+    const { processes } = this;
+    let isSound = false;
+    try {
+      await task.link.begin(session.id, () => processes.fileOf(session));
+      session.onWake = () => void this.wake(session, task);
+      yield* new PromptExchange(session, task, processes.timeouts).play(prompt);
+      isSound = true;
+    } catch (error) {
+      if (task.signal.aborted) isSound = true;
+      else processes.noteFailure(error);
+      throw error;
+    } finally {
+      // Programs leave commands running when they are stopped, so one that may have any is ended with them.
+      if (isSound && !(task.signal.aborted && session.hasCalled)) processes.park(session);
+      else await session.connection.end();
+    }
+  }
+
+  /** It has gone back to work with no prompt. Where no run can follow it, it is ended. */
+  private async wake(session: LiveSession, { wake }: Task): Promise<void> {
+    const take = (): LiveSession | undefined => this.processes.take((it) => it === session && it.isAwake);
+    const exchange = this.exchange.bind(this);
+    const isFollowed = await wake({
+      name: this.name,
+      program: this.program,
+      async *work(task) {
+        if (take()) yield* exchange(session, task);
+      },
+    });
+    if (!isFollowed) await take()?.connection.end();
   }
 }
 
-function introduce({ program, controls }: LiveSession): string {
+function introduce({ program, options }: LiveSession): string {
   if (program.asksNoPermission) return `${program.name}, which asks for no permission`;
-  const mode = controls.options.find(({ kind }) => kind === 'mode');
+  const mode = options.find(({ kind }) => kind === 'mode');
   return mode ? `${program.name}, in the mode “${nameOfValue(mode)}”` : program.name;
 }

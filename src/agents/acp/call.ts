@@ -16,6 +16,7 @@ const terminal = z.object({ terminal_output: chunk, terminal_output_delta: chunk
 const fields = z.record(z.string(), z.unknown()).catch({});
 
 export class Call {
+  isRefused = false;
   private known: acp.ToolCallUpdate;
   private output = '';
 
@@ -61,21 +62,26 @@ export class Call {
   get result(): ToolResult {
     const { rawOutput, status } = this.known;
     const raw = typeof rawOutput === 'string' ? rawOutput : '';
-    const isError = status === 'failed' || undefined;
+    const isError = status === 'failed' || this.isRefused || undefined;
     const text = (!isError && this.patch) || this.output || raw || this.text || JSON.stringify(rawOutput);
-    return { text: (text || '').slice(0, LONGEST_OUTPUT).toWellFormed(), isError };
+    return {
+      text: (text || '').slice(0, LONGEST_OUTPUT).toWellFormed(),
+      isError,
+      isRefused: this.isRefused || undefined,
+    };
   }
 
   get asQuestion(): ApprovalRequest {
     const { kind, title, rawInput } = this.known;
-    const { command } = fields.parse(rawInput);
+    const { command, plan } = fields.parse(rawInput);
     const input = this.hasInput ? JSON.stringify(rawInput, null, 2) : '';
     const named = previewOf(title ?? 'Use a tool', 200).replace(/[?.]$/, '');
     if (kind === 'execute') {
       const detail = typeof command === 'string' ? command : input || (title ?? '');
       return { kind: 'command', title: 'Run this command', detail };
     }
-    if (kind === 'switch_mode') return { kind: 'plan', title: named, detail: this.text || input };
+    if (kind === 'switch_mode')
+      return { kind: 'plan', title: named, detail: typeof plan === 'string' ? plan : this.text };
     const isEdit = kind === 'edit' || kind === 'delete' || kind === 'move';
     return { kind: isEdit ? 'edit' : 'tool', title: named, detail: this.patch || input || this.text };
   }

@@ -4,17 +4,25 @@ import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { CoppiceError } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
-import { SignInError } from '../errors';
+import { readableError, SignInError } from '../errors';
+import type { Verdict } from '../shown';
 import { Child } from './child';
+import { dialectOf } from './dialects/dialects';
 import { type Launch, launchOf, type Machine } from './launch';
+import type { Asking, News } from './news';
 import { nodeAdvice } from './node-version';
 import type { Program } from './programs';
+import { filledIn, form, optionFor } from './questions';
 import { LONGEST_MESSAGE, wireTo } from './wire';
 
 const SIGN_IN_REQUIRED = -32000;
 
 const greeting = z.object({
   protocolVersion: z.number(),
+  _meta: z
+    .object({ steering: z.object({ supported: z.boolean() }) })
+    .optional()
+    .catch(undefined),
   agentCapabilities: z
     .object({
       loadSession: z.boolean().nullish(),
@@ -37,9 +45,10 @@ const greeting = z.object({
 });
 export type Greeting = z.infer<typeof greeting>;
 
-export interface Listener {
-  onUpdate(notification: acp.SessionNotification): void;
-  onPermission(request: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse>;
+/** What a connection is for, unless that is a sign-in. */
+export interface Work {
+  env?: Record<string, string>;
+  hear(news: News): void;
 }
 
 /** The program is running, and has turned a request down. */
@@ -47,8 +56,8 @@ export class RefusalError extends CoppiceError {}
 
 export class Connection {
   readonly launch: Launch;
-  /** Resolves when nothing of the process is left. */
-  readonly ended: Promise<unknown>;
+  /** Resolves with why, when nothing of the process is left. */
+  readonly ended: Promise<Error>;
   /** The last line of its output that was no message. */
   garbage: string | undefined;
   private readonly child: Child;
@@ -60,25 +69,24 @@ export class Connection {
     readonly program: Program,
     private readonly machine: Machine,
     folder: string,
-    listener?: Listener,
+    work?: Work,
   ) {
     this.launch = launchOf(program, machine);
     // The run records the files, so a hook of Coppice's in the agent need not.
-    this.child = new Child({ ...this.launch, env: { ...this.launch.env, COPPICE_RECORDING: '1' } }, folder);
+    const env = { ...this.launch.env, ...work?.env, COPPICE_RECORDING: '1' };
+    this.child = new Child({ ...this.launch, env }, folder, !work);
     const wire = wireTo(this.child, {
       onGarbage: (line) => (this.garbage = previewOf(line)),
       onOverflow: () => this.giveUp(`sent a message of more than ${LONGEST_MESSAGE >> 20} MB`),
     });
     const app = acp.client({ name: 'coppice' });
-    if (listener) {
-      app.onNotification('session/update', ({ params }) => listener.onUpdate(params));
-      app.onRequest('session/request_permission', ({ params }) => listener.onPermission(params));
-    }
+    if (work) listen(app, program, work);
     this.peer = app.connect(wire);
     this.ended = this.child.ended.then(async (how) => {
-      this.fault ??= await this.crash(how);
+      const fault = (this.fault ??= await this.crash(how));
       await afterMicrotasks();
-      this.peer.close(this.fault);
+      this.peer.close(fault);
+      return fault;
     });
   }
 
@@ -91,7 +99,7 @@ export class Connection {
     const request: acp.InitializeRequest = {
       protocolVersion: acp.PROTOCOL_VERSION,
       // Without `notices`, adapters put their own warnings in the model's mouth.
-      clientCapabilities: { auth: { terminal: true }, session: { notices: {} } },
+      clientCapabilities: { auth: { terminal: true }, session: { notices: {} }, elicitation: { form: {} } },
     };
     const answer = await this.request('initialize', request, greeting, patienceMs);
     this.hasGreeted = true;
@@ -152,7 +160,9 @@ export class Connection {
   private async crash(how: string): Promise<CoppiceError> {
     const { program, child, hasGreeted } = this;
     const tooOld = await nodeAdvice(program, { ...this.machine, env: this.launch.env });
-    const said = child.lastWords && `: ${child.lastWords}`;
+    // One that was killed had no time to say anything of it.
+    const error = child.process.signalCode === 'SIGKILL' ? '' : child.lastError(!hasGreeted);
+    const said = error && `: ${error}`;
     const what = hasGreeted ? 'ended unexpectedly' : 'could not start';
     return new CoppiceError(`${program.name} ${what} (${how}${said}).${this.noise} ${tooOld ?? this.advice}`);
   }
@@ -162,9 +172,31 @@ export class Connection {
     if (error.code === SIGN_IN_REQUIRED && /auth|sign|log ?in|key/i.test(error.message))
       return new SignInError(this.program);
     const { details, message } = errorData.parse(error.data);
-    const said = [...new Set([error.message, details ?? message].filter(Boolean))].join(': ');
+    // The protocol's name for any failure says nothing.
+    const parts = [error.message.replace(/^Internal error:? ?/, ''), details ?? message ?? ''].map(
+      readableError,
+    );
+    const said = [...new Set(parts.filter(Boolean))].join(': ') || error.message;
     return new RefusalError(`${this.program.name} says: ${previewOf(said, 600)}`);
   }
+}
+
+function listen(app: acp.ClientApp, program: Program, work: Work): void {
+  app.onNotification('session/update', ({ params }) => work.hear({ type: 'update', ...params }));
+  const ask = (asking: Omit<Asking, 'type' | 'answer'>): Promise<Verdict | undefined> =>
+    new Promise((answer) => work.hear({ type: 'question', ...asking, answer }));
+  app.onRequest('session/request_permission', async ({ params: { toolCall, options }, signal }) =>
+    optionFor(await ask({ signal, about: { toolCall, options } }), options),
+  );
+  app.onRequest('elicitation/create', form, async ({ params, signal }) =>
+    filledIn(await ask({ signal, about: params }), params),
+  );
+  const { notification } = dialectOf(program);
+  if (!notification) return;
+  app.onNotification(notification.method, z.unknown(), ({ params }) => {
+    const status = notification.statusIn(params);
+    if (status) work.hear(status);
+  });
 }
 
 const errorData = z.object({ details: z.string().optional(), message: z.string().optional() }).catch({});

@@ -3,12 +3,12 @@ import { causeOf, CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
 import type { Agent, Folder } from '../agent';
 import { NotSetUpError, SignInError } from '../errors';
-import type { Controls, OptionKind, ProgramState } from '../shown';
+import type { AgentOptions, Controls, Option, ProgramState } from '../shown';
 import { requireFolder } from './folder';
 import type { Installing } from './install';
 import { launchOf, type Machine } from './launch';
 import { Pool } from './pool';
-import type { AgentOptions, AgentProcesses, Timeouts } from './processes';
+import type { AgentProcesses, Timeouts } from './processes';
 import { KNOWN_PROGRAMS, type Program } from './programs';
 import type { SignInSurface } from './sign-in';
 
@@ -18,15 +18,14 @@ export interface ProgramsHost {
   machine(): Machine;
   /** The user's own, as `readPrograms` gives them. */
   added(): (Program | CoppiceError)[];
-  chosen: { get(id: string): AgentOptions; set(id: string, chosen: AgentOptions): void };
   onChange?(): void;
   timeouts?: Partial<Timeouts>;
 }
 
 export class ProgramDirectory {
   private readonly pool: Pool;
-  private readonly stations = new Map<string, AgentProcesses>();
-  private readonly preparing = new Set<string>();
+  private readonly started = new Map<string, AgentProcesses>();
+  private readonly preparing = new Map<string, Promise<void>>();
   /** By id, why it cannot be started. Looking takes many calls to the disk. */
   private readonly obstacles = new Map<string, unknown>();
 
@@ -65,42 +64,56 @@ export class ProgramDirectory {
   /** Looks for the programs anew. */
   refresh(): void {
     this.obstacles.clear();
-    for (const processes of this.stations.values()) processes.failure = undefined;
+    for (const processes of this.started.values()) processes.failure = undefined;
     this.host.onChange?.();
   }
 
-  async find(id: string): Promise<Agent> {
-    const program = this.require(id);
-    this.obstacles.delete(id);
+  /** The program that an id such as `codex` or `claude-code:opus` names. */
+  named(id: string | undefined): Program | undefined {
+    return this.get(id?.split(':')[0]);
+  }
+
+  async find(id: string, options: AgentOptions = {}): Promise<Agent> {
+    const [name = '', ...rest] = id.split(':');
+    const program = this.require(name);
+    this.obstacles.delete(name);
     launchOf(program, this.host.machine());
+    const given = Object.entries({ ...options, model: rest.join(':') || options.model });
     const { ProgramAgent } = await import('./agent');
-    return new ProgramAgent(await this.processes(program));
+    return new ProgramAgent(
+      await this.processes(program),
+      Object.fromEntries(given.filter(([, value]) => value)),
+    );
   }
 
   /** The first look at a program that can start there starts it, to learn what it offers. */
-  stateOf(id: string, folder: Folder | undefined): ProgramState {
+  stateOf(id: string, folder: Folder | undefined, chosen: AgentOptions): ProgramState {
     const program = this.require(id);
-    const { controls, failure } = this.stations.get(id) ?? {};
-    const state = { options: controls?.options ?? [], asksNoPermission: program.asksNoPermission ?? false };
+    const { offers, failure } = this.started.get(id) ?? {};
+    const offered = offers?.get(chosen.model) ?? offers?.get(undefined);
+    const options = (offered ?? []).map((it) => ({ ...it, value: chosen[it.kind] ?? it.value }));
+    const state = { options, asksNoPermission: program.asksNoPermission ?? false };
     try {
       const root = requireFolder(program.name, folder);
       const error =
-        this.obstacleTo(program) ?? (controls && !(failure instanceof SignInError) ? undefined : failure);
+        this.obstacleTo(program) ?? (offered && !(failure instanceof SignInError) ? undefined : failure);
       if (error) return { ...state, obstacle: obstacleFor(error) };
-      if (controls) return state;
-      void this.prepare(program, root);
-      return { ...state, obstacle: { type: 'starting', text: `Starting ${program.name}` } };
+      if (!offers?.has(chosen.model) && !failure) this.prepare(program, root, chosen.model);
+      return offered ? state : { ...state, obstacle: { type: 'starting', text: `Starting ${program.name}` } };
     } catch (error) {
       return { ...state, obstacle: obstacleFor(error) };
     }
   }
 
   commandsOf(id: string): Controls['commands'] {
-    return this.stations.get(id)?.controls?.commands ?? [];
+    return this.started.get(id)?.commands ?? [];
   }
 
-  async choose(id: string, kind: OptionKind, value: string): Promise<void> {
-    await (await this.processes(this.require(id))).choose(kind, value);
+  /** None where it cannot start. */
+  async modelsOf(id: string, folder: Folder | undefined): Promise<Option[]> {
+    this.stateOf(id, folder, {});
+    await this.preparing.get(id);
+    return this.stateOf(id, folder, {}).options.find(({ kind }) => kind === 'model')?.values ?? [];
   }
 
   /** What has to be installed, if anything. Any other obstacle is thrown. */
@@ -164,29 +177,30 @@ export class ProgramDirectory {
     return this.obstacles.get(program.id);
   }
 
-  private async prepare(program: Program, folder: string): Promise<void> {
+  private prepare(program: Program, folder: string, model: string | undefined): void {
     if (this.preparing.has(program.id)) return;
-    this.preparing.add(program.id);
-    await (await this.processes(program)).prepare(folder);
-    this.preparing.delete(program.id);
+    const prepared = this.processes(program)
+      .then((processes) => processes.prepare(folder, model))
+      .finally(() => {
+        this.preparing.delete(program.id);
+        this.host.onChange?.();
+      });
+    this.preparing.set(program.id, prepared);
   }
 
   /** A program whose setting has changed gets a new one, and none of the old processes. */
   private async processes(program: Program): Promise<AgentProcesses> {
     const { AgentProcesses } = await import('./processes');
     const { host, pool } = this;
-    const known = this.stations.get(program.id);
+    const known = this.started.get(program.id);
     if (known && JSON.stringify(known.program) === JSON.stringify(program)) return known;
-    const chosen = (): AgentOptions => host.chosen.get(program.id);
     const processes = new AgentProcesses(program, {
       pool,
-      chosen,
       machine: () => host.machine(),
       timeouts: { ...TIMEOUTS, ...host.timeouts },
-      wish: (change) => host.chosen.set(program.id, { ...chosen(), ...change }),
       onChange: () => host.onChange?.(),
     });
-    this.stations.set(program.id, processes);
+    this.started.set(program.id, processes);
     return processes;
   }
 }

@@ -1,4 +1,7 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { CoppiceError } from '../../tree/errors';
 import type { Folder } from '../agent';
 import { OtherFolderError } from '../errors';
@@ -18,4 +21,17 @@ export function requireFolder(name: string, folder: Folder | undefined): string 
   }
   if (existsSync(folder.root)) return folder.root;
   throw new CoppiceError(`${name} cannot start, as the folder ${folder.root} is gone.`);
+}
+
+/** Where a program finds no project's settings, and no workspace lists its session. */
+export class EmptyFolder {
+  private constructor(readonly path: string) {}
+
+  static async make(): Promise<EmptyFolder> {
+    return new EmptyFolder(await mkdtemp(join(tmpdir(), 'coppice-empty-')));
+  }
+
+  remove(): Promise<void> {
+    return rm(this.path, { recursive: true, force: true, maxRetries: 5 });
+  }
 }

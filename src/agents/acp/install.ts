@@ -65,7 +65,7 @@ export async function install(
 
 async function failureOf({ name }: Program, child: Child): Promise<CoppiceError> {
   const said = [...child.errorOutput.matchAll(/^npm (?:error|ERR!) (.+)/gm)].map(([, line]) => line);
-  const cause = previewOf(said.slice(0, 4).join('; '), 300) || child.lastWords || (await child.ended);
+  const cause = previewOf(said.slice(0, 4).join('; '), 300) || child.lastError(true) || (await child.ended);
   return new CoppiceError(
     `npm could not install the adapter for ${name} (${cause}). Nothing was kept. Check the network and npm's settings, then try again.`,
   );

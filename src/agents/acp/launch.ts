@@ -5,6 +5,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Surroundings } from '../../formats/reader';
 import { expandTilde, type Home } from '../../store/home';
 import { CoppiceError } from '../../tree/errors';
+import { plainEnvironment } from '../../workspace/environment';
 import { NotSetUpError } from '../errors';
 import type { Adapter, Program } from './programs';
 
@@ -16,7 +17,7 @@ export interface Machine extends Pick<Surroundings, 'home' | 'env'> {
 export const thisMachine = ({ root }: Home): Machine => ({
   adapters: join(root, 'adapters'),
   home: homedir(),
-  env: process.env,
+  env: plainEnvironment(),
 });
 
 export interface Launch {

@@ -3,9 +3,12 @@ import { realpathSync } from 'node:fs';
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { CoppiceError } from '../../tree/errors';
-import type { Controls, OptionKind } from '../shown';
-import { Connection, type Greeting, type Listener, RefusalError } from './connection';
+import type { AgentOption, Controls, OptionKind } from '../shown';
+import { Connection, type Greeting, RefusalError } from './connection';
+import { type Terms, textIn } from './dialects/dialect';
+import { dialectOf } from './dialects/dialects';
 import type { Machine } from './launch';
+import { isWork, type News } from './news';
 import { type Setting, settingsIn, withOptions } from './options';
 import type { Program } from './programs';
 
@@ -17,8 +20,6 @@ const newSession = withOptions.extend({
     .catch(undefined),
 });
 
-export const NOT_ANSWERED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
-
 export class LiveSession {
   readonly connection: Connection;
   /** The folder as an agent in a terminal would see it, and as its files name it: with links followed. */
@@ -26,15 +27,22 @@ export class LiveSession {
   id = '';
   /** Its file, where Coppice knows of one. */
   file: string | undefined;
-  /** The turn in progress. Whatever comes between turns, such as a loaded session's replay, is dropped. */
-  listener: Listener | undefined;
-  /** In US dollars, as it last reported for the whole session. */
-  cost = 0;
+  /** In US dollars, for the whole session: as it last reported, and as far as replies have that. */
+  cost = { reported: 0, taken: 0 };
   isUnused = true;
-  onControls: (() => void) | undefined;
+  hasCalled = false;
+  /** Its options as it was created with them. */
+  initial: AgentOption[] | undefined;
+  commands: Controls['commands'] = [];
+  onCommands: (() => void) | undefined;
+  onCall: (() => void) | undefined;
+  /** For work that begins between turns. Without it that is dropped, as a loaded session's replay is. */
+  onWake: (() => void) | undefined;
+  private listener: ((news: News) => void) | undefined;
+  /** What it has sent since it woke, for the next listener. */
+  private backlog: News[] | undefined;
   private settings: Setting[] = [];
-  private commands: Controls['commands'] = [];
-  private capabilities: Greeting['agentCapabilities'];
+  private greeting: Greeting | undefined;
   /** pi's adapter sends this as if the model had said it. */
   private banner: string | undefined;
 
@@ -42,39 +50,69 @@ export class LiveSession {
     readonly program: Program,
     machine: Machine,
     readonly folder: string,
+    readonly terms: Terms,
     private readonly patienceMs: number,
   ) {
     this.cwd = realpathSync(folder);
     this.connection = new Connection(program, machine, folder, {
-      onUpdate: (notification) => this.hear(notification),
-      onPermission: (request) => this.listener?.onPermission(request) ?? Promise.resolve(NOT_ANSWERED),
+      env: terms.env,
+      hear: (news) => this.hear(news),
     });
   }
 
-  get controls(): Controls {
-    return { options: this.settings.map(({ change, ...option }) => option), commands: this.commands };
+  get options(): AgentOption[] {
+    return this.settings.map(({ change, ...option }) => option);
   }
 
   get takesImages(): boolean {
-    return this.capabilities?.promptCapabilities?.image ?? false;
+    return this.greeting?.agentCapabilities?.promptCapabilities?.image ?? false;
+  }
+
+  get takesSteers(): boolean {
+    return this.greeting?._meta?.steering.supported ?? false;
+  }
+
+  get isAwake(): boolean {
+    return this.backlog !== undefined;
+  }
+
+  isFor(folder: string, terms: Terms): boolean {
+    return this.folder === folder && JSON.stringify(this.terms) === JSON.stringify(terms);
+  }
+
+  listen(listener: ((news: News) => void) | undefined): void {
+    this.listener = listener;
+    if (!listener) return;
+    this.backlog?.forEach((news) => listener(news));
+    this.backlog = undefined;
+  }
+
+  /** What it has cost since this was last called. */
+  takeCost(): number {
+    const { reported, taken } = this.cost;
+    this.cost.taken = reported;
+    return reported - taken;
   }
 
   async greet(): Promise<void> {
-    this.capabilities = (await this.connection.greet(this.patienceMs)).agentCapabilities;
+    this.greeting = await this.connection.greet(this.patienceMs);
   }
 
   async create(): Promise<void> {
-    const answer = await this.request('session/new', { cwd: this.cwd, mcpServers: [] }, newSession);
+    const { mode, meta: _meta } = this.terms;
+    const answer = await this.request('session/new', { cwd: this.cwd, mcpServers: [], _meta }, newSession);
     this.id = answer.sessionId;
     this.settings = settingsIn(answer);
     this.banner = answer._meta?.piAcp.startupInfo;
+    if (mode !== undefined && this.offers('mode', mode)) await this.choose('mode', mode);
+    this.initial = this.options;
   }
 
   async resume(sessionId: string): Promise<void> {
-    const { loadSession, sessionCapabilities } = this.capabilities ?? {};
+    const { loadSession, sessionCapabilities } = this.greeting?.agentCapabilities ?? {};
     const method = sessionCapabilities?.resume ? 'session/resume' : loadSession && 'session/load';
     if (!method) throw new RefusalError(`${this.program.name} cannot take up an earlier session.`);
-    const params = { sessionId, cwd: this.cwd, mcpServers: [] };
+    const params = { sessionId, cwd: this.cwd, mcpServers: [], _meta: this.terms.meta };
     this.settings = settingsIn(await this.request(method, params, withOptions));
     this.id = sessionId;
     this.isUnused = false;
@@ -98,16 +136,31 @@ export class LiveSession {
     const answer = await this.request(method, { sessionId: this.id, ...params }, withOptions);
     setting.value = value;
     if (answer.configOptions?.length) this.settings = settingsIn(answer);
-    this.onControls?.();
   }
 
   private request<T>(method: string, params: object, schema: z.ZodType<T>): Promise<T> {
     return this.connection.request(method, params, schema, this.patienceMs);
   }
 
-  private hear(notification: acp.SessionNotification): void {
-    const { sessionId, update } = notification;
-    if (this.id && sessionId !== this.id) return;
+  private hear(news: News): void {
+    if (news.type !== 'update') return this.pass(news);
+    const { sessionId, update } = news;
+    if (this.id && sessionId !== this.id) return undefined;
+    const before = this.options;
+    this.note(update);
+    const changed = this.settings.filter(({ kind, value }) =>
+      before.some((it) => it.kind === kind && it.value !== value),
+    );
+    if (changed.length > 0)
+      return this.pass({
+        type: 'options',
+        options: Object.fromEntries(changed.map((it) => [it.kind, it.value])),
+      });
+    if (this.banner !== undefined && textIn(update)?.text === this.banner) return undefined;
+    return this.pass(dialectOf(this.program).statusIn?.(update) ?? news);
+  }
+
+  private note(update: acp.SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'available_commands_update':
         this.commands = update.availableCommands.map(({ name, description, input }) => ({
@@ -115,22 +168,31 @@ export class LiveSession {
           description,
           argument: input?.hint,
         }));
-        return this.onControls?.();
+        return this.onCommands?.();
       case 'config_option_update':
         this.settings = settingsIn(withOptions.parse(update));
-        return this.onControls?.();
+        break;
       case 'current_mode_update':
         for (const setting of this.settings)
           if (setting.kind === 'mode') setting.value = update.currentModeId;
-        return this.onControls?.();
+        break;
       case 'usage_update':
-        if (update.cost?.currency === 'USD') this.cost = update.cost.amount;
+        if (update.cost?.currency === 'USD') this.cost.reported = update.cost.amount;
         break;
-      case 'agent_message_chunk':
-        if (update.content.type === 'text' && update.content.text === this.banner) return;
-        break;
+      case 'tool_call':
+        this.hasCalled = true;
+        return this.onCall?.();
       default:
     }
-    this.listener?.onUpdate(notification);
+    return undefined;
+  }
+
+  private pass(news: News): void {
+    if (this.listener) this.listener(news);
+    else if (this.backlog) this.backlog.push(news);
+    else if (this.onWake && isWork(news)) {
+      this.backlog = [news];
+      this.onWake();
+    } else if (news.type === 'question') news.answer();
   }
 }

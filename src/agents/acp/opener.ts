@@ -1,12 +1,13 @@
 // Gets an agent into a session that holds the path: the one at its tip, or else a new one.
-import { fileOfSession } from '../../formats/finders';
 import { describeConversions } from '../../formats/hand-back/conversions';
-import type { Surroundings } from '../../formats/reader';
 import type { Writer } from '../../formats/writer';
 import { WRITERS } from '../../formats/writers';
 import { writeWhole } from '../../store/durable';
+import { CoppiceError } from '../../tree/errors';
+import { someOf } from '../../tree/text';
 import type { AgentEvent, Task } from '../agent';
 import { RefusalError } from './connection';
+import type { Terms } from './dialects/dialect';
 import type { LiveSession } from './live-session';
 import type { AgentProcesses } from './processes';
 import { pathAsText, type Said } from './prompt';
@@ -17,6 +18,7 @@ export class Opener {
   /** What has to go before the prompt. */
   readonly history: Said[] = [];
   private readonly writer: Writer | undefined;
+  private terms: Terms = {};
 
   constructor(
     private readonly processes: AgentProcesses,
@@ -26,64 +28,80 @@ export class Opener {
     this.writer = WRITERS.find(({ agent }) => agent === processes.program.id);
   }
 
-  get hasFile(): boolean {
-    return this.writer !== undefined;
-  }
-
-  findFile(id: string): Promise<string | undefined> {
-    return fileOfSession(this.processes.program.id, id, this.surroundings);
-  }
-
   async *open(): AsyncGenerator<AgentEvent, LiveSession> {
     const { processes, task, folder, writer } = this;
-    const tip = await task.link.tip();
-    // After a Stop, a process that knows its own turns still has more than text could give it.
-    const waiting = tip && (tip.isWhole || !writer) && processes.take(folder, ({ id }) => id === tip.id);
-    if (waiting) return (this.session = waiting);
+    const terms = (this.terms = await processes.termsAt(folder, task.folder?.origin));
+    if (terms.pendingServers?.length) yield this.toldOfServers(terms.pendingServers);
+    const last = await task.link.tip();
+    // After a Stop, a program that knows its own turns still has more than text could give it.
+    const tip = last && (last.isWhole || !writer) ? last.id : undefined;
+    const waiting = (this.session = processes.take(({ id }) => id === tip));
+    if (waiting?.isFor(folder, terms)) {
+      // Whatever a terminal has added is taken in first, so that all that is new afterwards is this turn's.
+      if (waiting.file !== undefined && !waiting.isAwake) await task.link.catchUp(waiting.file);
+      return waiting;
+    }
+    await waiting?.connection.end();
+    this.session = undefined;
 
+    await this.requireTrust();
     yield { type: 'progress', text: `Starting ${processes.program.name}` };
-    const resumed = tip?.isWhole && (await this.resume(tip.id));
+    const resumed = tip !== undefined && (await this.resume(tip));
     if (resumed) return resumed;
     const entries = (await task.path.context()).slice(0, -1);
     if (writer && entries.length > 0) return yield* this.write(writer);
 
     const session =
-      (this.session ??= processes.take(folder, ({ isUnused }) => isUnused)) ?? (await this.start());
+      (this.session ??= processes.take((it) => it.isUnused && it.isFor(folder, terms))) ??
+      (await this.start());
     if (!session.id) await session.create();
     if (entries.length === 0) return session;
-    this.history.push(await pathAsText(entries, { blob: (hash) => task.path.blobs.find(hash) }));
+    this.history.push(await pathAsText(entries, task.path.blobs));
     const { name } = processes.program;
     const cause = `Coppice cannot write a session of ${name}, so it got the earlier turns as text in the prompt.`;
     yield this.told([cause, ...describeConversions(entries, name)]);
     return session;
   }
 
-  private get surroundings(): Surroundings {
-    const { machine, program } = this.processes;
-    return { workspace: this.folder, home: machine.home, env: { ...machine.env, ...program.env } };
+  /** Its own terminal would ask this first. */
+  private async requireTrust(): Promise<void> {
+    const { untrusted: detail } = this.terms;
+    const { name } = this.processes.program;
+    const title = `Let ${name} use this project’s own settings`;
+    if (detail === undefined || (await this.task.approve({ kind: 'trust', title, detail })).isAllowed) return;
+    throw new CoppiceError(
+      `${name} did not start, as this project’s settings would run commands. Allow that, or trust the folder in ${name}’s own terminal.`,
+    );
+  }
+
+  private toldOfServers(servers: string[]): AgentEvent {
+    const { name, id } = this.processes.program;
+    const text = `This project’s MCP servers wait for your approval, and were not started: ${someOf(servers)}. Start ${name} in a terminal in this folder to approve them.`;
+    return { type: 'notice', text, topic: `servers for ${id}` };
   }
 
   private async start(): Promise<LiveSession> {
     if (this.session) return this.session;
     this.task.signal.throwIfAborted();
-    const session = (this.session = this.processes.start(this.folder));
+    const session = (this.session = this.processes.start(this.folder, this.terms));
     await session.greet();
     return session;
   }
 
   /** Undefined if the session is gone, or has gone on elsewhere. */
   private async resume(id: string): Promise<LiveSession | undefined> {
-    const file = this.hasFile ? await this.findFile(id) : undefined;
-    if (this.hasFile && !(file && (await this.task.link.catchUp(file)))) return undefined;
+    const file = await this.processes.findFile(id, this.folder);
+    if (this.writer && !(file && (await this.task.link.catchUp(file)))) return undefined;
     const cost = file ? this.writer?.costOnResuming?.(file).catch(() => 0) : 0;
     const session = await this.start();
     try {
-      session.cost = (await cost) ?? 0;
+      const before = (await cost) ?? 0;
+      session.cost = { reported: before, taken: before };
       await session.resume(id);
       session.file = file;
       return session;
     } catch (error) {
-      session.cost = 0;
+      session.cost = { reported: 0, taken: 0 };
       if (error instanceof RefusalError) return undefined;
       throw error;
     }
@@ -91,7 +109,7 @@ export class Opener {
 
   private async *write(writer: Writer): AsyncGenerator<AgentEvent, LiveSession> {
     const branch = await this.task.link.branch();
-    const { id, path, records, conversions } = await writer.write(branch, this.surroundings);
+    const { id, path, records, conversions } = await writer.write(branch, this.processes.siteAt(this.folder));
     const session = await this.start();
     await writeWhole(
       path,

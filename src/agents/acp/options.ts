@@ -3,7 +3,12 @@ import * as z from 'zod';
 import { listOf } from '../../formats/common/schemas';
 import { type AgentOption, OPTION_KINDS, type OptionKind } from '../shown';
 
-const CATEGORIES: Record<OptionKind, string> = { mode: 'mode', model: 'model', effort: 'thought_level' };
+const CATEGORIES: Record<OptionKind, string> = {
+  mode: 'mode',
+  collaboration: 'collaboration_mode',
+  model: 'model',
+  effort: 'thought_level',
+};
 
 const named = { name: z.string(), description: z.string().optional().catch(undefined) };
 const value = z.object({ value: z.string(), ...named });

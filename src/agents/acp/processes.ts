@@ -1,6 +1,12 @@
-// One program in one window: its processes, and the mode and model that they all keep to.
-import type { Controls, OptionKind } from '../shown';
-import type { Machine } from './launch';
+// One program in one window: its processes, and what it offers.
+import { fileOfSession } from '../../formats/finders';
+import { WRITERS } from '../../formats/writers';
+import type { AgentEvent } from '../agent';
+import { type AgentOption, type AgentOptions, type Controls, OPTION_KINDS } from '../shown';
+import type { Site, Terms } from './dialects/dialect';
+import { dialectOf } from './dialects/dialects';
+import { EmptyFolder } from './folder';
+import { launchOf, type Machine } from './launch';
 import { LiveSession } from './live-session';
 import type { Pool } from './pool';
 import type { Program } from './programs';
@@ -12,23 +18,19 @@ export interface Timeouts extends TurnTimeouts {
   idleMs: number;
 }
 
-/** What the user has chosen for a program. */
-export type AgentOptions = Partial<Record<OptionKind, string>>;
-
 export interface ProcessHost {
   machine(): Machine;
   pool: Pool;
   timeouts: Timeouts;
-  chosen(): AgentOptions;
-  wish(change: AgentOptions): void;
   onChange(): void;
 }
 
 export class AgentProcesses {
-  /** As its latest session had them. */
-  controls: Controls | undefined;
+  commands: Controls['commands'] = [];
   /** Why it last failed, until it works again. */
   failure: unknown;
+  /** By model, as a new session has them: efforts and modes come and go with it. Its usual model is `undefined`. */
+  readonly offers = new Map<string | undefined, AgentOption[]>();
 
   constructor(
     readonly program: Program,
@@ -43,27 +45,45 @@ export class AgentProcesses {
     return this.host.timeouts;
   }
 
-  start(folder: string, program = this.program): LiveSession {
-    const session = new LiveSession(program, this.machine, folder, this.timeouts.requestMs);
+  siteAt(workspace: string, origin = workspace): Site {
+    const { program, machine } = this;
+    return { workspace, origin, home: machine.home, env: launchOf(program, machine).env };
+  }
+
+  async termsAt(folder: string, origin?: string): Promise<Terms> {
+    return (await dialectOf(this.program).termsAt?.(this.siteAt(folder, origin))) ?? {};
+  }
+
+  start(folder: string, terms: Terms): LiveSession {
+    const session = new LiveSession(this.program, this.machine, folder, terms, this.timeouts.requestMs);
     this.host.pool.add(session);
     return session;
   }
 
   /** For a session that the user did not ask for, and should not meet in the agent's own list. */
-  startUnseen(folder: string): LiveSession {
-    const { env, envToStoreNothing } = this.program;
-    return this.start(
-      folder,
-      envToStoreNothing && { ...this.program, env: { ...env, ...envToStoreNothing } },
-    );
+  startUnseen(folder: string, terms: Terms): LiveSession {
+    const { envToStoreNothing: env } = this.program;
+    return this.start(folder, env ? { ...terms, env: { ...terms.env, ...env } } : terms);
   }
 
-  take(folder: string, isWanted: (session: LiveSession) => boolean): LiveSession | undefined {
-    return this.host.pool.take((it) => it.program === this.program && it.folder === folder && isWanted(it));
+  take(isWanted: (session: LiveSession) => boolean): LiveSession | undefined {
+    return this.host.pool.take((it) => it.program === this.program && isWanted(it));
   }
 
   park(session: LiveSession): void {
     this.host.pool.park(session);
+  }
+
+  /** Undefined for a program whose files Coppice does not write, and so does not join either. */
+  async findFile(id: string, folder: string): Promise<string | undefined> {
+    const { id: agent } = this.program;
+    return WRITERS.some((it) => it.agent === agent)
+      ? fileOfSession(agent, id, this.siteAt(folder))
+      : undefined;
+  }
+
+  async fileOf(session: LiveSession): Promise<string | undefined> {
+    return (session.file ??= await this.findFile(session.id, session.folder));
   }
 
   noteFailure(error: unknown): void {
@@ -71,68 +91,63 @@ export class AgentProcesses {
     this.host.onChange();
   }
 
-  /** Learns its modes, models and commands. A process that can store a session is kept for a first prompt. */
-  async prepare(folder: string): Promise<void> {
-    let session: LiveSession | undefined;
+  /** Learns what it offers with a model. A process that can store a session is kept for a first prompt. */
+  async prepare(folder: string, model: string | undefined): Promise<void> {
+    let [session, empty]: [LiveSession?, EmptyFolder?] = [];
     try {
-      session = this.startUnseen(folder);
-      await session.greet();
-      await session.create();
-      await this.tune(session);
-      if (session.program === this.program) this.park(session);
+      const terms = await this.termsAt(folder);
+      // Looking at the prompt box agrees to nothing that the project would run.
+      if (terms.untrusted) empty = await EmptyFolder.make();
+      session = this.take((it) => it.isUnused && it.isFor(folder, terms));
+      if (!session) {
+        session = this.startUnseen(empty?.path ?? folder, empty ? { mode: terms.mode } : terms);
+        await session.greet();
+        await session.create();
+      }
+      if (model !== undefined && session.offers('model', model)) await session.choose('model', model);
+      this.learnFrom(session, model);
+      if (session.isFor(folder, terms)) this.park(session);
       else await session.connection.end();
     } catch (error) {
       await session?.connection.end();
       this.noteFailure(error);
+    } finally {
+      await empty?.remove();
     }
   }
 
-  /** The mode that is shown is the one that is used, whichever a session was last in. */
-  async tune(session: LiveSession): Promise<void> {
-    const shown = modeIn(this.controls);
-    session.onControls = undefined;
-    await this.grant(session, ['model', 'effort', 'mode']);
-    if (shown && !this.host.chosen().mode && session.offers('mode', shown))
-      await session.choose('mode', shown);
-    session.onControls = () => this.show(session);
-    this.failure = undefined;
-    this.show(session);
-  }
-
-  /** A wish that cannot be met is told once, and dropped. Efforts come and go with the model. */
-  async grant(session: LiveSession, kinds: OptionKind[]): Promise<void> {
-    for (const kind of kinds) {
-      const value = this.host.chosen()[kind];
+  /** The options that are shown are the ones that are used. A choice that cannot be met is told once, and dropped. */
+  async *tune(session: LiveSession, chosen: AgentOptions): AsyncGenerator<AgentEvent, void> {
+    const usual = (options: AgentOption[] | undefined, kind: string): string | undefined =>
+      options?.find((it) => it.kind === kind)?.value;
+    // A session that is taken up again may come in the mode that it last had.
+    const mode = session.terms.mode ?? usual(session.initial ?? this.offers.get(undefined), 'mode');
+    const unchosen: AgentOptions = {
+      mode,
+      model: session.isUnused ? usual(session.initial, 'model') : undefined,
+    };
+    for (const kind of ['model', ...OPTION_KINDS.filter((it) => it !== 'model')] as const) {
+      const value = chosen[kind] ?? unchosen[kind];
       if (value === undefined) continue;
       if (!session.offers(kind, value)) {
-        this.host.wish({ [kind]: undefined });
+        if (chosen[kind] === undefined) continue;
+        yield { type: 'options', options: { [kind]: undefined } };
         if (kind === 'effort') continue;
       }
       await session.choose(kind, value);
     }
+    this.learnFrom(session);
   }
 
-  /** It holds for a reply that is streaming too. */
-  async choose(kind: OptionKind, value: string): Promise<void> {
-    const sessions = [...this.host.pool.all].filter(
-      (it) => it.program === this.program && it.onControls && it.connection.isAlive && it.offers(kind, value),
-    );
-    await Promise.all(sessions.map((session) => session.choose(kind, value)));
-    this.host.wish({ [kind]: value });
-    for (const option of this.controls?.options ?? []) if (option.kind === kind) option.value = value;
-    this.host.onChange();
-  }
-
-  private show({ controls, listener }: LiveSession): void {
-    // An agent leaves a mode by itself, as when its plan is accepted.
-    const mode = modeIn(controls);
-    if (listener && this.host.chosen().mode && mode !== modeIn(this.controls)) this.host.wish({ mode });
+  private learnFrom(session: LiveSession, model?: string): void {
+    if (session.initial && session.isUnused) this.offers.set(undefined, session.initial);
+    if (model !== undefined) this.offers.set(model, session.options);
     // Commands come a moment after the session.
-    const commands = controls.commands.length > 0 ? controls.commands : (this.controls?.commands ?? []);
-    this.controls = { ...controls, commands };
-    this.host.onChange();
+    session.onCommands = () => {
+      if (session.commands.length > 0) this.commands = session.commands;
+      this.host.onChange();
+    };
+    this.failure = undefined;
+    session.onCommands();
   }
 }
-
-const modeIn = (controls: Controls | undefined): string | undefined =>
-  controls?.options.find(({ kind }) => kind === 'mode')?.value;

@@ -33,8 +33,12 @@ export const KNOWN_PROGRAMS: Program[] = [
     name: 'Claude Code',
     command: 'claude-agent-acp',
     package: '@agentclientprotocol/claude-agent-acp',
-    // Each would cost a request to the model, and Coppice does not show them.
-    env: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' },
+    env: {
+      // Each would cost a request to the model, and Coppice does not show them.
+      CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
+      // Its file is then whole by the time that it answers, as those of Codex and pi are.
+      CLAUDE_CODE_EAGER_FLUSH: '1',
+    },
     adapter: {
       version: '0.101.0',
       leastNode: '22.0',

@@ -3,12 +3,19 @@ import { Readable } from 'node:stream';
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Usage } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import type { AgentEvent, Task } from '../agent';
-import { type LiveSession, NOT_ANSWERED } from './live-session';
+import { readableError } from '../errors';
+import type { LiveSession } from './live-session';
+import { type Asking, isWork, type News } from './news';
+import { requestOfForm, withChoices } from './questions';
+import { Steering } from './steering';
 import { Transcriber } from './transcriber';
 
 const TICK_MS = 250;
+/** Work that no prompt began has no answer. Unless the program says when it is over, this much quiet does. */
+const OVER_AFTER_MS = 2000;
 
 const tokens = z.number().catch(0);
 const usage = z.object({
@@ -18,21 +25,13 @@ const usage = z.object({
   cachedWriteTokens: tokens,
 });
 const promptResult = z.object({ stopReason: z.string(), usage: usage.optional().catch(undefined) });
+type PromptResult = z.infer<typeof promptResult>;
 
 const EARLY_ENDS: Record<string, string> = {
   max_tokens: 'stopped at its limit on tokens',
   max_turn_requests: 'stopped at its limit on requests for one prompt',
   refusal: 'refused to go on',
 };
-
-type News =
-  | { type: 'update'; update: acp.SessionUpdate }
-  | {
-      type: 'question';
-      request: acp.RequestPermissionRequest;
-      answer(it: acp.RequestPermissionResponse): void;
-    }
-  | { type: 'tick' };
 
 export interface TurnTimeouts {
   /** For the agent to heed Stop, before it is ended. */
@@ -42,67 +41,107 @@ export interface TurnTimeouts {
 }
 
 export class PromptExchange {
-  readonly transcriber: Transcriber;
-  private readonly news = new Readable({ objectMode: true, read: () => undefined });
+  private readonly transcriber: Transcriber;
+  private readonly steering: Steering;
   private heardAt = Date.now();
   /** By call, the earliest that it may have begun to run. It is Infinity while the call waits to be allowed, and after its result. */
   private readonly starts = new Map<string, number>();
-  private toldOfSilence: string | undefined;
+  private questions = 0;
+  private status: 'working' | 'idle' | 'failed' | undefined;
+  private progress: string | undefined;
 
   constructor(
     private readonly session: LiveSession,
-    private readonly task: Pick<Task, 'approve' | 'signal'>,
+    private readonly task: Pick<Task, 'approve' | 'signal' | 'path' | 'onSteer'>,
     private readonly timeouts: TurnTimeouts,
   ) {
     this.transcriber = new Transcriber(session.cwd);
+    this.steering = new Steering(session, task.path);
   }
 
-  async *play(prompt: acp.ContentBlock[]): AsyncGenerator<AgentEvent, void> {
-    const { session, news, task } = this;
-    const { connection, cost: costBefore, program } = session;
-    task.signal.throwIfAborted();
+  /** With no prompt, it follows what the agent has begun by itself. */
+  async *play(prompt?: acp.ContentBlock[]): AsyncGenerator<AgentEvent, void> {
+    const { session, steering } = this;
     session.isUnused = false;
-    connection.garbage = undefined;
-    session.listener = {
-      onUpdate: ({ update }) => this.hear({ type: 'update', update }),
-      onPermission: (request) => new Promise((answer) => this.hear({ type: 'question', request, answer })),
-    };
+    session.connection.garbage = undefined;
+    if (session.takesSteers) this.task.onSteer((steer) => steering.send(steer));
+    yield* this.round(prompt);
+    for (let text = steering.takeReasons(); text; text = steering.takeReasons()) {
+      yield { type: 'steer', text, attachments: [] };
+      yield* this.round([{ type: 'text', text }]);
+    }
+    if (session.connection.garbage === undefined) return;
+    const text = `${this.garbage} Part of the reply may be missing; if so, retry, or update the agent.`;
+    yield { type: 'notice', topic: 'garbage', text };
+  }
+
+  private async *round(prompt: acp.ContentBlock[] | undefined): AsyncGenerator<AgentEvent, void> {
+    const { session, transcriber } = this;
+    const { name } = session.program;
+    this.status = undefined;
+    const { stopReason, usage } = yield* this.untilOver(prompt);
+    if (stopReason !== 'end_turn') this.task.signal.throwIfAborted();
+    if (this.status === 'failed' && transcriber.remark)
+      throw new CoppiceError(`${name} says: ${readableError(transcriber.remark)}`);
+    yield* transcriber.tellRemark();
+    const used = usageOf(usage, session.takeCost());
+    if (prompt ?? used ?? transcriber.hasText) yield* transcriber.endReply(used);
+    yield* this.steering.atEnd(stopReason === 'end_turn');
+    if (Object.hasOwn(EARLY_ENDS, stopReason))
+      yield { type: 'notice', text: `${name} ${EARLY_ENDS[stopReason]}.` };
+  }
+
+  private async *untilOver(prompt: acp.ContentBlock[] | undefined): AsyncGenerator<AgentEvent, PromptResult> {
+    const { session, task } = this;
+    const { connection } = session;
+    task.signal.throwIfAborted();
+    const news = new Readable({ objectMode: true, read: () => undefined });
     const ticker = setInterval(() => news.push({ type: 'tick' }), TICK_MS);
     let deadline: NodeJS.Timeout | undefined;
     const stop = (): void => {
       connection.cancel(session.id);
-      deadline = setTimeout(() => void connection.end(), this.timeouts.stopMs);
+      deadline = setTimeout(() => void connection.end(), prompt ? this.timeouts.stopMs : 0);
     };
     task.signal.addEventListener('abort', stop);
+    session.listen((item) => news.push(this.noted(item)));
 
-    const answer = connection.request('session/prompt', { sessionId: session.id, prompt }, promptResult);
+    let comeToRest = (): void => undefined;
+    const answer = prompt
+      ? connection.request('session/prompt', { sessionId: session.id, prompt }, promptResult)
+      : new Promise<PromptResult>((resolve, reject) => {
+          comeToRest = () => resolve({ stopReason: 'end_turn' });
+          void connection.ended.then(reject);
+        });
+    let isOver = false;
     const over = Promise.allSettled([answer]).then(() => {
-      session.listener = undefined;
+      isOver = true;
+      session.listen(undefined);
       clearInterval(ticker);
       clearTimeout(deadline);
       task.signal.removeEventListener('abort', stop);
       news.push(null);
     });
     try {
-      for await (const item of news as AsyncIterable<News>) yield* this.eventsOf(item);
+      for await (const item of news as AsyncIterable<News | { type: 'tick' }>) {
+        yield* item.type === 'tick' ? this.whileQuiet() : this.eventsOf(item);
+        if (this.isAtRest && news.readableLength === 0) comeToRest();
+      }
     } finally {
       // Nobody listens any more, as when the journal cannot be written, so it must not work on.
-      if (session.listener) await connection.end();
+      if (!isOver) await connection.end();
       await over;
     }
-
     yield* this.transcriber.tellCalls();
-    const { stopReason, usage } = await answer;
-    if (stopReason !== 'end_turn') task.signal.throwIfAborted();
-    yield { type: 'reply', usage: usageOf(usage, session.cost - costBefore) };
-    if (Object.hasOwn(EARLY_ENDS, stopReason))
-      yield { type: 'notice', text: `${program.name} ${EARLY_ENDS[stopReason]}.` };
-    if (connection.garbage !== undefined)
-      yield {
-        type: 'notice',
-        topic: 'garbage',
-        text: `${this.garbage} Part of the reply may be missing; if so, retry, or update the agent.`,
-      };
+    return answer;
+  }
+
+  private get isAtRest(): boolean {
+    if (this.status !== undefined) return this.status !== 'working';
+    return !this.isWaiting && Date.now() - this.heardAt > OVER_AFTER_MS;
+  }
+
+  private get isWaiting(): boolean {
+    return this.transcriber.isWaitingForCall || this.questions > 0;
   }
 
   private get garbage(): string {
@@ -110,62 +149,89 @@ export class PromptExchange {
     return `${program.name} wrote “${connection.garbage}”, which is not the Agent Client Protocol.`;
   }
 
-  private hear(news: News): void {
+  /** Times are taken as news arrives, since the journal may lag behind. */
+  private noted(news: News): News {
     this.heardAt = Date.now();
-    if (news.type === 'question') this.starts.set(news.request.toolCall.toolCallId, Infinity);
-    if (
-      news.type === 'update' &&
-      news.update.sessionUpdate === 'tool_call' &&
-      !this.starts.has(news.update.toolCallId)
-    )
-      this.starts.set(news.update.toolCallId, this.heardAt);
-    this.news.push(news);
+    if (news.type === 'question' && 'toolCall' in news.about)
+      this.starts.set(news.about.toolCall.toolCallId, Infinity);
+    const update = news.type === 'update' ? news.update : undefined;
+    if (update?.sessionUpdate === 'tool_call' && !this.starts.has(update.toolCallId))
+      this.starts.set(update.toolCallId, this.heardAt);
+    return news;
   }
 
   private *eventsOf(news: News): Generator<AgentEvent, void> {
-    const { transcriber } = this;
-    if (news.type === 'update') {
-      for (const event of transcriber.eventsOf(news.update)) {
-        if (event.type === 'result') this.starts.set(event.callId, Infinity);
-        yield event.type === 'result'
-          ? { ...event, otherCallBegan: () => Math.min(...this.starts.values()) }
-          : event;
+    const { transcriber, steering, starts } = this;
+    switch (news.type) {
+      case 'update':
+        if (isWork(news)) this.progress = undefined;
+        if (isWork(news) && !this.isWaiting) yield* transcriber.between([...steering.heard()]);
+        for (const event of transcriber.eventsOf(news.update)) {
+          if (event.type === 'result') {
+            starts.set(event.callId, Infinity);
+            steering.afterResult(event.callId);
+          }
+          yield event.type === 'result'
+            ? { ...event, otherCallBegan: () => Math.min(...starts.values()) }
+            : event;
+        }
+        return;
+      case 'question':
+        return yield* this.ask(news);
+      case 'options':
+        return yield news;
+      case 'remark':
+        return yield* transcriber.hold(news.text);
+      case 'retrying': {
+        const cause = news.cause ? ` (${readableError(news.cause)})` : '';
+        return yield* this.report(`${this.session.program.name}’s request failed${cause}. It is retrying.`);
       }
-      return;
+      default:
+        this.status = news.type;
     }
-    if (news.type === 'tick') return yield* this.whileQuiet(Date.now() - this.heardAt);
+  }
 
-    const { toolCall, options } = news.request;
-    const call = transcriber.note(toolCall);
-    yield* transcriber.tellCalls((it) => it === call);
-    // Other calls go on meanwhile.
-    void this.task.approve(call.asQuestion).then(
-      (isAllowed) => {
-        if (isAllowed) this.starts.set(call.id, Date.now());
-        news.answer(responseFor(isAllowed, options));
-      },
-      () => news.answer(NOT_ANSWERED),
+  /** Other calls go on meanwhile. */
+  private *ask({ about, answer, signal }: Asking): Generator<AgentEvent, void> {
+    const { transcriber } = this;
+    const call = 'toolCall' in about ? transcriber.note(about.toolCall) : undefined;
+    yield* transcriber.tellCalls((it) => (call ? it === call : it.hasInput));
+    const request =
+      'toolCall' in about
+        ? withChoices(transcriber.note(about.toolCall).asQuestion, about.options)
+        : requestOfForm(about);
+    this.questions++;
+    void this.task
+      .approve(request, signal)
+      .catch(() => undefined)
+      .then((verdict) => {
+        this.questions--;
+        this.heardAt = Date.now();
+        if (call && verdict?.isAllowed) this.starts.set(call.id, this.heardAt);
+        else if (call && verdict) call.isRefused = true;
+        if (verdict?.reason) this.steering.noteReason(call?.id ?? crypto.randomUUID(), verdict.reason);
+        answer(verdict);
+      });
+  }
+
+  private *whileQuiet(): Generator<AgentEvent, void> {
+    const { transcriber, session } = this;
+    const ms = Date.now() - this.heardAt;
+    // Claude Code does not say when a call starts.
+    if (ms >= TICK_MS) yield* transcriber.tellCalls((call) => call.hasInput);
+    if (ms >= OVER_AFTER_MS && this.status !== 'failed') yield* transcriber.tellRemark();
+    if (ms < this.timeouts.silenceMs || this.isWaiting) return;
+    const time = count(Math.max(1, Math.floor(ms / 60_000)), 'minute');
+    const cause = session.connection.garbage === undefined ? '' : `${this.garbage} `;
+    yield* this.report(
+      `${cause}${session.program.name} has sent nothing for ${time}. If it hangs, stop it and retry.`,
     );
   }
 
-  private *whileQuiet(ms: number): Generator<AgentEvent, void> {
-    const { transcriber, session } = this;
-    // Claude Code does not say when a call starts.
-    if (ms >= TICK_MS) yield* transcriber.tellCalls((call) => call.hasInput);
-    if (ms < this.timeouts.silenceMs || transcriber.isWaitingForCall) return;
-    const time = count(Math.max(1, Math.floor(ms / 60_000)), 'minute');
-    const cause = session.connection.garbage === undefined ? '' : `${this.garbage} `;
-    const text = `${cause}${session.program.name} has sent nothing for ${time}. If it hangs, stop it and retry.`;
-    if (text !== this.toldOfSilence) yield { type: 'progress', text };
-    this.toldOfSilence = text;
+  private *report(text: string): Generator<AgentEvent, void> {
+    if (text !== this.progress) yield { type: 'progress', text };
+    this.progress = text;
   }
-}
-
-/** A lasting answer would be written to the agent's settings, so it is the last resort, and never for a yes. */
-function responseFor(isAllowed: boolean, options: acp.PermissionOption[]): acp.RequestPermissionResponse {
-  const kinds = isAllowed ? ['allow_once'] : ['reject_once', 'reject_always'];
-  const [option] = kinds.flatMap((kind) => options.filter((it) => it.kind === kind));
-  return option ? { outcome: { outcome: 'selected', optionId: option.optionId } } : NOT_ANSWERED;
 }
 
 function usageOf(used: z.infer<typeof usage> | undefined, cost: number): Usage | undefined {

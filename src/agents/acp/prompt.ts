@@ -1,27 +1,32 @@
 // What an agent is sent: the prompt, and where Coppice cannot write its sessions, the path as text.
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { type PlainMessage, plainMessagesOf } from '../../formats/hand-back/plain';
-import type { Branch } from '../../formats/writer';
-import type { ConversationEntry } from '../../tree/entries';
+import type { Blobs } from '../../store/blobs';
+import type { Body, ConversationEntry } from '../../tree/entries';
 import { SHADOWED } from './commands';
 
-type Blobs = Pick<Branch, 'blob'>;
 export type Said = Pick<PlainMessage, 'text' | 'images'>;
 
 const TAGS = { prompt: 'user', reply: 'assistant', note: 'context', compaction: 'summary' };
 
-export async function promptIn(opening: ConversationEntry, blobs: Blobs): Promise<Said[]> {
-  const { notice, text } = opening.body;
-  const body = { ...opening.body, text: text.replace(SHADOWED, '/'), notice: undefined };
-  const prompt = await plainMessagesOf({ ...opening, type: 'prompt', body }, blobs);
+const plain = (entry: ConversationEntry, blobs: Blobs): Promise<PlainMessage[]> =>
+  plainMessagesOf(entry, { blob: (hash) => blobs.find(hash) });
+
+export const saidIn = ({ text, attachments }: Body, blobs: Blobs): Promise<Said[]> =>
+  plain({ type: 'prompt', id: 'said', parentId: null, time: 0, body: { text, attachments } }, blobs);
+
+export async function promptIn({ body }: ConversationEntry, blobs: Blobs): Promise<Said[]> {
+  const { notice } = body;
+  const text = body.text.replace(SHADOWED, '/');
+  const prompt = await saidIn({ ...body, text }, blobs);
   const told = notice ? [{ text: notice, images: [] }] : [];
   // An agent knows its commands only at the very start.
-  return body.text.startsWith('/') ? [...prompt, ...told] : [...told, ...prompt];
+  return text.startsWith('/') ? [...prompt, ...told] : [...told, ...prompt];
 }
 
 export async function pathAsText(entries: ConversationEntry[], blobs: Blobs): Promise<Said> {
   const messages: PlainMessage[] = [];
-  for (const entry of entries) messages.push(...(await plainMessagesOf(entry, blobs)));
+  for (const entry of entries) messages.push(...(await plain(entry, blobs)));
   const lines = messages.map(({ type, text }) => `<${TAGS[type]}>\n${text}\n</${TAGS[type]}>`);
   return {
     text: `Our conversation so far, in which you are the assistant:\n\n<conversation>\n${lines.join('\n')}\n</conversation>\n\nGo on from there. The next message follows.`,

@@ -1,13 +1,14 @@
 // From the protocol's updates to a run's events. A call is told of piecemeal, and is journalled once it is known.
 import type * as acp from '@agentclientprotocol/sdk';
+import type { Usage } from '../../tree/entries';
 import type { AgentEvent } from '../agent';
 import { Call } from './call';
 
-const ENDING_LENGTH = 40;
-
 export class Transcriber {
-  /** The last words since the last call. */
-  ending = '';
+  /** Whether the reply that is open has any. */
+  hasText = false;
+  /** The program's own words, which wait until it is known that they are not just the error that follows. */
+  remark = '';
   private readonly calls = new Map<string, Call>();
   private readonly untold = new Set<Call>();
   private readonly answered = new Set<Call>();
@@ -67,20 +68,43 @@ export class Transcriber {
     const calls = [...this.untold].filter(isKnown);
     if (calls.length === 0) return;
     for (const call of calls) this.untold.delete(call);
-    this.ending = '';
+    yield* this.tellRemark();
+    this.hasText = false;
     yield { type: 'reply', toolCalls: calls.map((call) => call.asToolCall) };
+  }
+
+  *endReply(usage?: Usage): Generator<AgentEvent, void> {
+    this.hasText = false;
+    yield { type: 'reply', usage };
+  }
+
+  /** Puts events between the reply so far and the next. */
+  *between(events: AgentEvent[]): Generator<AgentEvent, void> {
+    if (events.length > 0 && this.hasText) yield* this.endReply();
+    yield* events;
+  }
+
+  *hold(remark: string): Generator<AgentEvent, void> {
+    yield* this.tellRemark();
+    this.remark = remark;
+  }
+
+  *tellRemark(): Generator<AgentEvent, void> {
+    const { remark: text } = this;
+    this.remark = '';
+    this.hasText ||= text !== '';
+    if (text) yield { type: 'text', text };
   }
 
   private *say({ content, messageId }: acp.ContentChunk): Generator<AgentEvent, void> {
     const text = content.type === 'text' ? content.text : 'uri' in content ? (content.uri ?? '') : '';
     if (!text) return;
     yield* this.tellCalls((call) => call.hasInput);
-    if (this.ending && messageId && this.messageId && messageId !== this.messageId) {
-      this.ending = '';
+    yield* this.tellRemark();
+    if (this.hasText && messageId && this.messageId && messageId !== this.messageId)
       yield { type: 'text', text: '\n\n' };
-    }
     this.messageId = messageId ?? undefined;
-    this.ending = (this.ending + text).slice(-ENDING_LENGTH);
+    this.hasText = true;
     yield { type: 'text', text };
   }
 }

@@ -1,7 +1,7 @@
 // Coppice's own agent: a model and a few tools. Each request is rebuilt from the journal.
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
-import type { Agent, AgentEvent, Situation, Task } from '../agent';
+import type { Agent, AgentEvent, Situation, Steer, Task } from '../agent';
 import { TooLongError } from '../errors';
 import type { RequestPreview } from '../shown';
 import { ToolsRefusedError } from './endpoint/server';
@@ -20,6 +20,7 @@ const DEFAULT_MAX_STEPS = 25;
 const LEAST_ROOM = 256;
 
 export interface BuiltinOptions {
+  id?: string;
   /** Requests for one prompt before a pause. */
   maxSteps?: number;
   documents?: Documents;
@@ -33,6 +34,10 @@ export class BuiltinAgent implements Agent {
     private readonly options: BuiltinOptions = {},
   ) {}
 
+  get id(): string | undefined {
+    return this.options.id;
+  }
+
   get name(): string {
     return this.model.name;
   }
@@ -41,6 +46,7 @@ export class BuiltinAgent implements Agent {
     const { goal } = task;
     await this.model.load?.(task.signal);
     if (goal.type === 'answer') return yield* this.answer(task);
+    if (goal.type === 'aside') return yield* this.answerAside(task);
     const { room } = await this.prepare(task);
     if (goal.type === 'carry') return yield* carry(this.model, task, goal, room);
     const isAnswerWaiting = yield* compact(this.model, task, goal.focus, room);
@@ -58,9 +64,22 @@ export class BuiltinAgent implements Agent {
     return { parts: parts.filter(({ tokens }) => tokens > 0), window: this.model.window };
   }
 
+  /** It may read, as in a folder that is not its session's. */
+  private answerAside(task: Task): AsyncGenerator<AgentEvent, void> {
+    const { folder } = task;
+    const reader = new BuiltinAgent(this.model, { ...this.options, extraTools: [] });
+    return reader.answer({
+      ...task,
+      folder: folder?.standing === 'own' ? { ...folder, standing: 'other' } : folder,
+    });
+  }
+
   private async *answer(task: Task): AsyncGenerator<AgentEvent, void> {
     const { maxSteps = DEFAULT_MAX_STEPS } = this.options;
+    const steers: Steer[] = [];
+    task.onSteer((steer) => steers.push(steer));
     for (let step = 0; step < maxSteps; step++) {
+      for (const steer of steers.splice(0)) yield { type: 'steer', ...steer };
       const { request, room } = await this.prepare(task);
       await this.requireFit(task, request, room);
       const calls = [];
@@ -74,7 +93,7 @@ export class BuiltinAgent implements Agent {
         yield { type: 'notice', text: `${this.name} takes no tools, so it cannot read or change files.` };
         continue;
       }
-      if (calls.length === 0) return;
+      if (calls.length === 0 && steers.length === 0) return;
       for (const call of calls) {
         task.signal.throwIfAborted();
         yield* callTool(this.toolsIn(task), call, task, room);

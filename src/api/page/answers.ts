@@ -1,4 +1,5 @@
 // The page's questions about its session. They only read.
+import { sideThreadOf } from '../../tree/side-questions';
 import type { Run } from '../../engine/runs/run';
 import { searchSession, snippetIn } from '../../features/search/in-session';
 import type { Session } from '../../sessions/session';
@@ -51,6 +52,8 @@ export class SessionAnswers {
         return changeListOf(session, turn(question.right).last, turn(question.left).last.head.id);
       case 'race':
         return waysAround(session, turn(question.turnId));
+      case 'sideThread':
+        return sideThreadOf(turn(question.turnId)).map(({ id }) => id);
       case 'search':
         return this.search(session, runs, question.query);
     }

@@ -2,6 +2,7 @@ import { answererOf } from '../../engine/runs/answerer';
 import { attemptOf, checkOf, verdictOf } from '../../tree/attempts';
 import { type Head, isKnown } from '../../tree/entries';
 import { pathsChangedIn } from '../../tree/files';
+import { isSideQuestion } from '../../tree/side-questions';
 import { isCutAt, lastCopiedStep, stepBefore, stepsUpTo } from '../../tree/steps';
 import { summarise, summariseUpTo } from '../../tree/summary';
 import { transferOf } from '../../tree/transfers';
@@ -32,6 +33,7 @@ export function cardOf(tree: SessionTree, turn: Turn): Card {
     lastStep,
     tools: tools.length,
     isAttempt: attemptOf(turn) && true,
+    isSideQuestion: isSideQuestion(turn) || undefined,
     check: check && verdictOf(check),
     files: pathsChangedIn(tree, nodes).length,
     marks: marks.length > 0 ? marks : undefined,

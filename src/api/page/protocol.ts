@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type {
   AgentChoice,
   ApprovalRequest,
+  Option,
   Piece,
   PlanStep,
   ProgramState,
@@ -64,6 +65,7 @@ export interface Card extends GitFacts {
   /** Those before it. */
   marks?: Mark[];
   isAttempt?: boolean;
+  isSideQuestion?: boolean;
   check?: Verdict;
   /** It grew from this step of the turn above, not from that turn's end. */
   fromStep?: number;
@@ -89,8 +91,10 @@ export type Access =
 /** A run of this window. */
 export interface RunState {
   id: string;
-  /** It works in a scratch copy: an attempt, or with no agent, a bisect or the like. */
+  /** It is beside the user's work: an attempt or a side question, or with no agent, a bisect or the like. */
   isInCopy: boolean;
+  isSideQuestion: boolean;
+  takesSteers: boolean;
   agent?: string;
   turnId: string | null;
   progress?: string;
@@ -109,6 +113,9 @@ export interface SessionState {
   /** The turns that are being answered, here or elsewhere. */
   liveIds: string[];
   runs: RunState[];
+  /** One that `isSteering` is on its way into the running turn. */
+  queue: (Draft & { id: string; isSteering: boolean })[];
+  isQueuePaused: boolean;
   access: Access;
   isSample: boolean;
   warnings: string[];
@@ -160,12 +167,14 @@ export interface CallLine extends CallGist {
   index: number;
   resultId?: string;
   isError: boolean;
+  isRefused?: boolean;
 }
 
 export type Remark = { type: 'reasoning' | 'note' } & Said;
 
 export type Step =
-  | ({ type: 'prompt' | 'reply' | 'summary' | 'transfer' | 'error' } & Said)
+  | ({ type: 'prompt' | 'steer' | 'reply' | 'summary' | 'transfer' } & Said)
+  | ({ type: 'error'; isUsageLimit: boolean } & Said)
   | Remark
   | CallLine
   /** Several calls in a row, with the reasoning between them. */
@@ -236,7 +245,8 @@ export interface Way {
 
 export type TryLimits = typeof TRY_LIMITS;
 export type CopyCommand = CommandOf<'try'> | CommandOf<'bisect'> | CommandOf<'openInWindow'>;
-export type CopyPane = { type: 'form'; command: CopyCommand } | { type: 'race'; turnId: string };
+/** A side question's pane ends at `turnId`. */
+export type CopyPane = { type: 'form'; command: CopyCommand } | { type: 'race' | 'aside'; turnId: string };
 
 export interface Hit {
   turnId: string;
@@ -273,6 +283,7 @@ const sessionQuestion = z.discriminatedUnion('type', [
   z.object({ type: z.literal('search'), query: z.string().min(1).max(1000) }),
   z.object({ type: z.literal('files'), left: id, right: id }),
   z.object({ type: z.literal('race'), turnId: id }),
+  z.object({ type: z.literal('sideThread'), turnId: id }),
 ]);
 
 /** These have an answer with no session open, too. A `turnId` left out means Current. */
@@ -286,6 +297,7 @@ const windowQuestion = z.discriminatedUnion('type', [
   z.object({ type: z.literal('attachFile'), path }),
   z.object({ type: z.literal('attachSelection') }),
   z.object({ type: z.literal('latest') }),
+  z.object({ type: z.literal('models'), program: id }),
 ]);
 
 export interface Answers {
@@ -296,6 +308,8 @@ export interface Answers {
   search: { hits: Hit[]; isCut: boolean };
   files: ChangeList;
   race: Way[];
+  sideThread: string[];
+  models: Option[];
   /** Base64. */
   image: string;
   context: ContextPage;

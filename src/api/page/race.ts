@@ -1,4 +1,5 @@
 // Attempts side by side, and a check's result.
+import { readableError } from '../../agents/errors';
 import type { Session } from '../../sessions/session';
 import { attemptOf, type Check, checkOf, verdictOf, waysOf } from '../../tree/attempts';
 import { summarise, totalUsage } from '../../tree/summary';
@@ -30,7 +31,12 @@ export const waysAround = (session: Session, turn: Turn): Promise<Way[]> =>
 async function wayOf(session: Session, turns: Turn[], fallback: Turn): Promise<Way> {
   const [first = fallback, last = fallback] = [turns[0], turns.at(-1)];
   const summaries = turns.map(summarise);
-  const answer = nodesOf(last).findLast(({ head }) => head.type === 'reply' && (head.preview ?? head.status));
+  // The page has a reply that is streaming already.
+  const isLive = (id: string): boolean =>
+    session.tree.drafts.has(id) && [...session.runs].some((run) => run.turnId === last.id);
+  const answer = nodesOf(last).findLast(
+    ({ head }) => head.type === 'reply' && (head.preview ?? head.status) && !isLive(head.id),
+  );
   const [reply] = await session.read(answer ? [answer] : []);
   // A way of one turn starts from the files as it found them, with the user's edits.
   const from = turns.length > 1 ? idBefore(first) : undefined;
@@ -44,6 +50,6 @@ async function wayOf(session: Session, turns: Turn[], fallback: Turn): Promise<W
     from: from === null ? '0' : from,
     check: await checkResultOf(session, checkOf(session.tree, last)),
     reply: reply?.body.text ? saidIn(reply) : undefined,
-    error: reply?.body.error,
+    error: reply?.body.error && readableError(reply.body.error),
   };
 }

@@ -1,4 +1,5 @@
 import type { Services } from '../../engine/command';
+import { queueOf } from '../../engine/runs/queues';
 import { isSample } from '../../features/sample/sample';
 import type { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
@@ -6,6 +7,7 @@ import type { SessionStore } from '../../sessions/session-store';
 import { describeHolder } from '../../store/lock';
 import { canContinue, retraceTargets } from '../../tree/moves';
 import type { Rewind } from '../../tree/rewind';
+import { sideThreadOf } from '../../tree/side-questions';
 import { rewindPreview } from '../wording/moves';
 import { transfersIn } from './marks';
 import type { Access, ForkLink, RunState, SessionState } from './protocol';
@@ -32,6 +34,11 @@ export function stateOf({ engine, gate }: Viewer, session: Session, forkLinks: F
     isMidTurn: tree.leaf !== tree.leaf?.turn.last,
     liveIds: runningTurnIds,
     runs: runsOf(engine, session),
+    queue: queueOf(tree).map((it) => ({
+      ...it,
+      isSteering: engine.runs.in(session).some((run) => run.steerIds.has(it.id)),
+    })),
+    isQueuePaused: engine.runs.queues.isPaused(session),
     access: accessOf(session),
     isSample: isSample(session.id),
     warnings: session.warnings,
@@ -56,6 +63,8 @@ function runsOf({ runs }: Services, session: Session): RunState[] {
   return runs.in(session).map((run) => ({
     id: run.id,
     isInCopy: run.isInCopy,
+    isSideQuestion: run.isInCopy && sideThreadOf(session.tree.turn(run.at)).length > 0,
+    takesSteers: run.onSteer !== undefined,
     agent: run.agentName,
     turnId: run.turnId ?? null,
     progress: run.progress,

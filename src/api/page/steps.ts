@@ -1,4 +1,5 @@
 // A turn as the steps that the conversation draws, a part at a time.
+import { isUsageLimit, readableError } from '../../agents/errors';
 import type { Session } from '../../sessions/session';
 import { attemptOf } from '../../tree/attempts';
 import { gistOf, summariseCalls } from '../../tree/calls';
@@ -28,7 +29,8 @@ export async function stepsIn(
   const unanswered = new Map<string | undefined, CallLine>();
   const answer = ({ id, body }: ConversationEntry): boolean => {
     const call = unanswered.get(body.callId);
-    if (call) Object.assign(call, { resultId: id, isError: body.isError ?? false });
+    if (call)
+      Object.assign(call, { resultId: id, isError: body.isError ?? false, isRefused: body.isRefused });
     return unanswered.delete(body.callId);
   };
 
@@ -42,7 +44,8 @@ export async function stepsIn(
   const later = unanswered.size > 0 ? nodes.slice(end).filter(({ head }) => head.type === 'tool_result') : [];
   for await (const entries of session.source.entries(later.slice(0, unanswered.size + ENTRIES_PER_PART)))
     entries.forEach(answer);
-  return grouped(steps);
+  // A program that retries records its error each time.
+  return grouped(steps.filter(({ type }, index) => type !== 'error' || steps[index + 1]?.type !== 'error'));
 }
 
 function stepsOf(
@@ -52,6 +55,7 @@ function stepsOf(
   around: string | undefined,
 ): Step[] {
   const said = saidIn(entry, around, LONGEST_PROSE);
+  if (entry.type === 'note' && entry.isSteer) return [{ type: 'steer', ...said }];
   if (entry.type === 'prompt' || entry.type === 'note') return [{ type: entry.type, ...said }];
   if (entry.type === 'branch_summary' && entry.transfer) return [{ type: 'transfer', ...said }];
   if (entry.type !== 'reply') return [{ type: 'summary', ...said }];
@@ -76,7 +80,7 @@ function stepsOf(
     unanswered.set(call.id, line);
     steps.push(line);
   }
-  if (error) steps.push({ type: 'error', ...only(error) });
+  if (error) steps.push({ type: 'error', isUsageLimit: isUsageLimit(error), ...only(readableError(error)) });
   return steps;
 }
 

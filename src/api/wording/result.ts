@@ -13,6 +13,10 @@ export interface Offer {
 }
 
 export const CONTINUE: Offer = { title: 'Continue', command: { type: 'continue' } };
+export const WITH_ANOTHER: Offer = {
+  title: 'Go on with another agent',
+  command: { type: 'continue', agent: '' },
+};
 export const FORK_HERE: Offer = {
   title: 'Fork into this folder',
   command: { type: 'fork', here: true },

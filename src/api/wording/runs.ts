@@ -1,10 +1,11 @@
 // What is said when a run begins, and when it has ended.
+import { isUsageLimit } from '../../agents/errors';
 import type { Started } from '../../engine/commands/prompts';
 import type { RunEnd } from '../../engine/runs/runs';
 import { canContinue } from '../../tree/moves';
 import { failure } from './failure';
 import { movedFiles } from './files';
-import { CONTINUE, FORK_HERE, type Result } from './result';
+import { CONTINUE, FORK_HERE, type Result, WITH_ANOTHER } from './result';
 
 const LIMITS = {
   untrusted: 'This workspace is not trusted, so the model can read files but not change or run anything.',
@@ -26,25 +27,29 @@ export function runBegun(started: Started): Result & { type: 'started' } {
 
 function runEnded({ run, session, goal, folder }: Started, { status, error, notices }: RunEnd): Result {
   const last = session.tree.node(run.at)?.head;
-  const isUnfinished = canContinue(session.tree, run.at);
+  const isUnfinished = goal.type !== 'aside' && canContinue(session.tree, run.at);
   const carryOn = isUnfinished ? [CONTINUE] : [];
   const say = (...more: (string | false)[]): string =>
     [more.filter(Boolean).join(' '), ...notices].filter(Boolean).join('\n');
 
   if (status !== 'done') {
     const unchanged =
-      goal.type !== 'answer' && notices.length === 0 && 'No summary was made, and nothing has changed.';
+      (goal.type === 'compact' || goal.type === 'carry') &&
+      notices.length === 0 &&
+      'No summary was made, and nothing has changed.';
     if (status === 'stopped') return { type: 'done', message: say('Stopped.', unchanged), offers: carryOn };
     const failed = failure(error);
+    const ways = isUnfinished && isUsageLimit(failed.message) ? [WITH_ANOTHER, CONTINUE] : carryOn;
     return {
       ...failed,
       message: say(failed.message, unchanged),
-      offers: failed.offers?.length ? failed.offers : carryOn,
+      offers: failed.offers?.length ? failed.offers : ways,
     };
   }
-  if (goal.type !== 'answer' || isUnfinished) return { type: 'done', message: say(), offers: carryOn };
-
   const silence = last?.type === 'reply' && !last.preview && 'The model answered with nothing.';
+  if (goal.type !== 'answer' || isUnfinished)
+    return { type: 'done', message: say(goal.type === 'aside' && silence), offers: carryOn };
+
   const limit = folder && folder.standing !== 'own' && session.isNews('limits') ? folder.standing : undefined;
   return {
     type: 'done',

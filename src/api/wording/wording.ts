@@ -18,6 +18,11 @@ export const WORDING: {
   [Name in EngineCommandName]: (answer: AnswerTo<Name>, command: CommandOf<Name>) => Result;
 } = {
   prompt: runBegun,
+  enqueue: () => done(),
+  unqueue: () => done(),
+  steer: () => done(),
+  resumeQueue: () => done(),
+  btw: runBegun,
   retry: runBegun,
   continue: runBegun,
   compact: runBegun,

@@ -24,5 +24,5 @@ export async function agentOf(
   state.update({ chatModelId: id });
   if (id === chatModelId && agents.programs.get(usual)) return agents.find(usual);
   if (agents.models.some((choice) => choice.id === id)) chooseAgent(state, session, id);
-  return model.vendor === VENDOR ? agents.find(id, tools) : agents.around(new EditorModel(model), tools);
+  return model.vendor === VENDOR ? agents.find(id, tools) : agents.around(new EditorModel(model), id, tools);
 }

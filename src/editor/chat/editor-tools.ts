@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Tool } from '../../agents/builtin/tools/tool';
+import { DeniedError } from '../../agents/errors';
 import type { Attachment } from '../../tree/entries';
-import { CoppiceError } from '../../tree/errors';
 import { cancellation, untilStopped } from '../stopping';
 
 /** It works only with companions, and reports back by sending requests that would pass for the user's prompts. */
@@ -19,7 +19,7 @@ export function attachedTools({ toolReferences, toolInvocationToken }: vscode.Ch
         const invoked = vscode.lm.invokeTool(name, { input, toolInvocationToken }, cancellation(signal));
         const { content } = await untilStopped(signal, invoked).catch((error: unknown) => {
           throw error instanceof Error && error.name === 'Canceled'
-            ? new CoppiceError('The user declined this call.')
+            ? new DeniedError('The user declined this call.')
             : error;
         });
         const texts: string[] = [];

@@ -74,7 +74,8 @@ export async function respond(
   const stopping = token.onCancellationRequested(() => run.stop());
   if (token.isCancellationRequested) run.stop();
   const result = await finished.finally(() => void stopping.dispose());
-  const place = { sessionId: run.session.id, entryId: run.at };
+  // A side question leaves the chat where it was.
+  const place = run.isInCopy ? outcome.place : { sessionId: run.session.id, entryId: run.at };
   tell(stream, result.message, place, result.offers);
   // A cancelled response takes no more text, so the way on has to be offered elsewhere.
   if (token.isCancellationRequested) mirror.redrawAfterStop({ ...outcome, ...result, place });

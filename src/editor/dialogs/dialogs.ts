@@ -2,7 +2,8 @@ import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
 import { contentAt, storeAttachment } from '../attachments';
 import { addEndpoint } from '../models/add-endpoint';
-import { addAgent, pickAgent, setAgentOption, setUpAgent, signIn } from '../models/program-dialogs';
+import { approve } from '../models/approval-dialog';
+import { addAgent, askAside, continueReply, pickAgent, setUpAgent, signIn } from '../models/program-dialogs';
 import { withProgress } from '../progress';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';
@@ -60,7 +61,9 @@ const DIALOGS: Dialogs = {
   addAgent,
   setUpAgent,
   signIn,
-  setAgentOption,
+  approve,
+  btw: askAside,
+  continue: continueReply,
   undelete,
 
   sync: ({ window }, command) =>

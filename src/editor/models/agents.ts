@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { besides, isCommandOf } from '../../agents/acp/commands';
 import type { ProgramDirectory } from '../../agents/acp/directory';
-import type { Agent, AgentDirectory } from '../../agents/agent';
+import type { Agent, AgentDirectory, Answerer, Folder } from '../../agents/agent';
 import type { Model } from '../../agents/builtin/model';
 import type { Tool } from '../../agents/builtin/tools/tool';
 import { NoAgentError } from '../../agents/errors';
-import type { AgentChoice } from '../../agents/shown';
+import type { AgentChoice, Option } from '../../agents/shown';
 import { noModelAdvice, programChoices } from '../../api/page/program-choices';
 import type { Choice } from '../../api/page/protocol';
 import { SLASH_COMMANDS } from '../../api/slash';
@@ -38,7 +38,7 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
     private readonly state: WindowState,
   ) {
     this.endpoints = new EndpointDirectory(secrets);
-    this.programs = editorPrograms(state, () => {
+    this.programs = editorPrograms(() => {
       this.offered = undefined;
       this.changes.fire();
     });
@@ -88,19 +88,28 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
   }
 
   async find(wanted?: string, extraTools?: Tool[]): Promise<Agent> {
-    const program = this.programs.get(wanted ?? this.chosenId);
-    if (program) return this.programs.find(program.id);
-    const isKnown = (): boolean => this.models.some(({ id }) => id === (wanted ?? this.chosenId));
-    if (!isKnown()) await Promise.all([this.endpoints.asked, this.looking]);
-    return this.around(await this.model(wanted ?? this.chosenId), extraTools);
+    const isModel = (): boolean => this.models.some(({ id }) => id === (wanted ?? this.chosenId));
+    const program = wanted ?? this.chosenId;
+    if (program !== undefined && !isModel() && this.programs.named(program))
+      return this.programs.find(program);
+    if (!isModel()) await this.modelsListed();
+    const id = wanted ?? this.chosenId;
+    return this.around(await this.model(id), id, extraTools);
   }
 
-  /** One that is not installed does not take the place of a model that works. */
-  async takesOn(program: string): Promise<boolean> {
-    if (this.programs.isReady(program)) return true;
-    if (!this.programs.get(program)?.adapter) return false;
-    if (this.chosenId === undefined) await Promise.all([this.endpoints.asked, this.looking]);
-    return this.chosenId === undefined;
+  /** A program that an imported turn names, and that is not installed, does not take the place of a model that works. */
+  async idOf({ id, program, model }: Answerer): Promise<string | undefined> {
+    if (id !== undefined) return id;
+    if (program !== undefined && this.programs.isReady(program)) return program;
+    if (program !== undefined && !this.programs.get(program)?.adapter) return undefined;
+    const named = (): AgentChoice[] => this.models.filter(({ name }) => name === model);
+    if (program === undefined ? named().length === 0 : this.chosenId === undefined) await this.modelsListed();
+    if (program !== undefined) return this.chosenId === undefined ? program : undefined;
+    return (named().find((it) => it.id === this.chosenId) ?? named()[0])?.id;
+  }
+
+  modelsOf(program: string, folder: Folder | undefined): Promise<Option[]> {
+    return this.programs.modelsOf(program, folder);
   }
 
   release(folder?: string): Promise<void> {
@@ -115,12 +124,13 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
   }
 
   /** The built-in agent, with this model and the editor's settings. */
-  async around(model: Model, extraTools?: Tool[]): Promise<Agent> {
+  async around(model: Model, id: string | undefined, extraTools?: Tool[]): Promise<Agent> {
     const [{ BuiltinAgent }, { EDITOR_DOCUMENTS }] = await Promise.all([
       import('../../agents/builtin/agent'),
       import('../documents'),
     ]);
     return new BuiltinAgent(model, {
+      id,
       maxSteps: settings.maxSteps(),
       documents: EDITOR_DOCUMENTS,
       extraTools,
@@ -129,6 +139,10 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private async modelsListed(): Promise<void> {
+    await Promise.all([this.endpoints.asked, this.looking]);
   }
 
   private async model(id: string | undefined): Promise<Model> {

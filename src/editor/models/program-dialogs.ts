@@ -97,9 +97,30 @@ function runInTerminal(name: string, { command, args, env }: Launch): Promise<bo
   });
 }
 
-export const setAgentOption: Dialog<'setAgentOption'> = async (context, { agent, kind, value }) => {
-  await context.agents.programs.choose(agent, kind, value);
-  return undefined;
+export const continueReply: Dialog<'continue'> = async (context, command, sender) => {
+  const { window } = context;
+  if (command.agent !== '') return window.run(command, sender);
+  const agent = await pickAgent(context, 'Go on with which agent or model?');
+  if (agent === undefined) return undefined;
+  const outcome = await window.run({ ...command, agent }, sender);
+  if (outcome.type === 'started') await window.run({ type: 'chooseAgent', agent });
+  return outcome;
+};
+
+export const askAside: Dialog<'btw'> = async (context, command, sender) => {
+  const text =
+    command.text ??
+    (await vscode.window.showInputBox({
+      title: 'Ask a side question',
+      prompt: 'It changes no file, and leaves Current alone.',
+    }));
+  if (text === undefined) return undefined;
+  const outcome = await context.window.run({ ...command, text }, sender);
+  const turnId = outcome.type === 'started' ? outcome.run.turnId : undefined;
+  // A chat shows the answer itself.
+  if (turnId && !sender.onUpdate)
+    (await context.navigator()).post({ type: 'pane', pane: { type: 'aside', turnId } });
+  return outcome;
 };
 
 export const addAgent: Dialog<'addAgent'> = async () => {

@@ -5,23 +5,18 @@ import { type Machine, thisMachine } from '../../agents/acp/launch';
 import { readPrograms } from '../../agents/acp/programs';
 import { Home } from '../../store/home';
 import { settings } from '../settings';
-import type { WindowState } from '../window/window-state';
 
 export const AGENTS_SETTING = 'coppice.agents';
 
 export const editorMachine = (): Machine => thisMachine(new Home(settings.home()));
 
-export function editorPrograms(state: WindowState, onChange: () => void): ProgramDirectory {
+export function editorPrograms(onChange: () => void): ProgramDirectory {
   const machine = editorMachine();
   // The user's own setting alone: a workspace must not name a program.
   const listed = (): unknown => vscode.workspace.getConfiguration().inspect(AGENTS_SETTING)?.globalValue;
   return new ProgramDirectory({
     machine: () => machine,
     added: () => readPrograms(listed(), `the setting ${AGENTS_SETTING}`),
-    chosen: {
-      get: (id) => state.values.wishes[id] ?? {},
-      set: (id, chosen) => state.update({ wishes: { ...state.values.wishes, [id]: chosen } }),
-    },
     onChange,
   });
 }

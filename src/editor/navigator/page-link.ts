@@ -24,6 +24,8 @@ const ANYWHERE = new Set<Command['type']>([
   'stop',
   'followUp',
   'approve',
+  'unqueue',
+  'steer',
   'takeOver',
   'cancel',
   'chooseAgent',
@@ -98,12 +100,21 @@ export class PageLink {
         // A command typed below another branch acts where the prompt would have gone.
         const entryId =
           slash && after ? this.shownSession(shown.sessionId).tree.turn(after)?.last.head.id : undefined;
+        const isPlain = !ways && after === undefined && insteadOf === undefined;
+        const asked = ways ? { type: 'try' as const, ...ways } : { type: 'prompt' as const };
+        const prompt: Command =
+          isPlain && window.current.session?.run
+            ? { type: 'enqueue', ...draft }
+            : { ...asked, ...draft, after, insteadOf };
+        const isAside = slash?.type === 'btw';
         const outcome = await this.run(
-          slash ?? { ...(ways ? { type: 'try', ...ways } : { type: 'prompt' }), ...draft, after, insteadOf },
+          isAside ? { ...slash, attachments: draft.attachments } : (slash ?? prompt),
           shown,
           entryId,
         );
-        return (outcome?.type === 'failed' ? 'refused' : slash ? 'as command' : 'as prompt') satisfies Taken;
+        return (
+          outcome?.type === 'failed' ? 'refused' : slash && !isAside ? 'as command' : 'as prompt'
+        ) satisfies Taken;
       }
       case 'open': {
         const session = this.shownSession(message.sessionId);

@@ -4,7 +4,7 @@ import { SLASH_COMMANDS } from '../../api/slash';
 import { folderFor } from '../../engine/host';
 import type { Subscription } from '../../sessions/changes';
 import type { Actions } from '../actions';
-import { usualAgentId } from '../window/agent-choice';
+import { optionsOf, usualAgentId } from '../window/agent-choice';
 
 /** Keeps the prompt box told of who will answer, and of what they offer. */
 export class SetupFeed {
@@ -35,7 +35,7 @@ export class SetupFeed {
   /** The window changes with every word of a reply, and who answers next seldom does. */
   private follow(): void {
     const { current, state, engine } = this.actions.window;
-    const { agentId, sessionAgents } = state.values;
+    const { agentId, sessionAgents, wishes, sessionOptions } = state.values;
     const { session } = current;
     const basis = [
       session?.id,
@@ -43,6 +43,7 @@ export class SetupFeed {
       engine.runs.all.size,
       agentId,
       sessionAgents.at(-1),
+      JSON.stringify([wishes, sessionOptions.at(-1)]),
     ].join();
     if (basis !== this.basis) void this.tell();
     this.basis = basis;
@@ -62,8 +63,14 @@ export class SetupFeed {
     const { window, agents, selection } = this.actions;
     const { agentId } = this;
     const chosen = agents.programs.get(agentId);
+    const { session } = window.current;
     const program =
-      chosen && agents.programs.stateOf(chosen.id, folderFor(window.engine.host, window.current.session));
+      chosen &&
+      agents.programs.stateOf(
+        chosen.id,
+        folderFor(window.engine.host, session),
+        optionsOf(window.state, session?.id, chosen.id),
+      );
     const setup: Setup = {
       commands: [
         ...SLASH_COMMANDS,

@@ -60,6 +60,8 @@ export class WindowAnswers {
         const found = await latestOfOtherAgents(this.window);
         return found ? { id: found.id, title: found.title, agentName: found.agentName } : null;
       }
+      case 'models':
+        return (await host.agents.modelsOf?.(question.program, folderFor(host, current.session))) ?? [];
       case 'findFiles':
         return this.findFiles(question.query);
       case 'isFile':

@@ -14,7 +14,7 @@ import { type Engine, StaleError } from '../../engine/engine';
 import { UnknownSessionError } from '../../ingest/open';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
-import { usualAgentId } from './agent-choice';
+import { inheritChoices, usualAgentId } from './agent-choice';
 import type { CurrentSession } from './current-session';
 import { type ChatTarget, NOWHERE, type Place } from './place';
 import type { WindowState } from './window-state';
@@ -61,6 +61,7 @@ export class Dispatch {
     return this.within(declared.use, async (context) => {
       const answer = await declared.run(context, input);
       const [result, { session }] = [worded(answer), answer];
+      if (session && command.type === 'fork') inheritChoices(this.state, session.id, context.session.id);
       const leadsThere = result.type === 'moved' || result.type === 'started' || result.background;
       if (leadsThere && session && session !== current.session)
         await current.enter(await engine.store.open(session.id));
@@ -77,6 +78,7 @@ export class Dispatch {
       sender.agent ?? (async (session) => agents.find(await usualAgentId(agents, state, session)));
     const located = async (context: SessionContext): Promise<T> => {
       const { session } = context;
+      if (at.sessionId === null) inheritChoices(state, session.id);
       const entryId = (at.thenAsked ?? []).reduce(
         (id, prompt) => session.tree.childPrompt(id, prompt)?.turn.last.head.id ?? id,
         context.at,

@@ -4,7 +4,7 @@ import { done, type Result } from '../../api/wording/result';
 import { ForkError } from '../../engine/commands/moves';
 import type { Recipe } from '../../engine/copies/recipe';
 import { CoppiceError } from '../../tree/errors';
-import { chooseAgent } from './agent-choice';
+import { changeOptions, chooseAgent } from './agent-choice';
 import type { Dispatch } from './dispatch';
 import { deleteSession, follow, openSample, resume, startNew, undeleteSession } from './entering';
 
@@ -20,6 +20,12 @@ export const HANDLERS = {
 
   chooseAgent({ state, current }, { agent }) {
     if (agent !== undefined) chooseAgent(state, current.session, agent);
+    return done();
+  },
+
+  setAgentOption({ state, current }, { agent, kind, value }) {
+    for (const id of new Set([current.session?.id, undefined]))
+      changeOptions(state, id, agent, { [kind]: value });
     return done();
   },
 

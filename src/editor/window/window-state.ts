@@ -15,20 +15,25 @@ const chatInUse = z.object({
   isRedrawn: z.boolean(),
 });
 
+/** The mode, model and effort of each. */
+const byProgram = z.record(z.string(), z.record(z.string(), z.string().optional()));
+
 const kept = z.object({
   /** The session that the window is in. The title lets the status bar show it without reading a journal. */
   current: z.object({ id: z.string(), title: z.string(), followedFile: z.string().optional() }).optional(),
   /** For `/resume last`; unlike `current`, it outlasts `/new`. */
   lastId: z.string().optional(),
-  /** The agent or model last chosen. */
+  /** The agent or model last chosen, which new sessions get. */
   agentId: z.string().optional(),
   /** The same for each of the latest sessions that had a choice. */
   sessionAgents: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** What the chat's picker showed at its last prompt. */
   chatModelId: z.string().optional(),
-  /** By program: the mode, model and effort chosen for it. */
-  wishes: z.record(z.string(), z.record(z.string(), z.string().optional())).default({}),
-  /** By session: the kinds of request that need no approval. Never in a journal, which anyone may write. */
+  /** The options last chosen, which new sessions get. */
+  wishes: byProgram.default({}),
+  /** Those of each of the latest sessions. */
+  sessionOptions: z.array(z.tuple([z.string(), byProgram])).default([]),
+  /** By session or attempt: the kinds of request that need no approval. Never in a journal, which anyone may write. */
   allowed: z.record(z.string(), z.array(z.string())).default({}),
   /** What was last tried in this workspace, and the checks that the user has run in it. */
   trying: z.object({ recipe, agents: z.array(z.string()), seenChecks: z.array(z.string()) }).optional(),
@@ -60,6 +65,7 @@ export class WindowState {
     this.values = stored ?? {
       sessionAgents: [],
       wishes: {},
+      sessionOptions: [],
       allowed: {},
       markAtLeaf: {},
       chatOrigins: [],

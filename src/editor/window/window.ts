@@ -13,6 +13,7 @@ import { Engine } from '../../engine/engine';
 import type { Host } from '../../engine/host';
 import { Changes } from '../../sessions/changes';
 import type { SessionStore } from '../../sessions/session-store';
+import { changeOptions, optionsOf } from './agent-choice';
 import { Chats } from './chats';
 import { CurrentSession } from './current-session';
 import { Dispatch, GoneError, type Sender } from './dispatch';
@@ -52,6 +53,10 @@ export class Window {
       allowed: {
         get: (id) => state.values.allowed[id],
         set: (id, kinds) => state.update({ allowed: { ...state.values.allowed, [id]: kinds } }),
+      },
+      options: {
+        get: (id, program) => optionsOf(state, id, program),
+        change: (id, program, change) => changeOptions(state, id, program, change),
       },
     });
     this.current = new CurrentSession(this.engine, state);

@@ -2,18 +2,20 @@
 import * as z from 'zod';
 import type { Agent, Folder, Goal } from '../../agents/agent';
 import type { Session } from '../../sessions/session';
-import { CoppiceError } from '../../tree/errors';
-import { findTurn } from '../../tree/find-turn';
+import { attemptOf } from '../../tree/attempts';
+import { BusyError, CoppiceError } from '../../tree/errors';
+import { findPoint, findTurn } from '../../tree/find-turn';
 import { canContinue, isPlacement } from '../../tree/moves';
+import { isSideQuestion } from '../../tree/side-questions';
 import { divergence, lineage } from '../../tree/turns';
-import { sessionCommand, type SessionContext, TURN } from '../command';
+import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { askAboutFiles, type MovedFiles } from '../files/after-move';
 import { learnFiles } from '../files/learn';
 import { noticeForModel, staleFiles } from '../files/left-behind';
 import { relativesOf } from '../files/relatives';
 import { folderFor, ownFolder } from '../host';
 import { claimIdle, moveLeaf } from '../move';
-import { lastProgramOf } from '../runs/answerer';
+import { agentIdOf, lastAgentIdOf } from '../runs/answerer';
 import { filesOfPrompt, parentOfPrompt, PROMPT, resolvePrompt } from '../runs/prompt-place';
 import type { Run } from '../runs/run';
 import type { Assignment, RunEnd } from '../runs/runs';
@@ -32,36 +34,100 @@ export interface Started {
   files?: MovedFiles;
 }
 
+const ASKING = { ...PROMPT, agent };
+
 export const prompt = sessionCommand({
   use: 'starts',
-  input: { ...PROMPT, agent },
-  async run(context, input): Promise<Started> {
-    const { engine, session } = context;
-    const { text, attachments, place } = await resolvePrompt(session, context.at, input);
-    const agent = await agentFor(context, input.agent);
-    await claimIdle(session);
-    await learnFiles(engine, session);
-
-    const at = parentOfPrompt(place);
-    const settleFiles =
-      at === session.tree.leafId ? undefined : await askAboutFiles(engine, session, filesOfPrompt(place));
-    await moveLeaf(session, session.tree.leafId, at, 'branch');
-    const files = await settleFiles?.();
-
-    const hasFiles = ownFolder(engine.host, session) !== undefined && session.tree.fileEntries.length > 0;
-    const stale = hasFiles ? staleFiles(session.tree, await relativesOf(engine.store, session), at) : [];
-    const notice = noticeForModel(session, at, stale);
-    const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice);
-    return { ...(await start({ ...context, at }, { agent, goal: { type: 'answer' }, open, stale })), files };
-  },
+  input: ASKING,
+  run: (context, input) => sendPrompt(context, input),
 });
 
+/** `id` is the one that its entry is to have. */
+export async function sendPrompt(
+  context: SessionContext,
+  input: InputOf<typeof ASKING>,
+  id?: string,
+): Promise<Started> {
+  const { engine, session } = context;
+  const { text, attachments, place } = await resolvePrompt(session, context.at, input);
+  const agent = await agentFor(context, input.agent);
+  await claimIdle(session);
+  await learnFiles(engine, session);
+
+  const at = parentOfPrompt(place);
+  const settleFiles =
+    at === session.tree.leafId ? undefined : await askAboutFiles(engine, session, filesOfPrompt(place));
+  await moveLeaf(session, session.tree.leafId, at, 'branch');
+  const files = await settleFiles?.();
+
+  const hasFiles = ownFolder(engine.host, session) !== undefined && session.tree.fileEntries.length > 0;
+  const stale = hasFiles ? staleFiles(session.tree, await relativesOf(engine.store, session), at) : [];
+  const notice = noticeForModel(session, at, stale);
+  const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice, { id });
+  return { ...(await start({ ...context, at }, { agent, goal: { type: 'answer' }, open, stale })), files };
+}
+
+/** Unless another is named, the agent that answered the turn answers it again. */
 export const retry = sessionCommand({
   use: 'writes',
   input: { turn: TURN.optional(), agent },
-  run: (context, { turn = String(context.session.tree.turn(context.at)?.number ?? 0), agent }) =>
-    prompt.run(context, { insteadOf: turn, agent }),
+  async run(context, { turn: name, agent }) {
+    const { engine, session, at } = context;
+    const { turn } = findTurn(session.tree, at, name ?? String(session.tree.turn(at)?.number ?? 0));
+    const usual = await agentIdOf(engine.host.agents, session, turn);
+    // An attempt may have had a model of its own.
+    const entrant = attemptOf(turn)?.agent;
+    return sendPrompt(context, {
+      insteadOf: turn.id,
+      agent: agent ?? (entrant?.startsWith(`${usual}:`) ? entrant : usual),
+    });
+  },
 });
+
+/** It is asked beside Current, or beside the turn `after`, and waits for no reply that is streaming. */
+export const askAside = sessionCommand({
+  use: 'starts',
+  input: { text: PROMPT.text, attachments: PROMPT.attachments, after: PROMPT.after, agent },
+  async run(context, { after, ...input }): Promise<Started> {
+    const { engine, session, caller } = context;
+    const at = after === undefined ? context.at : findPoint(session.tree, context.at, after);
+    const { text, attachments } = await resolvePrompt(session, at, input);
+    const followed = session.tree.turn(at);
+    const isFollowUp = followed !== undefined && isSideQuestion(followed);
+    if (isFollowUp && session.runningTurnIds.includes(followed.id))
+      throw new BusyError(
+        'That side question is still being answered. Stop it or let it finish, then try again.',
+      );
+    const agent = await agentFor(
+      context,
+      input.agent ?? (isFollowUp ? await agentIdOf(engine.host.agents, session, followed) : undefined),
+    );
+    await session.claim();
+    const [goal, folder] = [{ type: 'aside' } as const, folderFor(engine.host, session)];
+    const open = (run: Run): Promise<void> =>
+      run.prompt(text, attachments, undefined, { isSideQuestion: true });
+    const started = await engine.runs.start(session, at, {
+      agent,
+      goal,
+      folder,
+      open,
+      isInCopy: true,
+      onUpdate: caller.onUpdate,
+    });
+    return { ...started, session, folder, goal };
+  },
+});
+
+/** A program's turn goes on only while it is Current. Elsewhere it would change the files under other work. */
+export async function followWake(
+  context: SessionContext,
+  after: Run,
+  agent: Agent,
+): Promise<Started | undefined> {
+  const { session, at } = context;
+  const isAtEnd = !after.isInCopy && !session.run && session.tree.node(after.at)?.id === at;
+  return isAtEnd ? start(context, { agent, goal: { type: 'answer' } }) : undefined;
+}
 
 export const continueReply = sessionCommand({
   use: 'writes',
@@ -125,7 +191,7 @@ async function agentFor(
 ): Promise<Agent> {
   const agent = await (id === undefined && caller.agent
     ? caller.agent(session)
-    : host.agents.find(id ?? (await lastProgramOf(host.agents, session))));
+    : host.agents.find(id ?? (await lastAgentIdOf(host.agents, session))));
   agent.admit?.(folderFor(host, session));
   return agent;
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { requestHandover } from '../../store/lock';
 import { CoppiceError } from '../../tree/errors';
 import { sessionCommand, storeCommand } from '../command';
+import { DECISION } from '../runs/approvals';
 import type { Run } from '../runs/run';
 
 export const stop = sessionCommand({
@@ -21,11 +22,11 @@ export const stop = sessionCommand({
 });
 
 export const approve = storeCommand({
-  input: { id: z.string(), decision: z.enum(['once', 'session', 'deny']) },
-  run: ({ engine }, { id, decision }) =>
-    engine.runs.approvals.answer(id, decision)
-      ? Promise.resolve({})
-      : Promise.reject(new CoppiceError('That request is no longer waiting for an answer.')),
+  input: { id: z.string(), ...DECISION },
+  run({ engine }, { id, ...decision }) {
+    if (engine.runs.approvals.answer(id, decision)) return Promise.resolve({});
+    throw new CoppiceError('That request is no longer waiting for an answer.');
+  },
 });
 
 /** Waits for the holder to let go, which a streaming one does when it has finished. */

@@ -1,6 +1,7 @@
 // Snapshots for a run: before the agent starts, around each call that may write, and at the end.
 import pLimit from 'p-limit';
 import type { AgentEvent } from '../../agents/agent';
+import type { Verdict } from '../../agents/shown';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import type { FileChange, ToolCall } from '../../tree/entries';
@@ -91,15 +92,15 @@ export class RunRecorder {
   }
 
   /** While a call waits to be allowed, the folder is the user's. */
-  async around(asking: () => Promise<boolean>): Promise<boolean> {
+  async around(asking: () => Promise<Verdict>): Promise<Verdict> {
     const isAlone = (): boolean =>
       this.open.size > 0 &&
       this.answered.length === 0 &&
       (this.open.size === 1 || [...this.open.values()].every(isOwn));
     await this.guarded(async () => void (isAlone() && (await this.noteBusy(undefined))));
-    const isAllowed = await asking();
+    const verdict = await asking();
     await this.guarded(async () => {
-      if (!isAllowed || this.open.size === 0) return;
+      if (!verdict.isAllowed || this.open.size === 0) return;
       if (isAlone() && this.busySince === undefined) {
         const seen = await this.look({ isInTurn: false, keepsSkipped: true });
         const findings = findingsOf(seen, this.base, () => 'user');
@@ -109,7 +110,7 @@ export class RunRecorder {
       }
       await this.noteBusy(this.busySince ?? Date.now());
     });
-    return isAllowed;
+    return verdict;
   }
 
   /** Resolves with what the user should know. */

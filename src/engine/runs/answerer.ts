@@ -3,7 +3,7 @@ import type { AgentDirectory } from '../../agents/agent';
 import type { Session } from '../../sessions/session';
 import type { HeadOf } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
-import { lineage, type Node, type Turn } from '../../tree/turns';
+import { lineage, type Node, nodesOf, type Turn } from '../../tree/turns';
 
 /** An agent's own records name only its model, and one path may pass through several agents. */
 export function answererOf(tree: SessionTree, turn: Turn, model: string | undefined): string | undefined {
@@ -19,13 +19,28 @@ export function handoversOf(tree: SessionTree, nodes: Node[]): HeadOf<'handover'
   return handovers.filter(({ parentId }) => copied.has(tree.node(parentId)));
 }
 
-/** The program that gave the last reply, if the session can go on with it. */
-export async function lastProgramOf(agents: AgentDirectory, session: Session): Promise<string | undefined> {
+/** The id of the agent that answered a turn, if it can go on here. */
+export async function agentIdOf(
+  agents: AgentDirectory,
+  session: Session,
+  turn: Turn,
+): Promise<string | undefined> {
+  const prompt = turn.prompt?.head;
+  const id = prompt?.type === 'prompt' ? prompt.agent : undefined;
+  if (id !== undefined) return agents.idOf?.({ id });
+  const last = nodesOf(turn).findLast((node) => node.type === 'reply' && !session.tree.drafts.has(node.id));
+  const [reply] = await session.read(last ? [last] : []);
+  return reply?.type === 'reply'
+    ? agents.idOf?.({ program: reply.body.source?.agent, model: reply.model })
+    : undefined;
+}
+
+/** The same for the turn that a prompt would follow. At the start, that is the session's newest. */
+export async function lastAgentIdOf(agents: AgentDirectory, session: Session): Promise<string | undefined> {
   const { tree } = session;
-  for (const node of lineage(tree.leaf)) {
-    if (node.head.type !== 'reply' || tree.drafts.has(node.head.id)) continue;
-    const program = (await session.read([node]))[0]?.body.source?.agent;
-    return program && (await agents.takesOn?.(program)) ? program : undefined;
-  }
+  const isAnswered = ({ prompt, last }: Turn): boolean =>
+    prompt?.head.type === 'prompt' && (prompt.head.agent !== undefined || last !== prompt);
+  for (const turn of lineage(tree.leaf?.turn ?? tree.turns.at(-1)))
+    if (isAnswered(turn)) return agentIdOf(agents, session, turn);
   return undefined;
 }

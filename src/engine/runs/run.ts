@@ -1,12 +1,14 @@
-import type { AgentEvent, ReplyEnd } from '../../agents/agent';
+import type { AgentEvent, ReplyEnd, Steer } from '../../agents/agent';
 import type { Piece, PlanStep } from '../../agents/shown';
 import { streamedBy } from '../../ingest/join/run-turn';
 import type { ActiveRun, NewEntry, Session } from '../../sessions/session';
-import type { Attachment, Body, FileChange } from '../../tree/entries';
+import type { Attachment, Body, FileChange, HeadOf } from '../../tree/entries';
 import { reversed } from '../../tree/file-change';
 import { StreamingReply } from './streaming-reply';
 
 type Unparented<T> = T extends unknown ? Omit<T, 'parentId'> : never;
+
+type PromptHead = Partial<Pick<HeadOf<'prompt'>, 'id' | 'attempt' | 'isSideQuestion'>>;
 
 /** How a reply ends that was not finished. */
 export interface Mishap {
@@ -19,12 +21,17 @@ export interface Mishap {
 export class Run implements ActiveRun {
   readonly id = crypto.randomUUID();
   readonly ended: Promise<void>;
+  agentId: string | undefined;
   agentName: string | undefined;
   /** The program at work, whose own records will take the place of what streams. */
   program: string | undefined;
   plan: PlanStep[] | undefined;
   /** What the agent last said that it is busy with. */
   progress: string | undefined;
+  /** Set while the agent can be steered. */
+  onSteer: ((steer: Steer) => void) | undefined;
+  /** The queued prompts that it has been given so. */
+  readonly steerIds = new Set<string>();
   private streaming: StreamingReply | undefined;
   private readonly stopper = new AbortController();
   private markEnded = (): void => undefined;
@@ -37,6 +44,7 @@ export class Run implements ActiveRun {
     /** The entry that the next one will follow. */
     public at: string | null,
     private readonly onEnd: () => Promise<void>,
+    /** It is beside the user's own work: in a scratch copy, or a side question. */
     readonly isInCopy = false,
   ) {
     this.ended = new Promise((resolve) => (this.markEnded = resolve));
@@ -76,9 +84,9 @@ export class Run implements ActiveRun {
   }
 
   /** Durable before the agent is called. `notice` is what Coppice tells the agent along with it. */
-  prompt(text: string, attachments: Attachment[], notice?: string): Promise<void> {
+  prompt(text: string, attachments: Attachment[], notice?: string, head: PromptHead = {}): Promise<void> {
     const body = { text, attachments: attachments.length > 0 ? attachments : undefined, notice };
-    return this.append({ type: 'prompt', body });
+    return this.append({ type: 'prompt', agent: this.agentId, ...head, body });
   }
 
   async record(event: AgentEvent, model: string): Promise<void> {
@@ -96,6 +104,15 @@ export class Run implements ActiveRun {
         const { type, changes, otherCallBegan, ...body } = event;
         return this.result(body, changes);
       }
+      case 'steer': {
+        const { id, text, attachments } = event;
+        const body = {
+          text,
+          attachments: attachments.length > 0 ? attachments : undefined,
+          source: this.source,
+        };
+        return this.append({ type: 'note', id, isSteer: true, body });
+      }
       case 'compaction':
         return this.append({ type: event.type, firstKeptId: event.firstKeptId, body: { text: event.text } });
       case 'branch_summary':
@@ -106,6 +123,7 @@ export class Run implements ActiveRun {
       case 'plan':
         this.plan = event.steps;
         return this.session.changes.fire();
+      case 'options':
       case 'introduction':
       case 'progress':
       case 'notice':

@@ -1,12 +1,15 @@
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
-import { TooLongError } from '../../agents/errors';
+import { readableError, TooLongError } from '../../agents/errors';
+import type { AgentOptions, Verdict } from '../../agents/shown';
 import { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
-import { causeOf } from '../../tree/errors';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { canContinue } from '../../tree/moves';
 import type { RunRecorder } from '../files/run-recorder';
 import { pathOf } from '../model-context/path';
 import type { Approval, Approvals } from './approvals';
+import type { Queues } from './queues';
 import { type Mishap, Run } from './run';
 import type { RunSessionLink } from './session-link';
 
@@ -35,6 +38,12 @@ export interface RunEnd {
   notices: string[];
 }
 
+/** By session and program: what the user has chosen. Never in a journal, which anyone may write. */
+export interface SessionOptions {
+  get(sessionId: string, program: string): AgentOptions;
+  change(sessionId: string, program: string, change: AgentOptions): void;
+}
+
 /** The runs of this process, in all sessions. */
 export class Runs {
   readonly all = new Set<Run>();
@@ -44,6 +53,10 @@ export class Runs {
   constructor(
     private readonly store: SessionStore,
     readonly approvals: Approvals,
+    readonly queues: Queues,
+    /** Starts a run that goes on from one which has ended, if it can. */
+    private readonly wake: (after: Run, agent: Agent) => Promise<boolean>,
+    private readonly options?: SessionOptions,
   ) {}
 
   in(session: Session | undefined): Run[] {
@@ -71,6 +84,7 @@ export class Runs {
     assignment: Assignment,
   ): Promise<{ run: Run; ending: Promise<RunEnd> }> {
     const run = await this.begin(session, at, assignment.isInCopy);
+    run.agentId = assignment.agent.id;
     run.agentName = assignment.agent.name;
     run.program = assignment.agent.program;
     try {
@@ -80,8 +94,14 @@ export class Runs {
       throw error;
     }
     this.changes.fire();
-    const ending = this.carryOut(run, assignment).then((end) => close(run, assignment, end));
-    return { run, ending: ending.finally(() => run.end()) };
+    const finish = async (): Promise<RunEnd> => {
+      const end = await close(run, assignment, await asRecorded(run, await this.carryOut(run, assignment)));
+      if (!run.isInCopy && (end.status !== 'done' || canContinue(session.tree, run.at)))
+        this.queues.pause(session);
+      return end;
+    };
+    const ending = finish().finally(() => run.end());
+    return { run, ending: ending.finally(() => this.queues.goOn(session)) };
   }
 
   async stop(runs: Iterable<Run>): Promise<void> {
@@ -92,13 +112,14 @@ export class Runs {
 
   private async carryOut(run: Run, assignment: Assignment): Promise<RunEnd> {
     const { agent, goal, folder, onUpdate } = assignment;
+    const { session, program = '' } = run;
     const notices: string[] = [];
     // Until it has been made, a summary leaves nothing behind, not even its failure.
-    let isAnswering = goal.type === 'answer';
+    let isAnswering = goal.type === 'answer' || goal.type === 'aside';
     let link: RunSessionLink | undefined;
     let recorder: RunRecorder | undefined;
     const record = async (): Promise<void> => {
-      if (recorder || folder?.standing !== 'own') return;
+      if (recorder || folder?.standing !== 'own' || goal.type === 'aside') return;
       const { RunRecorder } = await import('../files/run-recorder');
       recorder = new RunRecorder(this.store.home, run);
       await (assignment.prepare?.(run, recorder) ?? recorder.start(folder.root, assignment.stale));
@@ -112,15 +133,23 @@ export class Runs {
         folder,
         path: pathOf(run.session, () => run.at),
         signal: run.signal,
-        approve: (request) => {
-          const ask = (): Promise<boolean> =>
-            this.approvals.ask(run, request, (approval) => onUpdate?.({ type: 'approval', approval }));
+        options: this.options?.get(session.id, program) ?? {},
+        approve: (request, withdrawal) => {
+          const show = (approval: Approval): void => onUpdate?.({ type: 'approval', approval });
+          const ask = (): Promise<Verdict> => this.approvals.ask(run, request, show, withdrawal);
           return recorder?.around(ask) ?? ask();
         },
+        onSteer(listener) {
+          run.onSteer = listener;
+          session.changes.fire();
+        },
+        wake: (woken) => this.wake(run, woken),
       });
       for await (const event of events) {
         await run.record(event, agent.name);
         if (event.type === 'notice' && run.session.isNews(event.topic)) notices.push(event.text);
+        if (event.type === 'options' && !run.isInCopy)
+          this.options?.change(session.id, program, event.options);
         isAnswering ||= event.type === 'text' || event.type === 'reply';
         onUpdate?.(event);
         await recorder?.hear(event);
@@ -137,12 +166,23 @@ export class Runs {
       if (isAnswering) await run.reply(agent.name, mishap).catch(() => undefined);
       return isStopped ? { status: 'stopped', notices } : { status: 'failed', error, notices };
     } finally {
+      run.onSteer = undefined;
       const [settled, recorded] = [await link?.settle(), await recorder?.end()];
       const isNew = recorded && run.session.isNews(recorded.topic);
       const warnings = [settled, isNew ? recorded.text : undefined, await link?.deriveSteps()];
       notices.push(...warnings.filter((warning) => warning !== undefined));
     }
   }
+}
+
+/** A program may end its turn as if all were well, and say only in its own records that its model failed. */
+async function asRecorded({ session, at, agentName, program }: Run, end: RunEnd): Promise<RunEnd> {
+  const last = session.tree.node(at);
+  const hasFailed = last?.head.type === 'reply' && last.head.status === 'failed';
+  if (!program || !hasFailed || end.status !== 'done') return end;
+  const [reply] = await session.read([last]).catch(() => []);
+  const cause = readableError(reply?.body.error ?? reply?.body.text ?? '');
+  return { ...end, status: 'failed', error: new CoppiceError(`${agentName} says: ${cause}`) };
 }
 
 async function close(run: Run, assignment: Assignment, end: RunEnd): Promise<RunEnd> {

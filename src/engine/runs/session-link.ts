@@ -58,7 +58,7 @@ export class RunSessionLink implements AgentSessionLink {
 
   async catchUp(file: string): Promise<boolean> {
     const { joinFile } = await import('../../ingest/join/join');
-    const joined = await joinFile(this.run.session, file).catch(() => undefined);
+    const joined = await joinFile(this.run.session, file, 'before').catch(() => undefined);
     return joined?.leafId === this.node?.parent?.head.id;
   }
 
@@ -75,7 +75,7 @@ export class RunSessionLink implements AgentSessionLink {
       const file = (this.file = await this.records?.());
       if (!file) return undefined;
       const { joinFile } = await import('../../ingest/join/join');
-      await joinFile(run.session, file);
+      await joinFile(run.session, file, 'after');
       run.at = run.session.tree.turn(this.openingId)?.last.head.id ?? run.at;
       return undefined;
     } catch (error) {

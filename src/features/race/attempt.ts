@@ -47,19 +47,13 @@ export async function startAttempt(
   const started = runs.start(session, at, {
     agent: answerer,
     goal: { type: 'answer' },
-    folder: { root: copy.root, standing: 'own' },
+    folder: { root: copy.root, standing: 'own', origin: source },
     isInCopy: true,
     onUpdate: caller.onUpdate,
 
     open: (run) =>
-      run.append({
-        type: 'prompt',
+      run.prompt(draft.text, draft.attachments, noticeOfFolder(session, at, copy.root), {
         attempt: { ...attempt, folder: copy.root },
-        body: {
-          text: draft.text,
-          attachments: draft.attachments.length > 0 ? draft.attachments : undefined,
-          notice: noticeOfFolder(session, at, copy.root),
-        },
       }),
 
     async prepare(run, recorder) {

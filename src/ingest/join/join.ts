@@ -8,9 +8,9 @@ import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
 import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
 import { type ForeignIncoming, readForeign } from '../import/incoming';
-import { oneLine } from './handed-path';
 import { type Handover, handoversIn } from './handovers';
 import { joinedId, placeEntries } from './placed';
+import { recordsOfRun } from './run-records';
 import { settleRun } from './run-turn';
 
 export interface Joined {
@@ -22,24 +22,25 @@ export interface Joined {
 /** Two joins of one file would each find the same entries new. */
 const queues = new WeakMap<Session, LimitFunction>();
 
-/** For a run, when its turn has ended. Doing it again adds nothing. */
-export async function joinFile(session: Session, path: string): Promise<Joined> {
+/** A run joins its agent's file before it sends the prompt, and after the turn has ended. */
+type Moment = 'before' | 'after';
+
+/** Doing it again adds nothing. */
+export async function joinFile(session: Session, path: string, moment: Moment): Promise<Joined> {
   // Leaving the loop closes the file, so the join is awaited inside it.
   for await (const incoming of readForeign(path, session.blobs, {}))
-    return await join(session, incoming, true);
+    return await join(session, incoming, moment);
   throw new NoSessionError(`${path} holds no conversation.`);
 }
 
 /** Whether the tree has the entry that was handed back, or the prompt that a tail follows. */
 export function canJoin(tree: SessionTree, { mark, anchor }: ForeignIncoming): boolean {
   if (!anchor) return !mark?.entryId || tree.has(mark.entryId);
-  const type = tree.node(joinedId(mark, anchor.id))?.head.type;
-  // A run's turn is settled as a whole, and may have a compaction inside it.
-  return type === 'prompt' || (type === 'compaction' && handoversIn(tree).length === 0);
+  return tree.has(joinedId(mark, anchor.id));
 }
 
 /** Appends what is new in the agent's file, and leaves Current where it is. */
-export function join(session: Session, incoming: ForeignIncoming, isForRun = false): Promise<Joined> {
+export function join(session: Session, incoming: ForeignIncoming, moment?: Moment): Promise<Joined> {
   const queue = queues.get(session) ?? pLimit(1);
   queues.set(session, queue);
   return queue(async () => {
@@ -48,18 +49,13 @@ export function join(session: Session, incoming: ForeignIncoming, isForRun = fal
     const { agent, id } = incoming.header.importedFrom ?? {};
     const handovers = handoversIn(tree).filter((made) => made.agent === agent && made.agentSessionId === id);
     const isRunning = handovers.some((handover) => isBeingRun(session, handover));
-    if (isRunning && !isForRun) return { leafId: null, warnings: [] };
+    if (isRunning && !moment) return { leafId: null, warnings: [] };
 
     const root = incoming.mark ? undefined : tree.node(handovers[0]?.parentId ?? null)?.parent;
     const { entries, leafId } = await placeEntries(session, incoming, root?.head.id ?? null);
-    const changes: Entry[][] = [];
-    const openings = new Map<string | null, string>();
-    for (const [handover, stretch] of byHandover(entries, handovers)) {
-      for (const entry of stretch) entry.parentId = openings.get(entry.parentId) ?? entry.parentId;
-      changes.push(await changesFor(session, stretch, handover, openings));
-    }
+    const opening = tree.node(handovers.at(-1)?.parentId ?? null);
     // In one piece, so that nobody sees a turn twice.
-    const lines = changes.flat().map(encode);
+    const lines = (await changesFor(session, entries, opening, moment === 'after')).map(encode);
     if (lines.length > 0) await session.appendLines(Buffer.concat(lines));
     return { leafId: session.tree.node(leafId)?.head.id ?? null, warnings: incoming.warnings() };
   });
@@ -68,88 +64,58 @@ export function join(session: Session, incoming: ForeignIncoming, isForRun = fal
 const isBeingRun = ({ runs, tree }: Session, { parentId }: Handover): boolean =>
   [...runs].some(({ turnId }) => turnId === tree.turn(parentId)?.id);
 
-/** Cuts the entries where a run gave the agent a prompt. */
-function byHandover(
-  entries: ConversationEntry[],
-  handovers: Handover[],
-): Map<Handover | undefined, ConversationEntry[]> {
-  const stretches = new Map<Handover | undefined, ConversationEntry[]>();
-  let passed = 0;
-  for (const entry of entries) {
-    while ((handovers[passed]?.time ?? Infinity) <= entry.time) passed++;
-    const stretch = stretches.get(handovers[passed - 1]) ?? [];
-    stretches.set(handovers[passed - 1], stretch);
-    stretch.push(entry);
-  }
-  return stretches;
-}
-
-/** `openings` gains the run's opening entry, by the id of the agent's record of that prompt. */
+/** Only the last run can be unsettled, as each joins the file before it begins. */
 async function changesFor(
   session: Session,
-  stretch: ConversationEntry[],
-  handover: Handover | undefined,
-  openings: Map<string | null, string>,
+  entries: ConversationEntry[],
+  opening: Node | undefined,
+  isJustOver: boolean,
 ): Promise<Entry[]> {
-  const opening = handover && session.tree.node(handover.parentId);
-  if (!opening) return fromTerminal(session, stretch);
+  const { tree } = session;
+  const fresh = entries.filter(({ id }) => !tree.has(id));
+  // The record of an earlier run's prompt stands for that run's opening entry.
+  for (const entry of entries) entry.parentId = tree.node(entry.parentId)?.id ?? entry.parentId;
+  const [own] = await session.read(opening && fresh.length > 0 ? [opening] : []);
+  if (!opening || !own) return fromTerminal(session, entries);
 
-  const prompt = promptOfRun(session, opening, stretch, isBeingRun(session, handover));
-  const start = prompt ? stretch.indexOf(prompt) + 1 : 0;
-  const next = stretch.findIndex(({ type }, index) => index >= start && type === 'prompt');
-  const end = next === -1 ? stretch.length : next;
-  // An agent may compact before it takes the prompt.
-  const [before, records] = [stretch.slice(0, Math.max(0, start - 1)), stretch.slice(start, end)];
-  if (prompt) openings.set(prompt.id, opening.head.id);
-  for (const entry of stretch) entry.parentId = openings.get(entry.parentId) ?? entry.parentId;
-  for (const record of records) delete record.imported;
-  if (records[0]) records[0].parentId = opening.head.id;
-
+  const awaitsPrompt = own.body.source === undefined;
+  const { prompt, records } = recordsOfRun(tree, opening, fresh, { awaitsPrompt, isJustOver });
+  const ofRun = new Set([prompt, ...records].map((entry) => entry?.id));
+  const start = entries.findIndex(({ id }) => ofRun.has(id));
+  const others = entries.filter(({ id }) => !ofRun.has(id));
+  for (const entry of others) if (prompt && entry.parentId === prompt.id) entry.parentId = own.id;
   return [
-    await fromTerminal(session, before),
-    prompt ? await adoption(session, opening, prompt, before.length > 0) : [],
+    await fromTerminal(session, others.slice(0, Math.max(0, start))),
+    prompt ? adoption(tree, own, prompt) : [],
     await settleRun(session, opening, records),
-    await fromTerminal(session, stretch.slice(end)),
+    await fromTerminal(session, others.slice(Math.max(0, start))),
   ].flat();
 }
 
-/** After a crash the agent may never have got the prompt, and the next one may be from a terminal. */
-function promptOfRun(
-  { tree }: Session,
-  opening: Node,
-  stretch: ConversationEntry[],
-  isJustRun: boolean,
-): ConversationEntry | undefined {
-  const prompt = stretch.find(({ type }) => type === 'prompt');
-  if (!prompt || tree.has(prompt.id)) return tree.node(prompt?.id ?? null) === opening ? prompt : undefined;
-  const isSame = oneLine(prompt.body.text).includes(opening.head.preview ?? '');
-  return isSame || isJustRun ? prompt : undefined;
-}
-
 /** The opening entry keeps its id and the user's words, and gains the records. The record's id leads to it. */
-async function adoption(
-  session: Session,
-  opening: Node,
+function adoption(
+  tree: SessionTree,
+  { body: own, ...opening }: ConversationEntry,
   { body, ...head }: ConversationEntry,
-  isPreceded: boolean,
-): Promise<Entry[]> {
-  const { tree } = session;
-  const [own] = tree.has(head.id) ? [] : await session.read([opening]);
-  if (!own) return [];
-  const attachments = own.body.attachments ?? body.attachments;
-  const parentId = isPreceded ? head.parentId : opening.head.parentId;
+): Entry[] {
+  // An agent may compact before it takes the prompt.
+  const parentId = head.parentId === null || tree.has(head.parentId) ? opening.parentId : head.parentId;
+  const attachments = own.attachments ?? body.attachments;
   return [
-    revision(tree, { ...opening.head, parentId }, { ...own.body, attachments, source: body.source }),
+    revision(tree, { ...opening, parentId }, { ...own, attachments, source: body.source }),
     { ...head, parentId, preview: undefined, body: { text: '' } },
-    { type: 'withdrawal', ...stampIn(tree), targetId: head.id, heirId: own.id },
+    { type: 'withdrawal', ...stampIn(tree), targetId: head.id, heirId: opening.id },
   ];
 }
 
+/** What a run has made of a record stays as it is. */
 async function fromTerminal(session: Session, entries: ConversationEntry[]): Promise<Entry[]> {
   const changes: Entry[] = [];
   for await (const [entry, known] of withStored(session.source, entries)) {
     const { body, ...head } = entry;
-    const change = known ? known.id === entry.id && correctionOf(session.tree, known, head, body) : entry;
+    const change = known
+      ? known.id === entry.id && known.imported && correctionOf(session.tree, known, head, body)
+      : entry;
     if (change && !session.tree.has(change.id)) changes.push(change);
   }
   return changes;

@@ -1,6 +1,7 @@
 // A run journals its prompt and what streams. The agent's own records of that turn then take their place.
 import type { Session } from '../../sessions/session';
 import type { Body, ConversationEntry, Entry, HeadOf } from '../../tree/entries';
+import { statusAt } from '../../tree/summary';
 import { type Node, nodesOf } from '../../tree/turns';
 import { revision, stampIn } from '../import/corrections';
 
@@ -9,21 +10,21 @@ const STREAMED = 'streamed';
 /** The source of an entry that stands in until the agent's own record of it is read. */
 export const streamedBy = (agent: string): Body['source'] => ({ agent, id: STREAMED });
 
-/** The entries that put an agent's records under a run's opening entry. `records` are all of that turn's. */
+/** The entries that put an agent's records under a run's opening entry. */
 export async function settleRun(
   session: Session,
   opening: Node,
   records: ConversationEntry[],
 ): Promise<Entry[]> {
   const { tree } = session;
-  const added = records.filter(({ id }) => !tree.has(id));
-  const last = added.at(-1);
+  const last = records.at(-1);
   if (!last) return [];
 
-  const streamed = await streamedUnder(session, opening, new Set(records.map(({ id }) => id)));
+  const streamed = await streamedUnder(session, opening);
   const kept = unrecordedTail(streamed, records);
   const replaced = streamed.slice(0, streamed.length - kept.length);
-  carryCost(replaced, added);
+  carryCost(replaced, records);
+  carryRefusals(replaced, records);
   // Current stays at the end of the turn, if that is where it is.
   if (tree.leaf === opening.turn.last && kept.length === 0) delete last.aside;
 
@@ -34,7 +35,7 @@ export async function settleRun(
     aside: true,
     body: { ...draft.body, source: last.body.source && streamedBy(last.body.source.agent) },
   }));
-  for (const record of added) changes.push(record);
+  for (const record of records) changes.push(record);
   for (const entry of replaced) {
     const heir = entry === replaced.at(-1) ? last : (records.find(hasCallOf(entry)) ?? last);
     changes.push({ type: 'withdrawal', ...stampIn(tree), targetId: entry.id, heirId: heir.id });
@@ -43,30 +44,25 @@ export async function settleRun(
   return tail ? [...changes, revision(tree, { ...tail, parentId: last.id })] : changes;
 }
 
-async function streamedUnder(
-  session: Session,
-  opening: Node,
-  recordIds: Set<string>,
-): Promise<ConversationEntry[]> {
-  const below = nodesOf(opening.turn).filter(
-    ({ depth, head }) => depth > opening.depth && !recordIds.has(head.id),
-  );
-  const entries = await session.read(below);
-  const end = entries.findIndex(
-    ({ id, body }) => body.source?.id !== STREAMED && !session.tree.drafts.has(id),
-  );
-  return end === -1 ? entries : entries.slice(0, end);
+async function streamedUnder(session: Session, opening: Node): Promise<ConversationEntry[]> {
+  const entries = await session.read(nodesOf(opening.turn).filter(({ depth }) => depth > opening.depth));
+  const isStreamed = ({ id, body }: ConversationEntry): boolean =>
+    body.source?.id === STREAMED || session.tree.drafts.has(id);
+  const start = entries.findIndex(isStreamed);
+  const end = entries.findIndex((entry, index) => index > start && !isStreamed(entry));
+  return start === -1 ? [] : entries.slice(start, end === -1 ? undefined : end);
 }
 
-/** Agents do not write a reply that was cut off, so what streamed of it is all that there is. */
+/** Agents do not write a reply that was cut off, and may go on in another file. What streamed is then all that there is. */
 function unrecordedTail(streamed: ConversationEntry[], records: ConversationEntry[]): ConversationEntry[] {
   const replies = records.filter((record) => record.type === 'reply');
   if (replies.length === 0) return streamed;
   const end = streamed.at(-1);
-  if (end?.type !== 'reply' || !end.status) return [];
+  const last = records.at(-1);
+  if (last?.type === 'reply' && !statusAt(last) && !(end?.type === 'reply' && end.status)) return [];
 
   const bare = (text: string): string => text.replace(/\s+/g, '');
-  const said = bare(replies.map(({ body }) => body.text).join(''));
+  const said = bare(records.map(({ type, body }) => (type === 'tool_result' ? '' : body.text)).join(''));
   const isRecorded = (entry: ConversationEntry): boolean => {
     if (entry.body.callId ?? entry.body.toolCalls) return records.some(hasCallOf(entry));
     if (entry.body.text.trim()) return said.includes(bare(entry.body.text));
@@ -81,6 +77,11 @@ const hasCallOf =
     callId === undefined
       ? toolCalls.some(({ id }) => body.toolCalls?.some((call) => call.id === id))
       : body.callId === callId;
+
+function carryRefusals(streamed: ConversationEntry[], records: ConversationEntry[]): void {
+  for (const refused of streamed.filter(({ body }) => body.isRefused))
+    Object.assign(records.find(hasCallOf(refused))?.body ?? {}, { isError: true, isRefused: true });
+}
 
 /** Some agents report a cost only as they stream. */
 function carryCost(streamed: ConversationEntry[], records: ConversationEntry[]): void {

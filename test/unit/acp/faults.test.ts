@@ -34,7 +34,8 @@ test.each([
 
 test.each([
   ['crash', 'Half a', /^Fake ended unexpectedly \(exit code 3: Error: out of acorns\)\. Try again\./],
-  ['fail', '', /^Fake says: Internal error: The model is overloaded$/],
+  ['quit', '', /^Fake ended unexpectedly \(exit code 3\)\. Try again\./],
+  ['fail', '', /^Fake says: The model is overloaded$/],
   ['endless', '', /^Fake sent a message of more than 64 MB, and was ended\./],
 ])(
   'after “%s”, what had streamed is kept, and the next prompt gets all of it',

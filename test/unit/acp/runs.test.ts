@@ -69,7 +69,7 @@ describe.each(['fake', 'pi'])('with %s', (agent) => {
   });
 });
 
-test("a turn is journalled once, as the agent's own records, though they are written late", async () => {
+test("a turn is journalled once, as the agent's own records", async () => {
   const window = openWindow();
   const { run, finished } = await window.start({ type: 'prompt', text: 'one', agent: 'pi' });
   const { turnId } = run;
@@ -182,7 +182,7 @@ test.each([[[]], [['old-modes']]])('the mode that is shown is the one that is us
   const shown = () => window.state().options.find(({ kind }) => kind === 'mode')?.value;
   const used = () => window.log.of('session/prompt').at(-1).values.mode;
   await patiently(() => expect(shown()).toBe('ask'));
-  await window.programs.choose('fake', 'mode', 'plan');
+  await window.choose('mode', 'plan');
   const { updates } = await window.ask('one');
   expect(updates).toContainEqual({ type: 'introduction', text: 'Fake, in the mode “Plan”' });
   expect([shown(), used(), window.log.of('start').length]).toEqual(['plan', 'plan', 1]);
@@ -191,7 +191,7 @@ test.each([[[]], [['old-modes']]])('the mode that is shown is the one that is us
   await window.ask('other', { after: '1' });
   expect([shown(), used()]).toEqual(['bold', 'bold']);
 
-  await window.programs.choose('fake', 'mode', 'reckless');
+  await window.choose('mode', 'reckless');
   expect((await window.ask('two')).message).toBe('Fake has no mode “reckless”. It has: ask, plan, bold.');
   expect(window.log.prompts).toHaveLength(3);
 });

@@ -1,4 +1,5 @@
 // A window without the editor, whose agents are real processes of the fake.
+import { optionsOf } from '../../../src/editor/window/agent-choice';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -16,17 +17,15 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
   const log = new FakeLog(join(home, 'log'));
   const pi = { id: 'pi', name: 'pi', env: { FAKE_LOG: log.path, PI_CODING_AGENT_SESSION_DIR: piFolder } };
   const { added = [fakeAgent(log.path, flags), fakeAgent(log.path, flags, pi)] } = given;
-  const chosen = new Map();
   const machine = { adapters: join(home, 'adapters'), home, env: { FAKE_LOG: log.path, ...env } };
   const programs = new ProgramDirectory({
     machine: () => machine,
     added: () => readPrograms(added, 'the list'),
-    chosen: { get: (id) => chosen.get(id) ?? {}, set: (id, it) => chosen.set(id, it) },
     timeouts,
   });
   const agents = {
     find: (id = 'fake') => programs.find(id),
-    takesOn: async (id) => programs.isReady(id),
+    idOf: async ({ id, program }) => id ?? (programs.isReady(program) ? program : undefined),
     release: (folder) => programs.release(folder),
   };
   const surroundings = { workspace, home, env: pi.env };
@@ -45,7 +44,7 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
     const onUpdate = (update) => {
       updates.push(update);
       for (const look of waiting) look();
-      if (update.approval && decision) void window.run({ type: 'approve', id: update.approval.id, decision });
+      if (update.approval && decision) void window.run({ type: 'approve', id: update.approval.id, ...(decision.decision ? decision : { decision }) });
     };
     const until = (type) =>
       new Promise((resolve) => {
@@ -88,7 +87,8 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
       finish({ type: 'prompt', text, ...more }, decision),
     texts: async () => (await entries()).map(({ body }) => body.text),
     state: (id = 'fake') =>
-      programs.stateOf(id, { root: workspace, standing: isTrusted ? 'own' : 'untrusted' }),
+      programs.stateOf(id, { root: workspace, standing: isTrusted ? 'own' : 'untrusted' }, optionsOf(state, window.current.session?.id, id)),
+    choose: (kind, value, agent = 'fake') => window.run({ type: 'setAgentOption', agent, kind, value }),
     async reload() {
       await window.close();
       const next = openWindow({ flags, timeouts, store, home, workspace, piFolder, storage });

@@ -132,7 +132,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
     await run.append({ type: 'reply', usage, body: { text: 'A warning. re: two', source } });
     say(agent, path, 'Files differ.\n\ntwo');
     expect((await importFile(store, path))[0].added).toBe(0);
-    const { leafId } = await joinFile(session, path);
+    const { leafId } = await joinFile(session, path, 'after');
     await run.end();
     expect(session.tree.leaf).toMatchObject({
       head: { id: leafId, usage: { cost: 0.5 } },
@@ -142,7 +142,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
 
     const next = await start('three');
     say(agent, path, 'three');
-    await joinFile(session, path);
+    await joinFile(session, path, 'after');
     await next.end();
     say(agent, path, 'four');
     await importFile(store, path);
@@ -159,7 +159,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
   test("work in a terminal, after a run's turn, is joined from the file's end", async () => {
     const { store, session, path, run } = await running('two');
     say(agent, path, 'two');
-    await joinFile(session, path);
+    await joinFile(session, path, 'after');
     await run.end();
     const { leafId } = session.tree;
     await followFile(store, session, path);

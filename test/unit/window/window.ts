@@ -23,8 +23,9 @@ export class TestWindow extends Window {
       find: async (id = 'scripted') =>
         new BuiltinAgent(
           new EndpointModel(server, { id, contextWindow: 128_000, images: true, tools: true, ...listed }),
-          agent,
+          { id, ...agent },
         ),
+      idOf: async ({ id }) => id,
     };
     const surroundings = { workspace: workspace ?? scratchFolder(), home: scratchFolder(), env: {} };
     const state = new WindowState({

@@ -4,6 +4,7 @@ import { CoppiceError } from '../../../tree/errors';
 import { OWN_TOOL_PREFIX } from '../../../tree/files';
 import type { WorkspaceFolder } from '../../../workspace/folder';
 import type { Task, ToolResult } from '../../agent';
+import { DeniedError } from '../../errors';
 import type { ApprovalRequest } from '../../shown';
 import type { ToolDefinition } from '../model';
 import type { Documents } from './documents';
@@ -47,8 +48,9 @@ export function ownTool<Input>(
 }
 
 export async function requireApproval(task: Task, request: ApprovalRequest): Promise<void> {
-  if (await task.approve(request)) return;
+  const { isAllowed, reason } = await task.approve(request);
+  if (isAllowed) return;
   const what =
     request.kind === 'edit' ? 'this change. The file is as it was' : 'this command. It was not run';
-  throw new CoppiceError(`The user declined ${what}.`);
+  throw new DeniedError(`The user declined ${what}.${reason ? ` They said: ${reason}` : ''}`);
 }

@@ -4,6 +4,7 @@ import { parseObject } from '../../../tree/json';
 import { clip, count } from '../../../tree/text';
 import { WorkspaceFolder } from '../../../workspace/folder';
 import type { AgentEvent, Folder, Task, ToolResult } from '../../agent';
+import { DeniedError } from '../../errors';
 import { BYTES_PER_TOKEN } from '../tokens';
 import type { Documents } from './documents';
 import { listFiles, readFile, searchFiles } from './reading';
@@ -46,7 +47,8 @@ export async function* callTool(
         text: cutOpenly(outcome.text, Math.floor(room * RESULT_SHARE * BYTES_PER_TOKEN)),
       };
   } catch (error) {
-    result = { text: task.signal.aborted ? 'The user stopped this call.' : causeOf(error), isError: true };
+    const text = task.signal.aborted ? 'The user stopped this call.' : causeOf(error);
+    result = { text, isError: true, isRefused: error instanceof DeniedError || undefined };
   }
   yield { type: 'result', callId: call.id, ...result };
 }

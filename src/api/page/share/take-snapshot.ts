@@ -111,6 +111,8 @@ function openingOf({ id, tree }: Session): Delta {
       isMidTurn: false,
       liveIds: [],
       runs: [],
+      queue: [],
+      isQueuePaused: false,
       access: { type: 'read-only', reason: 'It is a shared copy.' },
       isSample: false,
       warnings: [],
