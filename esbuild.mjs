@@ -21,11 +21,7 @@ const node = { ...shared, ...FOR_NODE };
 
 const extension = {
   ...node,
-  entryPoints: [
-    'src/extension.ts',
-    { in: 'src/features/search/worker.ts', out: 'search-worker' },
-    { in: 'src/ingest/found/worker.ts', out: 'sync-worker' },
-  ],
+  entryPoints: ['src/extension.ts', { in: 'src/features/search/worker.ts', out: 'search-worker' }],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'esm',

@@ -1,6 +1,11 @@
 // Makes a window's parts, and joins them.
+import { Tabs } from './editor/navigator/tabs';
+import { StoredBlobs } from './store/blobs';
+import { SessionDirectory } from './editor/sessions-view/directory';
+import { ReviewView } from './editor/review/view';
+import { KeptFile } from './editor/kept-file';
+import { Attention } from './editor/attention';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Actions } from './editor/actions';
 import { offerBlameHover } from './editor/blame/hover';
@@ -8,7 +13,6 @@ import { registerChat } from './editor/chat/register';
 import { FILE_DIALOGS } from './editor/file-dialogs';
 import { log } from './editor/log';
 import { EditorAgents } from './editor/models/agents';
-import type { NavigatorPanel } from './editor/navigator/panel';
 import { registerPalette } from './editor/palette';
 import { supportRecording } from './editor/recording';
 import { registerSessionCommands } from './editor/sessions-view/commands';
@@ -16,10 +20,17 @@ import { Keeping } from './editor/sessions-view/keeping';
 import { SessionsView } from './editor/sessions-view/view';
 import { settings, surroundingsOf, workspaceRoot } from './editor/settings';
 import { showStatus } from './editor/status';
-import { Window } from './editor/window/window';
+import { engineFor, Window } from './editor/window/window';
 import { WindowState } from './editor/window/window-state';
 import { SessionStore } from './sessions/session-store';
 import { Home } from './store/home';
+import * as z from 'zod';
+import { Selection } from './editor/attachments';
+import { Diffs } from './editor/diffs';
+import type { Shared } from './editor/actions';
+
+/** A tab's page keeps which session it shows. */
+const tabState = z.object({ sessionId: z.string() });
 
 export function wire(context: vscode.ExtensionContext): Window {
   const store = new SessionStore(
@@ -33,31 +44,57 @@ export function wire(context: vscode.ExtensionContext): Window {
     isTrusted: () => vscode.workspace.isTrusted,
     surroundings: () => surroundingsOf(context),
     agents,
-    syncScript: join(__dirname, 'sync-worker.cjs'),
     files: FILE_DIALOGS,
   };
-  const window = new Window(store, host, state);
+  const window = new Window(engineFor(store, host, state), state);
 
-  let loading: Promise<NavigatorPanel> | undefined;
-  const navigator = (): Promise<NavigatorPanel> =>
-    (loading ??= import('./editor/navigator/panel').then(({ NavigatorPanel }) => {
-      const panel = new NavigatorPanel(context, actions);
-      context.subscriptions.push(panel);
-      return panel;
-    }));
-  const actions: Actions = new Actions(window, agents, context.secrets, navigator);
-  const keeping = new Keeping(window, actions.directory, context.globalState);
+  const onDemand = <Part extends vscode.Disposable>(load: () => Promise<Part>): (() => Promise<Part>) => {
+    let loading: Promise<Part> | undefined;
+    return () => (loading ??= load().then((part) => (context.subscriptions.push(part), part)));
+  };
+  const navigator = onDemand(
+    async () => new (await import('./editor/navigator/panel')).NavigatorPanel(context, actions),
+  );
+  const review = onDemand(
+    async () => new (await import('./editor/review/review')).Review(context, actions, reviewView),
+  );
+  const [diffs, selection, directory] = [
+    new Diffs(new StoredBlobs(store.home)),
+    new Selection(),
+    new SessionDirectory(window),
+  ];
+  const shared: Shared = {
+    agents,
+    secrets: context.secrets,
+    directory,
+    diffs,
+    selection,
+    review,
+    tabs: () => tabs,
+    attention: () => attention,
+  };
+  const actions: Actions = new Actions(window, shared, navigator);
+  const tabs = new Tabs(context, actions);
+  const attention = new Attention(tabs, actions);
+  const keeping = new Keeping(actions, context.globalState);
+  const reviewView: ReviewView = new ReviewView(review);
+  window.engine.onUnasked = (sessionId, starting) =>
+    (tabs.showing(sessionId) ?? actions).follow(sessionId, starting);
 
   context.subscriptions.push(
     log,
     agents,
     actions,
+    diffs,
+    selection,
+    attention,
+    reviewView,
     registerChat(context, actions),
-    registerPalette(actions),
+    registerPalette(actions, tabs),
     registerSessionCommands(actions),
     keeping,
-    new SessionsView(window, actions.directory, keeping.consider),
-    showStatus(window),
+    new SessionsView(window, directory, attention, keeping.consider),
+    showStatus(window, attention),
     supportRecording(store.home),
     offerBlameHover(actions),
     vscode.window.registerWebviewPanelSerializer('coppice.graph', {
@@ -66,10 +103,18 @@ export function wire(context: vscode.ExtensionContext): Window {
         (await navigator()).revive(panel);
       },
     }),
+    vscode.window.registerWebviewPanelSerializer('coppice.tab', {
+      async deserializeWebviewPanel(panel, saved) {
+        const sessionId = tabState.safeParse(saved).data?.sessionId;
+        if (sessionId) await tabs.show(sessionId, panel);
+        else panel.dispose();
+      },
+    }),
   );
 
   if (existsSync(store.home.copies))
     void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(window.engine));
+  if (new KeptFile(context, 'comments', z.unknown()).read()) void review();
 
   // `npm start` sets this the first time.
   if (process.env.COPPICE_WELCOME && !state.values.lastId)

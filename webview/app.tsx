@@ -8,6 +8,7 @@ import { Welcome } from './chrome/welcome';
 import { Workspace } from './chrome/workspace';
 import { PromptBox } from './prompt/prompt-box';
 import { useNavigator } from './state/store';
+import { useFreshFates } from './state/fates';
 
 const Conversation = lazy(async () => ({
   default: (await import('./conversation/conversation')).Conversation,
@@ -19,6 +20,7 @@ export function App(): ReactElement | null {
   const sessionId = useNavigator((state) => state.session?.id);
   const hasTurns = useNavigator((state) => state.outline.turns.length > 0);
   const pane = useNavigator((state) => state.pane);
+  useFreshFates();
   if (!isConnected) return null;
 
   return (

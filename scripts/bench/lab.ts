@@ -49,7 +49,6 @@ export class Lab {
     const folder = await mkdtemp(join(CACHE, 'bench-run-'));
     await bundleForNode(folder, {
       probe: join(ROOT, 'scripts/bench/probes/main.ts'),
-      'sync-worker': join(ROOT, 'src/ingest/found/worker.ts'),
     });
     return new Lab(folder, peer, rounds, sample);
   }

@@ -105,7 +105,7 @@ export interface Folder {
   root: string;
   /** An agent changes and runs things only in the session's own folder, and only if the user trusts it. */
   standing: 'own' | 'other' | 'untrusted';
-  /** Of a scratch copy: the user's folder. */
+  /** Of a scratch copy or a task's worktree: the user's folder. */
   origin?: string;
 }
 

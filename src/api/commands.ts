@@ -10,12 +10,15 @@ import { askAside, carry, compact, continueReply, prompt, retry } from '../engin
 import { enqueue, resumeQueue, steer, unqueue } from '../engine/commands/queue';
 import { restore, undoRestore } from '../engine/commands/restore';
 import { approve, stop, takeOver } from '../engine/commands/steering';
-import { deleteSession, sync, undeleteSession } from '../engine/commands/store';
+import { deleteSession, sync, undeleteSession, deleteForever, emptyTrash } from '../engine/commands/store';
 import { bisect } from '../features/bisect/commands';
-import { checkStore } from '../features/doctor/commands';
+import { checkStore, shrinkStore } from '../features/doctor/commands';
 import { followUp, keep, race } from '../features/race/commands';
 import { merge, pick, revert } from '../features/transfer/commands';
 import { copyTurn } from '../features/turn-copy/commands';
+import { commit } from '../features/commits/commands';
+import { markReviewed, reject } from '../features/review/commands';
+import { finish, startWorktree } from '../features/worktree/commands';
 
 export interface Declaration {
   /** Its arguments. The editor asks for one that the engine needs and the user has left out. */
@@ -155,6 +158,23 @@ export const COMMANDS = {
     slash: { argument: 'TURN', description: 'Bring in all that another branch has and this one lacks' },
     palette: { title: 'Merge Branch' },
   },
+  markReviewed,
+  reject,
+  commit: {
+    ...commit,
+    slash: { argument: '[MESSAGE]', description: 'Commit the changes of this branch’s turns, and no others' },
+    palette: { title: 'Commit Turns' },
+  },
+  worktree: {
+    ...startWorktree,
+    slash: { argument: '[TURN]', description: 'Go on in a worktree, or fork a turn into one' },
+    palette: { title: 'Go On in a Worktree' },
+  },
+  finish: {
+    ...finish,
+    slash: { description: 'Merge this session’s worktree into the main folder, or leave it as a branch' },
+    palette: { title: 'Finish Worktree' },
+  },
   try: {
     ...race,
     slash: { argument: '[PROMPT]', description: 'Give one prompt to several agents at once, each in a copy' },
@@ -175,6 +195,9 @@ export const COMMANDS = {
   pin,
   archive,
   delete: deleteSession,
+  deleteForever: { ...deleteForever, palette: { title: 'Delete Session Forever' } },
+  emptyTrash: { ...emptyTrash, palette: { title: 'Empty Trash' } },
+  shrinkStore: { ...shrinkStore, palette: { title: 'Shrink the Store' } },
   /** The editor then enters it, unless `staysHere`. */
   undelete: {
     ...undeleteSession,
@@ -190,6 +213,22 @@ export const COMMANDS = {
     slash: { argument: '[TURN]', description: 'Show what a turn changed in the files' },
     palette: { id: 'showChanges', title: 'Show Changes' },
   },
+  /** Of one session. With none named, the chat and the navigator mean their own, and the palette the project. */
+  review: {
+    input: { sessionId: text },
+    slash: { description: 'Review what agents have changed since you last looked' },
+    palette: { title: 'Review Changes' },
+  },
+  comment: { input: {}, palette: { title: 'Comment for the Agent' } },
+  sendComments: { input: {}, palette: { title: 'Send Comments' } },
+  log: { input: {}, palette: { title: 'Which Turns Made This Commit?' } },
+  describe: { input: { range: text }, palette: { title: 'Describe for a Pull Request' } },
+  newTask: { input: {}, palette: { title: 'New Task in a Worktree' } },
+  nextWaiting: { input: {}, palette: { title: 'Go to the Next Session That Needs You' } },
+  openTab: { input: { sessionId: text }, palette: { title: 'Open Session in a Tab' } },
+  protect: { input: {}, palette: { title: 'Protect My Work' } },
+  installRecall: { input: {}, palette: { title: 'Add Recall to an Agent' } },
+  removeRecall: { input: {}, palette: { title: 'Remove Recall from an Agent' } },
   openFile: { input: { turn, path: text }, palette: { title: 'Open File as It Was at a Turn' } },
   import: { input: {}, palette: { title: 'Import Session File' } },
   share: { input: { turn }, palette: { title: 'Share' } },

@@ -1,3 +1,4 @@
+import { RECALL_SCOPES, type Recall, recallFrom } from '../agents/recall';
 import { InvalidArgumentError } from 'commander';
 import { ProgramDirectory } from '../agents/acp/directory';
 import { thisMachine } from '../agents/acp/launch';
@@ -9,7 +10,7 @@ import type { AgentOptions } from '../agents/shown';
 import { Home } from '../store/home';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { parseJson } from '../tree/json';
-import { previewOf } from '../tree/text';
+import { previewOf, inProse } from '../tree/text';
 
 export interface AgentFlags extends AgentOptions {
   endpoint?: string;
@@ -23,6 +24,12 @@ export function endpointAddress(value: string): string {
   return data;
 }
 
+function recall(): Recall {
+  const scope = RECALL_SCOPES.find((it) => it === (process.env.COPPICE_RECALL || 'project'));
+  if (!scope) throw new CoppiceError(`COPPICE_RECALL must be ${inProse([...RECALL_SCOPES], 'or')}.`);
+  return recallFrom(import.meta.dirname, new Home(), () => scope);
+}
+
 export function programsFor(): ProgramDirectory {
   const listed = parseJson(process.env.COPPICE_AGENTS || '[]');
   const added =
@@ -32,6 +39,7 @@ export function programsFor(): ProgramDirectory {
   return new ProgramDirectory({
     machine: () => thisMachine(new Home()),
     added: () => added,
+    recall: recall(),
   });
 }
 
@@ -83,5 +91,6 @@ async function endpointAgent(
   const model = { id, contextWindow: undefined, images: true, tools: true, ...listed, ...given };
   return new BuiltinAgent(new EndpointModel(server, model), {
     maxSteps: maxSteps ? Number(maxSteps) : undefined,
+    recall: recall(),
   });
 }

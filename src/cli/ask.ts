@@ -1,3 +1,6 @@
+import { startWorktree } from '../features/worktree/commands';
+import { lastAgentIdOf } from '../engine/runs/answerer';
+import { type CopyOptions, recipeOf, withCopyOptions } from './copies';
 import type { Command } from 'commander';
 import { planLine } from '../agents/shown';
 import { runBegun } from '../api/wording/runs';
@@ -14,15 +17,27 @@ import { decide } from './approvals';
 import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say, TextStream } from './output';
+import { Option } from 'commander';
+import { withProgress } from './progress';
 
-type AskOptions = Options & AgentFlags & { with?: string; yes?: boolean; aside?: boolean };
+type AskOptions = Options &
+  AgentFlags &
+  CopyOptions & { worktree?: boolean; with?: string; yes?: boolean; aside?: boolean };
 
 export function addAsk(program: Command): void {
-  subcommand(
-    program,
-    'ask <id> <prompt>',
-    'send a prompt and stream the reply; the id `new` starts a session in this folder',
+  withCopyOptions(
+    subcommand(
+      program,
+      'ask <id> <prompt>',
+      'send a prompt and stream the reply; the id `new` starts a session in this folder',
+    ),
   )
+    .addOption(
+      new Option(
+        '--worktree',
+        'work in a worktree of its own, until `finish`; with --at, as a fork',
+      ).conflicts('aside'),
+    )
     .option(
       '--with <agent>',
       'claude-code, codex, pi, another agent, or a model of the endpoint; by default the agent that the session came from',
@@ -45,7 +60,8 @@ export function addAsk(program: Command): void {
 }
 
 function ask(id: string, text: string, options: AskOptions): Promise<void> {
-  const work = async (context: SessionContext): Promise<void> => {
+  const work = async (asked: SessionContext): Promise<void> => {
+    const context = options.worktree ? await inWorktree(asked, options) : asked;
     const shown = new TextStream(options);
     const replies = [''];
     const onUpdate = (update: RunUpdate): void => {
@@ -63,7 +79,7 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
       return options.json ? undefined : say(...progressIn(update));
     };
 
-    const input = { text, after: options.at, agent: options.with };
+    const input = { text, after: options.worktree ? undefined : options.at, agent: options.with };
     const { run, message, finished } = runBegun(
       await (options.aside ? askAside : prompt).run({ ...context, caller: { onUpdate } }, input),
     );
@@ -82,10 +98,23 @@ function ask(id: string, text: string, options: AskOptions): Promise<void> {
     const advice = result.type === 'failed' ? commandFor(result.error) : '';
     if (result.message) say(`${result.message} ${advice}`.trimEnd());
     if (options.aside && !options.json) say(`To follow it up, ask with --aside --at ${turn?.id}.`);
-    if (id === 'new' && !options.json) say(`This is session ${session.id}.`);
+    if ((id === 'new' || options.worktree) && !options.json) say(`This is session ${session.id}.`);
     if (status !== 'done' || error !== undefined) process.exitCode = 1;
   };
   return inSession(id, prompt.use, work, { agents: agentsFor(options) });
+}
+
+async function inWorktree(context: SessionContext, options: AskOptions): Promise<SessionContext> {
+  const { agents } = context.engine.host;
+  // An agent that cannot be had is found out before anything is made.
+  await agents.find(options.with ?? (await lastAgentIdOf(agents, context.session)));
+  const input = { turn: options.at, recipe: recipeOf(options) };
+  const { session, root } = await withProgress('Making the worktree', () =>
+    startWorktree.run(context, input),
+  );
+  if (!options.json)
+    say(`It works in ${root}. \`coppice finish ${session.id}\` merges that into this folder.`);
+  return { ...context, session, at: session.tree.leafId };
 }
 
 function progressIn(update: RunUpdate): string[] {

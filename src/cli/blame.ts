@@ -1,3 +1,4 @@
+import { nameOfTurn } from '../ingest/found/sources';
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
@@ -16,9 +17,9 @@ export function addBlame(program: Command): void {
 
 async function blame(file: string, options: Options & { turns?: boolean }): Promise<void> {
   const text = options.turns ? '' : await textOf(file);
-  const { authorsOfLines, Blame } = await import('../features/blame/blame');
+  const { authorsOfLines, turnsThatChanged } = await import('../features/blame/blame');
   const { authors, problems } = await withProgress('Reading sessions', (onProgress) =>
-    new Blame(store).turnsThatChanged(resolve(file), surroundings(), { onProgress, isTrusted: true }),
+    turnsThatChanged(store, resolve(file), surroundings(), { onProgress, isTrusted: true }),
   );
   say(...problems);
   if (options.turns) {
@@ -68,7 +69,7 @@ const factsOf = ({ sessionId, turnId, turn, source, model, time, prompt }: Autho
   prompt,
 });
 
-const nameOf = ({ sessionId, turn }: Author): string => `${sessionId} turn ${turn}`;
+const nameOf = (author: Author): string => `${author.sessionId} ${nameOfTurn(author)}`;
 
 const describe = (author: Author): string =>
   [nameOf(author), new Date(author.time).toLocaleDateString('sv'), author.source, author.prompt].join('  ');

@@ -2,7 +2,6 @@
 import { homedir } from 'node:os';
 import { type Command as Subcommand, InvalidArgumentError } from 'commander';
 import type { Surroundings } from '../formats/reader';
-import { openSession } from '../ingest/open';
 import type { Session } from '../sessions/session';
 import { SessionStore } from '../sessions/session-store';
 import { Home } from '../store/home';
@@ -32,6 +31,7 @@ export function subcommand(program: Subcommand, usage: string, description: stri
 
 /** For a command that only reads. */
 export async function withSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {
+  const { openSession } = await import('../ingest/open');
   const session = await openSession(store, surroundings(), name);
   return work(session).finally(() => store.close(session));
 }

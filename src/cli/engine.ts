@@ -1,40 +1,69 @@
 // The command line's engine, which lives for one command.
+import { taskFolderOf } from '../workspace/copies/task-folder';
+import { requestHandover } from '../store/lock';
+import { learnProject } from '../workspace/projects';
+import { folderFrom } from '../engine/host';
+import { TAKE_OVER, hasFlag } from './failure';
 import type { AgentDirectory } from '../agents/agent';
 import { NoAgentError } from '../agents/errors';
 import type { Caller, SessionContext, Use } from '../engine/command';
 import { Engine } from '../engine/engine';
 import type { Session } from '../sessions/session';
 import { repositoryAround } from '../workspace/git/layout';
-import { pathWithin } from '../workspace/paths';
+import { pathWithin, real } from '../workspace/paths';
 import { store, surroundings, withSession } from './command';
 
 const NO_AGENTS: AgentDirectory = {
   find: () => Promise.reject(new NoAgentError('Name a model with --with.')),
 };
 
+/** A window looks for a request more often than this. */
+const TAKE_OVER_MS = 3000;
+
+export async function withEngine<T>(
+  work: (engine: Engine) => Promise<T>,
+  { agents = NO_AGENTS, workspace = process.cwd() }: { agents?: AgentDirectory; workspace?: string } = {},
+): Promise<T> {
+  const engine = new Engine(store, {
+    workspace,
+    isTrusted: () => true,
+    surroundings,
+    agents,
+    printsReplies: true,
+  });
+  return work(engine).finally(() => engine.close());
+}
+
 /** Does some work in the session with this name. A command that starts sessions takes `new` for one. */
 export function inSession<T>(
   name: string,
   use: Use,
   work: (context: SessionContext) => Promise<T>,
-  { agents = NO_AGENTS, ...caller }: Caller & { agents?: AgentDirectory } = {},
+  { agents, ...caller }: Caller & { agents?: AgentDirectory } = {},
 ): Promise<T> {
-  const start = (session?: Session): Promise<T> => {
-    const engine = new Engine(store, {
-      workspace: workspaceFor(session),
-      isTrusted: () => true,
-      surroundings,
-      agents,
-    });
-    return engine.within({ sessionId: session?.id ?? null }, use, caller, work).finally(() => engine.close());
+  const start = async (session?: Session): Promise<T> => {
+    if (session?.isSaved && use !== 'reads' && hasFlag(TAKE_OVER)) await takeOverFor(session);
+    const within = (engine: Engine): Promise<T> =>
+      engine.within({ sessionId: session?.id ?? null }, use, caller, work);
+    return withEngine(within, { agents, workspace: await workspaceFor(session) });
   };
   return name === 'new' && use === 'starts' ? start() : withSession(name, start);
 }
 
+/** A window that is answering does not let go, and the command then ends as it would have. */
+export const takeOverFor = (session: Session): Promise<void> =>
+  requestHandover(store.home, session.id, () => session.claim(), AbortSignal.timeout(TAKE_OVER_MS));
+
 /** As git does, it works from a subfolder. A journal may name any folder, so not beyond the repository. */
-function workspaceFor(session: Session | undefined): string {
-  const [here, own] = [process.cwd(), session?.header.workspace];
-  const top = repositoryAround(here);
-  const isAbove = own && top && pathWithin(top, own) !== undefined && pathWithin(own, here) !== undefined;
-  return isAbove ? own : here;
+async function workspaceFor(session: Session | undefined): Promise<string> {
+  const [here, top] = [process.cwd(), repositoryAround(process.cwd())];
+  if (!session || !top) return here;
+  await learnProject(store.home, top);
+  const task = taskFolderOf(store.home, session.id)?.root;
+  const own = task && pathWithin(real(task), here) !== undefined ? task : folderFrom(top, session);
+  return own && pathWithin(real(own), here) !== undefined
+    ? own
+    : own && !folderFrom(here, session)
+      ? top
+      : here;
 }

@@ -6,9 +6,13 @@ import { inertJson, say } from './output';
 export const EXIT = { done: 0, failed: 1, usage: 2, busy: 3 };
 
 /** Read from the words themselves, since wrong usage leaves no parsed options. */
-export function wantsJson(words = process.argv): boolean {
-  return words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
+export function hasFlag(flag: string, words = process.argv): boolean {
+  return words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes(flag);
 }
+
+export const wantsJson = (): boolean => hasFlag('--json');
+
+export const TAKE_OVER = '--take-over';
 
 /** Some of a command's files failed. The others were dealt with. */
 export class FilesError extends CoppiceError {

@@ -1,3 +1,6 @@
+import { withEngine } from './engine';
+import { requireProject } from '../workspace/projects';
+import { fileHere } from '../engine/commands/annotations';
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import * as notices from '../api/wording/sessions';
@@ -18,7 +21,8 @@ import { withProgress } from './progress';
 const STANDARD_INPUT = '-';
 
 /** A source that fails does not stop the rest. */
-export async function importAll(sources: string[], options: Options): Promise<void> {
+export async function importAll(sources: string[], options: Options & { here?: boolean }): Promise<void> {
+  if (options.here) await requireProject(store.home, process.cwd());
   const reports: ImportReport[] = [];
   const failures: FilesError['failures'] = [];
   for (const source of sources) {
@@ -31,6 +35,8 @@ export async function importAll(sources: string[], options: Options): Promise<vo
       passedOver: [],
     }));
     for (const report of outcome.reports) reports.push(report);
+    for (const { id } of options.here ? outcome.reports : [])
+      await withEngine((engine) => engine.run(fileHere, {}, { sessionId: id }));
     for (const failure of outcome.failures) failures.push(failure);
     if (options.json) continue;
     for (const report of outcome.reports) say(notices.imported(report), ...report.warnings);

@@ -8,9 +8,9 @@ if (process.argv.length === 3 && process.argv[2] === 'hook') {
   ]);
   await respond(new Home());
 }
-const [{ program }, { EXIT, fail }] = await Promise.all([import('./program'), import('./failure')]);
+const [{ programFor }, { EXIT, fail }] = await Promise.all([import('./program'), import('./failure')]);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? EXIT.done : EXIT.failed));
 
-await program.parseAsync().catch(fail);
+await (await programFor(process.argv[2])).parseAsync().catch(fail);

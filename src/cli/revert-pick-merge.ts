@@ -6,6 +6,8 @@ import { merge, pick, revert } from '../features/transfer/commands';
 import { type Options, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say } from './output';
+import { finish, type FinishInput } from '../features/worktree/commands';
+import { finished } from '../api/wording/transfers';
 
 type Flags = Options & Conflicts & { path?: string[]; from?: string; drop?: boolean };
 
@@ -31,6 +33,37 @@ export function addRevertPickMerge(program: Command): void {
   );
   add('pick', 'bring in one turn of another branch or session').option(...FROM);
   add('merge', 'bring in all that the branch up to a turn has, and this one lacks').option(...FROM);
+
+  subcommand(program, 'finish <id>', "merge a session's worktree into the main folder, and remove it")
+    .option('--force', "take the worktree's side of each conflict")
+    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
+    .addOption(
+      new Option('--branch <name>', 'commit it to a new git branch instead').conflicts(['force', 'markers']),
+    )
+    .addOption(
+      new Option('--discard', 'throw its changes away instead').conflicts(['force', 'markers', 'branch']),
+    )
+    .action(finishWorktree);
+}
+
+function finishWorktree(id: string, options: Options & FinishInput): Promise<void> {
+  return inSession(id, finish.use, async (context) => {
+    const { force, markers, branch, discard } = options;
+    const answer = await finish.run(context, { force, markers, branch, discard });
+    const [{ session, reports: files }, { message }] = [answer, finished(answer, { type: 'finish' })];
+    const isClean = !files.some(isUnfinished);
+    print(options, { id: session.id, leafId: session.tree.leafId, files, branch }, () =>
+      isClean ? message : '',
+    );
+    if (isClean) return;
+    say(
+      message,
+      ...(answer.status === 'blocked'
+        ? ["--markers writes both sides, and --force takes the worktree's."]
+        : []),
+    );
+    process.exitCode = 1;
+  });
 }
 
 function transfer(type: keyof typeof COMMANDS, id: string, turn: string, flags: Flags): Promise<void> {

@@ -1,3 +1,4 @@
+import { nameOfTurn } from '../ingest/found/sources';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
@@ -15,7 +16,7 @@ const DATE = 'a date such as 2026-03-01 or 2026-03, or a time ago such as 7d';
 export function addSearch(program: Command): void {
   subcommand(program, 'search [words...]', 'search every session of every agent and project')
     .option('--limit <n>', 'how many turns to list', fromOneUp, '20')
-    .option('--agent <name>', "only this agent's sessions")
+    .option('--agent <name>', 'only turns that this agent answered')
     .option('--project <folder>', 'only sessions in this folder, or in one with this in its path')
     .option('--file <path>', 'only turns that touched a file with this in its path')
     .option('--since <date>', DATE, (text) => period(text).from)
@@ -58,12 +59,17 @@ async function search(
   const { hits, problems, failure } = results;
   if (failure) throw new CoppiceError(failure);
   say(...problems);
-  const rows = hits.map(({ score, ...hit }) => ({ ...hit, kept: store.has(hit.sessionId) }));
+  const keptIds = new Set(json ? (await store.home.keptFolders()).map(({ id }) => id) : []);
+  const rows = hits.map(({ score, ...hit }) => ({
+    ...hit,
+    kept: store.has(hit.sessionId) || keptIds.has(hit.sessionId),
+  }));
   print({ json }, rows, () => hits.map(asLines).join('\n'));
   if (hits.length === 0 && !json) say('Nothing found.');
 }
 
-function asLines({ sessionId, turn, source, time, title, snippet }: Hit): string {
+function asLines(hit: Hit): string {
+  const { sessionId, source, time, title, snippet } = hit;
   const date = new Date(time).toLocaleDateString('sv');
-  return `${sessionId}  turn ${turn}  ${date}  ${source}  ${previewOf(title, 60)}\n    ${snippet}`;
+  return `${sessionId}  ${nameOfTurn(hit)}  ${date}  ${source}  ${previewOf(title, 60)}\n    ${snippet}`;
 }

@@ -1,4 +1,5 @@
 // `export` to a format that is for people to read.
+import { ownFolder } from '../engine/host';
 import { homedir } from 'node:os';
 import { save } from '../engine/export/save';
 import { learnFiles } from '../engine/files/learn';
@@ -29,7 +30,11 @@ export function share(id: string, name: 'html' | 'markdown', options: ShareOptio
     const { ending, holdsTree, render } = shareFormat(name, import.meta.dirname);
     await session.save();
     await learnFiles(engine, session);
-    const extent = { at: entryAt(session, at), isWholeTree: holdsTree && !branch && at === undefined };
+    const extent = {
+      at: entryAt(session, at),
+      isWholeTree: holdsTree && !branch && at === undefined,
+      folder: ownFolder(engine.host, session),
+    };
     const prepared = await prepareShare(store.home, homedir(), session, extent, render);
 
     const { text, notes, findings } = await chosen(prepared, options);

@@ -1,27 +1,26 @@
 // The editor's way to the window: it asks what a command lacks, runs it, and shows what came of it.
+import { previewOf } from '../tree/text';
+import { Engine } from '../engine/engine';
 import * as vscode from 'vscode';
 import type { Command } from '../api/commands';
 import type { Found, HostMessage } from '../api/page/protocol';
 import { failure } from '../api/wording/failure';
 import { isWarning, type Offer, type Result } from '../api/wording/result';
 import { runBegun } from '../api/wording/runs';
-import { StoredBlobs } from '../store/blobs';
-import { Selection } from './attachments';
 import { whenDeleted } from './deletion';
 import type { EditorContext } from './dialogs/context';
-import { Diffs } from './diffs';
 import { forMessage } from './inert';
 import { log } from './log';
-import type { EditorAgents } from './models/agents';
-import { SessionDirectory } from './sessions-view/directory';
 import type { Sender } from './window/dispatch';
 import { type Outcome, type Place, samePlace } from './window/place';
 import type { Window } from './window/window';
+import type { Session } from '../sessions/session';
 
 export type Surface = 'navigator' | 'chat' | 'palette';
 
 export interface Navigator {
   readonly isVisible: boolean;
+  readonly isActive: boolean;
   reveal(takesFocus: boolean, found?: Found): void;
   show(result: Result): void;
   /** It waits until the page is showing. */
@@ -38,32 +37,54 @@ export interface Mirror {
 
 const OPENS_SESSION = new Set<Command['type']>(['resume', 'follow', 'openSample', 'import']);
 
-export class Actions implements EditorContext, vscode.Disposable {
-  readonly diffs: Diffs;
-  readonly selection = new Selection();
-  readonly directory: SessionDirectory;
+/** What the window's navigator and its tabs have in common. */
+export type Shared = Pick<
+  EditorContext,
+  'agents' | 'secrets' | 'directory' | 'diffs' | 'selection' | 'tabs' | 'attention' | 'review'
+>;
+
+export class Actions implements vscode.Disposable {
   mirror: Mirror | undefined;
   private loaded: Navigator | undefined;
   private readonly watching: vscode.Disposable;
 
   constructor(
     readonly window: Window,
-    readonly agents: EditorAgents,
-    readonly secrets: vscode.SecretStorage,
+    readonly shared: Shared,
     private readonly loadNavigator: () => Promise<Navigator>,
   ) {
-    this.diffs = new Diffs(new StoredBlobs(window.engine.store.home));
-    this.directory = new SessionDirectory(window);
     // The navigator has a banner for it.
     this.watching = whenDeleted(window, (outcome) => this.loaded?.isVisible || this.report(outcome));
-    window.engine.onUnasked = (sessionId, starting) => {
-      const at = { sessionId, entryId: null };
-      starting.then(
-        (started) => started && this.report({ ...runBegun(started), from: at, place: at, isAtLeaf: true }),
-        (error: unknown) => this.report(window.refusal(error, { at })),
-      );
+  }
+
+  /** What a dialog may use. */
+  get context(): EditorContext {
+    return {
+      ...this.shared,
+      window: this.window,
+      navigator: () => this.navigator(),
+      run: (...given) => this.run(...given),
+      report: (outcome) => this.report(outcome),
     };
   }
+
+  /** The session that the user has before their eyes here, in the navigator or in the chat. */
+  get sessionInSight(): string | undefined {
+    return this.loaded?.isVisible || this.mirror?.isInUse ? this.window.current.session?.id : undefined;
+  }
+
+  get hasFocus(): boolean {
+    return this.loaded?.isActive ?? false;
+  }
+
+  /** For a run that no command began. */
+  readonly follow: NonNullable<Engine['onUnasked']> = (sessionId, starting) => {
+    const at = { sessionId, entryId: null };
+    starting.then(
+      (started) => started && this.report({ ...runBegun(started), from: at, place: at, isAtLeaf: true }),
+      (error: unknown) => this.report(this.window.refusal(error, { at })),
+    );
+  };
 
   async navigator(): Promise<Navigator> {
     return (this.loaded ??= await this.loadNavigator());
@@ -72,7 +93,7 @@ export class Actions implements EditorContext, vscode.Disposable {
   /** Undefined when the user backs out of a dialog. Showing the outcome is up to the caller. */
   async run(command: Command, sender: Sender, surface: Surface): Promise<Outcome | undefined> {
     const { runWithDialogs } = await import('./dialogs/dialogs');
-    const outcome = await runWithDialogs(this, command, sender).catch((error: unknown) =>
+    const outcome = await runWithDialogs(this.context, command, sender).catch((error: unknown) =>
       this.window.refusal(error, sender),
     );
     if (!outcome) return undefined;
@@ -111,8 +132,6 @@ export class Actions implements EditorContext, vscode.Disposable {
 
   dispose(): void {
     this.watching.dispose();
-    this.diffs.dispose();
-    this.selection.dispose();
   }
 
   private async tell(outcome: Outcome, surface: Surface): Promise<void> {
@@ -124,16 +143,25 @@ export class Actions implements EditorContext, vscode.Disposable {
       const place = { sessionId: outcome.run.session.id, entryId: outcome.run.at };
       // How a reply ended stands in the conversation itself.
       const isInSight = this.loaded?.isVisible && samePlace(place, window.current.place);
-      if (!isInSight) return this.notify({ ...outcome, ...result, place });
+      if (!isInSight) return this.notify({ ...outcome, ...this.byName(result, outcome.run.session), place });
       return outcome.run.hasMishap ? undefined : this.loaded?.show(result);
     }
     const isMirrored = outcome.type === 'moved' && mirror?.isInUse;
     if (isMirrored && (await mirror.redraw(outcome))) return;
+    if (outcome.isQuiet) return undefined;
     const isForNavigator =
       surface === 'navigator' || (surface === 'palette' && !mirror?.isInUse && loaded?.isVisible);
     if (isForNavigator && outcome.place.sessionId === window.current.place.sessionId)
       return loaded?.show(outcome);
     return this.notify(outcome);
+  }
+
+  /** What is said of a session that the window has left has to say which. */
+  private byName(result: Result, { id, tree }: Session): Result {
+    if (!result.message || id === this.window.current.session?.id) return result;
+    const show: Offer = { title: 'Show', command: { type: 'resume', target: id }, isLasting: true };
+    const offers = [show, ...(result.offers ?? []).filter(({ isLasting }) => isLasting)];
+    return { ...result, message: `“${previewOf(tree.title, 60)}”: ${result.message}`, offers };
   }
 
   private async notify(outcome: Outcome): Promise<void> {

@@ -1,4 +1,5 @@
 // What the user attaches is stored as it is at that moment, so that a branch always rebuilds the same context.
+import { fileOf } from './diffs';
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
@@ -42,7 +43,7 @@ export async function storeAttachment(blobs: Blobs, { name, mime, bytes }: Conte
 }
 
 export function nameOf(source: vscode.Uri | vscode.Location): string {
-  if (source instanceof vscode.Uri) return vscode.workspace.asRelativePath(source);
+  if (source instanceof vscode.Uri) return vscode.workspace.asRelativePath(fileOf(source) ?? source);
   const { start, end } = source.range;
   const lines = new Set([
     start.line + 1,

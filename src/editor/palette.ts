@@ -1,4 +1,5 @@
 // The palette's commands, from the table. Each takes what would follow its slash command as an optional argument.
+import { Tabs } from './navigator/tabs';
 import * as vscode from 'vscode';
 import { DECLARED, withArgument } from '../api/commands';
 import type { Actions } from './actions';
@@ -7,10 +8,12 @@ import type { Actions } from './actions';
 const typed = (argument: unknown): string =>
   typeof argument === 'string' || typeof argument === 'number' ? String(argument).trim() : '';
 
-export function registerPalette(actions: Actions): vscode.Disposable {
+export function registerPalette(main: Actions, tabs: Tabs): vscode.Disposable {
   const registered = DECLARED.flatMap(([name, { palette }]) => {
-    const run = async (argument: unknown): Promise<void> =>
+    const run = async (argument: unknown): Promise<void> => {
+      const actions = tabs.all.find((it) => it.hasFocus) ?? main;
       actions.report(await actions.run(withArgument(name, typed(argument)), {}, 'palette'));
+    };
     return palette ? vscode.commands.registerCommand(`coppice.${palette.id ?? name}`, run) : [];
   });
   return vscode.Disposable.from(...registered);

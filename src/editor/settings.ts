@@ -1,8 +1,9 @@
+import { RECALL_SCOPES, type RecallScope } from '../agents/recall';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { FilePolicy } from '../engine/host';
+import type { FilePolicy, Host } from '../engine/host';
 import type { Surroundings } from '../formats/reader';
 import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
 
@@ -18,6 +19,7 @@ export const settings = {
   maxSteps: (): number | undefined => read<number | undefined>('maxSteps', positive, undefined),
   bringFiles: (): FilePolicy => read('bringFiles', z.enum(['ask', 'always', 'never']), 'ask'),
   keepSessions: (): boolean => read('keepSessions', z.boolean(), false),
+  recall: (): RecallScope => read('recall', z.enum(RECALL_SCOPES), 'project'),
   blameHover: (): boolean => read('blameHover', z.boolean(), false),
   findOtherAgents: (): boolean => read('findOtherAgents', z.boolean(), true),
 };
@@ -37,3 +39,7 @@ export function surroundingsOf({ storageUri, globalStorageUri }: vscode.Extensio
     editorGlobalStorage: dirname(globalStorageUri.fsPath),
   };
 }
+
+/** Where other agents' sessions are looked for, unless the user has turned that off. */
+export const agentFolders = (host: Host): Surroundings | undefined =>
+  settings.findOtherAgents() ? host.surroundings() : undefined;

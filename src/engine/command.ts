@@ -24,6 +24,7 @@ export interface Services {
   host: Host;
   runs: Runs;
   copies: Copies;
+  afterRun<T>(session: Session, work: (context: SessionContext) => Promise<T>): Promise<T>;
 }
 
 export interface Context {

@@ -1,3 +1,4 @@
+import { learnProject } from '../workspace/projects';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
 import type { Agent } from '../agents/agent';
@@ -49,7 +50,7 @@ export class Engine implements Services {
       await after.ended;
       return this.startUnasked(after.session.id, {}, (context) => followWake(context, after, agent));
     };
-    this.runs = new Runs(store, new Approvals(host.allowed), queues, wake, host.options);
+    this.runs = new Runs(store, new Approvals(host.allowed), queues, wake, host);
     this.copies = new Copies(store.home, host.agents);
   }
 
@@ -77,6 +78,7 @@ export class Engine implements Services {
       : openSession(store, host.surroundings(), sessionId, caller.reading));
     const opened = [session];
     const act = async (): Promise<T> => {
+      await learnProject(store.home, host.isTrusted() ? host.workspace : null);
       const at = await prepare(session, target, use);
       return work({ engine: this, caller, session, at, closeLater: (other) => void opened.push(other) });
     };
@@ -87,6 +89,12 @@ export class Engine implements Services {
     } finally {
       for (const it of opened) await store.close(it);
     }
+  }
+
+  /** It comes before any prompt that is queued. */
+  async afterRun<T>(session: Session, work: (context: SessionContext) => Promise<T>): Promise<T> {
+    await session.run?.ended;
+    return this.within({ sessionId: session.id }, 'writes', {}, work);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,9 @@
 // What the engine needs of the program that it runs in, and the folder that follows from that.
+import { taskFolderOf } from '../workspace/copies/task-folder';
+import { twinFinder } from '../workspace/projects';
+import { repositoryAround, worktreesOf } from '../workspace/git/layout';
+import { pathWithin, real } from '../workspace/paths';
+import { lastTalkedAt, projectNamedBy } from '../tree/session-facts';
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { AgentDirectory, Folder } from '../agents/agent';
@@ -17,13 +22,13 @@ export interface Host {
   isTrusted(): boolean;
   surroundings(): Surroundings;
   agents: AgentDirectory;
-  /** What a large sync runs on a thread of its own. */
-  syncScript?: string;
   /** Without it, files change only on a command of their own. */
   files?: FileDialogs;
   /** Where “Allow for this session” is kept, if that should outlast the process. */
   allowed?: Allowed;
   options?: SessionOptions;
+  /** Whoever sends a prompt reads its reply, so that none is left unread. */
+  printsReplies?: boolean;
 }
 
 export type FilePolicy = 'ask' | 'always' | 'never';
@@ -41,12 +46,34 @@ export interface FileDialogs {
 
 /** The folder that an agent works in for a session, or for a new one. */
 export function folderFor(host: Host, session: Session | undefined): Folder | undefined {
-  const own = session?.header.workspace ?? null;
-  const isOwn = session?.isInSampleFolder || isBelow(own, host.workspace);
-  const root = isOwn ? own : host.workspace;
+  const own = session && folderFrom(host.workspace, session);
+  const root = own ?? host.workspace;
   if (root === null) return undefined;
   if (!host.isTrusted()) return { root, standing: 'untrusted' };
-  return { root, standing: !session || isOwn || sameFolder(own, root) ? 'own' : 'other' };
+  const task = session && own && taskFolderOf(session.home, session.id);
+  if (task) return { root: task.root, standing: 'own', origin: task.original };
+  return { root, standing: !session || own ? 'own' : 'other' };
+}
+
+/** Where a session works for someone who has `here` open, if it may: there, below it, or in a worktree of it. */
+export function folderFrom(here: string | null, session: Session): string | undefined {
+  const { home, header, tree } = session;
+  const { workspace } = header;
+  if (here !== null && sameFolder(taskFolderOf(home, session.id)?.root ?? null, here)) return here;
+  if (session.isInSampleFolder || isBelow(workspace, here)) return workspace ?? undefined;
+  if (here === null || sameFolder(workspace, here)) return here ?? undefined;
+
+  const project = projectNamedBy(header, tree);
+  const twin = twinFinder(home, here)({ workspace, project, updatedAt: lastTalkedAt(header, tree) });
+  if (!twin || !(sameFolder(twin, here) || isBelow(twin, here))) return undefined;
+  const [top, ownTop] = [here, workspace].map((it) =>
+    it && existsSync(it) ? repositoryAround(real(it)) : undefined,
+  );
+  const rank = top && ownTop ? worktreesOf(top).indexOf(ownTop) : -1;
+  // Another clone's session, or one whose folder is gone, goes on in this one.
+  if (rank < 0 || !workspace) return sameFolder(twin, here) ? here : twin;
+  // A window on a worktree is there to leave the main folder alone.
+  return rank > 0 && pathWithin(real(home.copies), real(workspace)) === undefined ? workspace : undefined;
 }
 
 /** A session begun in a subfolder belongs to the workspace too. Links are followed, since a journal may name any path. */

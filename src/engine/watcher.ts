@@ -1,14 +1,13 @@
+import { ownFolder } from './host';
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { stateOf } from '../formats/source/file-state';
 import type { NotedSources } from '../ingest/import/noted-sources';
-import { notesFolder } from '../ingest/import/source-folders';
 import type { Subscription } from '../sessions/changes';
 import type { Session } from '../sessions/session';
 import { causeOf } from '../tree/errors';
 import { isUnanswered } from '../tree/summary';
 import type { Services } from './command';
-import { folderFor } from './host';
 
 const POLL_INTERVAL_MS = 400;
 
@@ -84,7 +83,7 @@ export class SessionWatcher {
     const canWrite = ['writer', 'free'].includes(session.access.type) && store.has(session.id);
     if (!canWrite || session.runs.size > 0) return;
     // Most sessions grow from no file, and need no reader loaded.
-    if (!session.followedFile && !existsSync(notesFolder(store.home, session.id))) return;
+    if (!session.followedFile && !existsSync(store.home.notes(session.id))) return;
     const { NotedSources } = await import('../ingest/import/noted-sources');
     this.noted ??= new NotedSources(store, session, (path) => this.afterReading(path));
     await this.noted.catchUp();
@@ -99,7 +98,7 @@ export class SessionWatcher {
     const { updateFiles } = await import('../ingest/update-files');
     await updateFiles(store, session, {
       transcript,
-      mayCopyDisk: folderFor(this.engine.host, session)?.standing === 'own',
+      ownFolder: ownFolder(this.engine.host, session),
       onlyNew: true,
     });
   }

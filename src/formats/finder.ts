@@ -8,13 +8,27 @@ export interface Finder {
   describe(path: string): Promise<Description[]>;
   /** Adds what the file alone does not tell. */
   complete?(surroundings: Surroundings): Promise<(session: FoundSession) => FoundSession>;
+  /** For a log that only grows, and so can be kept byte for byte. */
+  sideFiles?: SideFiles;
 }
+
+/** The other files that a log's reader opens, such as its subagents'. */
+export interface SideFiles {
+  /** What names one in the log, as its first group. */
+  pattern?: RegExp;
+  /** Each by the name under which the reader will find it from the log's folder: its path, or its whole content. */
+  find(log: string, named: string[]): Promise<Map<string, string | Buffer>>;
+}
+
+export const NO_SIDE_FILES: SideFiles = { find: () => Promise.resolve(new Map()) };
 
 export interface Description extends Partial<FileState> {
   /** The id that its reader gives it. */
   id: string;
   title: string | undefined;
   workspace: string | undefined;
+  branch?: string;
+  isMidTurn?: boolean;
   origin?: Mark;
 }
 
@@ -32,5 +46,9 @@ export interface FoundSession extends FileState {
   path: string;
   title: string;
   workspace?: string;
+  /** Git's, where the agent notes it. */
+  branch?: string;
+  /** Its file ends on something that the agent has yet to answer. */
+  isMidTurn?: boolean;
   origin?: Mark;
 }

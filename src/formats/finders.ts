@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { paced } from '../store/pace';
 import { CoppiceError, NoSessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
 import { AGENT_FORMATS, formatOf } from './agents';
@@ -47,27 +46,6 @@ async function refuseGarbage(path: string): Promise<void> {
   if (!/\.jsonl?$/.test(path)) return;
   const { records, damage } = await sampleOf(path);
   if (records.length === 0 && damage) throw new CoppiceError(`${path} is not a session. ${damage}`);
-}
-
-/** The sessions in other agents' folders, newest first, each once. `describe` may answer from a cache. */
-export async function findSessions(
-  surroundings: Surroundings,
-  describe = (file: AgentFile): Promise<FoundSession[]> => sessionsIn(file).catch(() => []),
-): Promise<FoundSession[]> {
-  const completers = new Map<string, ((session: FoundSession) => FoundSession) | undefined>();
-  for (const { agent, finder } of AGENT_FORMATS)
-    completers.set(agent, await finder?.complete?.(surroundings));
-
-  const newest = new Map<string, FoundSession>();
-  const files = (await agentFiles(surroundings)).sort((a, b) => b.updatedAt - a.updatedAt);
-  for await (const file of paced(files)) {
-    for (const session of await describe(file)) {
-      const key = `${session.agent}/${session.id}`;
-      if ((newest.get(key)?.updatedAt ?? -1) >= session.updatedAt) continue;
-      newest.set(key, completers.get(session.agent)?.(session) ?? session);
-    }
-  }
-  return [...newest.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
 /** The file of one session, for an agent that names its files by their ids. */

@@ -1,11 +1,10 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { contentIn, contentSizeOf } from '../store/packed';
 import { basename, dirname, resolve } from 'node:path';
 import { LF } from '../store/lines';
 import { paced } from '../store/pace';
 import { causeOf, CoppiceError, NoSessionError } from '../tree/errors';
 import type { Sample, SourceFile } from './reader';
-import type { Chunks } from './source/chunks';
+import { type Chunks, copied } from './source/chunks';
 import { startOfDocument, valuesAt } from './source/json-document';
 import { type LineOptions, recordsIn } from './source/json-lines';
 import { type Content, contentOf } from './source/unpack';
@@ -71,8 +70,8 @@ export async function firstRecords(path: string): Promise<unknown[]> {
 
 /** The whole records in the last `bytes` of a plain JSON Lines file, where agents put the latest title. */
 export async function lastRecords(path: string, bytes = 64 * 1024): Promise<unknown[]> {
-  const { size } = await stat(path);
-  return objectsIn(createReadStream(path, { start: Math.max(0, size - bytes) }));
+  const start = Math.max(0, (await contentSizeOf(path)) - bytes);
+  return objectsIn(copied(contentIn(path, start)));
 }
 
 async function sampleContent(content: Content, bytes: number): Promise<Sample> {

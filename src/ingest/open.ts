@@ -1,6 +1,7 @@
 // Any session by its id: one that is stored, or one that is still only in its agent's folder.
+import type { KnownSession } from './found/every-session';
 import type { Surroundings } from '../formats/reader';
-import type { Session } from '../sessions/session';
+import { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
 import { previewOf } from '../tree/text';
@@ -8,23 +9,41 @@ import type { ReadOptions } from './import/incoming';
 
 export class UnknownSessionError extends CoppiceError {
   constructor(name: string) {
-    super(`There is no session “${previewOf(name)}”. Give an id from the list of sessions.`);
+    super(
+      name === 'last'
+        ? 'This project has no session yet.'
+        : `There is no session “${previewOf(name)}”. Give an id from the list of sessions.`,
+    );
   }
 }
 
-/** `name` is an id or a unique prefix, and a stored session comes first. Pair it with the store's `close`. */
+/** `name` is an id, a unique prefix or `last`, and a stored session comes first. Pair it with the store's `close`. */
 export async function openSession(
   store: SessionStore,
   surroundings: Surroundings,
   name: string,
   reading: ReadOptions = {},
 ): Promise<Session> {
-  const id = store.isOpen(name) ? name : await store.findId(name);
+  const id = store.isOpen(name) ? name : name === 'last' ? undefined : await store.findId(name);
   if (id !== undefined) return store.open(id);
-  const { findUnkept } = await import('./found/every-session');
-  const found = await findUnkept(store, surroundings, name);
+  const { findSession } = await import('./found/every-session');
+  const found = await findSession(store, surroundings, name);
   if (!found) throw new UnknownSessionError(name);
-  return followSession(store, found.id, found.path, reading);
+  return found.source ? followSession(store, found.id, found.source.path, reading) : store.open(found.id);
+}
+
+/** For work that goes through many sessions. What it learns of one stays in memory, and goes with it. */
+export async function reading<T>(
+  store: SessionStore,
+  { id, stored, source }: KnownSession,
+  work: (session: Session) => Promise<T> | T,
+): Promise<T> {
+  if (stored || !source) return store.using(id, async (session) => work(session));
+  const { FollowedSession } = await import('./import/peek');
+  const followed = await FollowedSession.read(store, source.path, id, { isWhole: true });
+  return work(
+    Object.assign(new Session(store.home, store.holderName, followed), { followedFile: source.path }),
+  );
 }
 
 /** Opens a session that grows from another agent's file, and imports nothing. */

@@ -1,4 +1,5 @@
 // Bringing a session's files up to date with what other agents left behind.
+import { keyFor } from '../store/json-folder';
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { Session } from '../sessions/session';
@@ -11,8 +12,8 @@ import { historyOf } from '../tree/file-history';
 import { lastToDerive } from './derive/frontier';
 
 export interface UpdateOptions {
-  /** The session's folder is the user's own, so a file there may stand in for what a transcript lacks. */
-  mayCopyDisk?: boolean;
+  /** Where the session's folder is now, if it is the user's own. A file there may stand in for what a transcript lacks. */
+  ownFolder?: string;
   /** The agent's file, where that is not the one that the session was imported from. */
   transcript?: string;
   /** Files that were left unknown are not tried again, which takes a reading of the whole session. */
@@ -44,11 +45,12 @@ export function updateFiles(
 async function derived(
   session: Session,
   {
-    mayCopyDisk = false,
+    ownFolder,
     transcript = session.followedFile ?? session.header.importedFrom?.path,
     onlyNew,
   }: UpdateOptions,
 ): Promise<Entry[]> {
+  const mayCopyDisk = ownFolder !== undefined;
   const through = await lastToDerive(session.tree);
   if (!through) return [];
   const { steps } = historyOf(session.tree);
@@ -58,7 +60,7 @@ async function derived(
   if (steps.has(through.id) && !mayLearn) return [];
 
   const { deriveFiles, deriveTail } = await import('./derive/derive');
-  const sources = { mayCopyDisk, transcript };
+  const sources = { ownFolder, transcript };
   const fromTail = mayLearn ? undefined : await deriveTail(session, through, sources);
   if (fromTail) return fromTail;
   if (mayCopyDisk) triedWithDisk.add(session);
@@ -73,8 +75,14 @@ async function joinRecords(store: SessionStore, session: Session): Promise<void>
     tidied.add(store);
     const { forgetOldRecords } = await import('../workspace/hook/records');
     // Nothing depends on it, and the next process tries again.
-    await forgetOldRecords(store.home).catch(() => undefined);
+    await forgetOldRecords(store.home, () => keptRecordKeys(store)).catch(() => undefined);
   }
+}
+
+/** A kept session has no journal to take its records in. */
+async function keptRecordKeys({ home }: SessionStore): Promise<Set<string>> {
+  const { Survey } = await import('./found/survey');
+  return new Set([...(await Survey.of(home).sessions(undefined)).values()].map(({ id }) => keyFor(id)));
 }
 
 async function append(session: Session, entries: Entry[]): Promise<void> {

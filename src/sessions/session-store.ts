@@ -7,7 +7,7 @@ import { Journal, type Lines } from '../store/journal';
 import { encode } from '../store/line-codec';
 import { SessionLock } from '../store/lock';
 import { tidy } from '../store/tidy';
-import { moveToTrash, takeFromTrash, TRASH_DAYS } from '../store/trash';
+import { moveToTrash, takeFromTrash } from '../store/trash';
 import { FORMAT_VERSION, type Header } from '../tree/entries';
 import { BusyError, causeAt, CoppiceError } from '../tree/errors';
 import { freshId, SESSION_ID } from '../tree/ids';
@@ -104,7 +104,9 @@ export class SessionStore {
     return this.openUnsaved(new UnsavedSession(header, new StoredBlobs(this.home), save));
   }
 
-  newHeader(fields: Pick<Header, 'workspace'> & Partial<Pick<Header, 'spawnDepth' | 'forkedFrom'>>): Header {
+  newHeader(
+    fields: Pick<Header, 'workspace'> & Partial<Pick<Header, 'spawnDepth' | 'forkedFrom' | 'project'>>,
+  ): Header {
     const id = freshId(SESSION_ID_LENGTH, (id) => this.has(id));
     return { format: 'coppice', version: FORMAT_VERSION, id, time: Date.now(), spawnDepth: 0, ...fields };
   }
@@ -154,27 +156,22 @@ export class SessionStore {
     return work(session).finally(() => this.close(session));
   }
 
-  /** Moves it to the trash. Forks are self-contained, so this never harms one. */
+  /** Moves its journal and its kept files to the trash. Forks are self-contained, so this never harms one. */
   async delete(id: string): Promise<void> {
-    if (!this.has(id)) throw new CoppiceError(`There is no session “${previewOf(id)}”.`);
+    if (!this.has(id) && !(await this.home.keptFolders()).some((kept) => kept.id === id))
+      throw new CoppiceError(`There is no session “${previewOf(id)}”.`);
     await this.locked(id, () => moveToTrash(this.home, id));
   }
 
-  async undelete(id: string): Promise<void> {
-    const gone = new CoppiceError(
-      `There is no session “${previewOf(id)}” in the trash, which keeps them for ${TRASH_DAYS} days.`,
-    );
-    if (!SESSION_ID.test(id)) throw gone;
-    await this.locked(id, async () => {
-      if (this.has(id)) throw new CoppiceError(`Session ${id} is stored already, and is left as it is.`);
-      if (!(await takeFromTrash(this.home, id))) throw gone;
-    });
+  /** Returns whether anything came back. What has been stored under its id meanwhile stays. */
+  undelete(id: string): Promise<boolean> {
+    return SESSION_ID.test(id) ? this.locked(id, () => takeFromTrash(this.home, id)) : Promise.resolve(false);
   }
 
-  private async locked(id: string, work: () => Promise<void>): Promise<void> {
+  async locked<T>(id: string, work: () => Promise<T>): Promise<T> {
     const lock = await SessionLock.acquire(this.home, id, this.holderName);
     try {
-      await work();
+      return await work();
     } finally {
       await lock.release();
       this.changes.fire();

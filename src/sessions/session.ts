@@ -62,7 +62,7 @@ export class Session {
   private readonly inTurn = pLimit(1);
 
   constructor(
-    private readonly home: Home,
+    readonly home: Home,
     private readonly holderName: string,
     public source: Journal | UnsavedSession,
   ) {

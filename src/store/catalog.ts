@@ -1,4 +1,12 @@
 // A cache of what each journal says about itself. Every fact in it can be found again in a journal.
+import { summariseUpTo } from '../tree/summary';
+import {
+  agentOfTurn,
+  agentSessionsOf,
+  gitBranchOf,
+  lastTalkedAt,
+  projectNamedBy,
+} from '../tree/session-facts';
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -23,22 +31,29 @@ const row = z.object({
   forkedFrom: header.shape.forkedFrom,
   /** The agent that it was imported from. */
   agent: z.string().optional(),
+  project: header.shape.project,
+  agentSessions: z.array(z.object({ agent: z.string(), id: z.string() })),
+  /** Of the turn at its leaf: who answered, on which git branch, and how the answer ends. */
+  lastAgent: z.string().optional(),
+  branch: z.string().optional(),
+  outcome: z.string().optional(),
   pinned: z.boolean(),
   archivedByHand: z.boolean(),
-  /** With `size`, this tells whether the row is still true. */
   updatedAt: z.number(),
+  /** With `size`, this tells whether the row is still true. */
+  modifiedAt: z.number(),
   size: z.number(),
   /** Known to be damaged: from its heads, from the last check, or from a body that this process read. */
   damaged: z.boolean(),
   /** Why the journal could not be read. */
   error: z.string().optional(),
 });
-const catalog = z.object({ version: z.literal(1), rows: z.array(row), damagedIds: z.array(z.string()) });
+const catalog = z.object({ version: z.literal(2), rows: z.array(row), damagedIds: z.array(z.string()) });
 
 export const UNREADABLE_TITLE = 'Unreadable session';
 
 export type CatalogRow = z.infer<typeof row>;
-type Stamp = Pick<CatalogRow, 'id' | 'updatedAt' | 'size'>;
+type Stamp = Pick<CatalogRow, 'id' | 'modifiedAt' | 'size'>;
 
 type Catalog = z.infer<typeof catalog>;
 
@@ -63,9 +78,9 @@ export async function readCatalog(
     if (index % AT_ONCE === AT_ONCE - 1) await setImmediate();
     const file = statSync(home.journal(id), { throwIfNoEntry: false });
     if (!file) continue;
-    const stamp = { id, updatedAt: file.mtimeMs, size: file.size };
+    const stamp = { id, modifiedAt: file.mtimeMs, size: file.size };
     const known = cached.get(id);
-    const isFresh = known?.updatedAt === stamp.updatedAt && known.size === stamp.size && !known.error;
+    const isFresh = known?.modifiedAt === stamp.modifiedAt && known.size === stamp.size && !known.error;
     rows.push(isFresh ? known : await readRow(home, stamp, openJournal(id)));
   }
 
@@ -73,7 +88,7 @@ export async function readCatalog(
     rows.length !== cached.size || rows.some((row) => !isDeepStrictEqual(row, cached.get(row.id)));
   if (isChanged || !isDeepStrictEqual(damagedIds, saved?.damagedIds ?? [])) {
     // The list is right without the cache, so failing to save it is no failure.
-    await save(home, { version: 1, rows, damagedIds }).catch(() => undefined);
+    await save(home, { version: 2, rows, damagedIds }).catch(() => undefined);
   }
   return rows.map((row) =>
     damagedIds.includes(row.id) || openJournal(row.id)?.index.isDamaged ? { ...row, damaged: true } : row,
@@ -91,7 +106,16 @@ async function readRow(home: Home, stamp: Stamp, open: Journal | undefined): Pro
     return rowOf(journal, stamp);
   } catch (error) {
     const unknown = { turns: 0, workspace: null, spawnDepth: 0, pinned: false, archivedByHand: false };
-    return { ...stamp, ...unknown, title: UNREADABLE_TITLE, damaged: true, error: causeOf(error) };
+    const updatedAt = stamp.modifiedAt;
+    return {
+      ...stamp,
+      ...unknown,
+      updatedAt,
+      agentSessions: [],
+      title: UNREADABLE_TITLE,
+      damaged: true,
+      error: causeOf(error),
+    };
   }
 }
 
@@ -104,6 +128,12 @@ function rowOf({ header, tree, index }: Journal, stamp: Stamp): CatalogRow {
     spawnDepth: header.spawnDepth,
     forkedFrom: header.forkedFrom,
     agent: header.importedFrom?.agent,
+    project: projectNamedBy(header, tree),
+    agentSessions: agentSessionsOf(header, tree),
+    lastAgent: agentOfTurn(header, tree, tree.leaf?.turn),
+    branch: gitBranchOf(tree),
+    outcome: tree.leaf && summariseUpTo(tree.leaf).reply,
+    updatedAt: Math.min(lastTalkedAt(header, tree), stamp.modifiedAt),
     pinned: tree.pinned,
     archivedByHand: tree.archived,
     damaged: index.isDamaged,

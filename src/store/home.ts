@@ -6,6 +6,14 @@ import { BLOB_HASH, SESSION_ID } from '../tree/ids';
 
 const JOURNAL_SUFFIX = '.jsonl';
 
+/** A journal, or with an `agent` the folder of that one's kept files. */
+export interface TrashedFile {
+  id: string;
+  time: number;
+  agent: string | undefined;
+  path: string;
+}
+
 type LockFileKind = 'lock' | 'holder' | 'wanted';
 
 /** Where everything is stored. Ids and hashes are checked here, so no name can lead out of it. */
@@ -30,8 +38,22 @@ export class Home {
     return join(this.root, 'blobs');
   }
 
-  /** Bytes that were taken out of journals. */
+  get deltas(): string {
+    return join(this.blobs, 'deltas');
+  }
+
+  /** Other agents' own files, packed: a folder for each session. */
   get kept(): string {
+    return join(this.root, 'kept');
+  }
+
+  /** Which repository each folder was a clone of. */
+  get projects(): string {
+    return join(this.root, 'projects');
+  }
+
+  /** Bytes that were taken out of journals. */
+  get damagedBytes(): string {
     return join(this.root, 'damaged');
   }
 
@@ -46,6 +68,11 @@ export class Home {
   /** Copies of workspaces, in which things are tried. */
   get copies(): string {
     return join(this.root, 'copies');
+  }
+
+  /** Where a session works apart from the user's folder, until it is finished. */
+  worktree(id: string): string {
+    return join(this.root, 'worktrees', checked(id, SESSION_ID));
   }
 
   /** The sample session's files. */
@@ -63,9 +90,14 @@ export class Home {
     return join(this.root, 'hook');
   }
 
-  /** Notes on other agents' files. */
+  /** What has been seen of other agents' files, and worked out from sessions: a cache. */
   get sources(): string {
     return join(this.root, 'sources');
+  }
+
+  /** That cache's part for one session. */
+  notes(id: string): string {
+    return join(this.sources, 'notes', checked(id, SESSION_ID));
   }
 
   /** The index of every session's words: a cache. */
@@ -85,8 +117,28 @@ export class Home {
   /** The folders and files that are Coppice's own. The root may be one that the user keeps other things in. */
   get ownPaths(): string[] {
     const { sessions, blobs, kept, trash, records, hook, scratch, locks, catalog, search, indexes } = this;
-    const caches = [catalog, `${catalog}.lock`, search, indexes, this.sources, join(this.root, 'adapters')];
-    return [sessions, blobs, kept, trash, records, hook, scratch, locks, ...caches];
+    const caches = [
+      catalog,
+      `${catalog}.lock`,
+      search,
+      indexes,
+      this.sources,
+      join(this.root, 'adapters'),
+      join(this.root, 'worktrees'),
+    ];
+    return [
+      sessions,
+      blobs,
+      kept,
+      this.projects,
+      this.damagedBytes,
+      trash,
+      records,
+      hook,
+      scratch,
+      locks,
+      ...caches,
+    ];
   }
 
   get catalog(): string {
@@ -105,6 +157,21 @@ export class Home {
     return join(this.blobs, checked(hash, BLOB_HASH));
   }
 
+  delta(hash: string): string {
+    return join(this.deltas, checked(hash, BLOB_HASH));
+  }
+
+  keptFolder(id: string, agent: string): string {
+    return join(this.kept, `${checked(id, SESSION_ID)}.${checked(agent, SESSION_ID)}`);
+  }
+
+  async keptFolders(): Promise<{ id: string; agent: string; path: string }[]> {
+    return ((await readdir(this.kept).catch(ifMissing)) ?? []).flatMap((name) => {
+      const [id = '', agent, rest] = name.split('.');
+      return SESSION_ID.test(id) && agent && !rest ? { id, agent, path: join(this.kept, name) } : [];
+    });
+  }
+
   lockFile(id: string, kind: LockFileKind): string {
     return join(this.locks, `${checked(id, SESSION_ID)}.${kind}`);
   }
@@ -112,27 +179,29 @@ export class Home {
   /** A new name for bytes that were taken out of a journal. */
   damaged(id: string, kind: 'tail' | 'original' | 'replacement'): string {
     const unique = `${Date.now()}-${crypto.randomUUID().slice(0, 4)}`;
-    return join(this.kept, `${checked(id, SESSION_ID)}.${unique}.${kind}`);
+    return join(this.damagedBytes, `${checked(id, SESSION_ID)}.${unique}.${kind}`);
   }
 
-  /** What is kept of one session, or of all. */
-  async keptFiles(id?: string): Promise<string[]> {
-    const names = (await readdir(this.kept).catch(ifMissing)) ?? [];
+  /** Those of one session, or of all. */
+  async damagedFiles(id?: string): Promise<string[]> {
+    const names = (await readdir(this.damagedBytes).catch(ifMissing)) ?? [];
     return names
       .filter((name) => id === undefined || name.startsWith(`${id}.`))
-      .map((name) => join(this.kept, name));
+      .map((name) => join(this.damagedBytes, name));
   }
 
-  trashed(id: string, time: number): string {
-    return join(this.trash, `${checked(id, SESSION_ID)}.${time}.journal`);
+  /** With an agent, it is for that one's kept files. */
+  trashed(id: string, time: number, agent?: string): string {
+    return join(this.trash, `${checked(id, SESSION_ID)}.${time}.${agent ?? 'journal'}`);
   }
 
   /** Oldest first. */
-  async trashedJournals(): Promise<{ id: string; time: number; path: string }[]> {
+  async trashedFiles(): Promise<TrashedFile[]> {
     const names = (await readdir(this.trash).catch(ifMissing)) ?? [];
     const trashed = names.flatMap((name) => {
-      const [, id, time] = /^([a-z][a-z0-9-]*)\.(\d+)\.journal$/.exec(name) ?? [];
-      return id ? { id, time: Number(time), path: join(this.trash, name) } : [];
+      const [, id, time, kind] = /^([a-z][a-z0-9-]*)\.(\d+)\.([a-z-]+)$/.exec(name) ?? [];
+      const agent = kind === 'journal' ? undefined : kind;
+      return id ? { id, time: Number(time), agent, path: join(this.trash, name) } : [];
     });
     return trashed.sort((a, b) => a.time - b.time);
   }
@@ -144,6 +213,11 @@ export class Home {
   /** Sessions with a file of this kind beside their lock. A note may be a dead process's. */
   lockedIds(kind: LockFileKind): Promise<string[]> {
     return idsIn(this.locks, `.${kind}`);
+  }
+
+  /** Some may have been imported again since. */
+  deletedIds(): Promise<string[]> {
+    return idsIn(this.trash, '.deleted');
   }
 
   sessionIds(): Promise<string[]> {

@@ -27,10 +27,14 @@ export class JournalWriter {
   static async open(home: Home, journal: Journal): Promise<JournalWriter> {
     await journal.refresh();
     requireHeader(journal);
+    if (journal.isPacked && !journal.isDeleted) {
+      await writeWhole(journal.path, journal.bytes(0));
+      await journal.reopen();
+    }
     const file = await open(journal.path, 'r+').catch(ifMissing);
     if (!file)
       throw new CoppiceError(
-        `Session ${journal.id} has been deleted. Restore it from the trash, or fork it to keep what is still open here.`,
+        'This session has been deleted. Restore it from the trash, or fork it to keep what is still open here.',
       );
     const writer = new JournalWriter(home, journal, file, 0);
     try {

@@ -1,6 +1,8 @@
+import { namelessFile } from './scratch';
+import { framesIn, isPacked, unpacked } from './packed';
 import { isUtf8 } from 'node:buffer';
 import { existsSync, fstatSync, statSync } from 'node:fs';
-import { type FileHandle, open, rm } from 'node:fs/promises';
+import { type FileHandle, open, rm, writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { type Body, type ConversationEntry, FORMAT_VERSION, type Header, needsBody } from '../tree/entries';
@@ -41,6 +43,8 @@ export class Journal {
   private savingIndex: Promise<void> | undefined;
   /** The file's stamp when it was opened, or after this process's last append if nothing else has touched it. */
   private stamp: string | undefined;
+  /** Of a journal that is stored compressed. What is open then is an unpacked copy. */
+  private packedInode: number | undefined;
 
   private constructor(
     readonly id: string,
@@ -53,6 +57,7 @@ export class Journal {
   static async open(id: string, path: string, place?: IndexPlace): Promise<Journal> {
     const file = await open(path, 'r');
     try {
+      if (isPacked(file)) return await Journal.openPacked(id, path, file).finally(() => file.close());
       const stamp = stampOf(file);
       const indexFile = place && new IndexFile(place.path);
       const saved = await indexFile?.load(file, stamp.text);
@@ -64,6 +69,21 @@ export class Journal {
       return journal;
     } catch (error) {
       await file.close();
+      throw error;
+    }
+  }
+
+  private static async openPacked(id: string, path: string, packed: FileHandle): Promise<Journal> {
+    const journal = new Journal(id, path, await namelessFile(), new JournalIndex());
+    try {
+      journal.packedInode = fstatSync(packed.fd).ino;
+      if (framesIn(packed).at(-1)?.to !== fstatSync(packed.fd).size)
+        throw new CoppiceError('Its compressed bytes are cut short.');
+      await writeFile(journal.file, unpacked(packed));
+      await journal.readOn();
+      return journal;
+    } catch (error) {
+      await journal.close();
       throw error;
     }
   }
@@ -108,6 +128,10 @@ export class Journal {
     return { ...(this.index.header ?? blank), id: this.id };
   }
 
+  get isPacked(): boolean {
+    return this.packedInode !== undefined;
+  }
+
   get warnings(): string[] {
     return this.index.problems;
   }
@@ -140,6 +164,7 @@ export class Journal {
   async reopen(): Promise<void> {
     const previous = this.file;
     this.file = await open(this.path, 'r');
+    this.packedInode = undefined;
     await previous.close();
   }
 
@@ -238,7 +263,7 @@ export class Journal {
   private async readChanges(): Promise<boolean> {
     const { index } = this;
     const [named, opened] = [statSync(this.path, { throwIfNoEntry: false }), fstatSync(this.file.fd)];
-    const replaced = named !== undefined && named.ino !== opened.ino;
+    const replaced = named !== undefined && named.ino !== (this.packedInode ?? opened.ino);
     if (replaced || opened.size < index.end || !this.isSealed()) {
       await this.readAfresh();
       return true;
@@ -251,7 +276,8 @@ export class Journal {
 
   /** What was read before stays in use until the new reading is complete. */
   private async readAfresh(): Promise<void> {
-    const { file, index, seal } = await Journal.open(this.id, this.path);
+    const { file, index, seal, packedInode } = await Journal.open(this.id, this.path);
+    this.packedInode = packedInode;
     await this.savingIndex;
     const previous = this.file;
     [this.file, this.index, this.seal, this.stamp] = [file, index, seal, undefined];

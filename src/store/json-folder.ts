@@ -52,11 +52,12 @@ export class JsonFolder<Item> {
   }
 
   /** Files of any kind, such as those that a killed write left. */
-  async removeOlderThan(days: number): Promise<void> {
+  async removeOlderThan(days: number, isSpared?: (name: string) => Promise<boolean>): Promise<void> {
     for (const name of (await readdir(this.folder).catch(ifMissing)) ?? []) {
       const path = join(this.folder, name);
       const file = await stat(path).catch(ifMissing);
-      if (file && Date.now() - file.mtimeMs > days * 24 * 60 * 60_000) await rm(path, { force: true });
+      const isOld = file && Date.now() - file.mtimeMs > days * 24 * 60 * 60_000;
+      if (isOld && !(await isSpared?.(name))) await rm(path, { force: true });
     }
   }
 

@@ -29,11 +29,8 @@ const holder = z.object({
 export type Holder = z.infer<typeof holder>;
 
 export class HeldError extends BusyError {
-  constructor(
-    id: string,
-    readonly holder: Holder | undefined,
-  ) {
-    super(`Session ${id} is held by ${describeHolder(holder)}.`);
+  constructor(readonly holder: Holder | undefined) {
+    super(`This session is held by ${describeHolder(holder)}.`);
   }
 }
 
@@ -64,7 +61,7 @@ export class SessionLock {
       await file?.close();
       await sleep(ATTEMPT_PAUSE_MS);
     }
-    throw new HeldError(id, await readHolder(home, id));
+    throw new HeldError(await readHolder(home, id));
   }
 
   /** Tells others who holds the session. */

@@ -1,8 +1,9 @@
 // Temporary files that leave no litter. Each has a claim in the store, locked while its maker lives.
-import { readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { readdir, rm, type FileHandle, open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ifMissing } from '../tree/errors';
-import { TEMPORARY_SUFFIX } from './durable';
+import { TEMPORARY_SUFFIX, PRIVATE_FILE } from './durable';
 import { lockFile } from './file-lock';
 import type { Home } from './home';
 
@@ -41,4 +42,12 @@ export async function sweepScratch(home: Home): Promise<void> {
       await claim.close();
     }
   }
+}
+
+/** It goes when it is closed, or when the process dies. */
+export async function namelessFile(): Promise<FileHandle> {
+  const path = join(tmpdir(), `coppice-${crypto.randomUUID()}`);
+  const file = await open(path, 'wx+', PRIVATE_FILE);
+  await rm(path);
+  return file;
 }

@@ -1,12 +1,13 @@
+import { upgradeStore } from './upgrade';
+import { expireTrash } from './trash';
 import type { Home } from './home';
 import { sweepIndexes } from './index-file';
 import { sweepLocks } from './lock';
 import { sweepScratch } from './scratch';
-import { emptyTrash } from './trash';
 
 /** Clears away what needs no journal read: old trash, and the leavings of dead processes. */
 export async function tidy(home: Home): Promise<void> {
   // Nothing depends on it, and the next tidying tries again.
-  for (const sweep of [emptyTrash, sweepScratch, sweepLocks, sweepIndexes])
+  for (const sweep of [upgradeStore, expireTrash, sweepScratch, sweepLocks, sweepIndexes])
     await sweep(home).catch(() => undefined);
 }

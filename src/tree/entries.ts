@@ -10,6 +10,9 @@ export const entryId = z.string().regex(/^[A-Za-z][\w-]{0,63}$/);
 export const sessionId = z.string().regex(SESSION_ID);
 export const blobHash = z.string().regex(BLOB_HASH);
 
+/** A folder, whatever its path: the repository that has any of these marks, and the way from its top to the folder. */
+export const project = z.object({ marks: z.array(z.string()), below: z.string() });
+
 export const header = z.looseObject({
   format: z.literal('coppice'),
   version: z.literal(FORMAT_VERSION),
@@ -19,6 +22,7 @@ export const header = z.looseObject({
   spawnDepth: z.int().nonnegative(),
   forkedFrom: z.object({ sessionId, entryId: entryId.nullable() }).optional(),
   importedFrom: z.object({ agent: z.string(), id: z.string(), path: z.string() }).optional(),
+  project: project.optional(),
 });
 
 /** A blob, or null where the file did not exist. A link's content is its target. */
@@ -110,7 +114,7 @@ const head = {
 const spoken = { ...head, preview: z.string().optional() };
 
 /** What one request cost, as reported. `input` counts cached tokens too, and `cost` is in US dollars. */
-const usage = z.object({ input: z.number(), output: z.number(), cost: z.number().optional() });
+export const usage = z.object({ input: z.number(), output: z.number(), cost: z.number().optional() });
 
 /** A turn that ran in a scratch copy, `folder`, as one way of a race. A follow-up has the same race and way. */
 const attempt = z.object({ raceId: z.string(), way: z.int(), agent: z.string(), folder: z.string() });
@@ -134,6 +138,8 @@ const conversationHeads = [
     ...spoken,
     /** The id of the agent or model that it was sent to. */
     agent: z.string().optional(),
+    /** Where it ran, if the session's folder had moved. */
+    folder: z.string().optional(),
     attempt: attempt.optional(),
     isSideQuestion: z.literal(true).optional(),
   }),
@@ -174,6 +180,8 @@ const bookkeepingHeads = [
   }),
   z.object({ type: z.literal('label'), ...head, targetId: entryId, label: z.string().nullable() }),
   z.object({ type: z.literal('title'), ...head, title: z.string().nullable() }),
+  /** The user has filed the session under a project, wherever it began. */
+  z.object({ type: z.literal('project'), ...head, project }),
   z.object({ type: z.literal('pin'), ...head, pinned: z.boolean() }),
   z.object({ type: z.literal('archive'), ...head, archived: z.boolean() }),
   z.object({
@@ -230,6 +238,8 @@ const bookkeepingHeads = [
     /** Why the turn's changes may be too many, or too few. */
     doubt: z.string().optional(),
   }),
+  /** The user has reviewed what was done to these files, on any branch, up to the entry `targetId`. */
+  z.object({ type: z.literal('review'), ...head, targetId: entryId, paths: z.array(z.string()) }),
   /** What a bisect of the path to its parent found. */
   z.object({
     type: z.literal('bisect'),
@@ -322,6 +332,7 @@ export const body = z.object({
 });
 
 export type Header = z.infer<typeof header>;
+export type Project = z.infer<typeof project>;
 export type Link = z.infer<typeof link>;
 export type Head = z.infer<typeof entryHead>;
 export type ConversationHead = z.infer<(typeof conversationHeads)[number]>;

@@ -6,7 +6,7 @@ import { type Node, nodesOf, type Turn } from './turns';
 export interface TurnSummary {
   /** The start of the prompt, or of the summary. */
   preview: string;
-  /** The start of the reply. */
+  /** The start of its last words, which say what came of it. */
   reply: string;
   model: string | undefined;
   time: number;
@@ -33,7 +33,7 @@ export function summariseUpTo(last: Node): TurnSummary {
   const replies = heads.filter((head) => head.type === 'reply');
   return {
     preview: previewOfTurn(turn),
-    reply: previewOf(replies.find((reply) => reply.preview)?.preview ?? ''),
+    reply: previewOf(replies.findLast((reply) => reply.preview)?.preview ?? ''),
     model: replies.findLast((reply) => reply.model)?.model,
     time: turn.first.head.time,
     duration: last.head.time - turn.first.head.time,
@@ -58,4 +58,10 @@ export function statusAt(last: ConversationHead): TurnSummary['status'] {
   if (last.type === 'reply') return last.status ?? (last.tools ? 'interrupted' : undefined);
   if (last.type === 'note') return last.isSteer && 'interrupted';
   return last.type === 'prompt' || last.type === 'tool_result' ? 'interrupted' : undefined;
+}
+
+/** Of its own requests. A retry shares the start of the turn that it parts from. */
+export function usageOf(turn: Turn): Usage | undefined {
+  const own = nodesOf(turn).filter((node) => node.turn === turn && node.type === 'reply');
+  return totalUsage(own.flatMap(({ head }) => (head.type === 'reply' && head.usage) || []));
 }

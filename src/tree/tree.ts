@@ -11,6 +11,8 @@ export type FileEntry = HeadOf<'tool_result' | 'branch_summary' | 'restore' | 'f
 export const wroteFiles = (head: Link): head is FileEntry =>
   isKnown(head) && 'changes' in head && head.changes !== undefined;
 
+const isTransfer = ({ known }: Node): boolean => 'transfer' in known && known.transfer !== undefined;
+
 /**
  * What a journal's entries add up to. It accepts anything that has an id and a parent: what is wrong
  * with an entry is put right in memory and reported, so that no turn is out of reach.
@@ -223,7 +225,10 @@ export class SessionTree {
 
   private moveLeaf({ imported, aside }: Head | Unread, to: Node | undefined): void {
     if (aside) return;
-    if (!imported || this.leaf === this.importedLeaf) this.leaf = to;
+    let from = this.leaf;
+    // Reverting a turn of an agent that runs in a terminal does not stop the leaf from following it.
+    while (imported && from && from !== this.importedLeaf && isTransfer(from)) from = from.parent;
+    if (!imported || from === this.importedLeaf) this.leaf = to;
     if (imported) this.importedLeaf = to;
   }
 

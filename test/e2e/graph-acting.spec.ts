@@ -43,11 +43,11 @@ test('rewind, undo, branch with files, label, name and fork @shared', async ({ e
 
   const source = await readFile(journal);
   await graph.press('plan', 'Fork here');
-  await expect(notices).toContainText(/Forked “.+” at turn 1 .+ The source, limiter,/);
+  await expect(notices).toContainText(/Forked “.+” at turn 1 .+ The source is/);
   await expect(graph.cards).toHaveCount(1);
-  await graph.button(/^Back to source limiter/).click();
+  await graph.button(/^Back to the source/).click();
   await expect(graph.card('window')).toContainText('leaky');
-  await graph.button(/^Open fork/).press('Enter');
+  await graph.button(/^Open the fork/).press('Enter');
   await expect(graph.cards).toHaveCount(1);
   expect(await readFile(journal)).toEqual(source);
 

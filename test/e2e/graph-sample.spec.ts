@@ -43,7 +43,7 @@ test('with no model, the walkthrough has its pictures and the sample can be expl
   await graph.button('Keep this').last().click();
   await expect(graph.notices).toContainText('Brought 1 file');
   await graph.press('window', 'Fork here');
-  await expect(graph.notices).toContainText(/Forked “.+” at turn 2 .+ The source, sample,/);
+  await expect(graph.notices).toContainText(/Forked “.+” at turn 2 .+ The source is/);
   await expect(graph.cards).toHaveCount(2);
   expect(await readdir(editor.workspace)).toEqual([]);
 

@@ -14,6 +14,17 @@ test('a turn is easy to reach among 55, 300, 20,000, or 500 siblings', async ({ 
   const graph = await Navigator.open(editor, 'medium');
   const { root } = graph;
 
+  await test.step('a long session opens as rows, none of them cut off', async () => {
+    for (let at = 38; at <= 55; at++) await expect(graph.card(`t${at}`)).toBeInViewport({ ratio: 0.99 });
+    expect(await graph.violations()).toEqual([]);
+    await graph.card('t55').press('Home');
+    await graph.keys('ArrowDown');
+    await expect(graph.card('t2')).toBeFocused();
+    await expect(graph.card('t2')).toBeInViewport({ ratio: 0.99 });
+    await graph.keys('End');
+    await graph.button('Show as cards').click();
+  });
+
   await graph.button('50 turns 2–51').dblclick();
   await expect(graph.card('t3')).toBeVisible();
   expect((await editor.cliJson('show', 'medium')).leafId).toBe('t55-end');

@@ -37,7 +37,7 @@ test.describe('with a large window', () => {
     const search = workbench.graph.getByLabel('Search every branch');
     await search.fill('20');
     await search.press('Enter');
-    const card = workbench.graph.locator(`.react-flow__node[data-id="${turns[19].id}"] .card`);
+    const card = workbench.graph.locator(`.react-flow__node[data-id="${turns[19].id}"] .turn-row`);
     await card.click();
     await card.press('b');
     await expect(workbench.statusBar).toContainText('turn 20');

@@ -39,7 +39,6 @@ test('has every file that the manifest names, the graph and the licences', () =>
     'dist/share/page.js',
     'dist/share/page.css',
     'dist/search-worker.cjs',
-    'dist/sync-worker.cjs',
     'LICENSE.txt',
     'dist/THIRD-PARTY-NOTICES.txt',
   ];

@@ -52,7 +52,7 @@ test('Claude Code, Codex and pi answer in one tree', async ({ editor, scripted }
 
   const one = ['user: Say one', 'assistant: Said one'];
   await picker.selectOption({ label: 'Codex' });
-  await expect(mode).toHaveValue('agent');
+  await expect(mode).toHaveValue('workspace-write');
   expect(await say('two')).toEqual([...one, 'user: Say two']);
   await expect(graph.notices).toContainText('The reasoning of 1 reply was left out.');
 
@@ -177,4 +177,67 @@ test('one file is edited by hand, pulled, raced, kept and rewound, and loses not
   await expect(workbench.quickInput.root).toContainText('Undo bringing files along');
   await workbench.quickInput.input.press('Enter');
   await expectBeds({ ...others, 2: 'beans', 8: 'sweet peas', 12: 'chard' });
+});
+
+test('three agents work in three worktrees: one waits, one is steered, one is killed', async ({
+  editor,
+  scripted,
+}, info) => {
+  const profile = `export PATH='${editor.env.PATH}'\n`;
+  writeFiles(editor.home, { ...settings(scripted.url), '.profile': profile, '.zprofile': profile });
+  writeFiles(editor.home, {
+    '.claude/settings.json': JSON.stringify({ permissions: { defaultMode: 'default' } }),
+  });
+  const go = join(editor.home, 'go');
+  repository(editor.workspace, { 'work.sh': `echo $$ > made.txt; until [ -f '${go}' ]; do sleep 0.2; done` });
+  const graph = await Navigator.open(editor);
+  const { root, workbench } = graph;
+  const status = async () => Object.fromEntries((await editor.cliJson('status')).map((it) => [it.agent, it]));
+  const states = async () =>
+    Object.fromEntries(Object.entries(await status()).map(([agent, it]) => [agent, it.state]));
+  const begin = async (label, prompt) => {
+    await workbench.runCommand('Coppice: New Task in a Worktree');
+    await graph.button('Make the worktree').click();
+    await expect(graph.button('Finish…')).toBeVisible();
+    await root.getByLabel('Agent or model').selectOption({ label });
+    await graph.submit(prompt);
+    await expect(graph.button('Stop')).toBeVisible();
+  };
+  const commandOf = async (agent) => {
+    const path = join((await status())[agent].worktree, 'made.txt');
+    await expect.poll(() => existsSync(path) && readFileSync(path, 'utf8')).toMatch(/\n/);
+    return Number(readFileSync(path, 'utf8'));
+  };
+
+  await begin('Claude Code', 'Write asked.txt');
+  await begin('pi', 'Run sh work.sh');
+  const doomed = await commandOf('pi');
+  await begin('Codex', 'Run sh ./work.sh');
+  await commandOf('codex');
+  await expect.poll(states).toEqual({ 'claude-code': 'waiting', pi: 'running', codex: 'running' });
+
+  // Its adapter is the first process of that name above its command.
+  let adapter = doomed;
+  const about = (field) => String(execSync(`ps -o ${field}= -p ${adapter}`));
+  while (!about('args').includes('pi-acp')) adapter = Number(about('ppid'));
+  process.kill(adapter, 'SIGKILL');
+  await expect.poll(() => isRunning(doomed)).toBe(false);
+
+  await graph.submit('Say left');
+  await graph.button('Send now').click();
+  writeFiles(editor.home, { go: '' });
+  await graph.expectReply('Said left');
+  await expect(graph.cards).toHaveCount(1);
+  await workbench.page
+    .locator('.activitybar')
+    .getByRole('tab', { name: /^Coppice/ })
+    .click();
+  await expect.poll(states).toEqual({ 'claude-code': 'waiting', pi: 'failed', codex: 'idle' });
+  await workbench.screenshot(info.outputPath('three-tasks.png'));
+
+  await workbench.reload();
+  await expect(graph.conversation).toContainText('Said left');
+  expect([git(editor.workspace, 'status', '--short'), Object.keys(await status()).length]).toEqual(['', 3]);
+  await editor.cliJson('finish', (await status()).codex.id, '--take-over');
+  expect(git(editor.workspace, 'status', '--short')).toBe('?? made.txt\n');
 });

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { findSessions } from '../../src/formats/finders';
+import { findSessions } from '../support/found';
 import { FILES, startModel } from './model';
 
 /** From the command that Coppice gives for resuming, to one that sends a prompt and exits. */

@@ -21,8 +21,8 @@ function script(request): { text?: string; reads?: string[]; command?: string; w
   const turn = dialogue.slice(dialogue.findLastIndex((line) => line.startsWith('user:')));
   if (turn[0]?.startsWith('user: Call [') && request.tools?.length) {
     const made = turn.filter((line) => line.startsWith('call:')).length;
-    const [name, input] = JSON.parse(turn[0].slice('user: Call '.length))[made] ?? [];
-    return name ? { call: { name, input } } : { text: 'Called them' };
+    const [name, input, namespace] = JSON.parse(turn[0].slice('user: Call '.length))[made] ?? [];
+    return name ? { call: { name, input, namespace } } : { text: 'Called them' };
   }
   const since = dialogue.slice(dialogue.findLastIndex((line) => /^(assistant:|call)/.test(line)) + 1);
   if (/summar/i.test(since.at(-1) ?? '') && !since.at(-1).startsWith('user: Say')) return { text: SUMMARY };
@@ -113,8 +113,9 @@ function responsesEvents(request, id) {
     ...(text
       ? [{ type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] }]
       : []),
-    ...calls.map(({ name, input }, index) => ({
+    ...calls.map(({ name, input, namespace }, index) => ({
       type: 'function_call',
+      namespace,
       call_id: `call_${id}_${index}`,
       name,
       arguments: JSON.stringify(input),

@@ -1,4 +1,4 @@
-import { ReactFlow, useViewportStore } from '@xyflow/react';
+import { ReactFlow, ReactFlowProvider, useViewportStore } from '@xyflow/react';
 import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { FAR_ZOOM, seenBy, type Viewport, windowAround } from '../core/camera';
@@ -9,19 +9,29 @@ import { Controls } from './controls';
 import { edgesFor, nodeFor } from './elements';
 import { FarFocus } from './far-focus';
 import { FarView } from './far-view';
-import { Link, linked } from './link';
+import { Lane, Link, linked } from './link';
 import { FoldNode, ForkLinkNode, StartNode } from './markers';
 import { Minimap } from './minimap';
 import { TurnNode } from './turn-node';
 import { firstViewport, useCamera, useLimits } from './use-camera';
+import type { Style } from '../core/layout';
+import { rowsIn } from '../core/rows';
+import { Scrollbar } from './scrollbar';
+import { TransferLinks } from './transfer-links';
+import { TurnRow } from './turn-row';
 
-const NODE_TYPES = {
-  start: linked(StartNode),
-  turn: linked(TurnNode),
-  fold: linked(FoldNode),
-  forkLink: linked(ForkLinkNode),
+const MARKERS = { start: linked(StartNode), fold: linked(FoldNode), forkLink: linked(ForkLinkNode) };
+
+const STYLES = {
+  cards: { nodeTypes: { ...MARKERS, turn: linked(TurnNode) }, edgeTypes: { link: Link }, maxZoom: 1.75 },
+  rows: {
+    nodeTypes: { ...MARKERS, turn: linked(TurnRow) },
+    edgeTypes: { link: Lane },
+    maxZoom: 1,
+    zoomOnPinch: false,
+    zoomActivationKeyCode: null,
+  },
 };
-const EDGE_TYPES = { link: Link };
 
 /** The graph is read-only, and has its own selection and keys. */
 const READ_ONLY = {
@@ -38,8 +48,18 @@ const READ_ONLY = {
   panActivationKeyCode: null,
 };
 
-/** Measures first, so that the first frame is already at the leaf. */
 export function Canvas(): ReactElement {
+  const style = useNavigator(({ layout }) => layout.style);
+  return (
+    <ReactFlowProvider key={style}>
+      <Controls />
+      <Measured style={style} />
+    </ReactFlowProvider>
+  );
+}
+
+/** Measures first, so that the first frame is already at the leaf. */
+function Measured({ style }: { style: Style }): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
   const [start, setStart] = useState<Viewport>();
   useLayoutEffect(
@@ -47,16 +67,13 @@ export function Canvas(): ReactElement {
     [],
   );
   return (
-    <div ref={ref} className="canvas">
-      {start && <Flow start={start} />}
-      <p className="tree-keys floating" aria-hidden>
-        Keys act on the tree. <kbd>P</kbd> to type.
-      </p>
+    <div ref={ref} className={`canvas as-${style}`}>
+      {start && <Flow start={start} style={style} />}
     </div>
   );
 }
 
-function Flow({ start }: { start: Viewport }): ReactElement {
+function Flow({ start, style }: { start: Viewport; style: Style }): ReactElement {
   const camera = useCamera();
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
   const { extent, minZoom } = useLimits();
@@ -69,23 +86,21 @@ function Flow({ start }: { start: Viewport }): ReactElement {
     const mounted = new Set(
       [...pieces.flatMap((piece) => [piece.parent ?? piece, piece]), focused ?? []].flat(),
     );
-    return [...mounted].map(nodeFor);
-  }, [isFar, pieces, focused]);
+    return [...mounted].map((piece) => nodeFor(piece, style));
+  }, [isFar, pieces, focused, style]);
   const edges = useMemo(() => (isFar ? [] : pieces.flatMap(edgesFor)), [isFar, pieces]);
 
   return (
     <ReactFlow
       {...READ_ONLY}
+      {...STYLES[style]}
       {...camera}
       aria-label="Conversation tree"
       nodes={nodes}
       edges={edges}
-      nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
       defaultViewport={start}
       translateExtent={extent}
       minZoom={minZoom}
-      maxZoom={1.75}
       panOnScroll
       panOnScrollSpeed={1}
       paneDragThreshold={4}
@@ -95,8 +110,8 @@ function Flow({ start }: { start: Viewport }): ReactElement {
     >
       {isFar && <FarView pieces={pieces} />}
       {isFar && <FarFocus />}
-      <Controls />
-      <Minimap />
+      {!isFar && <TransferLinks />}
+      {style === 'rows' ? <Scrollbar /> : <Minimap />}
     </ReactFlow>
   );
 }
@@ -111,7 +126,10 @@ function useVisiblePieces(): Piece[] {
     ),
   );
   return useMemo(
-    () => piecesIn(layout, box, (piece) => leaf !== undefined && isOnPath(useNavigator.getState(), piece)),
+    () =>
+      layout.style === 'rows'
+        ? rowsIn(layout, box)
+        : piecesIn(layout, box, (piece) => leaf !== undefined && isOnPath(useNavigator.getState(), piece)),
     [layout, box, leaf],
   );
 }

@@ -3,7 +3,7 @@ import { type Caption, captionsOf } from '../core/captions';
 import type { Piece } from '../core/fold';
 import { isNumbered, WIDTH } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
-import { count, figure, nameOf } from '../core/words';
+import { count, describeForkLink, figure, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { select } from '../state/navigation';
 import { isOnPath, useNavigator } from '../state/store';
@@ -41,7 +41,7 @@ function CaptionView({ piece, side, x, y, room }: Caption): ReactElement {
       {content.type === 'fold' && (
         <em>{isTight ? `+${figure(content.turns.length)}` : count(content.turns.length, 'turn')}</em>
       )}
-      {content.type === 'forkLink' && <em>{`${content.forkLink.kind} ${content.forkLink.sessionId}`}</em>}
+      {content.type === 'forkLink' && <em>{describeForkLink(content.forkLink)}</em>}
     </button>
   );
 }

@@ -1,21 +1,14 @@
 import type { ReactElement } from 'react';
-import type { Card, TurnKind } from '../../src/api/page/protocol';
+import type { Card } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
-import { count, figure, nameOf, opening, plain, VERDICTS, when } from '../core/words';
+import { count, figure, KIND_ICONS, nameOf, opening, plain, VERDICTS, when } from '../core/words';
 import { useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
 import { Tags } from '../ui/tags';
+import type { ShownTurn } from './use-turn';
 
-const ICONS: Partial<Record<TurnKind, string>> = {
-  compaction: 'fold',
-  branch_summary: 'note',
-  revert: 'discard',
-  pick: 'git-commit',
-  merge: 'git-merge',
-  preamble: 'note',
-};
 const MISHAPS = {
   'too-long': { icon: 'warning', text: 'Too long for the model' },
   failed: { icon: 'error', text: 'Failed' },
@@ -25,15 +18,9 @@ const LIVE_TAIL = 70;
 /** A longer prompt takes one of the reply's two lines. */
 const ONE_LINE = 25;
 
-interface CardFaceProps {
-  turn: OutlineTurn;
-  card: Card | undefined;
-  label: string | undefined;
-  isLeaf: boolean;
-  isLive: boolean;
-}
+type CardFaceProps = Omit<ShownTurn, 'element'> & { turn: OutlineTurn };
 
-export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): ReactElement {
+export function CardFace({ turn, card, label, isLeaf, isLive, sibling }: CardFaceProps): ReactElement {
   const tail = useNavigator(
     ({ live }) => (isLive && live.get(turn.id)?.at(-1)?.tail.slice(-LIVE_TAIL).toWellFormed()) || '',
   );
@@ -42,6 +29,11 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
       {card?.fromStep && (
         <span className="tag step" title="It starts inside the turn above, not at its end">
           From step {figure(card.fromStep)}
+        </span>
+      )}
+      {sibling && (
+        <span className="tag step" title="Its place among the branches that start here">
+          {sibling}
         </span>
       )}
       <Tags label={label} isCurrent={isLeaf} />
@@ -53,7 +45,7 @@ export function CardFace({ turn, card, label, isLeaf, isLive }: CardFaceProps): 
       <>
         {tags}
         <div className="card-head">
-          <Icon name={ICONS[turn.kind] ?? 'note'} />
+          <Icon name={KIND_ICONS[turn.kind] ?? 'note'} />
           <span className="prompt">{nameOf(turn)}</span>
         </div>
         <p className="reply">{card && plain(card.prompt)}</p>

@@ -1,7 +1,8 @@
 // Pieces as React Flow's nodes and edges. Sizes and handles are given, so nothing is measured.
 import { type Edge, type Node, Position } from '@xyflow/react';
 import type { Content, Piece } from '../core/fold';
-import { heightOf, WIDTH } from '../core/layout';
+import { type Style, WIDTH } from '../core/layout';
+import type { CSSProperties } from 'react';
 
 export type PieceNode<Type extends Content['type'] = Content['type']> = Node<{
   piece: Piece<Extract<Content, { type: Type }>>;
@@ -11,12 +12,13 @@ export type PieceEdge = Edge<{ piece: Piece }>;
 // React Flow skips an element that is the same object as before.
 const nodes = new WeakMap<Piece, PieceNode>();
 
-export function nodeFor(piece: Piece): PieceNode {
-  const height = heightOf(piece);
+/** A row starts at the left edge whatever its lane, and `rows.css` gives it the canvas's width. */
+export function nodeFor(piece: Piece, style: Style): PieceNode {
+  const { height } = piece;
   const node = nodes.get(piece) ?? {
     id: piece.id,
     type: piece.content.type,
-    position: { x: piece.x, y: piece.y },
+    position: { x: style === 'rows' ? 0 : piece.x, y: piece.y },
     data: { piece },
     width: WIDTH,
     height,
@@ -45,3 +47,6 @@ export function edgesFor(piece: Piece): PieceEdge[] {
       ]
     : [];
 }
+
+/** `rows.css` indents by it. */
+export const inLane = ({ x }: Piece): CSSProperties => ({ '--lane': `${x}px` }) as CSSProperties;

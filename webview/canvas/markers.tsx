@@ -1,17 +1,21 @@
 // The nodes that are not turns.
 import type { NodeProps } from '@xyflow/react';
 import type { ReactElement } from 'react';
-import { count, figure } from '../core/words';
+import { count, describeForkLink, figure } from '../core/words';
 import { activate } from '../state/navigation';
 import { isLeaving, isOnPath, useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import { Icon } from '../ui/icon';
-import type { PieceNode } from './elements';
+import { inLane, type PieceNode } from './elements';
 import { useRovingFocus } from './focus';
 
-export function StartNode(): ReactElement {
+export function StartNode({ data: { piece } }: NodeProps<PieceNode<'start'>>): ReactElement {
   const isLeaf = useNavigator((state) => !state.outline.leaf);
-  return <div className={classes('start', { leaf: isLeaf })}>{isLeaf ? 'Start · Current' : 'Start'}</div>;
+  return (
+    <div style={inLane(piece)} className={classes('start', { leaf: isLeaf })}>
+      {isLeaf ? 'Start · Current' : 'Start'}
+    </div>
+  );
 }
 
 export function FoldNode({ id, data: { piece } }: NodeProps<PieceNode<'fold'>>): ReactElement {
@@ -25,6 +29,7 @@ export function FoldNode({ id, data: { piece } }: NodeProps<PieceNode<'fold'>>):
     <button
       {...useRovingFocus<HTMLButtonElement>(id)}
       className={classes('fold', { 'on-path': onPath, leaving, hit: hits > 0 })}
+      style={inLane(piece)}
       title="Unfold"
       aria-expanded={false}
       onClick={() => activate(piece)}
@@ -37,13 +42,17 @@ export function FoldNode({ id, data: { piece } }: NodeProps<PieceNode<'fold'>>):
 }
 
 export function ForkLinkNode({ id, data: { piece } }: NodeProps<PieceNode<'forkLink'>>): ReactElement {
-  const { kind, sessionId, title } = piece.content.forkLink;
+  const { forkLink } = piece.content;
   return (
-    <button {...useRovingFocus<HTMLButtonElement>(id)} className="fork-link" onClick={() => activate(piece)}>
-      <Icon name={kind === 'fork' ? 'repo-forked' : 'reply'} />
+    <button
+      {...useRovingFocus<HTMLButtonElement>(id)}
+      className="fork-link"
+      style={inLane(piece)}
+      onClick={() => activate(piece)}
+    >
+      <Icon name={forkLink.kind === 'fork' ? 'repo-forked' : 'reply'} />
       <span className="fork-link-text">
-        <strong>{kind === 'fork' ? `Open fork ${sessionId}` : `Back to source ${sessionId}`}</strong>{' '}
-        <span>{title}</span>
+        <strong>{describeForkLink(forkLink)}</strong> <span>{forkLink.title}</span>
       </span>
       <Icon name="arrow-right" />
     </button>

@@ -6,6 +6,7 @@ import {
   fitted,
   following,
   framing,
+  isInSight,
   revealing,
   seenBy,
   type Size,
@@ -15,6 +16,7 @@ import { START_ID } from '../core/fold';
 import { boxOf } from '../core/layout';
 import { intersects } from '../core/visible';
 import { type Aim, getState, setState, useNavigator } from '../state/store';
+import { scrolledTo, showingRow } from '../core/rows';
 
 const GLIDE_MS = 220;
 /** Gliding further than this many screens shows only a blur. */
@@ -30,25 +32,37 @@ function useCanvasSize(): Size {
 export function useLimits(): { extent: CoordinateExtent | undefined; minZoom: number } {
   const width = useNavigator(({ layout }) => layout.bounds.width);
   const height = useNavigator(({ layout }) => layout.bounds.height);
+  const isRows = useNavigator(({ layout }) => layout.style === 'rows');
   const size = useCanvasSize();
   const [x, y] = [Math.max(size.width - SLIVER, SLIVER), Math.max(size.height - SLIVER, SLIVER)];
   const extent = useMemo(
-    (): CoordinateExtent => [
-      [-x, -SLIVER],
-      [width + x, height + y],
-    ],
-    [x, y, width, height],
+    (): CoordinateExtent =>
+      isRows
+        ? [
+            [0, 0],
+            [size.width, Math.max(height, size.height)],
+          ]
+        : [
+            [-x, -SLIVER],
+            [width + x, height + y],
+          ],
+    [x, y, width, height, isRows, size.width, size.height],
   );
   // Until React Flow has measured itself, an extent would displace the first viewport.
   return {
     extent: size.width > 0 ? extent : undefined,
-    minZoom: Math.min(0.2, SLIVER / Math.max(width, height)),
+    minZoom: isRows ? 1 : Math.min(0.2, SLIVER / Math.max(width, height)),
   };
 }
 
 export function firstViewport(size: Size): Viewport {
   const { viewport, layout, session } = getState();
   const leaf = layout.byId.get(session?.leafId ?? START_ID);
+  // A tree that has outgrown its cards still has their viewport.
+  if (layout.style === 'rows')
+    return viewport?.x === 0 || !leaf
+      ? scrolledTo(-(viewport?.y ?? 0), layout.bounds, size)
+      : showingRow(leaf, layout.bounds, size);
   return viewport ?? framing(leaf ? boxOf(leaf) : layout.bounds, layout.bounds, size);
 }
 
@@ -95,13 +109,24 @@ export function useCamera(): Record<'onMoveStart' | 'onMove' | 'onMoveEnd', OnMo
 
 function destination(aim: Aim, size: Size, from: Viewport): Viewport | undefined {
   const { layout } = getState();
+  if (layout.style === 'rows') return rowDestination(aim, size, from);
   if (aim.type === 'fit') return fitted(layout.bounds, size);
   if (aim.type === 'look') return centred({ ...aim, width: 0, height: 0 }, size, from.zoom);
   const piece = layout.byId.get(aim.id);
   if (!piece) return undefined;
   if (aim.type === 'frame') return framing(boxOf(piece), layout.bounds, size);
-  if (aim.type === 'reveal') return revealing(boxOf(piece), size, from);
-  return from.zoom < FAR_ZOOM ? undefined : following(boxOf(piece), layout.bounds, size, from);
+  if (aim.type === 'follow' && from.zoom < FAR_ZOOM) return undefined;
+  // A card that was clicked stays under the pointer. One that has to be fetched brings the trunk along.
+  if (aim.type === 'reveal' && isInSight(boxOf(piece), size, from))
+    return revealing(boxOf(piece), size, from);
+  return following(boxOf(piece), layout.bounds, size, from);
+}
+
+function rowDestination(aim: Aim, size: Size, from: Viewport): Viewport | undefined {
+  const { byId, bounds } = getState().layout;
+  if (aim.type === 'look') return scrolledTo(aim.y - size.height / 2, bounds, size);
+  const piece = 'id' in aim ? byId.get(aim.id) : undefined;
+  return piece && showingRow(piece, bounds, size, aim.type === 'frame' ? undefined : from);
 }
 
 function showsLeaf(viewport: Viewport, size: Size): boolean {

@@ -44,6 +44,13 @@ export function Banners(): ReactElement | null {
           text="Following another agent’s session. Its file is never changed: your first branch, label or prompt imports it."
         />
       )}
+      {session.isInWorktree && (
+        <Banner icon="git-branch" text="This session works in a worktree of its own.">
+          <Button appearance="secondary" onClick={() => act({ type: 'finish' })}>
+            Finish…
+          </Button>
+        </Banner>
+      )}
       <CopyBanner />
       {isSample && (
         <Banner

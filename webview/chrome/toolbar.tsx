@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { type Filter, FILTERS } from '../core/filters';
-import { setFilter } from '../state/navigation';
+import { describeUsage } from '../core/words';
+import { useAnswer } from '../state/answer';
 import { act, useNavigator } from '../state/store';
 import { IconButton } from '../ui/icon';
 import { SearchBox } from './search-box';
@@ -8,7 +8,6 @@ import { Totals, TreeToggle } from './toolbar-parts';
 
 export function Toolbar(): ReactElement {
   const session = useNavigator((state) => state.session);
-  const filter = useNavigator((state) => state.filter);
   return (
     <header className="toolbar">
       <div className="heading">
@@ -18,22 +17,13 @@ export function Toolbar(): ReactElement {
           </button>
         </h1>
         <Totals />
+        <Spent />
       </div>
       <div className="finders">
         <SearchBox />
-        <select
-          aria-label="Filter"
-          value={filter}
-          onChange={({ target }) => setFilter(target.value as Filter)}
-        >
-          {Object.entries(FILTERS).map(([value, name]) => (
-            <option key={value} value={value}>
-              {name}
-            </option>
-          ))}
-        </select>
       </div>
       <div className="buttons">
+        <IconButton icon="checklist" name="Review changes" onClick={() => act({ type: 'review' })} />
         <IconButton
           icon="discard"
           name="Undo move"
@@ -55,5 +45,23 @@ export function Toolbar(): ReactElement {
         <IconButton icon="add" name="New session" onClick={() => act({ type: 'new' })} />
       </div>
     </header>
+  );
+}
+
+function Spent(): ReactElement | undefined {
+  // Adding up reads every turn, so it is not done at every step of a run.
+  const revision = useNavigator(({ session, isGlimpse }) =>
+    [session?.id, session?.leafId, session?.runs.length, isGlimpse].join(),
+  );
+  const { session, branch } = useAnswer({ type: 'usage' }, revision).value ?? {};
+  return (
+    session && (
+      <span
+        className="totals spent"
+        title={`The whole session.${branch ? ` This branch: ${describeUsage(branch)}` : ''}`}
+      >
+        {describeUsage(session)}
+      </span>
+    )
   );
 }

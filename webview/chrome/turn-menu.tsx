@@ -1,8 +1,18 @@
-import { Fragment, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react';
+import {
+  Fragment,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { nameOf } from '../core/words';
 import { closeMenu } from '../state/navigation';
-import { getState, setState, useNavigator } from '../state/store';
-import { offered, TURN_ACTIONS } from '../state/turn-actions';
+import { getState, setState, type State, useNavigator } from '../state/store';
+import { actionForKey, MENU, offered, type TurnAction } from '../state/turn-actions';
+import type { OutlineTurn } from '../core/outline';
+import { Icon } from '../ui/icon';
 
 const EDGE = 4;
 
@@ -18,19 +28,37 @@ export function openMenu(event: MouseEvent, turnId: string): void {
 
 export function TurnMenu(): ReactElement | null {
   const menu = useNavigator((state) => state.menu);
-  const state = getState();
-  const turn = state.outline.get(menu?.turnId);
-  if (!menu || !turn) return null;
+  const turn = getState().outline.get(menu?.turnId);
+  return menu && turn ? <Menu key={turn.id} at={menu} turn={turn} /> : null;
+}
 
-  const place = (element: HTMLElement | null): void => {
-    if (!element) return;
-    element.style.left = `${Math.max(EDGE, Math.min(menu.x, innerWidth - element.offsetWidth - EDGE))}px`;
-    element.style.top = `${Math.max(EDGE, Math.min(menu.y, innerHeight - element.offsetHeight - EDGE))}px`;
-    element.querySelector('button')?.focus();
+function Menu({ at, turn }: { at: NonNullable<State['menu']>; turn: OutlineTurn }): ReactElement {
+  const ref = useRef<HTMLDivElement>(null);
+  const [opened, setOpened] = useState<string>();
+  useLayoutEffect(() => ref.current?.querySelector('button')?.focus(), [at]);
+  useLayoutEffect(() => {
+    if (!ref.current) return;
+    const { style, offsetWidth, offsetHeight } = ref.current;
+    style.left = `${Math.max(EDGE, Math.min(at.x, innerWidth - offsetWidth - EDGE))}px`;
+    style.top = `${Math.max(EDGE, Math.min(at.y, innerHeight - offsetHeight - EDGE))}px`;
+  }, [at, opened]);
+
+  const run = (action: TurnAction | undefined): void => {
+    if (!action) return;
+    closeMenu();
+    action.run(turn, getState());
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
+    const items = [...event.currentTarget.querySelectorAll('button')];
+    const index = items.findIndex((item) => item === document.activeElement);
+    const to = { ArrowDown: (index + 1) % items.length, ArrowUp: index - 1, Home: 0, End: -1 }[event.key];
+    if (to !== undefined) items.at(to)?.focus();
+    else if (event.key === 'ArrowRight' && items[index]?.ariaExpanded === 'false') items[index].click();
+    else run(actionForKey(event.key, turn, getState()));
   };
   return (
     <div
-      ref={place}
+      ref={ref}
       className="menu"
       role="menu"
       aria-label={nameOf(turn)}
@@ -41,35 +69,45 @@ export function TurnMenu(): ReactElement | null {
         currentTarget.contains(relatedTarget) || setState({ menu: null })
       }
     >
-      {TURN_ACTIONS.map((group, index) => (
+      {MENU.map(({ name, actions }, index) => (
         <Fragment key={index}>
-          {index > 0 && <hr />}
-          {offered(group, turn, state).map((action) => (
+          {name && (
             <button
-              key={action.name}
-              role="menuitem"
-              tabIndex={-1}
-              aria-keyshortcuts={action.key}
-              onPointerMove={({ currentTarget }) => currentTarget.focus()}
-              onClick={() => {
-                closeMenu();
-                action.run(turn, getState());
-              }}
+              {...ITEM}
+              aria-expanded={opened === name}
+              onClick={() => setOpened(opened === name ? undefined : name)}
             >
-              {action.name}
-              <kbd aria-hidden>{action.key}</kbd>
+              {name}
+              <Icon name={opened === name ? 'chevron-down' : 'chevron-right'} />
             </button>
-          ))}
+          )}
+          {(!name || opened === name) &&
+            offered(actions, turn, getState()).map((action) => (
+              <button
+                {...ITEM}
+                key={action.name}
+                className={name && 'nested'}
+                aria-label={action.name}
+                aria-description={action.phrase}
+                aria-keyshortcuts={action.key}
+                onClick={() => run(action)}
+              >
+                <span>
+                  {action.name}
+                  {action.phrase && <small>{action.phrase}</small>}
+                </span>
+                <kbd aria-hidden>{action.key}</kbd>
+              </button>
+            ))}
+          {!name && <hr />}
         </Fragment>
       ))}
     </div>
   );
 }
 
-function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
-  const items = [...event.currentTarget.querySelectorAll('button')];
-  const at = items.findIndex((item) => item === document.activeElement);
-  const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
-  if (to !== undefined) items.at(to)?.focus();
-  else items.find((item) => item.ariaKeyShortcuts === event.key.toUpperCase())?.click();
-}
+const ITEM = {
+  role: 'menuitem',
+  tabIndex: -1,
+  onPointerMove: ({ currentTarget }: MouseEvent<HTMLElement>) => currentTarget.focus(),
+};

@@ -1,4 +1,3 @@
-import { ReactFlowProvider } from '@xyflow/react';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import { Canvas } from '../canvas/canvas';
 import { useNavigator } from '../state/store';
@@ -17,10 +16,8 @@ export function Workspace({ children }: { children: ReactNode }): ReactElement {
     >
       {hasTurns && treeShare > 0 && (
         <>
-          <div className="stage">
-            <ReactFlowProvider key={sessionId}>
-              <Canvas />
-            </ReactFlowProvider>
+          <div className="stage" data-session={sessionId}>
+            <Canvas key={sessionId} />
           </div>
           <Splitter />
         </>

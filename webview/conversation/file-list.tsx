@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react';
 import type { ChangedFile, ChangeList } from '../../src/api/page/protocol';
-import { count, figure } from '../core/words';
+import { count } from '../core/words';
 import { act } from '../state/store';
 import { Icon } from '../ui/icon';
 import { Paged } from '../ui/paged';
+import { Lines } from '../ui/lines';
 
 const ICONS = { added: 'diff-added', deleted: 'diff-removed', modified: 'diff-modified' };
 
@@ -56,18 +57,5 @@ function FileLine({ file, onOpen }: { file: ChangedFile; onOpen: (path: string) 
       {gap && <span className="gap">{hasDiff ? 'hunks only' : 'not known'}</span>}
       <Lines files={[file]} />
     </button>
-  );
-}
-
-function Lines({ files }: { files: ChangedFile[] }): ReactElement | false {
-  const sum = (kind: 'added' | 'removed'): number =>
-    files.reduce((all, { lines }) => all + (lines?.[kind] ?? 0), 0);
-  return (
-    files.some(({ lines }) => lines) && (
-      <span className="lines">
-        <span className="added">+{figure(sum('added'))}</span>{' '}
-        <span className="removed">−{figure(sum('removed'))}</span>
-      </span>
-    )
   );
 }

@@ -2,22 +2,17 @@ import type { ReactElement } from 'react';
 import type { Card, Cut, Step } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
-import { describeCut, figure, lasting, rounded, when } from '../core/words';
+import { describeCut, describeUsage, figure, lasting, when } from '../core/words';
 import { useCard } from '../state/cards';
 import { act, setState, useNavigator } from '../state/store';
 import { showRace } from '../state/trying';
 import { CopyButton } from '../ui/copy-button';
 import { Icon } from '../ui/icon';
 import { Button } from '../ui/toolkit';
+import { FateFact } from '../ui/fate';
 
 /** How a turn ended, and what it took. */
-export function TurnFoot({
-  turn,
-  steps,
-}: {
-  turn: OutlineTurn;
-  steps: Step[];
-}): ReactElement | null {
+export function TurnFoot({ turn, steps }: { turn: OutlineTurn; steps: Step[] }): ReactElement | null {
   const card = useCard(turn.id);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
   const canContinue = useNavigator(({ session }) => session?.canContinue && session.leafId === turn.id);
@@ -42,7 +37,8 @@ export function TurnFoot({
         <Button onClick={() => act({ type: 'compact' })}>Compact and continue</Button>
       )}
       {canContinue && last?.type === 'error' && last.isUsageLimit && (
-<Button onClick={() => act({ type: 'continue', agent: '' })}>Go on with another agent</Button>)}
+        <Button onClick={() => act({ type: 'continue', agent: '' })}>Go on with another agent</Button>
+      )}
       {canContinue && card?.status !== 'too-long' && (
         <Button appearance="secondary" onClick={() => act({ type: 'continue' })}>
           Continue
@@ -54,13 +50,11 @@ export function TurnFoot({
         </Button>
       )}
       {card?.isSideQuestion && !isAside && (
-<Button appearance="secondary" onClick={() => setState({ pane: { type: 'aside', turnId: turn.id } })}>Follow up aside</Button>)}
-      {card?.commits?.map(({ id, subject }) => (
-        <span key={id} className="fact commit" title={`This turn made the commit ${id}: ${subject}`}>
-          <Icon name="git-commit" />
-          {id.slice(0, 7)}
-        </span>
-      ))}
+        <Button appearance="secondary" onClick={() => setState({ pane: { type: 'aside', turnId: turn.id } })}>
+          Follow up aside
+        </Button>
+      )}
+      {card && <FateFact card={card} />}
       {card && <Costs card={card} />}
       {answer?.type === 'reply' && answer.more === 0 && (
         <CopyButton text={answer.text} name="Copy the reply" />
@@ -102,8 +96,7 @@ export function Costs({
   const facts = [
     model,
     branch && `on ${branch}`,
-    usage && `${rounded(usage.input + usage.output)} tokens`,
-    usage?.cost && `$${usage.cost.toFixed(usage.cost < 0.1 ? 3 : 2)}`,
+    usage && describeUsage(usage),
     duration >= 500 && lasting(duration),
     when(time),
   ];

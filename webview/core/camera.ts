@@ -13,12 +13,12 @@ export interface Size {
 
 /** Below this zoom cards cannot be read, and the tree's shape is drawn instead. */
 export const FAR_ZOOM = 0.45;
-const LEAST_READABLE_ZOOM = 0.65;
+const LEAST_READABLE_ZOOM = 0.6;
 const MARGIN = 24;
 /** Kept clear at the bottom, for a card's buttons and the next turn. */
 const BOTTOM_ROOM = 72;
-/** And at the right, for the controls and the minimap. */
-const CONTROLS_ROOM = 160;
+/** And at the right, for the minimap. */
+const MINIMAP_ROOM = 140;
 
 export function seenBy({ x, y, zoom }: Viewport, size: Size): Box {
   return { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
@@ -51,7 +51,7 @@ export function revealing(box: Box, size: Size, from: Viewport): Viewport {
   // A box that is already in view stays under the pointer.
   const isInView = from.x + (box.x + box.width) * zoom <= size.width - MARGIN;
   return {
-    x: slide('x', box.width, size.width, isInView ? MARGIN : CONTROLS_ROOM),
+    x: slide('x', box.width, size.width, isInView ? MARGIN : MINIMAP_ROOM),
     y: slide('y', box.height, size.height, bottomRoom(size)),
     zoom,
   };
@@ -90,4 +90,9 @@ export function windowAround(seen: Box): Box {
   const before = (at: number): number => (Math.floor(at / tile) - 1) * tile;
   const around = (length: number): number => (Math.ceil(length / tile) + 3) * tile;
   return { x: before(seen.x), y: before(seen.y), width: around(seen.width), height: around(seen.height) };
+}
+
+export function isInSight(box: Box, size: Size, from: Viewport): boolean {
+  const seen = seenBy(from, size);
+  return box.x >= seen.x && box.x + box.width <= seen.x + seen.width;
 }

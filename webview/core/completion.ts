@@ -1,7 +1,7 @@
 // What is being typed at the caret, where the prompt box can finish it.
 
 export interface Completable {
-  kind: 'command' | 'file';
+  kind: 'command' | 'mention';
   query: string;
   /** The stretch that a choice replaces, its `/` or `@` included. */
   from: number;
@@ -13,6 +13,6 @@ export function completableAt(text: string, caret: number): Completable | undefi
   const to = caret + (/^\S*/.exec(text.slice(caret))?.[0].length ?? 0);
   const command = /^\/([\w:$-]*)$/.exec(before)?.[1];
   if (command !== undefined) return { kind: 'command', query: command, from: 0, to };
-  const file = /(?<=^|\s)@([^\s@]*)$/.exec(before.slice(-300))?.[1];
-  return file === undefined ? undefined : { kind: 'file', query: file, from: caret - file.length - 1, to };
+  const name = /(?<=^|\s)@([^\s@]*)$/.exec(before.slice(-300))?.[1];
+  return name === undefined ? undefined : { kind: 'mention', query: name, from: caret - name.length - 1, to };
 }

@@ -1,4 +1,5 @@
 import type { Outline, OutlineTurn } from './outline';
+import type { Style } from './layout';
 
 export const FILTERS = {
   all: 'All turns',
@@ -28,16 +29,32 @@ export interface Choices {
   spine: readonly OutlineTurn[];
 }
 
-export function lensFor(outline: Outline, labels: ReadonlyMap<string, string>, choices: Choices): Lens {
+/** Rows are small, so this many at the end of the spine are never folded. */
+const UNFOLDED_ROWS = 1000;
+
+export function lensFor(
+  outline: Outline,
+  labels: ReadonlyMap<string, string>,
+  choices: Choices,
+  style: Style = 'cards',
+): Lens {
   const { filter, opened, unfolded, spine } = choices;
   const { leaf } = outline;
   const every = (turn: OutlineTurn | null): OutlineTurn[] => turn?.children ?? outline.roots;
   const isMarked = (turn: OutlineTurn): boolean =>
     turn === leaf || opened.has(turn.id) || labels.has(turn.id);
+  const isRecentRow = (turn: OutlineTurn): boolean =>
+    style === 'rows' && spine[turn.depth] === turn && turn.depth >= spine.length - UNFOLDED_ROWS;
   const isNotable = (turn: OutlineTurn): boolean =>
-    unfolded || turn.kind !== 'prompt' || every(turn.parent).length > 1 || !turn.parent || isMarked(turn);
+    unfolded ||
+    isRecentRow(turn) ||
+    turn.kind !== 'prompt' ||
+    every(turn.parent).length > 1 ||
+    !turn.parent ||
+    isMarked(turn);
   // A long side branch would push those above it away from the path.
-  const shortestFold = (turn: OutlineTurn): number => (spine[turn.depth] === turn ? 6 : 3);
+  const shortestFold = (turn: OutlineTurn): number =>
+    style === 'rows' || spine[turn.depth] === turn ? 6 : 3;
 
   switch (filter) {
     case 'all':

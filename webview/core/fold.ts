@@ -18,6 +18,7 @@ export interface Piece<Held extends Content = Content> {
   readonly children: Piece[];
   x: number;
   y: number;
+  height: number;
 }
 
 /** The tree of what is drawn, from its start: long unbranched runs of turns become one fold each. */
@@ -56,7 +57,7 @@ function attachTurn(parent: Piece, turn: OutlineTurn): Piece {
 }
 
 function attach(parent: Piece | null, id: string, content: Content): Piece {
-  const piece = { id, content, parent, children: [], x: 0, y: 0 };
+  const piece = { id, content, parent, children: [], x: 0, y: 0, height: 0 };
   parent?.children.push(piece);
   return piece;
 }

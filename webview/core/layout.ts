@@ -15,7 +15,10 @@ export interface Box {
   height: number;
 }
 
+export type Style = 'cards' | 'rows';
+
 export interface Layout {
+  style: Style;
   /** Parents first. */
   pieces: Piece[];
   byId: Map<string, Piece>;
@@ -27,19 +30,19 @@ const SUMMARY_HEIGHT = 68;
 
 export const isNumbered = ({ kind }: OutlineTurn): boolean => kind === 'prompt' || kind === 'retry';
 
-export function heightOf({ content }: Piece): number {
+function cardHeight({ content }: Piece): number {
   return content.type === 'turn' && !isNumbered(content.turn) ? SUMMARY_HEIGHT : HEIGHTS[content.type];
 }
 
-export const bottomOf = (piece: Piece): number => piece.y + heightOf(piece);
+export const bottomOf = (piece: Piece): number => piece.y + piece.height;
 
 export function boxOf(piece: Piece): Box {
-  return { x: piece.x, y: piece.y, width: WIDTH, height: heightOf(piece) };
+  return { x: piece.x, y: piece.y, width: WIDTH, height: piece.height };
 }
 
 /** `spine` is a path, which is kept in the first column. Elsewhere the oldest child goes straight on. */
 export function layOut(start: Piece, spine: readonly OutlineTurn[]): Layout {
-  const layout: Layout = { pieces: [], byId: new Map(), bounds: boxOf(start) };
+  const layout: Layout = { style: 'cards', pieces: [], byId: new Map(), bounds: boxOf(start) };
   // Lower branches are placed first, so each column is free above one height, which rises to the right.
   const freeAbove: number[] = [];
   const pending = [start];
@@ -68,16 +71,20 @@ export function layOut(start: Piece, spine: readonly OutlineTurn[]): Layout {
 
 /** The pieces that go straight down from one, each given its height on the page. */
 function laneFrom(head: Piece, spine: readonly OutlineTurn[]): Piece[] {
+  const lane: Piece[] = [];
+  for (let piece: Piece | undefined = head; piece; piece = straightOn(piece, spine)) {
+    piece.y = piece.parent ? bottomOf(piece.parent) + GAP : 0;
+    piece.height = cardHeight(piece);
+    lane.push(piece);
+  }
+  return lane;
+}
+
+/** The child that stays in its parent's lane. */
+export function straightOn({ children }: Piece, spine: readonly OutlineTurn[]): Piece | undefined {
   const isOnSpine = (piece: Piece): boolean => {
     const turn = lastTurnOf(piece);
     return turn !== undefined && spine[turn.depth] === turn;
   };
-  const lane: Piece[] = [];
-  let piece: Piece | undefined = head;
-  while (piece) {
-    piece.y = piece.parent ? bottomOf(piece.parent) + GAP : 0;
-    lane.push(piece);
-    piece = piece.children.find(isOnSpine) ?? piece.children.find(lastTurnOf);
-  }
-  return lane;
+  return children.find(isOnSpine) ?? children.find(lastTurnOf);
 }

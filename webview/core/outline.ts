@@ -7,6 +7,8 @@ export interface OutlineTurn {
   readonly kind: TurnKind;
   readonly number: number;
   readonly depth: number;
+  /** Its time, if it is the first of a day on its branch. */
+  readonly day: number | undefined;
   /** Its rows in the conversation. */
   parts: number;
   /** Counts the times that it has grown. */
@@ -21,6 +23,8 @@ export class Outline {
   readonly path: OutlineTurn[] = [];
   prompts = 0;
   tips = 0;
+  /** The length of its longest branch. */
+  height = 0;
   readonly #byId = new Map<string, OutlineTurn>();
 
   get leaf(): OutlineTurn | undefined {
@@ -32,7 +36,7 @@ export class Outline {
   }
 
   add(rows: readonly Row[]): void {
-    for (const [id, parentIndex, kind, number, parts] of rows) {
+    for (const [id, parentIndex, kind, number, parts, day] of rows) {
       const parent = parentIndex < 0 ? null : (this.turns[parentIndex] ?? null);
       const turn: OutlineTurn = {
         id,
@@ -41,9 +45,11 @@ export class Outline {
         kind,
         number,
         depth: parent ? parent.depth + 1 : 0,
+        day,
         parts,
         revision: 0,
       };
+      this.height = Math.max(this.height, turn.depth + 1);
       if (kind === 'prompt') this.prompts++;
       if (parent?.children.length !== 0) this.tips++;
       (parent?.children ?? this.roots).push(turn);

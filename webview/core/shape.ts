@@ -1,6 +1,6 @@
 // The tree as a few SVG paths, for the minimap and for far zoom.
 import type { Piece } from './fold';
-import { GAP, heightOf, WIDTH } from './layout';
+import { GAP, WIDTH } from './layout';
 
 export interface Scale {
   x: number;
@@ -8,7 +8,7 @@ export interface Scale {
 }
 
 export function centreOf(piece: Piece, scale: Scale): [x: number, y: number] {
-  return [Math.round((piece.x + WIDTH / 2) * scale.x), Math.round((piece.y + heightOf(piece) / 2) * scale.y)];
+  return [Math.round((piece.x + WIDTH / 2) * scale.x), Math.round((piece.y + piece.height / 2) * scale.y)];
 }
 
 /** Each piece's link to its parent. Links that round to the same points are drawn once. */

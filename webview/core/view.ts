@@ -1,6 +1,7 @@
 import type { CopyPane } from '../../src/api/page/protocol';
 import type { Viewport } from './camera';
 import type { Filter } from './filters';
+import type { Style } from './layout';
 
 /** What covers the conversation. */
 export type Pane =
@@ -17,6 +18,7 @@ export interface Saved {
   selectedId: string | null;
   viewedId: string | undefined;
   treeShare: number;
+  style: Style | null;
   pane: Pane | null;
   query: string;
   viewport: Viewport | null;

@@ -1,4 +1,4 @@
-import type { Cut, TurnKind, Verdict } from '../../src/api/page/protocol';
+import type { Cut, ForkLink, TurnKind, Usage, Verdict } from '../../src/api/page/protocol';
 import type { OutlineTurn } from './outline';
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');
@@ -65,3 +65,18 @@ export const gist = (text: string): string => plain(text.slice(0, 400)).toWellFo
 export { occurrences, type Span } from '../../src/features/search/index/matching';
 
 export const MARK_ICONS = { git: 'git-pull-request', user: 'edit', others: 'arrow-swap' };
+
+export const describeUsage = ({ input, output, cost }: Usage): string =>
+  `${rounded(input + output)} tokens${cost ? ` · $${cost.toFixed(cost < 0.1 ? 3 : 2)}` : ''}`;
+
+export const describeForkLink = ({ kind }: ForkLink): string =>
+  kind === 'fork' ? 'Open the fork' : 'Back to the source';
+
+export const KIND_ICONS: Partial<Record<TurnKind, string>> = {
+  compaction: 'fold',
+  branch_summary: 'note',
+  revert: 'discard',
+  pick: 'git-commit',
+  merge: 'git-merge',
+  preamble: 'note',
+};

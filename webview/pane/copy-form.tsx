@@ -14,6 +14,7 @@ const ABOUT = {
   try: 'Each gets the prompt below, in a copy of your folder. Your files and Current stay as they are.',
   bisect: 'The check runs in a copy of your folder, at as few turns as it takes. Exit code 125 skips a turn.',
   openInWindow: 'A copy of your folder opens with the files of that turn. Your own files stay as they are.',
+  worktree: 'The agent works in a copy of your folder. Your own files stay as they are until you finish it.',
 };
 
 /** What will run in a scratch copy. Nothing does that has not stood here. */
@@ -25,8 +26,8 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
   const after = useNavigator(({ outline }) => outline.get(type === 'try' ? command.after : undefined));
   const change = (fields: Recipe): void => fillIn({ ...command, recipe: { ...recipe, ...fields } });
   const ways = type === 'try' ? (command.agents ?? []).length : 0;
-  const isReady =
-    type === 'try' ? ways >= TRY_LIMITS.fewestWays : type === 'openInWindow' || check.trim() !== '';
+  const hasCheck = type === 'try' || type === 'bisect';
+  const isReady = type === 'try' ? ways >= TRY_LIMITS.fewestWays : !hasCheck || check.trim() !== '';
 
   const start = (): void => {
     if (!isReady) return;
@@ -42,7 +43,7 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
       {type === 'try' && (
         <WayPicker chosen={command.agents ?? []} onChange={(agents) => fillIn({ ...command, agents })} />
       )}
-      {type !== 'openInWindow' && (
+      {hasCheck && (
         <Field
           onDone={start}
           name={type === 'try' ? 'Check (optional)' : 'Check'}
@@ -57,7 +58,7 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
         name="Set-up, run once in a copy"
         example="npm ci"
         value={setUp}
-        takesFocus={type === 'openInWindow'}
+        takesFocus={!hasCheck}
         onChange={(setUp) => change({ setUp })}
       />
       <Disclosure summary="Ignored files and time limit" open={startsOpen} id="copy-form">
@@ -83,6 +84,7 @@ export function CopyForm({ command }: { command: CopyCommand }): ReactElement {
               try: isReady ? `Try ${ways} ways` : 'Choose two or more',
               bisect: 'Find the turn',
               openInWindow: 'Open',
+              worktree: 'Make the worktree',
             }[type]
           }
         </Button>

@@ -14,6 +14,7 @@ const FORM_TITLES = {
   try: 'Try several ways',
   bisect: 'Find the turn that broke it',
   openInWindow: 'Open in a new window',
+  worktree: 'Work in a worktree',
 };
 
 /** What lies over the conversation for a while. */

@@ -10,7 +10,8 @@ interface Option {
   text: string;
   name: string;
   detail: string;
-  file?: string;
+  /** What is attached with it. */
+  attaches?: Awaited<Parameters<typeof attach>[0]>;
 }
 
 interface Completion {
@@ -22,7 +23,7 @@ interface Completion {
   takeKey: (event: KeyboardEvent) => boolean;
 }
 
-/** Slash commands at the start of the box, and files after an `@`. */
+/** Slash commands at the start of the box, and files, turns and sessions after an `@`. */
 export function useCompletion(
   text: string,
   caret: number,
@@ -33,11 +34,11 @@ export function useCompletion(
   const typed = isClosed ? undefined : completableAt(text, caret);
   const options = useOptions(typed);
 
-  const choose = ({ text: word, file }: Option): void => {
+  const choose = ({ text: word, attaches }: Option): void => {
     if (!typed) return;
     const head = `${text.slice(0, typed.from)}${word} `;
     replace(head + text.slice(typed.to).replace(/^ /, ''), head.length);
-    if (file) attach(Promise.resolve({ type: 'attachFile', path: file }));
+    if (attaches) attach(Promise.resolve(attaches));
   };
   const takeKey = ({ key, shiftKey }: KeyboardEvent): boolean => {
     const option = options[active];
@@ -46,7 +47,7 @@ export function useCompletion(
     if (step !== undefined) setMoved({ text, active: (active + step) % options.length, isClosed: false });
     else if (key === 'Escape') setMoved({ text, active: 0, isClosed: true });
     // A command that is typed out in full is sent.
-    else if (key === 'Tab' || (key === 'Enter' && (option.file || option.text !== text))) choose(option);
+    else if (key === 'Tab' || (key === 'Enter' && (option.attaches || option.text !== text))) choose(option);
     else return false;
     return true;
   };
@@ -58,23 +59,16 @@ export function useCompletion(
 
 function useOptions(typed: Completable | undefined): Option[] {
   const commands = useNavigator(({ setup }) => setup?.commands) ?? [];
-  const [paths, setPaths] = useState<string[]>([]);
-  const fileQuery = typed?.kind === 'file' ? typed.query : undefined;
+  const [mentions, setMentions] = useState<Option[]>([]);
+  const query = typed?.kind === 'mention' ? typed.query : undefined;
   useEffect(() => {
     let isWanted = true;
-    const found =
-      fileQuery === undefined ? Promise.resolve([]) : ask({ type: 'findFiles', query: fileQuery });
-    void found.catch(() => []).then((paths) => isWanted && setPaths(paths));
+    const found = query === undefined ? Promise.resolve([]) : mentionsOf(query);
+    void found.then((options) => isWanted && setMentions(options));
     return () => void (isWanted = false);
-  }, [fileQuery]);
+  }, [query]);
 
-  if (typed?.kind === 'file')
-    return paths.map((file) => ({
-      text: `@${file}`,
-      name: file.replace(/^.*\//, ''),
-      detail: file.replace(/\/?[^/]*$/, ''),
-      file,
-    }));
+  if (query !== undefined) return mentions;
   return commands
     .filter(({ name }) => typed && name.startsWith(typed.query.toLowerCase()))
     .map(({ name, argument = '', description }) => ({
@@ -82,6 +76,27 @@ function useOptions(typed: Completable | undefined): Option[] {
       name: `/${name} ${argument}`,
       detail: description,
     }));
+}
+
+async function mentionsOf(query: string): Promise<Option[]> {
+  const [paths, turns] = await Promise.all([
+    ask({ type: 'findFiles', query }).catch(() => []),
+    query ? ask({ type: 'findTurns', query }).catch(() => []) : [],
+  ]);
+  return [
+    ...paths.map((path): Option => ({
+      text: `@${path}`,
+      name: path.replace(/^.*\//, ''),
+      detail: path.replace(/\/?[^/]*$/, ''),
+      attaches: { type: 'attachFile', path },
+    })),
+    ...turns.map(({ name, detail, ...turn }): Option => ({
+      text: `“${name}”`,
+      name,
+      detail,
+      attaches: { type: 'attachTurn', ...turn },
+    })),
+  ];
 }
 
 export function Completions({ options, active, choose }: Completion): ReactElement | false {
@@ -96,7 +111,7 @@ export function Completions({ options, active, choose }: Completion): ReactEleme
       >
         {options.map((option, index) => (
           <div
-            key={option.text}
+            key={index}
             id={`${LIST_ID}-${index}`}
             ref={(element) => void (index === active && element?.scrollIntoView({ block: 'nearest' }))}
             role="option"

@@ -18,6 +18,7 @@ import { Obstacle } from './obstacle';
 import { PromptBar } from './prompt-bar';
 import { Queue } from './queue';
 import { attachFiles } from './transfer';
+import { FolderNote } from './folder-note';
 
 export function PromptBox(): ReactElement {
   const ref = useRef<HTMLTextAreaElement>(null);
@@ -71,6 +72,7 @@ export function PromptBox(): ReactElement {
       <Completions {...completion} />
       <Queue />
       <Obstacle />
+      <FolderNote />
       <Destination />
       <Attached />
       <textarea
@@ -78,7 +80,11 @@ export function PromptBox(): ReactElement {
         id={PROMPT_BOX}
         aria-label="Prompt"
         {...completion.aria}
-        placeholder={isRunning ? 'Queue a prompt, or ask aside with /btw' : `${hasTurns ? 'Go on' : 'Ask anything'}. / for commands, @ for files`}
+        placeholder={
+          isRunning
+            ? 'Queue a prompt, or ask aside with /btw'
+            : `${hasTurns ? 'Go on' : 'Ask anything'}. / for commands, @ for files and turns`
+        }
         rows={1}
         dir="auto"
         value={unsent.text}

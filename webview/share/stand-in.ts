@@ -9,6 +9,8 @@ function answerTo(question: Question): Answers[Question['type']] | undefined {
       const { turnId, nextId, part } = question;
       return (snapshot.parts[`${turnId} ${nextId}`] ?? snapshot.parts[turnId])?.[part];
     }
+    case 'files':
+      return question.left ? undefined : snapshot.parts[question.right]?.at(-1)?.changes;
     case 'call':
       return snapshot.calls[`${question.entryId} ${question.index}`];
     case 'image':

@@ -8,11 +8,14 @@ const wanted = new Set<string>();
 /** A turn's card, which is fetched when first drawn, along with all others drawn at that time. */
 export function useCard(id: string): Card | undefined {
   const card = useNavigator((state) => state.cards.get(id));
+  // A card that is still on its way when its turn grows, or the session is sent afresh, is asked for again.
+  const cards = useNavigator((state) => state.cards);
+  const revision = useNavigator(({ outline }) => outline.get(id)?.revision);
   useEffect(() => {
     if (card) return;
     if (wanted.size === 0) queueMicrotask(() => void fetchWanted());
     wanted.add(id);
-  }, [id, card]);
+  }, [id, card, cards, revision]);
   return card;
 }
 

@@ -3,7 +3,7 @@ import { activate, current, dismiss, fit, goToLeaf, move, select } from './navig
 import { focusPrompt } from './prompt';
 import { stepHit } from './search';
 import { act, getState } from './store';
-import { offered, TURN_ACTIONS } from './turn-actions';
+import { actionForKey } from './turn-actions';
 import { sendToPrompt } from './typing';
 
 export const SEARCH_BOX = 'search-box';
@@ -69,6 +69,6 @@ function canvasCommand(key: string, target: Element): (() => void) | undefined {
 
   const turn = state.outline.get(piece?.id);
   if (!turn) return undefined;
-  const action = offered(TURN_ACTIONS.flat(), turn, state).find((it) => it.key === key.toUpperCase());
+  const action = actionForKey(key, turn, state);
   return action && (() => action.run(turn, state));
 }

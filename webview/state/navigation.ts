@@ -1,8 +1,9 @@
 import type { Filter } from '../core/filters';
 import { type Piece, START_ID, turnsToOpen } from '../core/fold';
-import { type Move, step } from '../core/moves';
+import { type Move, step, stepInRows } from '../core/moves';
 import { type Outline, type OutlineTurn, tipOf } from '../core/outline';
 import { act, getState, isOnPath, redraw, setState } from './store';
+import type { Style } from '../core/layout';
 
 const RECENT = 4;
 
@@ -64,7 +65,10 @@ export function current(): Piece | undefined {
 
 export function move(direction: Move): void {
   const from = current();
-  if (from) select((step(from, direction, (piece) => isOnPath(getState(), piece)) ?? from).id, true);
+  if (!from) return;
+  const state = getState();
+  const to = state.layout.style === 'rows' ? stepInRows(state.layout, from, direction) : undefined;
+  select((to ?? step(from, direction, (piece) => isOnPath(state, piece)) ?? from).id, true);
 }
 
 /** Also straightens the path. */
@@ -94,6 +98,11 @@ export function setUnfolded(unfolded: boolean): void {
   const opened = recentTurns(outline);
   if (kept) opened.add(kept.id);
   redraw({ unfolded, opened, aim: { type: 'frame', id: kept?.id ?? START_ID } });
+}
+
+export function setStyle(style: Style): void {
+  const id = current()?.id ?? START_ID;
+  redraw({ style, viewport: null, opened: new Set([...getState().opened, id]), aim: { type: 'frame', id } });
 }
 
 /** Escape: closes the topmost thing that is open. */

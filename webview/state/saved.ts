@@ -14,6 +14,7 @@ const KEPT = [
   'selectedId',
   'viewed',
   'treeShare',
+  'style',
   'pane',
   'query',
   'viewport',
@@ -33,6 +34,7 @@ export function snapshot(state: State): Saved {
     ...place,
     viewedId: state.viewed?.id,
     treeShare: state.treeShare,
+    style: state.style,
     filter,
     opened: [...opened],
     unfolded,
@@ -54,12 +56,10 @@ export function lastSaved({ id, leafId }: SessionState): Saved | undefined {
 }
 
 export function restored(saved: Saved, outline: Outline): Partial<State> {
-  const { sessionId, leafId, spineId, viewedId, opened, pane, treeShare, ...rest } = saved;
+  const { sessionId, leafId, spineId, viewedId, opened, treeShare, style, ...rest } = saved;
   const viewed = outline.get(viewedId);
   return {
     ...rest,
-    // Release 1 had a pane for a turn.
-    pane: pane && ['context', 'compare', 'race', 'aside', 'form'].includes(pane.type) ? pane : null,
     viewed: viewed && !outline.isOnPath(viewed) ? viewed : null,
     opened: new Set(opened),
     spine: pathTo(outline.get(spineId)),

@@ -3,6 +3,7 @@ import type {
   Answers,
   Card,
   Command,
+  Fate,
   Hit,
   Notice,
   Opening,
@@ -13,11 +14,12 @@ import type {
 import type { Viewport } from '../core/camera';
 import { type Choices, lensFor } from '../core/filters';
 import { fold, lastTurnOf, type Piece } from '../core/fold';
-import { type Layout, layOut } from '../core/layout';
+import { type Layout, layOut, type Style } from '../core/layout';
 import type { LiveReply } from '../core/live';
 import { Outline, type OutlineTurn } from '../core/outline';
 import type { Pane } from '../core/view';
 import { editor, request } from './host';
+import { layOutRows, suitsRows } from '../core/rows';
 
 /** Where the camera is asked to go. `follow` is dropped when the user has moved away from the leaf. */
 export type Aim =
@@ -33,6 +35,8 @@ export interface SessionView extends Choices {
   isGlimpse: boolean;
   cards: Map<string, Card>;
   labels: ReadonlyMap<string, string>;
+  /** What became of each turn's lines, where the session's folder is a git repository. */
+  fates: ReadonlyMap<string, Fate>;
   layout: Layout;
   /** By turn. */
   live: ReadonlyMap<string, readonly LiveReply[]>;
@@ -60,21 +64,25 @@ export interface State extends SessionView {
   setup: Setup | null;
   /** Of the navigator's width, or of its height when it is narrow. 0 hides the tree. */
   treeShare: number;
+  /** The user's choice. Until there is one, the size of the tree decides. */
+  style: Style | null;
 }
 
 export const USUAL_TREE_SHARE = 0.42;
 
-type Drawn = Pick<State, 'outline' | 'labels' | 'session' | keyof Choices>;
+type Drawn = Pick<State, 'outline' | 'labels' | 'session' | 'style' | keyof Choices>;
 
 function drawn(state: Drawn): Layout {
-  return layOut(
-    fold(lensFor(state.outline, state.labels, state), state.session?.forkLinks ?? []),
-    state.spine,
-  );
+  const { outline, labels, session, spine } = state;
+  const style = state.style ?? (suitsRows(outline) ? 'rows' : 'cards');
+  // A link is drawn from each turn that was reverted, picked or merged.
+  const opened = new Set([...state.opened, ...(session?.transfers ?? []).map(([, sourceId]) => sourceId)]);
+  const start = fold(lensFor(outline, labels, { ...state, opened }, style), session?.forkLinks ?? []);
+  return (style === 'rows' ? layOutRows : layOut)(start, spine);
 }
 
 export function blank(): SessionView {
-  const tree: Drawn = {
+  const tree: Omit<Drawn, 'style'> = {
     outline: new Outline(),
     labels: new Map(),
     session: null,
@@ -85,9 +93,10 @@ export function blank(): SessionView {
   };
   return {
     ...tree,
-    layout: drawn(tree),
+    layout: drawn({ ...tree, style: null }),
     isGlimpse: false,
     cards: new Map(),
+    fates: new Map(),
     live: new Map(),
     selectedId: null,
     viewed: null,
@@ -109,6 +118,7 @@ export const useNavigator = create<State>(() => ({
   isConnected: false,
   setup: null,
   treeShare: editor.getState()?.treeShare ?? USUAL_TREE_SHARE,
+  style: editor.getState()?.style ?? null,
 }));
 export const { getState, setState } = useNavigator;
 

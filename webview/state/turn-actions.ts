@@ -8,6 +8,8 @@ import { showRace, tryAgain } from './trying';
 
 export interface TurnAction {
   name: string;
+  /** How it differs from its like. */
+  phrase?: string;
   key?: string;
   applies?(turn: OutlineTurn, state: State): boolean;
   run(turn: OutlineTurn, state: State): void;
@@ -26,6 +28,7 @@ type OnTurn =
   | 'merge'
   | 'keep'
   | 'bisect'
+  | 'worktree'
   | 'openInWindow';
 
 const asks = (type: OnTurn) => (turn: OutlineTurn) => act({ type, turn: turn.id });
@@ -35,11 +38,25 @@ const continueIn = (name: string, format: string): TurnAction => ({
   run: ({ id }) => act({ type: 'export', format, turn: id }),
 });
 
-export const MOVES: TurnAction[] = [
-  { name: 'Branch here', key: 'B', run: asks('branch') },
-  { name: 'Fork here', key: 'F', run: asks('fork') },
+export const MOVES: (TurnAction & { icon: string })[] = [
+  {
+    name: 'Branch here',
+    phrase: 'Go on from this turn, in this session',
+    icon: 'git-branch',
+    key: 'B',
+    run: asks('branch'),
+  },
+  {
+    name: 'Fork here',
+    phrase: 'Go on from this turn, in a new session',
+    icon: 'repo-forked',
+    key: 'F',
+    run: asks('fork'),
+  },
   {
     name: 'Rewind to here',
+    phrase: 'Go back, and get the next prompt to reword',
+    icon: 'debug-reverse-continue',
     key: 'R',
     applies: (turn, { outline }) => outline.isOnPath(turn) && turn !== outline.leaf,
     run: ({ id }) => act({ type: 'rewind', to: id }),
@@ -65,39 +82,41 @@ export const ASKING: (TurnAction & { icon: string })[] = [
   },
 ];
 
-const CHANGES: TurnAction[] = [...ASKING, { name: 'Label…', key: 'L', run: asks('label') }];
+const isOnPath = (turn: OutlineTurn, { outline }: State): boolean => outline.isOnPath(turn);
+const isElsewhere = (turn: OutlineTurn, state: State): boolean => !isOnPath(turn, state);
+const isAttempt = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
+const hasFiles = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.files !== 0;
+
+/** What one mostly wants of a turn like this one. */
+const FITTING: TurnAction[] = [
+  { name: 'Compare attempts', applies: isAttempt, run: showRace },
+  { name: 'Keep this', key: 'K', applies: isAttempt, run: asks('keep') },
+  { name: 'Show this turn’s changes', applies: hasFiles, run: asks('diff') },
+  { name: 'Revert this turn…', applies: isOnPath, run: asks('revert') },
+  {
+    name: 'Commit this turn…',
+    applies: (turn, state) => isOnPath(turn, state) && state.fates.get(turn.id)?.state === 'uncommitted',
+    run: ({ id }) => act({ type: 'commit', message: '', turns: [id] }),
+  },
+  { name: 'Pick this turn into Current…', applies: isElsewhere, run: asks('pick') },
+  { name: 'Merge this branch into Current…', applies: isElsewhere, run: asks('merge') },
+  { name: 'Label…', key: 'L', run: asks('label') },
+];
+
+const AGAIN: TurnAction[] = [
+  ...ASKING,
+  { name: 'Try this prompt several ways…', applies: isNumbered, run: tryAgain },
+  { name: 'Try several ways from here…', run: ({ id }) => act({ type: 'try', after: id }) },
+];
 
 const FILES: TurnAction[] = [
-  { name: 'Show this turn’s changes', run: asks('diff') },
   {
     name: 'Show the branch’s changes up to here',
     run: ({ id }) => act({ type: 'diff', turn: id, from: '0' }),
   },
   { name: 'Open a file as it was…', run: asks('openFile') },
   { name: 'Bring files here…', run: asks('bringFiles') },
-];
-
-const isOnPath = (turn: OutlineTurn, { outline }: State): boolean => outline.isOnPath(turn);
-const isElsewhere = (turn: OutlineTurn, state: State): boolean => !isOnPath(turn, state);
-
-const TRANSFERS: TurnAction[] = [
-  { name: 'Revert this turn…', applies: isOnPath, run: asks('revert') },
-  { name: 'Pick this turn into Current…', applies: isElsewhere, run: asks('pick') },
-  { name: 'Merge this branch into Current…', applies: isElsewhere, run: asks('merge') },
-];
-
-const isAttempt = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
-
-const TRYING: TurnAction[] = [
-  { name: 'Compare attempts', applies: isAttempt, run: showRace },
-  { name: 'Keep this', key: 'K', applies: isAttempt, run: asks('keep') },
-  { name: 'Try this prompt several ways…', applies: isNumbered, run: tryAgain },
-  {
-    name: 'Try several ways from here…',
-    run: ({ id }) => act({ type: 'try', after: id }),
-  },
   { name: 'Find the turn that broke it…', run: asks('bisect') },
-  { name: 'Open in a new window…', run: asks('openInWindow') },
 ];
 
 const VIEWS: TurnAction[] = [
@@ -126,14 +145,30 @@ const VIEWS: TurnAction[] = [
   },
 ];
 
-const HAND_BACKS = [
+const ELSEWHERE: TurnAction[] = [
+  { name: 'Fork into a worktree…', run: asks('worktree') },
+  { name: 'Open in a new window…', run: asks('openInWindow') },
   continueIn('Claude Code', 'claude-code'),
   continueIn('Codex', 'codex'),
   continueIn('pi', 'pi'),
 ];
 
-/** All of them, grouped as in the menu. */
-export const TURN_ACTIONS = [MOVES, TRANSFERS, CHANGES, FILES, TRYING, VIEWS, HAND_BACKS];
+/** The menu. A group with a name is closed until it is asked for. */
+export const MENU: { name?: string; actions: TurnAction[] }[] = [
+  { actions: MOVES },
+  { actions: FITTING },
+  { name: 'Ask again', actions: AGAIN },
+  { name: 'Files', actions: FILES },
+  { name: 'Inspect', actions: VIEWS },
+  { name: 'Go on elsewhere', actions: ELSEWHERE },
+];
+
+export const actionForKey = (key: string, turn: OutlineTurn, state: State): TurnAction | undefined =>
+  offered(
+    MENU.flatMap(({ actions }) => actions),
+    turn,
+    state,
+  ).find((it) => it.key === key.toUpperCase());
 
 export function offered<Action extends TurnAction>(
   actions: Action[],

@@ -18,7 +18,6 @@ import { Transcript } from '../transcripts';
 import { costOf, medianTime } from './meter';
 
 const REPEATS = 15;
-const SCRIPT = join(import.meta.dirname, 'sync-worker.mjs');
 
 const storeIn = (home: string): SessionStore => new SessionStore(new Home(home), 'the benchmark');
 const surroundingsIn = (home: string): Surroundings => ({ workspace: home, home, env: {} });
@@ -27,7 +26,7 @@ export const keeping = {
   /** `peakBytes` is the whole process's resident memory. */
   sync: async (home: string, user: string) => ({
     ...(await costOf(
-      () => syncSessions(storeIn(home), surroundingsIn(user), { script: SCRIPT }),
+      () => syncSessions(storeIn(home), surroundingsIn(user)),
       ({ added, updated, unchanged }) => added + updated + unchanged,
     )),
     peakBytes: process.resourceUsage().maxRSS * 1024,
@@ -67,7 +66,7 @@ export const keeping = {
       }
       const start = performance.now();
       await followFile(store, session, transcript.path);
-      await updateFiles(store, session, { mayCopyDisk: true });
+      await updateFiles(store, session, { ownFolder: transcript.cwd });
       durations.push(performance.now() - start);
     }
     const edits = [...historyOf(session.tree).steps.values()].flat().slice(-REPEATS);

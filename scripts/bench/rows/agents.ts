@@ -3,7 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
 import { SessionStore } from '../../../src/sessions/session-store';
-import { Window } from '../../../src/editor/window/window';
+import { engineFor, Window } from '../../../src/editor/window/window';
 import { WindowState } from '../../../src/editor/window/window-state';
 import { Home } from '../../../src/store/home';
 import { encode } from '../../../src/store/line-codec';
@@ -88,7 +88,8 @@ function inWindow<T>(lab: Lab, entries: number, work: (asker: Asker) => Promise<
       surroundings: () => ({ workspace, home, env: {} }),
       agents: programs,
     };
-    const window = new Window(store, host, new WindowState());
+    const state = new WindowState();
+    const window = new Window(engineFor(store, host, state), state);
     let shown: LiveReply[] = [];
     const feed = new Feed(window, {
       isVisible: () => true,

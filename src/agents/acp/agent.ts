@@ -22,7 +22,8 @@ export class ProgramAgent implements Agent {
     /** These outrank the session's. */
     private readonly given: AgentOptions,
   ) {
-    ({ name: this.name, id: this.program, id: this.id } = processes.program);
+    ({ name: this.name, id: this.id } = processes.program);
+    this.program = this.id;
   }
 
   admit(folder: Folder | undefined): void {

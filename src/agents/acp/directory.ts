@@ -1,4 +1,5 @@
 // The programs that a window or a command line can start. What talks to them is loaded when one is needed.
+import type { Recall } from '../recall';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
 import type { Agent, Folder } from '../agent';
@@ -19,6 +20,7 @@ export interface ProgramsHost {
   /** The user's own, as `readPrograms` gives them. */
   added(): (Program | CoppiceError)[];
   onChange?(): void;
+  recall?: Recall;
   timeouts?: Partial<Timeouts>;
 }
 
@@ -98,7 +100,8 @@ export class ProgramDirectory {
       const error =
         this.obstacleTo(program) ?? (offered && !(failure instanceof SignInError) ? undefined : failure);
       if (error) return { ...state, obstacle: obstacleFor(error) };
-      if (!offers?.has(chosen.model) && !failure) this.prepare(program, root, chosen.model);
+      if (!offers?.has(chosen.model) && !failure)
+        this.prepare(program, { standing: 'own', ...folder, root }, chosen.model);
       return offered ? state : { ...state, obstacle: { type: 'starting', text: `Starting ${program.name}` } };
     } catch (error) {
       return { ...state, obstacle: obstacleFor(error) };
@@ -177,7 +180,7 @@ export class ProgramDirectory {
     return this.obstacles.get(program.id);
   }
 
-  private prepare(program: Program, folder: string, model: string | undefined): void {
+  private prepare(program: Program, folder: Folder, model: string | undefined): void {
     if (this.preparing.has(program.id)) return;
     const prepared = this.processes(program)
       .then((processes) => processes.prepare(folder, model))
@@ -196,6 +199,7 @@ export class ProgramDirectory {
     if (known && JSON.stringify(known.program) === JSON.stringify(program)) return known;
     const processes = new AgentProcesses(program, {
       pool,
+      recall: host.recall,
       machine: () => host.machine(),
       timeouts: { ...TIMEOUTS, ...host.timeouts },
       onChange: () => host.onChange?.(),

@@ -1,4 +1,5 @@
 // One of an agent's sessions, in a process of its own.
+import { RECALL_SERVER } from '../recall';
 import { realpathSync } from 'node:fs';
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
@@ -100,7 +101,11 @@ export class LiveSession {
 
   async create(): Promise<void> {
     const { mode, meta: _meta } = this.terms;
-    const answer = await this.request('session/new', { cwd: this.cwd, mcpServers: [], _meta }, newSession);
+    const answer = await this.request(
+      'session/new',
+      { cwd: this.cwd, mcpServers: this.servers, _meta },
+      newSession,
+    );
     this.id = answer.sessionId;
     this.settings = settingsIn(answer);
     this.banner = answer._meta?.piAcp.startupInfo;
@@ -112,7 +117,7 @@ export class LiveSession {
     const { loadSession, sessionCapabilities } = this.greeting?.agentCapabilities ?? {};
     const method = sessionCapabilities?.resume ? 'session/resume' : loadSession && 'session/load';
     if (!method) throw new RefusalError(`${this.program.name} cannot take up an earlier session.`);
-    const params = { sessionId, cwd: this.cwd, mcpServers: [], _meta: this.terms.meta };
+    const params = { sessionId, cwd: this.cwd, mcpServers: this.servers, _meta: this.terms.meta };
     this.settings = settingsIn(await this.request(method, params, withOptions));
     this.id = sessionId;
     this.isUnused = false;
@@ -136,6 +141,18 @@ export class LiveSession {
     const answer = await this.request(method, { sessionId: this.id, ...params }, withOptions);
     setting.value = value;
     if (answer.configOptions?.length) this.settings = settingsIn(answer);
+  }
+
+  private get servers(): acp.McpServer[] {
+    const { recall } = this.terms;
+    if (!recall) return [];
+    return [
+      {
+        ...recall,
+        name: RECALL_SERVER,
+        env: Object.entries(recall.env).map(([name, value]) => ({ name, value })),
+      },
+    ];
   }
 
   private request<T>(method: string, params: object, schema: z.ZodType<T>): Promise<T> {

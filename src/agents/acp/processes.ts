@@ -1,4 +1,5 @@
 // One program in one window: its processes, and what it offers.
+import type { Recall } from '../recall';
 import { fileOfSession } from '../../formats/finders';
 import { WRITERS } from '../../formats/writers';
 import type { AgentEvent } from '../agent';
@@ -11,6 +12,7 @@ import { LiveSession } from './live-session';
 import type { Pool } from './pool';
 import type { Program } from './programs';
 import type { TurnTimeouts } from './prompt-exchange';
+import type { Folder } from '../agent';
 
 export interface Timeouts extends TurnTimeouts {
   /** For the answer to anything but a prompt. */
@@ -20,6 +22,7 @@ export interface Timeouts extends TurnTimeouts {
 
 export interface ProcessHost {
   machine(): Machine;
+  recall?: Recall;
   pool: Pool;
   timeouts: Timeouts;
   onChange(): void;
@@ -51,7 +54,8 @@ export class AgentProcesses {
   }
 
   async termsAt(folder: string, origin?: string): Promise<Terms> {
-    return (await dialectOf(this.program).termsAt?.(this.siteAt(folder, origin))) ?? {};
+    const terms = await dialectOf(this.program).termsAt?.(this.siteAt(folder, origin));
+    return { ...terms, recall: this.host.recall?.(folder, origin) };
   }
 
   start(folder: string, terms: Terms): LiveSession {
@@ -92,10 +96,10 @@ export class AgentProcesses {
   }
 
   /** Learns what it offers with a model. A process that can store a session is kept for a first prompt. */
-  async prepare(folder: string, model: string | undefined): Promise<void> {
+  async prepare({ root: folder, origin }: Folder, model: string | undefined): Promise<void> {
     let [session, empty]: [LiveSession?, EmptyFolder?] = [];
     try {
-      const terms = await this.termsAt(folder);
+      const terms = await this.termsAt(folder, origin);
       // Looking at the prompt box agrees to nothing that the project would run.
       if (terms.untrusted) empty = await EmptyFolder.make();
       session = this.take((it) => it.isUnused && it.isFor(folder, terms));

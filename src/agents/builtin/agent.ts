@@ -1,4 +1,6 @@
 // Coppice's own agent: a model and a few tools. Each request is rebuilt from the journal.
+import { recallTools } from './tools/recalling';
+import type { Recall } from '../recall';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import type { Agent, AgentEvent, Situation, Steer, Task } from '../agent';
@@ -26,6 +28,7 @@ export interface BuiltinOptions {
   documents?: Documents;
   /** Tools that the surface lends, such as those attached to a prompt in the editor's chat. */
   extraTools?: Tool[];
+  recall?: Recall;
 }
 
 export class BuiltinAgent implements Agent {
@@ -104,8 +107,11 @@ export class BuiltinAgent implements Agent {
   }
 
   private toolsIn({ folder }: Situation): Tool[] {
-    const { documents = UTF8_FILES, extraTools = [] } = this.options;
-    return this.model.takesTools ? toolsFor(folder, documents, extraTools) : [];
+    const { documents = UTF8_FILES, extraTools = [], recall } = this.options;
+    const server = folder?.standing === 'own' ? recall?.(folder.root, folder.origin) : undefined;
+    return this.model.takesTools
+      ? toolsFor(folder, documents, [...(server ? recallTools(server) : []), ...extraTools])
+      : [];
   }
 
   private async requestFor(situation: Situation): Promise<ModelRequest> {

@@ -1,11 +1,13 @@
 // The page's questions about its session. They only read.
+import { paced } from '../../store/pace';
+import type { Usage } from '../../tree/entries';
 import { sideThreadOf } from '../../tree/side-questions';
 import type { Run } from '../../engine/runs/run';
-import { searchSession, snippetIn } from '../../features/search/in-session';
+import { searchSession, snippetIn, type Propose } from '../../features/search/in-session';
 import type { Session } from '../../sessions/session';
 import { checkAt, checkOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
-import { nodesOf, type Turn } from '../../tree/turns';
+import { nodesOf, type Turn, lineage } from '../../tree/turns';
 import { inputOf } from './call-input';
 import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
@@ -14,6 +16,7 @@ import { cardOf, cutAt } from './projection';
 import type { Answers, CallDetail, Hit, Part, SessionQuestion } from './protocol';
 import { checkResultOf, waysAround } from './race';
 import { partOf, partsIn, stepsIn } from './steps';
+import { usageOf, totalUsage } from '../../tree/summary';
 
 type Asked<Type extends SessionQuestion['type']> = Extract<SessionQuestion, { type: Type }>;
 
@@ -21,12 +24,14 @@ const MOST_HITS = 1000;
 
 export function requireTurn(session: Session, id: string): Turn {
   const turn = session.tree.turn(id);
-  if (!turn) throw new CoppiceError(`Session ${session.id} has no turn ${id}.`);
+  if (!turn) throw new CoppiceError('That turn is no longer in this session.');
   return turn;
 }
 
 export class SessionAnswers {
   private searching: { query: string; stopper: AbortController } | undefined;
+
+  constructor(private readonly propose?: Propose) {}
 
   async answer(
     session: Session,
@@ -49,9 +54,15 @@ export class SessionAnswers {
         return { text: entry?.body.text ?? '', attachments: entry?.body.attachments ?? [] };
       }
       case 'files':
-        return changeListOf(session, turn(question.right).last, turn(question.left).last.head.id);
+        return changeListOf(
+          session,
+          turn(question.right).last,
+          question.left && turn(question.left).last.head.id,
+        );
       case 'race':
         return waysAround(session, turn(question.turnId));
+      case 'usage':
+        return usageIn(session);
       case 'sideThread':
         return sideThreadOf(turn(question.turnId)).map(({ id }) => id);
       case 'search':
@@ -67,7 +78,7 @@ export class SessionAnswers {
     }
     const { signal } = this.searching.stopper;
     const hits = new Map<string, Hit>();
-    for await (const { node, snippet } of searchSession(session, query, signal)) {
+    for await (const { node, snippet } of searchSession(session, query, { signal, propose: this.propose })) {
       if (hits.size === MOST_HITS) return { hits: [...hits.values()], isCut: true };
       // A result is shown with its call.
       let shown = node;
@@ -87,6 +98,14 @@ export class SessionAnswers {
     }
     return { hits: [...hits.values()], isCut: signal.aborted };
   }
+}
+
+async function usageIn({ tree }: Session): Promise<Answers['usage']> {
+  const usages = new Map<Turn, Usage | undefined>();
+  for await (const turn of paced(tree.turns)) usages.set(turn, usageOf(turn));
+  const total = (turns: Iterable<Turn>): Usage | undefined =>
+    totalUsage([...turns].flatMap((turn) => usages.get(turn) ?? []));
+  return { session: total(tree.turns), branch: total(lineage(tree.leaf?.turn)) };
 }
 
 async function partFor(

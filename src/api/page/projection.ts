@@ -14,6 +14,8 @@ import { partsIn } from './steps';
 
 /** Enough for a first screen. The view asks for the others as they come into sight. */
 const CARDS_UNASKED = 12;
+/** To date a turn is to read its head, which opening a huge session must not wait for. */
+const MOST_DATED = 5000;
 
 export function cardOf(tree: SessionTree, turn: Turn): Card {
   const { preview, tools, ...facts } = summarise(turn);
@@ -92,12 +94,17 @@ export class Projection {
 
     const rows = turns.slice(told).map((turn, index) => {
       const before = told + index - 1;
-      return rowOf(turn, turn.parent === turns[before] ? before : indexOf(turns, turn.parent));
+      const row = rowOf(turn, turn.parent === turns[before] ? before : indexOf(turns, turn.parent));
+      if (turns.length <= MOST_DATED && startsDay(turn)) row[5] = turn.first.head.time;
+      return row;
     });
     [this.told, this.lastTold] = [turns.length, turns.at(-1)];
     return { rows, grown, cards: drawnFirst.map((turn) => cardOf(tree, turn)) };
   }
 }
+
+const dayOf = (turn: Turn): string => new Date(turn.first.head.time).toDateString();
+const startsDay = (turn: Turn): boolean => turn.parent !== undefined && dayOf(turn) !== dayOf(turn.parent);
 
 /** Turns lie in the order of their first entries, but for a few that were streamed or revised. */
 function indexOf(turns: Turn[], turn: Turn | undefined): number {

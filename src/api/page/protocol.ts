@@ -18,18 +18,19 @@ import type { Attachment, Usage } from '../../tree/entries';
 import type { Transfer } from '../../tree/transfers';
 import type { Command, CommandOf } from '../commands';
 import type { SlashCommand } from '../slash';
+import type { Fate } from '../../features/commits/fates';
 
 export type { Attachment, Command, Draft, Piece, ProgramState, Unsent };
 
-export type { Recipe, Verdict };
+export type { Fate, Recipe, Usage, Verdict };
 
 export type TurnKind = 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'preamble' | Transfer['kind'];
 
 /**
  * `parent` is the index of an earlier row, or -1. `number` is 0 for an unnumbered node. A long turn comes
- * in several `parts`, each a row of the conversation.
+ * in several `parts`, each a row of the conversation. `day` is its time, if that is on another day than its parent's.
  */
-export type Row = [id: string, parent: number, kind: TurnKind, number: number, parts: number];
+export type Row = [id: string, parent: number, kind: TurnKind, number: number, parts: number, day?: number];
 
 /** A change of the files that the turn did not make: one since the turn before, or one while it ran. */
 export interface Mark extends NonNullable<CommandOf<'diff'>['mark']> {
@@ -118,6 +119,9 @@ export interface SessionState {
   isQueuePaused: boolean;
   access: Access;
   isSample: boolean;
+  isInWorktree: boolean;
+  /** It began outside the folder that is open, and so can change no file. */
+  isElsewhere: boolean;
   warnings: string[];
   labels: [turnId: string, label: string][];
   /** Each revert, pick and merge whose source is in this tree. */
@@ -148,6 +152,8 @@ export interface Setup {
   problems: string[];
   /** The name of the editor's selection, if there is one. */
   selection: string | undefined;
+  /** The title of another session whose agent is at work in this one's folder. */
+  company?: string;
 }
 
 /** Text as far as it is sent; `more` counts the characters left out. */
@@ -244,7 +250,8 @@ export interface Way {
 }
 
 export type TryLimits = typeof TRY_LIMITS;
-export type CopyCommand = CommandOf<'try'> | CommandOf<'bisect'> | CommandOf<'openInWindow'>;
+export type CopyCommand =
+  CommandOf<'try'> | CommandOf<'bisect'> | CommandOf<'openInWindow'> | CommandOf<'worktree'>;
 /** A side question's pane ends at `turnId`. */
 export type CopyPane = { type: 'form'; command: CopyCommand } | { type: 'race' | 'aside'; turnId: string };
 
@@ -281,8 +288,10 @@ const sessionQuestion = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), entryId: id, index, resultId: id.optional(), around }),
   z.object({ type: z.literal('prompt'), turnId: id }),
   z.object({ type: z.literal('search'), query: z.string().min(1).max(1000) }),
-  z.object({ type: z.literal('files'), left: id, right: id }),
+  /** With no `left`, it is what the turn `right` changed. */
+  z.object({ type: z.literal('files'), left: id.optional(), right: id }),
   z.object({ type: z.literal('race'), turnId: id }),
+  z.object({ type: z.literal('usage') }),
   z.object({ type: z.literal('sideThread'), turnId: id }),
 ]);
 
@@ -292,6 +301,9 @@ const windowQuestion = z.discriminatedUnion('type', [
   z.object({ type: z.literal('context'), turnId: id.optional(), from: index }),
   z.object({ type: z.literal('meter'), turnId: id.optional() }),
   z.object({ type: z.literal('findFiles'), query: z.string().max(1000) }),
+  z.object({ type: z.literal('findTurns'), query: z.string().max(1000) }),
+  z.object({ type: z.literal('attachTurn'), sessionId: id, turnId: id.optional() }),
+  z.object({ type: z.literal('fates') }),
   z.object({ type: z.literal('isFile'), path }),
   z.object({ type: z.literal('attachBytes'), name: path, mime: z.string().max(200), base64: z.string() }),
   z.object({ type: z.literal('attachFile'), path }),
@@ -308,6 +320,12 @@ export interface Answers {
   search: { hits: Hit[]; isCut: boolean };
   files: ChangeList;
   race: Way[];
+  usage: { session?: Usage; branch?: Usage };
+  /** By turn. */
+  fates: [string, Fate][];
+  /** A whole session has no `turnId`. */
+  findTurns: { sessionId: string; turnId?: string; name: string; detail: string }[];
+  attachTurn: Attachment;
   sideThread: string[];
   models: Option[];
   /** Base64. */

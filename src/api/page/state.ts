@@ -1,3 +1,4 @@
+import { folderFor } from '../../engine/host';
 import type { Services } from '../../engine/command';
 import { queueOf } from '../../engine/runs/queues';
 import { isSample } from '../../features/sample/sample';
@@ -25,6 +26,7 @@ export function stateOf({ engine, gate }: Viewer, session: Session, forkLinks: F
   const { tree, runningTurnIds } = session;
   const { armed } = gate;
   const { undo, redo } = retraceTargets(tree);
+  const folder = folderFor(engine.host, session);
   const leafId = tree.leaf?.turn.id ?? null;
   return {
     id: session.id,
@@ -41,6 +43,8 @@ export function stateOf({ engine, gate }: Viewer, session: Session, forkLinks: F
     isQueuePaused: engine.runs.queues.isPaused(session),
     access: accessOf(session),
     isSample: isSample(session.id),
+    isInWorktree: folder?.origin !== undefined,
+    isElsewhere: folder?.standing === 'other',
     warnings: session.warnings,
     labels: [...tree.labels],
     ...transfersIn(tree),

@@ -1,4 +1,5 @@
 // A turn as the steps that the conversation draws, a part at a time.
+import { folderOfTurn } from '../../tree/session-facts';
 import { isUsageLimit, readableError } from '../../agents/errors';
 import type { Session } from '../../sessions/session';
 import { attemptOf } from '../../tree/attempts';
@@ -24,7 +25,7 @@ export async function stepsIn(
 ): Promise<Step[]> {
   const start = part * ENTRIES_PER_PART;
   const end = start + ENTRIES_PER_PART;
-  const folder = attemptOf(nodes[0]?.turn)?.folder ?? session.header.workspace;
+  const folder = attemptOf(nodes[0]?.turn)?.folder ?? folderOfTurn(session.header, nodes[0]?.turn);
   const steps: Step[] = [];
   const unanswered = new Map<string | undefined, CallLine>();
   const answer = ({ id, body }: ConversationEntry): boolean => {

@@ -81,6 +81,7 @@ export function restored({ session, plan, to, reports }: Restored, command: Rest
     message: sentences(headline, describeReports(reports), ...notes),
     offers: offersAfter(reports, again).filter((offer) => !(files && offer.command === again)),
     files: reports,
+    isChosen: files !== undefined,
     gap,
     notes,
   };

@@ -62,6 +62,6 @@ export function rewound({ plan, draft, ...move }: AnswerOf<typeof rewind>): Resu
 
 export function forked({ source, session, to, notes, files, gap }: Forked): Result {
   const about = movedFiles(session, files);
-  const headline = `Forked “${previewOf(source.tree.title, 60)}” at ${turnName(source.tree, to)} into a new session, ${session.id}. The source, ${source.id}, is as it was.`;
+  const headline = `Forked “${previewOf(source.tree.title, 60)}” at ${turnName(source.tree, to)} into a new session. The source is as it was.`;
   return { ...about, type: 'moved', message: sentences(headline, ...firstOf(notes), about.message, gap) };
 }

@@ -30,6 +30,10 @@ export const WHEN_HELD: Offer[] = [
 interface Said {
   /** Plain text, in which backticks mark what to type. */
   message: string;
+  /** It says nothing that the navigator does not show. Only a chat, which has to answer something, puts it. */
+  isQuiet?: boolean;
+  /** The user has gone through the files, so any that stay behind do so on purpose. */
+  isChosen?: boolean;
   offers?: Offer[];
   files?: FileReport[];
   /** Why the files are not as they were asked for, beyond what `files` says. */
@@ -52,8 +56,10 @@ export type Result = Said &
   );
 
 /** Files that stayed behind make a warning of a command that worked. */
-export const isWarning = ({ type, files = [], gap }: Result): boolean =>
-  type === 'failed' || gap !== undefined || files.some(isUnfinished);
+export const isWarning = ({ type, files = [], gap, isChosen }: Result): boolean =>
+  type === 'failed' ||
+  gap !== undefined ||
+  files.some((file) => isUnfinished(file) && !(isChosen && file.result === 'kept'));
 
 export const done = (message = ''): Result => ({ type: 'done', message });
 

@@ -1,4 +1,5 @@
 // What is said when a run begins, and when it has ended.
+import { promptedTurn } from '../../tree/turns';
 import { isUsageLimit } from '../../agents/errors';
 import type { Started } from '../../engine/commands/prompts';
 import type { RunEnd } from '../../engine/runs/runs';
@@ -46,7 +47,13 @@ function runEnded({ run, session, goal, folder }: Started, { status, error, noti
       offers: failed.offers?.length ? failed.offers : ways,
     };
   }
-  const silence = last?.type === 'reply' && !last.preview && 'The model answered with nothing.';
+  // An agent's own command, such as its `/compact`, need not say anything.
+  const asked = promptedTurn(session.tree.turn(run.at))?.prompt?.head.preview ?? '';
+  const silence =
+    last?.type === 'reply' &&
+    !last.preview &&
+    !(run.program && asked.startsWith('/')) &&
+    'The model answered with nothing.';
   if (goal.type !== 'answer' || isUnfinished)
     return { type: 'done', message: say(goal.type === 'aside' && silence), offers: carryOn };
 

@@ -1,4 +1,6 @@
 // What is said of whole sessions: entering, naming, exporting and deleting them.
+import type { SyncReport } from '../../ingest/found/sync';
+import type { Erased } from '../../ingest/erase';
 import type { AnswerOf } from '../../engine/command';
 import type { exportTo } from '../../engine/commands/export';
 import type { MovedFiles } from '../../engine/files/after-move';
@@ -14,15 +16,15 @@ import { CONTINUE, done, FORK_HERE, type Offer, type Result, sentences, WHEN_HEL
 
 const MOST_WARNINGS = 5;
 
-export const annotated = (verb: string, { id, tree }: Session): Result =>
-  done(`${verb} ${id}, “${tree.title}”.`);
+export const annotated = (verb: string, { tree }: Session): Result => done(`${verb} “${tree.title}”.`);
 
 export const nameOfSession = ({ sessionId, title }: { sessionId: string; title?: string }): string =>
-  title === undefined ? sessionId : `“${previewOf(title, 60)}” (${sessionId})`;
+  title === undefined ? `session ${sessionId}` : `“${previewOf(title, 60)}”`;
 
-export function imported({ id, turns, added }: ImportReport): string {
-  if (added === turns) return `Imported ${count(turns, 'turn')} as ${id}.`;
-  return added === 0 ? `${id} has all its turns already.` : `Added ${count(added, 'new turn')} to ${id}.`;
+export function imported({ title, turns, added }: ImportReport): string {
+  const name = `“${previewOf(title, 60)}”`;
+  if (added === turns) return `Imported ${count(turns, 'turn')} as ${name}.`;
+  return added === 0 ? `${name} has all its turns already.` : `Added ${count(added, 'new turn')} to ${name}.`;
 }
 
 export function notesOnExport({ session, notes, isHandBack, files }: AnswerOf<typeof exportTo>): string[] {
@@ -32,14 +34,16 @@ export function notesOnExport({ session, notes, isHandBack, files }: AnswerOf<ty
 
 /** Where the user is after entering a session, and what they may do there. */
 export function entered(session: Session, host: Host, files: MovedFiles | undefined): Result {
-  const { id, tree, access, warnings } = session;
+  const { tree, access, warnings } = session;
   const about = movedFiles(session, files);
-  const where = `You are in ${id}, “${previewOf(tree.title, 60)}”, at ${turnName(tree, tree.leafId)}.`;
+  const where = `You are in “${previewOf(tree.title, 60)}”, at ${turnName(tree, tree.leafId)}.`;
+  const offers = [...offersOnEntering(session, host), ...about.offers];
   return {
     ...about,
     type: 'moved',
     message: sentences(where, describeAccess(access), ...firstOf(warnings), about.message),
-    offers: [...offersOnEntering(session, host), ...about.offers],
+    offers,
+    isQuiet: about.offers.length === 0 && about.files.length === 0,
   };
 }
 
@@ -69,4 +73,25 @@ export function firstOf(warnings: string[]): string[] {
     ...warnings.slice(0, MOST_WARNINGS),
     `There ${more === 1 ? 'is' : 'are'} ${count(more, 'more warning')}.`,
   ];
+}
+
+export const describeSync = ({ added, updated, unchanged, held, failed }: SyncReport): string =>
+  sentences(
+    `Added ${count(added, 'session')}, updated ${count(updated, 'session')}, and found ${count(unchanged, 'session')} unchanged.`,
+    held > 0 && `${count(held, 'session is', 'sessions are')} open in a window, which takes in what is new.`,
+    failed > 0 && `${count(failed, 'session')} could not be kept.`,
+  );
+
+export function erased({ sessions, forkIds, agentFiles }: Erased): Result {
+  const [only] = sessions;
+  const what = sessions.length === 1 && only ? nameOfSession(only) : count(sessions.length, 'session');
+  return done(
+    sentences(
+      only ? `Deleted ${what} for ever.` : 'The trash is empty.',
+      forkIds.length > 0 &&
+        `${count(forkIds.length, 'fork still has', 'forks still have')} turns from there: ${forkIds.join(', ')}.`,
+      agentFiles.length > 0 &&
+        `Coppice leaves an agent’s own files alone, so these remain: ${agentFiles.join(', ')}`,
+    ),
+  );
 }

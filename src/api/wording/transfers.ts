@@ -1,10 +1,15 @@
 // What is said of a revert, a pick and a merge.
-import { wasWritten } from '../../engine/files/report';
-import type { Transferred } from '../../features/transfer/transfer';
+import { someOf } from '../../tree/text';
+import type { Finished } from '../../features/worktree/finish';
+import type { AnswerOf } from '../../engine/command';
+import type { Transferred } from '../../engine/files/transfer/carry-out';
+import { wasWritten, isUnfinished } from '../../engine/files/report';
 import type { CommandOf } from '../commands';
 import { describeReports } from './file-lists';
 import { offersAfter, UNDO } from './files';
-import { type Offer, type Result, sentences } from './result';
+import { type Offer, type Result, sentences, done } from './result';
+import type { reject } from '../../features/review/commands';
+import { failure } from './failure';
 
 export type TransferCommand = CommandOf<'revert'> | CommandOf<'pick'> | CommandOf<'merge'>;
 
@@ -42,5 +47,42 @@ export function transferred(
     offers: [UNDO, ...offersAfter(reports, command), ...summary],
     files: reports,
     gap,
+  };
+}
+
+export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result {
+  const worded = ({ status, reports, id: transferId }: Transferred): Result => {
+    if (status === 'nothing new') return done('That change is gone already.');
+    if (status === 'blocked' || reports.some(isUnfinished))
+      return { type: 'failed', message: sentences('It was not rejected.', describeReports(reports)) };
+    const undo: Offer = { title: 'Undo', command: { type: 'undoBringFiles', transferId }, isLasting: true };
+    return { ...done(`Rejected a change in ${someOf(reports.map(({ path }) => path))}.`), offers: [undo] };
+  };
+  if (rejected) return worded(rejected);
+  const background = waiting && { runs: [], finished: waiting.then(worded, failure) };
+  return { ...done('It will be rejected when this turn ends.'), background };
+}
+
+export function finished({ status, reports, branch }: Finished, command: CommandOf<'finish'>): Result {
+  if (status === 'discarded') return done('Removed the worktree, with all that was changed in it.');
+  if (status === 'committed')
+    return done(`The work is on the git branch ${branch}, and the worktree is removed.`);
+  const { files, force, markers, ...again } = command;
+  const offers = [...(reports.some(wasWritten) ? [UNDO] : []), ...offersAfter(reports, again)];
+  const headline = {
+    blocked: 'Nothing was merged, and the worktree stays.',
+    partly: 'Merged only some files, so the worktree stays.',
+    merged:
+      reports.length > 0
+        ? 'Merged the worktree into the main folder, and removed it.'
+        : 'Removed the worktree. The main folder had all of it already.',
+  }[status];
+  const message = sentences(headline, describeReports(reports, 'Changed'));
+  return {
+    type: status === 'blocked' ? 'failed' : 'done',
+    message,
+    files: reports,
+    isChosen: files !== undefined,
+    offers,
   };
 }

@@ -1,6 +1,7 @@
 // The words for each answer of the engine's, the same on every surface. They are plain text; backticks mark what to type.
+import { someOf } from '../../tree/text';
+import { describeShrinking } from '../../features/doctor/shrink';
 import { describeDiagnosis } from '../../features/doctor/doctor';
-import { describeSync } from '../../ingest/found/tally';
 import { TRASH_DAYS } from '../../store/trash';
 import { turnName } from '../../tree/turn-name';
 import type { AnswerTo, CommandOf, EngineCommandName } from '../commands';
@@ -9,8 +10,9 @@ import { restored } from './files';
 import { branched, forked, retraced, rewound } from './moves';
 import { done, type Result, sentences } from './result';
 import { runBegun } from './runs';
-import { annotated, nameOfSession, notesOnExport } from './sessions';
+import { annotated, nameOfSession, notesOnExport, describeSync, erased } from './sessions';
 import { transferred } from './transfers';
+import { finished, rejected } from './transfers';
 
 const MOST_FAILURES_NAMED = 3;
 
@@ -29,7 +31,7 @@ export const WORDING: {
   carry: runBegun,
   stop: ({ stopped }) => done(stopped > 0 ? '' : 'The reply has ended already.'),
   approve: () => done(),
-  takeOver: ({ session }) => ({ type: 'moved', message: `This window now holds ${session.id}.` }),
+  takeOver: ({ session }) => ({ type: 'moved', message: `This window now holds “${session.tree.title}”.` }),
   branch: branched,
   rewind: rewound,
   undo: retraced,
@@ -40,6 +42,11 @@ export const WORDING: {
   revert: transferred,
   pick: transferred,
   merge: transferred,
+  markReviewed: () => done(),
+  reject: rejected,
+  commit: ({ commit, files }) => done(`Committed ${commit.slice(0, 7)}, with ${someOf(files)}.`),
+  worktree: () => ({ type: 'moved', message: '' }),
+  finish: finished,
   try: raceBegun,
   followUp: raceBegun,
   keep: kept,
@@ -54,6 +61,9 @@ export const WORDING: {
   archive: ({ session, archived }) => annotated(archived ? 'Archived' : 'Unarchived', session),
   export: (exported) => done(sentences(`Exported to ${exported.path}.`, ...notesOnExport(exported))),
   delete: (deleted) => done(`Deleted ${nameOfSession(deleted)}. The trash keeps it for ${TRASH_DAYS} days.`),
+  deleteForever: erased,
+  emptyTrash: erased,
+  shrinkStore: (it) => done(describeShrinking(it)),
   undelete: (session) => done(`${nameOfSession(session)} is back.`),
   sync: (report) =>
     done(

@@ -34,5 +34,5 @@ export async function hoverFor(
 
 export async function openLink(actions: Actions, argument: unknown): Promise<void> {
   const turn = link.safeParse(argument).data;
-  if (turn) actions.report(await showTurn(actions, turn, { takesFocus: false }));
+  if (turn) actions.report(await showTurn(actions.context, turn, { takesFocus: false }));
 }

@@ -1,4 +1,5 @@
 // The hover is off unless asked for, and until the pointer rests on a line none of blame is loaded.
+import { RECORDED_SCHEME } from '../diffs';
 import * as vscode from 'vscode';
 import type { Actions } from '../actions';
 import { settings } from '../settings';
@@ -10,7 +11,9 @@ export function offerBlameHover(actions: Actions): vscode.Disposable {
   const update = (): void => {
     provider?.dispose();
     provider = settings.blameHover()
-      ? vscode.languages.registerHoverProvider({ scheme: 'file' }, { provideHover })
+      ? vscode.languages.registerHoverProvider([{ scheme: 'file' }, { scheme: RECORDED_SCHEME }], {
+          provideHover,
+        })
       : undefined;
   };
   update();

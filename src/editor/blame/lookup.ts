@@ -1,24 +1,22 @@
 // Blame for the editor's documents, as they stand, saved or not.
+import { fileOf } from '../diffs';
+import { agentFolders } from '../settings';
 import * as vscode from 'vscode';
-import { type Author, authorsOfLines, Blame, type FileTurns } from '../../features/blame/blame';
+import { type Author, authorsOfLines, type FileTurns, turnsThatChanged } from '../../features/blame/blame';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import { agentOf, dateOf } from '../dialogs/turn-links';
 import { log } from '../log';
-import { settings } from '../settings';
 import type { Window } from '../window/window';
 
-let blame: Blame | undefined;
-
-export async function turnsThatChanged(
+export async function turnsOfFile(
   { engine: { store, host } }: Window,
   file: vscode.Uri,
   reading?: ReadOptions,
 ): Promise<FileTurns> {
-  const surroundings = settings.findOtherAgents() ? host.surroundings() : undefined;
+  const surroundings = agentFolders(host);
   // The editor's trust covers the workspace's folders, and not every file that can be opened.
   const isTrusted = host.isTrusted() && vscode.workspace.getWorkspaceFolder(file) !== undefined;
-  blame ??= new Blame(store);
-  const turns = await blame.turnsThatChanged(file.fsPath, surroundings, { ...reading, isTrusted });
+  const turns = await turnsThatChanged(store, file.fsPath, surroundings, { ...reading, isTrusted });
   for (const problem of turns.problems) log.warn(problem);
   return turns;
 }
@@ -29,7 +27,7 @@ export async function blameDocument(
   reading?: ReadOptions,
 ): Promise<FileTurns & { owners: (Author | undefined)[] }> {
   const text = document.getText();
-  const turns = await turnsThatChanged(window, document.uri, reading);
+  const turns = await turnsOfFile(window, fileOf(document.uri) ?? document.uri, reading);
   return { ...turns, owners: await authorsOfLines(text, turns.authors) };
 }
 

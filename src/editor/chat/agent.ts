@@ -10,7 +10,7 @@ import { isPlaceholder } from './models/provider';
 
 /** The session's program, if it has one, until the model in the chat's picker is changed. */
 export async function agentOf(
-  { agents, window: { state } }: Actions,
+  { shared: { agents }, window: { state } }: Actions,
   request: vscode.ChatRequest,
   session: Session | undefined,
 ): Promise<Agent> {

@@ -12,7 +12,7 @@ import { asShown } from './panel/exchanges';
 
 /** `returned` is the prompt that Coppice last put back in the input box, which holds only its text. */
 export async function commandIn(
-  { window, agents }: Actions,
+  { window, shared: { agents } }: Actions,
   request: vscode.ChatRequest,
   { mark, replacedPromptId }: ReadHistory,
   returned: Draft | undefined,

@@ -11,7 +11,7 @@ export function registerChat(context: vscode.ExtensionContext, actions: Actions)
   const mirror = (actions.mirror = new ChatMirror(context, actions));
   const parts = {
     participants: () => registerParticipant(context, actions, mirror),
-    'model providers': () => registerModels(context.globalState, actions.agents),
+    'model providers': () => registerModels(context.globalState, actions.shared.agents),
   };
   const registered = Object.entries(parts).flatMap(([name, register]) => {
     try {

@@ -1,4 +1,5 @@
 // From the editor's line or file to the turns that wrote it.
+import { fileOf } from '../diffs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { CoppiceError } from '../../tree/errors';
@@ -10,7 +11,7 @@ import { showTurn, turnChoice } from './turn-links';
 
 function requireEditor(): vscode.TextEditor {
   const editor = vscode.window.activeTextEditor;
-  if (editor?.document.uri.scheme !== 'file') throw new CoppiceError('Open a file first.');
+  if (!editor || !fileOf(editor.document.uri)) throw new CoppiceError('Open a file first.');
   return editor;
 }
 
@@ -34,11 +35,12 @@ export const blame: Dialog<'blame'> = async (context) => {
 };
 
 export const fileTurns: Dialog<'fileTurns'> = async (context) => {
-  const { uri } = requireEditor().document;
+  const { uri: shown } = requireEditor().document;
+  const uri = fileOf(shown) ?? shown;
   const name = basename(uri.fsPath);
-  const { turnsThatChanged } = await import('../blame/lookup');
+  const { turnsOfFile } = await import('../blame/lookup');
   const { authors, problems } = await withProgress('Reading sessions', (reading) =>
-    turnsThatChanged(context.window, uri, reading),
+    turnsOfFile(context.window, uri, reading),
   );
   if (authors.length === 0) {
     const message = `No turn is known to have changed ${name}.${doubtAbout(problems)}`;
@@ -46,7 +48,7 @@ export const fileTurns: Dialog<'fileTurns'> = async (context) => {
   }
   const choices = authors.map((author) => ({
     ...turnChoice(author, author.prompt),
-    description: author.isAbandoned ? 'on another branch' : undefined,
+    description: author.discarded,
   }));
   const author = await choose(
     `${count(authors.length, 'turn')} changed ${name}`,

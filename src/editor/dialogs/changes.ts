@@ -59,7 +59,7 @@ export const diff: Dialog<'diff'> = async (context, command, sender) => {
   );
   if (path !== undefined && chosen.length === 0)
     throw new CoppiceError(`There is no difference in ${previewOf(path)}.`);
-  const isShown = await context.diffs.open(chosen, title);
+  const isShown = await context.diffs.open(chosen, title, contents?.root);
   const unknown = chosen.filter((it) => !isExact(it)).map(({ path }) => path);
   const said = [
     chosen.length === 0 && `No file is known to have changed (${title}).`,
@@ -91,7 +91,11 @@ export const openFile: Dialog<'openFile'> = async (context, command, sender) => 
   const path =
     command.path ?? (await choose(`Open which file as it was at ${where}?`, 'Search by path', choices));
   if (path === undefined) return undefined;
-  const uri = context.diffs.uri(path, await contentAt(session, contents, path, { at, where }));
+  const uri = context.diffs.uri(
+    path,
+    await contentAt(session, contents, path, { at, where }),
+    contents?.root,
+  );
   await vscode.commands.executeCommand('vscode.open', uri, vscode.ViewColumn.Beside, `${path} (${where})`);
   return undefined;
 };

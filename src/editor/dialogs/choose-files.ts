@@ -173,7 +173,7 @@ async function showDiffs(
   await vscode.commands.executeCommand('vscode.changes', title, rows);
 }
 
-async function closeDiffs(title: string): Promise<void> {
+export async function closeDiffs(title: string): Promise<void> {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.startsWith(title) && !tab.isDirty));
+  await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.includes(title) && !tab.isDirty));
 }

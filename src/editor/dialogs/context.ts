@@ -17,6 +17,12 @@ export interface EditorContext {
   directory: SessionDirectory;
   diffs: Diffs;
   selection: Selection;
+  tabs: () => { show(sessionId: string): Promise<void> };
+  attention: () => { goToNext(): Promise<boolean> };
+  review: () => Promise<{
+    show(sessionId: string | undefined): Promise<void>;
+    comments: { addAtSelection(): Promise<void>; send(): Promise<Outcome | undefined> };
+  }>;
   navigator(): Promise<{
     readonly isVisible: boolean;
     reveal(takesFocus: boolean, found?: Found): void;

@@ -1,3 +1,4 @@
+import { protect } from './protect';
 import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
 import { contentAt, storeAttachment } from '../attachments';
@@ -13,15 +14,18 @@ import { diff, openFile } from './changes';
 import { check } from './check';
 import type { Dialog, EditorContext } from './context';
 import { exportTo } from './export';
-import { installHook, removeHook } from './hook';
+import { installHook, removeHook, installRecall, removeRecall } from './hook';
 import { restoreFiles } from './restore';
 import { searchAll } from './search';
 import { follow, importFile, resume } from './sessions';
 import { share } from './share';
 import { transfer } from './transfer';
-import { bisect, followUp, keep, openInWindow, tryWays } from './trying';
+import { bisect, followUp, keep, openInWindow, tryWays, whenEnded } from './trying';
 import { branch, fork, label, name, rewind } from './turns';
-import { undelete } from './undelete';
+import { undelete } from './trash';
+import { commit, describe, log } from './commits';
+import { finish, newTask, worktree } from './worktree';
+import { deleteForever, emptyTrash } from './trash';
 
 /** A command that the window cannot run has to have one. */
 type Dialogs = { [Name in CommandName]?: Dialog<Name> } & {
@@ -65,6 +69,42 @@ const DIALOGS: Dialogs = {
   btw: askAside,
   continue: continueReply,
   undelete,
+  deleteForever,
+  emptyTrash,
+  installRecall,
+  removeRecall,
+  protect,
+  commit,
+  log,
+  describe,
+  worktree,
+  newTask,
+  finish,
+
+  reject: async (context, command, sender) => whenEnded(context, await context.window.run(command, sender)),
+
+  async review({ window, review }, { sessionId }, sender) {
+    const outcome = await window.say('', sender);
+    await (
+      await review()
+    ).show(sessionId ?? ((sender.at ?? sender.shown) && (outcome.place.sessionId ?? undefined)));
+    return outcome;
+  },
+
+  comment: async ({ review }) => void (await (await review()).comments.addAtSelection()),
+
+  sendComments: async ({ review }) => (await review()).comments.send(),
+
+  nextWaiting: async ({ window, attention }) =>
+    (await attention().goToNext()) ? undefined : window.say('No session needs you.'),
+
+  async openTab({ window, tabs }, { sessionId }, sender) {
+    await tabs().show(sessionId ?? (await window.inspect(sender, ({ session }) => session.id)));
+    return undefined;
+  },
+
+  shrinkStore: ({ window }, command) =>
+    withProgress('Shrinking the store', (reading) => window.run(command, { reading })),
 
   sync: ({ window }, command) =>
     withProgress("Syncing other agents' sessions", (reading) => window.run(command, { reading })),

@@ -1,13 +1,13 @@
-import { join } from 'node:path';
+import { searchThread } from '../searching';
+import { agentFolders } from '../settings';
 import * as vscode from 'vscode';
 import { isEmpty, LONGEST_QUERY, parseQuery } from '../../features/search/index/query';
 import type { Hit } from '../../features/search/index/ranking';
-import { type Listener, SearchThread } from '../../features/search/search-thread';
+import { type Listener } from '../../features/search/search-thread';
 import type { Results } from '../../features/search/searcher';
 import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { log } from '../log';
-import { settings } from '../settings';
 import type { Window } from '../window/window';
 import type { Choice } from './choose';
 import type { Dialog } from './context';
@@ -17,23 +17,32 @@ import { showTurn, turnChoice } from './turn-links';
 const MOST_RESULTS = 50;
 const TITLE = 'Search all sessions';
 
-let thread: SearchThread | undefined;
+const ATTACH = { iconPath: new vscode.ThemeIcon('attach'), tooltip: 'Attach to the Prompt' };
+
+type Picked = Hit | { attached: Hit } | 'filter' | undefined;
+
 let lastTyped = '';
 
 export const searchAll: Dialog<'searchAll'> = async (context) => {
   for (let typed = lastTyped; ;) {
     const picked = await pickHit(context.window, typed);
     if (picked === undefined) return undefined;
+    if (picked !== 'filter' && 'attached' in picked) {
+      const { attachTurn } = await import('../navigator/mentions');
+      const [attachment, navigator] = [
+        await attachTurn(context.window, picked.attached),
+        await context.navigator(),
+      ];
+      navigator.reveal(true);
+      return void navigator.post({ type: 'attach', attachment });
+    }
     if (picked !== 'filter') return showTurn(context, picked, { query: parseQuery(lastTyped).text });
     typed = [await pickFilter(context.window), lastTyped].filter(Boolean).join(' ');
   }
 };
 
-function pickHit(window: Window, typed: string): Promise<Hit | 'filter' | undefined> {
-  const searches = (thread ??= new SearchThread(
-    join(__dirname, 'search-worker.cjs'),
-    window.engine.store.home.root,
-  ));
+function pickHit(window: Window, typed: string): Promise<Picked> {
+  const searches = searchThread(window);
   const picker = vscode.window.createQuickPick<Choice<Hit>>();
   // Left to itself, the editor moves the labels that hold the very text to the top.
   Object.assign(picker, { sortByLabel: false, matchOnDescription: false, buttons: [FILTER_BUTTON] });
@@ -45,7 +54,11 @@ function pickHit(window: Window, typed: string): Promise<Hit | 'filter' | undefi
     onResults(results) {
       const active = isNewQuery ? undefined : picker.activeItems[0]?.value;
       isNewQuery = false;
-      picker.items = results.hits.map((hit) => ({ ...turnChoice(hit, hit.snippet), alwaysShow: true }));
+      picker.items = results.hits.map((hit) => ({
+        ...turnChoice(hit, hit.snippet),
+        alwaysShow: true,
+        buttons: [ATTACH],
+      }));
       const same = picker.items.filter(
         ({ value }) => value?.turnId === active?.turnId && value?.sessionId === active?.sessionId,
       );
@@ -66,12 +79,13 @@ function pickHit(window: Window, typed: string): Promise<Hit | 'filter' | undefi
     Object.assign(picker, { items: [], title: TITLE });
   };
 
-  searches.begin(settings.findOtherAgents() ? window.engine.host.surroundings() : undefined, listener);
+  searches.begin(agentFolders(window.engine.host), listener);
   search(typed);
   picker.onDidChangeValue(search);
   picker.show();
-  return new Promise<Hit | 'filter' | undefined>((resolve) => {
+  return new Promise<Picked>((resolve) => {
     picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].value));
+    picker.onDidTriggerItemButton(({ item }) => resolve(item.value && { attached: item.value }));
     picker.onDidTriggerButton(() => resolve('filter'));
     picker.onDidHide(() => resolve(undefined));
   }).finally(() => {

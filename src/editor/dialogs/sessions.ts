@@ -78,11 +78,8 @@ async function pickFile(): Promise<CommandOf<'resume'> | undefined> {
   return uri && { type: 'resume', target: uri.fsPath };
 }
 
-export async function pickStoredSession(
-  directory: SessionDirectory,
-  title: string,
-): Promise<string | undefined> {
-  const choices = choicesOf(await directory.groups()).filter(({ value }) => !value || value.stored);
+export async function pickSessionId(directory: SessionDirectory, title: string): Promise<string | undefined> {
+  const choices = choicesOf(await directory.groups());
   if (!choices.some(({ value }) => value))
     throw new CoppiceError('There is no session yet. Send a prompt to start one.');
   return (await choose(title, 'Search by title or id', choices))?.id;

@@ -83,15 +83,15 @@ function tick(
     const catchUp = (): Promise<void> => (updating = updating.then(update).catch(reject));
     picker.onDidChangeSelection(catchUp);
     picker.onDidAccept(() => catchUp().then(() => resolve(shown.masked)));
-    let isInCopy = false;
-    picker.onDidHide(() => isInCopy || resolve(undefined));
+    let isPutAway = false;
+    picker.onDidHide(() => isPutAway || resolve(undefined));
     picker.onDidTriggerButton(async () => {
-      isInCopy = true;
+      isPutAway = true;
       const ticked = picker.selectedItems;
       picker.hide();
       const isBack = await vscode.window.showWarningMessage('Nothing is shared yet.', 'Back to the List');
       if (!isBack || !isOpen) return resolve(undefined);
-      isInCopy = false;
+      isPutAway = false;
       picker.items = [...picker.items];
       picker.selectedItems = ticked;
       picker.show();

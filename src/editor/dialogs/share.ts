@@ -1,4 +1,5 @@
 // A session for people to read: as a page, or as Markdown.
+import { ownFolder } from '../../engine/host';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
@@ -61,7 +62,7 @@ export async function shareAs(
   });
   const { home, workspace } = host.surroundings();
   const made = await store.using(id, async (session) => {
-    const extent = { at, isWholeTree: way.isWholeTree ?? false };
+    const extent = { at, isWholeTree: way.isWholeTree ?? false, folder: ownFolder(host, session) };
     const prepared = await withProgress('Looking for secrets', () =>
       prepareShare(store.home, home, session, extent, render),
     );

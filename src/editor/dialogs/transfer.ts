@@ -7,7 +7,7 @@ import { lineage } from '../../tree/turns';
 import type { Sender } from '../window/dispatch';
 import { writeChosenFiles } from './choose-files';
 import type { Dialog, EditorContext } from './context';
-import { pickStoredSession } from './sessions';
+import { pickSessionId } from './sessions';
 import { OTHER_SESSION, pickTurn, spotOf } from './turns';
 
 const DROP = {
@@ -52,7 +52,7 @@ async function askWhich(
   const title = `${TITLES[type]} which turn?`;
   const turn = await pickTurn(spot, title, [OTHER_SESSION]);
   if (turn !== OTHER_SESSION.value) return turn === undefined ? undefined : { turn };
-  const from = await pickStoredSession(directory, 'From which session?');
+  const from = await pickSessionId(directory, 'From which session?');
   const other = from && (await pickTurn(await spotOf(window, { at: { sessionId: from } }), title));
   return other ? { turn: other, from } : undefined;
 }

@@ -91,11 +91,16 @@ async function pickAttempt({ window }: EditorContext, sender: Sender): Promise<s
   return choose('Keep which attempt?', 'Newest first', attempts.reverse());
 }
 
-async function showForm(context: EditorContext, command: CopyCommand, sender: Sender): Promise<Outcome> {
+export async function showForm(
+  context: EditorContext,
+  command: CopyCommand,
+  sender: Sender,
+): Promise<Outcome> {
   const { window } = context;
   // The form outlasts this command, so it names its turn by id.
   const turn =
     command.type !== 'try' &&
+    (command.type !== 'worktree' || !!command.turn) &&
     (await window.inspect(
       sender,
       ({ session, at }) => (command.turn ? findPoint(session.tree, at, command.turn) : at) ?? '0',
@@ -112,7 +117,7 @@ async function showForm(context: EditorContext, command: CopyCommand, sender: Se
 }
 
 /** `show` says whether the result is now in sight, and needs no message. */
-function whenEnded(
+export function whenEnded(
   context: EditorContext,
   outcome: Outcome,
   show?: (result: Result & { type: 'done' }) => Promise<boolean>,

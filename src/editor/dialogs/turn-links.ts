@@ -1,7 +1,7 @@
 // A turn of any session on the machine: how a list names it, and the way there.
 import { basename } from 'node:path';
 import { agentName } from '../../formats/agents';
-import type { TurnLink } from '../../ingest/found/sources';
+import { type TurnLink, nameOfTurn } from '../../ingest/found/sources';
 import { previewOf } from '../../tree/text';
 import { forLabel } from '../inert';
 import type { Outcome } from '../window/place';
@@ -15,10 +15,10 @@ export const dateOf = ({ time }: TurnLink): string =>
   new Date(time).toLocaleDateString([], { dateStyle: 'medium' });
 
 export function turnChoice<Link extends TurnLink>(link: Link, label: string): Choice<Link> {
-  const { title, turn, workspace } = link;
+  const { title, workspace } = link;
   const facts = [
     previewOf(title, 40),
-    `turn ${turn}`,
+    nameOfTurn(link),
     agentOf(link),
     workspace && basename(workspace),
     dateOf(link),

@@ -10,7 +10,7 @@ import type { Sender } from '../window/dispatch';
 import type { Window } from '../window/window';
 import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
-import { pickStoredSession } from './sessions';
+import { pickSessionId } from './sessions';
 
 export const OTHER_SESSION = { label: '$(list-tree) Another session…', value: '', alwaysShow: true };
 
@@ -59,7 +59,7 @@ export const fork: Dialog<'fork'> = async ({ window, directory }, command, sende
   let spot = hasSession ? await spotOf(window, sender) : undefined;
   let turn = spot?.tree.turns.length ? await pickTurn(spot, title, [OTHER_SESSION]) : OTHER_SESSION.value;
   if (turn === OTHER_SESSION.value) {
-    const sessionId = await pickStoredSession(directory, 'Fork which session?');
+    const sessionId = await pickSessionId(directory, 'Fork which session?');
     spot = sessionId === undefined ? undefined : await spotOf(window, { at: { sessionId } });
     turn = spot && (await pickTurn(spot, title));
   }

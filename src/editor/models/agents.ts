@@ -13,7 +13,7 @@ import { Changes } from '../../sessions/changes';
 import { settings } from '../settings';
 import type { WindowState } from '../window/window-state';
 import { EndpointDirectory } from './endpoint-directory';
-import { AGENTS_SETTING, editorMachine, editorPrograms } from './programs';
+import { AGENTS_SETTING, editorMachine, editorPrograms, editorRecall } from './programs';
 
 /** Under this name, the endpoints' models are in the editor's own picker too. */
 export const VENDOR = 'coppice';
@@ -134,6 +134,7 @@ export class EditorAgents implements AgentDirectory, vscode.Disposable {
       maxSteps: settings.maxSteps(),
       documents: EDITOR_DOCUMENTS,
       extraTools,
+      recall: editorRecall(),
     });
   }
 

@@ -1,4 +1,5 @@
 // The programs of this window, from the user's settings.
+import { type Recall, recallFrom } from '../../agents/recall';
 import * as vscode from 'vscode';
 import { ProgramDirectory } from '../../agents/acp/directory';
 import { type Machine, thisMachine } from '../../agents/acp/launch';
@@ -10,6 +11,8 @@ export const AGENTS_SETTING = 'coppice.agents';
 
 export const editorMachine = (): Machine => thisMachine(new Home(settings.home()));
 
+export const editorRecall = (): Recall => recallFrom(__dirname, new Home(settings.home()), settings.recall);
+
 export function editorPrograms(onChange: () => void): ProgramDirectory {
   const machine = editorMachine();
   // The user's own setting alone: a workspace must not name a program.
@@ -18,5 +21,6 @@ export function editorPrograms(onChange: () => void): ProgramDirectory {
     machine: () => machine,
     added: () => readPrograms(listed(), `the setting ${AGENTS_SETTING}`),
     onChange,
+    recall: editorRecall(),
   });
 }

@@ -1,4 +1,7 @@
 // One loaded page's side of the protocol: what it is told, and what it asks.
+import { KeptFile } from '../kept-file';
+import { searchThread } from '../searching';
+import { agentFolders } from '../settings';
 import { type Command, parseCommand } from '../../api/commands';
 import { SessionAnswers } from '../../api/page/answers';
 import { Feed, type View } from '../../api/page/feed';
@@ -14,7 +17,6 @@ import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';
 import { openInEditor } from './open';
 import { SetupFeed } from './setup';
-import type { UnsentFile } from './unsent-file';
 import { WindowAnswers } from './window-answers';
 
 /** These mean the same whichever turn is Current, so a stale view does not matter. */
@@ -37,20 +39,25 @@ const ANYWHERE = new Set<Command['type']>([
   'resume',
   'new',
   'openSample',
+  'review',
+  'openTab',
 ]);
 
 export class PageLink {
   readonly feed: Feed;
-  private readonly sessionAnswers = new SessionAnswers();
+  private readonly sessionAnswers = new SessionAnswers((sessionId, query) => {
+    const { window } = this.actions;
+    return searchThread(window).propose(agentFolders(window.engine.host), sessionId, query);
+  });
   private readonly windowAnswers: WindowAnswers;
   private readonly setup: SetupFeed;
 
   constructor(
     private readonly actions: Actions,
     private readonly view: View,
-    private readonly unsent: UnsentFile,
+    private readonly unsent: KeptFile<Unsent>,
   ) {
-    const { window, selection } = actions;
+    const { window, selection } = actions.context;
     this.feed = new Feed(window, view);
     this.windowAnswers = new WindowAnswers(window, selection);
     this.setup = new SetupFeed(actions, (setup) => view.post({ type: 'setup', setup }));
@@ -139,7 +146,7 @@ export class PageLink {
 
   private async slashIn(text: string): Promise<Command | undefined> {
     try {
-      return this.actions.agents.isOwnCommand(this.setup.agentId, text)
+      return this.actions.shared.agents.isOwnCommand(this.setup.agentId, text)
         ? undefined
         : parseSlash(text.trimEnd());
     } catch (error) {

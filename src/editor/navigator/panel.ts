@@ -1,47 +1,53 @@
-import { join } from 'node:path';
+import { clip } from '../../tree/text';
+import { KeptFile } from '../kept-file';
 import * as vscode from 'vscode';
 import { Outbox } from '../../api/page/outbox';
 import { type Found, type HostMessage, viewMessage } from '../../api/page/protocol';
 import type { Result } from '../../api/wording/result';
-import { hashOf } from '../../store/blobs';
 import type { Actions, Navigator } from '../actions';
 import { log } from '../log';
 import { loadPage } from './page';
 import { PageLink } from './page-link';
-import { UnsentFile } from './unsent-file';
+import { type Unsent, unsent } from '../../tree/draft';
 
-const VIEW_TYPE = 'coppice.graph';
+export const VIEW_TYPES = { navigator: 'coppice.graph', tab: 'coppice.tab' };
 
-/** The window's one navigator, in the editor area. */
+const LONGEST_TAB_TITLE = 24;
+
+/** The window's navigator in the editor area, or a tab that shows one more session beside it. */
 export class NavigatorPanel implements Navigator, vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private outbox: Outbox | undefined;
   /** There is one from when the page says that it is ready. */
   private link: PageLink | undefined;
-  private readonly unsent: UnsentFile;
+  private readonly unsent: KeptFile<Unsent>;
   private readonly onceShown: ((link: PageLink) => void)[] = [];
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly actions: Actions,
+    private readonly tab?: { sessionId: string; onClosed(): void },
   ) {
-    // Not in the workspace's own storage: a window that reloads gets another while the old one is still closing.
-    const { workspaceFile, workspaceFolders } = vscode.workspace;
-    const name = hashOf(Buffer.from(String(workspaceFile ?? workspaceFolders?.[0]?.uri)));
-    this.unsent = new UnsentFile(join(context.globalStorageUri.fsPath, 'unsent', `${name}.json`));
+    this.unsent = new KeptFile(context, 'unsent', unsent, tab?.sessionId);
+    if (tab) actions.window.current.changes.subscribe(() => this.retitle());
   }
 
   get isVisible(): boolean {
     return this.panel?.visible ?? false;
   }
 
+  get isActive(): boolean {
+    return this.panel?.active ?? false;
+  }
+
   reveal(takesFocus: boolean, found?: Found): void {
     if (takesFocus && this.actions.mirror) this.actions.mirror.isInUse = false;
     // What the user is still working in, which may be a chat in a tab, is not to be covered.
     const { viewColumn, activeTab } = vscode.window.tabGroups.activeTabGroup;
-    const goesBeside = !takesFocus && activeTab !== undefined;
+    const goesBeside = (!takesFocus || !!this.tab) && activeTab !== undefined;
     // Made anew, since a panel that is moved becomes a preview, which the next file replaces.
-    if (goesBeside && !this.isVisible && this.panel?.viewColumn === viewColumn) this.panel.dispose();
+    if (goesBeside && !this.tab && !this.isVisible && this.panel?.viewColumn === viewColumn)
+      this.panel.dispose();
     if (this.panel) this.panel.reveal(undefined, !takesFocus);
     else this.adopt(this.create(takesFocus, goesBeside));
     this.post({ type: 'reveal', found, takesFocus });
@@ -71,7 +77,7 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     const viewColumn = goesBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     // A diff that the navigator opens may hide it, so it is kept alive.
     return vscode.window.createWebviewPanel(
-      VIEW_TYPE,
+      this.tab ? VIEW_TYPES.tab : VIEW_TYPES.navigator,
       'Coppice',
       { viewColumn, preserveFocus: !takesFocus },
       { retainContextWhenHidden: true },
@@ -83,13 +89,24 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     this.outbox = new Outbox((text) => void (this.panel === panel && panel.webview.postMessage(text)));
     panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
     panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message));
-    panel.onDidChangeViewState(() => this.catchUp());
+    panel.onDidChangeViewState(() => {
+      this.catchUp();
+      this.actions.window.changes.fire();
+    });
     panel.onDidDispose(() => {
       this.dispose();
       this.panel = undefined;
       this.onceShown.length = 0;
+      this.tab?.onClosed();
     });
+    if (this.tab) this.retitle();
     loadPage(panel.webview, this.context.extensionUri);
+  }
+
+  private retitle(): void {
+    const title = this.actions.window.current.session?.tree.title ?? 'New session';
+    if (this.panel && this.panel.title !== clip(title, LONGEST_TAB_TITLE))
+      this.panel.title = clip(title, LONGEST_TAB_TITLE);
   }
 
   private whenShown(action: (link: PageLink) => void): void {
@@ -111,8 +128,8 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     if (message.type !== 'ready') return this.link?.receive(message);
     const { window } = this.actions;
     await window.restore();
-    const unsent = this.unsent.read() ?? window.state.values.unsent;
-    if (unsent) this.outbox?.post({ type: 'unsent', unsent });
+    const draft = this.unsent.read() ?? (this.tab ? undefined : window.state.values.unsent);
+    if (draft) this.outbox?.post({ type: 'unsent', unsent: draft });
     this.link?.dispose();
     this.link = new PageLink(
       this.actions,

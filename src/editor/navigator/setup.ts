@@ -1,3 +1,5 @@
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { runInFolderOf } from '../../engine/runs/company';
 import { besides } from '../../agents/acp/commands';
 import type { Setup } from '../../api/page/protocol';
 import { SLASH_COMMANDS } from '../../api/slash';
@@ -18,7 +20,7 @@ export class SetupFeed {
     private readonly actions: Actions,
     private readonly post: (setup: Setup) => void,
   ) {
-    const { window, agents, selection } = actions;
+    const [{ window }, { agents, selection }] = [actions, actions.shared];
     this.subscriptions = [
       agents.changes.subscribe(() => void this.tell()),
       selection.changes.subscribe(() => this.told && this.send()),
@@ -35,22 +37,23 @@ export class SetupFeed {
   /** The window changes with every word of a reply, and who answers next seldom does. */
   private follow(): void {
     const { current, state, engine } = this.actions.window;
-    const { agentId, sessionAgents, wishes, sessionOptions } = state.values;
+    const { agentId, sessionAgents, defaultOptions, sessionOptions } = state.values;
     const { session } = current;
     const basis = [
       session?.id,
       session?.tree.leaf?.turn.id,
       engine.runs.all.size,
+      session && taskFolderOf(engine.store.home, session.id)?.root,
       agentId,
       sessionAgents.at(-1),
-      JSON.stringify([wishes, sessionOptions.at(-1)]),
+      JSON.stringify([defaultOptions, sessionOptions.at(-1)]),
     ].join();
     if (basis !== this.basis) void this.tell();
     this.basis = basis;
   }
 
   private async tell(): Promise<void> {
-    const { window, agents } = this.actions;
+    const { window, agents } = this.actions.context;
     const asked = ++this.asked;
     // A journal that cannot be read is reported where it is shown.
     const id = await usualAgentId(agents, window.state, window.current.session).catch(() => undefined);
@@ -60,7 +63,7 @@ export class SetupFeed {
   }
 
   private send(): void {
-    const { window, agents, selection } = this.actions;
+    const { window, agents, selection } = this.actions.context;
     const { agentId } = this;
     const chosen = agents.programs.get(agentId);
     const { session } = window.current;
@@ -81,6 +84,7 @@ export class SetupFeed {
       program,
       problems: agents.problems,
       selection: selection.name,
+      company: session?.run ? undefined : runInFolderOf(window.engine, session)?.session.tree.title,
     };
     const text = JSON.stringify(setup);
     if (text !== this.told) this.post(setup);

@@ -1,4 +1,5 @@
 // The page's questions about the model and the workspace.
+import { repositoryAround } from '../../workspace/git/layout';
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
 import { messagesOf, textOf } from '../../agents/builtin/messages';
@@ -7,7 +8,7 @@ import type { RequestPreview } from '../../agents/shown';
 import { requireTurn } from '../../api/page/answers';
 import { excerpt } from '../../api/page/excerpt';
 import type { Answers, ContextPage, WindowQuestion } from '../../api/page/protocol';
-import { folderFor } from '../../engine/host';
+import { folderFor, ownFolder } from '../../engine/host';
 import { contextEntries } from '../../engine/model-context/path';
 import { measureRequest, previewRequest, tokensOf } from '../../engine/model-context/preview';
 import { requireBlob, StoredBlobs } from '../../store/blobs';
@@ -16,6 +17,7 @@ import { WorkspaceFolder } from '../../workspace/folder';
 import { contentAt, droppedContent, type Selection, storeAttachment } from '../attachments';
 import { usualAgentId } from '../window/agent-choice';
 import type { Window } from '../window/window';
+import { agentName } from '../../formats/agents';
 
 const MESSAGES_PER_PAGE = 100;
 const MOST_FILES_OFFERED = 12;
@@ -58,12 +60,20 @@ export class WindowAnswers {
       case 'latest': {
         const { latestOfOtherAgents } = await import('../sessions-view/latest');
         const found = await latestOfOtherAgents(this.window);
-        return found ? { id: found.id, title: found.title, agentName: found.agentName } : null;
+        return found
+          ? { id: found.id, title: found.title, agentName: found.agent && agentName(found.agent) }
+          : null;
       }
       case 'models':
         return (await host.agents.modelsOf?.(question.program, folderFor(host, current.session))) ?? [];
       case 'findFiles':
         return this.findFiles(question.query);
+      case 'findTurns':
+        return (await import('./mentions')).findTurns(this.window, question.query);
+      case 'attachTurn':
+        return (await import('./mentions')).attachTurn(this.window, question);
+      case 'fates':
+        return this.fates();
       case 'isFile':
         return fileInWorkspace(folderFor(host, current.session)?.root ?? null, question.path).then(
           Boolean,
@@ -85,6 +95,26 @@ export class WindowAnswers {
       case 'attachSelection':
         return storeAttachment(this.blobs, await contentAt(this.selection.require()));
     }
+  }
+
+  private async fates(): Promise<Answers['fates']> {
+    const { session } = this.window.current;
+    const folder =
+      session && this.window.engine.host.isTrusted()
+        ? ownFolder(this.window.engine.host, session)
+        : undefined;
+    if (
+      !session ||
+      folder === undefined ||
+      !repositoryAround(folder) ||
+      session.tree.fileEntries.length === 0
+    )
+      return [];
+    const [{ workOf }, { fatesOf }] = await Promise.all([
+      import('../../engine/authorship/work'),
+      import('../../features/commits/fates'),
+    ]);
+    return [...(await fatesOf(folder, await workOf(session)))];
   }
 
   private async agent(): Promise<Agent | undefined> {

@@ -1,4 +1,5 @@
 // The Sessions view's menu. The editor hands each command the item that it was invoked on.
+import { TRASH_DAYS } from '../../store/trash';
 import * as vscode from 'vscode';
 import type { Command } from '../../api/commands';
 import type { Actions } from '../actions';
@@ -28,15 +29,23 @@ export function registerSessionCommands(actions: Actions): vscode.Disposable {
       }),
     ),
     register('open', async ({ open }) => actions.report(await actions.run(open, {}, 'palette'))),
+    register('openTab', ({ id }) => actions.shared.tabs().show(id)),
     register('delete', async ({ id, title }) => {
-      const detail =
-        'Every branch of it goes to the trash, from which you can restore it. Its forks are not harmed.';
-      const sure = await vscode.window.showWarningMessage(
+      const detail = `Every branch of it goes to the trash, which keeps it for ${TRASH_DAYS} days. Its forks and its agent’s own files are not harmed.`;
+      const answer = await vscode.window.showWarningMessage(
         forMessage(`Delete “${title}”?`),
         { modal: true, detail },
         'Delete',
+        'Delete Forever…',
       );
-      if (sure) actions.report(await actions.run({ type: 'delete', sessionId: id }, {}, 'palette'));
+      if (answer)
+        actions.report(
+          await actions.run(
+            { type: answer === 'Delete' ? 'delete' : 'deleteForever', sessionId: id },
+            {},
+            'palette',
+          ),
+        );
     }),
   );
 }

@@ -1,18 +1,28 @@
 // Stored sessions and other agents', grouped the same for the Sessions view and the pickers.
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import type { StateNote } from '../../store/states';
+import { STATE_WORDS, nameOfAgent } from '../../api/wording/status';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Command } from '../../api/commands';
 import type { Surroundings } from '../../formats/reader';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { projectOf } from '../../ingest/found/project';
 import { paced } from '../../store/pace';
 import { previewOf } from '../../tree/text';
-import { settings } from '../settings';
+import { settings, agentFolders } from '../settings';
 import type { Window } from '../window/window';
 import { type Group, nest, type SessionItem } from './item';
 import { OTHER_WORKSPACES } from './sections';
 
-const GROUPS = ['This workspace', OTHER_WORKSPACES, 'Archived'] as const;
+const GROUPS = ['Needs you', 'This workspace', OTHER_WORKSPACES, 'Archived'] as const;
+
+const STATE_ICONS = {
+  waiting: 'bell-dot',
+  failed: 'error',
+  unread: 'circle-filled',
+  running: 'loading~spin',
+  idle: 'check',
+};
 
 export interface Arrangement {
   /** The name of the one agent to show. */
@@ -21,7 +31,7 @@ export interface Arrangement {
   heldTimes?: Map<string, number>;
 }
 
-export const agentNameOf = ({ agentName }: KnownSession): string => agentName ?? 'Coppice';
+export const agentNameOf = ({ agent }: KnownSession): string => (agent ? nameOfAgent(agent) : 'Coppice');
 
 export class SessionDirectory {
   constructor(private readonly window: Window) {}
@@ -43,34 +53,50 @@ export class SessionDirectory {
     return changeStampOf(this.window.engine.store.home, this.surroundings(), listed);
   }
 
-  async groups(sessions?: KnownSession[], { agentName, heldTimes }: Arrangement = {}): Promise<Group[]> {
+  /** Of those with no folder, an account's chats belong to no workspace, and one begun here to any. */
+  async inProject(): Promise<(session: KnownSession) => boolean> {
+    const [{ inProjectOf, learnProject }, { home }] = [
+      await import('../../workspace/projects'),
+      this.window.engine.store,
+    ];
     const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-    const isInProject = await projectOf(folders);
-    const groups = GROUPS.map((name, index): Group => ({ name, items: [], isInCopy: index > 0 }));
-    const [here, elsewhere, archived] = groups;
-    for await (const session of paced(sessions ?? (await this.sessions()))) {
+    for (const folder of folders) await learnProject(home, folder);
+    const isInProject = inProjectOf(home, folders);
+    return (session) => (session.workspace === null && session.agent === undefined) || isInProject(session);
+  }
+
+  async groups(sessions?: KnownSession[], { agentName, heldTimes }: Arrangement = {}): Promise<Group[]> {
+    const all = sessions ?? (await this.sessions());
+    const { needsUser, statesOf, urgencyOf } = await import('../../features/status/status');
+    const [isHere, states] = [await this.inProject(), await statesOf(this.window.engine.store.home, all)];
+    const groups = GROUPS.map((name, index): Group => ({ name, items: [], isClosed: index > 1 }));
+    const [urgent, here, elsewhere, archived] = groups;
+    for await (const session of paced(all)) {
       if (agentName !== undefined && agentNameOf(session) !== agentName) continue;
-      const { id, workspace, agent, stored, updatedAt } = session;
-      // Of those with no folder, an account's chats belong to no workspace, and one begun here to any.
-      const isHere = workspace === null ? agent === undefined : isInProject(workspace);
-      const group = stored?.archived ? archived : isHere ? here : elsewhere;
+      const [{ id, stored, updatedAt }, note] = [session, states.get(session.id)];
+      const isUrgent = note !== undefined && needsUser(note) && isHere(session);
+      const group = isUrgent ? urgent : stored?.archived ? archived : isHere(session) ? here : elsewhere;
       if (heldTimes && !heldTimes.has(id)) heldTimes.set(id, updatedAt);
-      const item = this.itemOf(session, heldTimes?.get(id) ?? updatedAt);
-      group?.items.push(item);
-      if (group && item.isCurrent) group.isInCopy = false;
+      const item = this.itemOf(
+        session,
+        isUrgent ? -urgencyOf(note) : (heldTimes?.get(id) ?? updatedAt),
+        note,
+      );
+      group?.items.push(isUrgent ? { ...item, sourceId: undefined } : item);
+      if (group && item.isCurrent) group.isClosed = false;
     }
-    if (elsewhere && here?.items.length === 0) elsewhere.isInCopy = false;
+    if (elsewhere && here?.items.length === 0 && urgent?.items.length === 0) elsewhere.isClosed = false;
     return groups
       .filter(({ items }) => items.length > 0)
       .map((group) => ({ ...group, items: nest(group.items) }));
   }
 
   private surroundings(): Surroundings | undefined {
-    return settings.findOtherAgents() ? this.window.engine.host.surroundings() : undefined;
+    return agentFolders(this.window.engine.host);
   }
 
-  private itemOf(session: KnownSession, rank: number): SessionItem {
-    const { id, title, updatedAt, workspace, agentName, stored, source } = session;
+  private itemOf(session: KnownSession, rank: number, note: StateNote | undefined): SessionItem {
+    const { id, title, updatedAt, workspace, stored, source, isKept } = session;
     const { holder, error, damaged, forkedFrom, pinned } = stored ?? {};
     const {
       current,
@@ -78,17 +104,29 @@ export class SessionDirectory {
     } = this.window;
     const isCurrent = current.session?.id === id;
     const isHeldElsewhere = holder && !(holder.pid === process.pid && store.isOpen(id));
+    const agent = stored?.lastAgent ?? session.agent;
     const notes = [
-      agentName,
-      // A fork starts with its source's title.
-      forkedFrom && `fork ${id}`,
+      agent && previewOf(nameOfAgent(agent), 24),
+      stored && taskFolderOf(store.home, id) ? 'worktree' : (stored?.branch ?? source?.branch),
       isCurrent && 'open here',
       isHeldElsewhere && `held by ${previewOf(holder.name)}`,
       workspace !== null && workspace !== host.workspace && previewOf(basename(workspace)),
       error ?? (damaged && 'damaged'),
     ].filter((note) => typeof note === 'string');
-    const kind = !stored ? 'eye' : pinned ? 'pinned' : forkedFrom ? 'repo-forked' : 'comment-discussion';
-    const icon = error || damaged ? 'warning' : isHeldElsewhere ? 'lock' : kind;
+    const kind = pinned
+      ? 'pinned'
+      : forkedFrom
+        ? 'repo-forked'
+        : stored || isKept
+          ? 'comment-discussion'
+          : 'eye';
+    const icon = note
+      ? STATE_ICONS[note.state]
+      : error || damaged
+        ? 'warning'
+        : isHeldElsewhere
+          ? 'lock'
+          : kind;
     const open: Command = source
       ? { type: 'follow', sessionId: id, path: source.path }
       : { type: 'resume', target: id };
@@ -107,6 +145,8 @@ export class SessionDirectory {
       forks: [],
       stored,
       notes,
+      state: note && STATE_WORDS[note.state],
+      outcome: note?.detail ?? stored?.outcome,
     };
   }
 }

@@ -20,13 +20,17 @@ export interface SessionItem {
   stored?: ListedSession;
   /** What else sets it apart: its agent, its folder, who holds it. */
   notes: string[];
+  /** In words, unless it is idle. */
+  state?: string;
+  /** What it waits for, or how its last reply ends. */
+  outcome?: string;
 }
 
 export interface Group {
   name: string;
   items: SessionItem[];
   /** Shown closed at first. */
-  isInCopy: boolean;
+  isClosed: boolean;
 }
 
 /** Forks go under their source. A pinned one stays at the top, and so does one whose sources run in a circle. */
@@ -63,9 +67,14 @@ const ROW_TITLE_LENGTH = 24;
 export const shortTitle = ({ title }: SessionItem): string => clip(title, ROW_TITLE_LENGTH);
 
 /** What tells most comes first, as the end may be cut off. */
-export function describe({ stored, updatedAt, notes }: SessionItem): string {
+export function describe({ stored, updatedAt, notes, state, outcome }: SessionItem): string {
   const turns = stored && !stored.error ? [count(stored.turns, 'turn')] : [];
-  return [ageOf(updatedAt).replace(/ ago$/, ''), ...notes, ...turns].join(' · ');
+  return [
+    state ?? ageOf(updatedAt).replace(/ ago$/, ''),
+    ...notes,
+    ...turns,
+    ...(outcome ? [outcome] : []),
+  ].join(' · ');
 }
 
 const AGES = [

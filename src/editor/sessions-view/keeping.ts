@@ -1,25 +1,21 @@
+import { Actions } from '../actions';
 import * as vscode from 'vscode';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { count } from '../../tree/text';
 import { log } from '../log';
 import { settings } from '../settings';
-import type { Window } from '../window/window';
-import type { SessionDirectory } from './directory';
-import { roomToKeep } from './room';
 
 const OFFERED = 'offeredToKeep';
 /** Starting up comes first. */
 const START_AFTER_MS = 5000;
 
-/** Offers once to keep other agents' sessions, and keeps them in the background while the setting says so. */
+/** Offers once to protect the user's work, and keeps other agents' sessions in the background while the setting says so. */
 export class Keeping implements vscode.Disposable {
   private readonly subscription = vscode.workspace.onDidChangeConfiguration(() => this.followSetting());
   private readonly timer = setTimeout(() => this.followSetting(), START_AFTER_MS);
   private running: AbortController | undefined;
 
   constructor(
-    private readonly window: Window,
-    private readonly directory: SessionDirectory,
+    private readonly actions: Actions,
     private readonly memory: vscode.Memento,
   ) {}
 
@@ -37,16 +33,14 @@ export class Keeping implements vscode.Disposable {
   }
 
   private async offer(): Promise<void> {
-    const unkept = (await this.directory.sessions()).filter(({ stored }) => !stored);
+    const { actions } = this;
+    const { describeProtection } = await import('../dialogs/protect');
     const answer = await vscode.window.showInformationMessage(
-      `Keep every agent's sessions in Coppice? Agents delete old ones, Claude Code after 30 days. The ${count(unkept.length, 'session')} found here would take about ${roomToKeep(unkept)}.`,
-      'Keep Them',
-      'No Thanks',
+      await describeProtection(actions.context),
+      'Protect My Work…',
+      'Not Now',
     );
-    if (answer === 'Keep Them')
-      await vscode.workspace
-        .getConfiguration('coppice')
-        .update('keepSessions', true, vscode.ConfigurationTarget.Global);
+    if (answer === 'Protect My Work…') actions.report(await actions.run({ type: 'protect' }, {}, 'palette'));
   }
 
   private followSetting(): void {
@@ -54,12 +48,10 @@ export class Keeping implements vscode.Disposable {
     this.running?.abort();
     this.running = this.running ? undefined : new AbortController();
     const signal = this.running?.signal;
-    const { store, host } = this.window.engine;
+    const { store, host } = this.actions.window.engine;
     if (!signal) return;
     void import('../../ingest/found/keeper').then(({ keepSyncing }) =>
-      keepSyncing(store, host.surroundings(), { signal, script: host.syncScript }, (message) =>
-        log.warn(`Not kept: ${message}`),
-      ),
+      keepSyncing(store, host.surroundings(), signal, (message) => log.warn(`Not kept: ${message}`)),
     );
   }
 }

@@ -9,18 +9,25 @@ export type { Element };
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
+const LINK = new vscode.ThemeColor('textLink.foreground');
+const ICON_COLOURS: Partial<Record<string, vscode.ThemeColor>> = {
+  'bell-dot': new vscode.ThemeColor('list.warningForeground'),
+  error: new vscode.ThemeColor('list.errorForeground'),
+  'circle-filled': LINK,
+};
+
 export function rowOf(element: Element): vscode.TreeItem {
   if ('children' in element) {
-    const { key, name, folder, sessions, isInCopy } = element;
+    const { key, name, folder, sessions, isClosed } = element;
     return {
-      id: `group ${key} ${isInCopy}`,
+      id: `group ${key} ${isClosed}`,
       label: name,
       // Two projects may have one name.
       description: [sessions.toLocaleString('en-US'), ...(folder ? [previewOf(dirname(folder))] : [])].join(
         ' · ',
       ),
       tooltip: `${folder ?? name} · ${count(sessions, 'session')}`,
-      collapsibleState: isInCopy ? Collapsed : Expanded,
+      collapsibleState: isClosed ? Collapsed : Expanded,
     };
   }
   if ('hidden' in element) {
@@ -40,11 +47,8 @@ export function rowOf(element: Element): vscode.TreeItem {
     label: isCurrent ? { label, highlights: [[0, label.length]] } : label,
     accessibilityInformation: { label: `${title}, ${describe(element)}` },
     description: describe(element),
-    tooltip: `${title}\n${id} · ${describe(element)}`,
-    iconPath: new vscode.ThemeIcon(
-      icon,
-      isCurrent ? new vscode.ThemeColor('textLink.foreground') : undefined,
-    ),
+    tooltip: `${title}\n${describe(element)}\nId for the command line: ${id}`,
+    iconPath: new vscode.ThemeIcon(icon, ICON_COLOURS[icon] ?? (isCurrent ? LINK : undefined)),
     collapsibleState: forks.length > 0 ? Expanded : None,
     contextValue: [
       stored ? 'stored' : 'found',
@@ -58,7 +62,7 @@ export function rowOf(element: Element): vscode.TreeItem {
 /** Differs when a row, or a fork under it, would be drawn differently. */
 export function appearanceOf(element: Element): unknown {
   if ('hidden' in element) return element.hidden;
-  if ('children' in element) return [element.key, element.sessions, element.isInCopy];
+  if ('children' in element) return [element.key, element.sessions, element.isClosed];
   return withDepth([element]).map(({ item, depth }) => [
     depth,
     item.id,

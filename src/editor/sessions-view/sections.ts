@@ -15,7 +15,7 @@ export interface Section {
   sessions: number;
   children: (Section | SessionItem)[];
   /** Shown closed at first. */
-  isInCopy: boolean;
+  isClosed: boolean;
   /** The window is in one of its sessions. */
   isCurrent: boolean;
 }
@@ -30,9 +30,9 @@ export interface More {
 export type Element = Section | SessionItem | More;
 
 export function sectionsOf(groups: Group[]): Section[] {
-  return groups.map(({ name, items, isInCopy }) => ({
+  return groups.map(({ name, items, isClosed }) => ({
     ...sectionOf(name, name, items),
-    isInCopy,
+    isClosed,
     children: name === OTHER_WORKSPACES ? projectsOf(items) : items,
   }));
 }
@@ -64,12 +64,12 @@ function projectsOf(items: SessionItem[]): Section[] {
     return {
       ...project,
       folder: items[0]?.workspace ?? undefined,
-      isInCopy: byPlace.size > 1 && !project.isCurrent,
+      isClosed: byPlace.size > 1 && !project.isCurrent,
     };
   });
 }
 
-function sectionOf(key: string, name: string, children: SessionItem[]): Omit<Section, 'isInCopy'> {
+function sectionOf(key: string, name: string, children: SessionItem[]): Omit<Section, 'isClosed'> {
   const all = withDepth(children);
   return { key, name, children, sessions: all.length, isCurrent: all.some(({ item }) => item.isCurrent) };
 }

@@ -1,3 +1,5 @@
+import { describeUsage } from '../../api/wording/status';
+import { Attention } from '../attention';
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { KnownSession } from '../../ingest/found/every-session';
@@ -20,6 +22,8 @@ const MOST_BUSY = 0.2;
 /** The first look at thousands of files shows the newest, and the rest as they come. */
 const WAIT_MS = 600;
 const PAGE = 100;
+/** Adding up tokens reads each session that has changed. */
+const ADD_UP_EVERY_MS = 60_000;
 
 export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -42,10 +46,12 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
   private pending: NodeJS.Timeout | undefined;
   private lookMs = 0;
   private lookedAt = 0;
+  private addedUpAt = 0;
 
   constructor(
     private readonly window: Window,
     private readonly directory: SessionDirectory,
+    attention: Attention,
     private readonly onListed: (sessions: KnownSession[]) => void,
   ) {
     const ticker = setInterval(() => void this.refreshIfStale(), LOOK_EVERY_MS);
@@ -61,6 +67,12 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refreshSoon()),
       window.engine.store.changes.subscribe(() => this.refreshSoon()),
       window.current.changes.subscribe(() => this.refreshSoon()),
+      attention.changes.subscribe(() => {
+        const value = attention.calls.length;
+        this.view.badge =
+          value > 0 ? { value, tooltip: `${count(value, 'session needs', 'sessions need')} you` } : undefined;
+        if (this.view.visible) this.refreshIn(SETTLE_MS);
+      }),
       registerCommand('coppice.sessions.refresh', () => {
         this.heldTimes.clear();
         return this.refresh();
@@ -159,8 +171,22 @@ export class SessionsView implements vscode.TreeDataProvider<Element>, vscode.Di
       this.unread = await this.directory.unread();
       this.view.message = messageOf(this.agentName, this.unread);
       this.onListed(sessions);
+      this.addUpToday(sessions).catch(() => undefined);
       return sectionsOf(groups);
     });
+  }
+
+  private async addUpToday(sessions: KnownSession[]): Promise<void> {
+    if (Date.now() - this.addedUpAt < ADD_UP_EVERY_MS) return;
+    const { startOfToday, summaryOf, usageSince } = await import('../../ingest/found/usage');
+    const today = sessions
+      .filter(({ updatedAt }) => updatedAt >= startOfToday())
+      .filter(await this.directory.inProject());
+    if (today.length > 0) this.addedUpAt = Date.now();
+    const summaries = [];
+    for (const session of today) summaries.push(await summaryOf(this.window.engine.store, session));
+    const usage = usageSince(summaries, startOfToday());
+    this.view.description = usage && `Today: ${describeUsage(usage)}`;
   }
 
   private redraw(): void {

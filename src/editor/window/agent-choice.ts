@@ -38,7 +38,9 @@ export function optionsOf(
   program: string,
 ): AgentOptions {
   return (
-    (sessionId === undefined ? values.wishes : new Map(values.sessionOptions).get(sessionId))?.[program] ?? {}
+    (sessionId === undefined ? values.defaultOptions : new Map(values.sessionOptions).get(sessionId))?.[
+      program
+    ] ?? {}
   );
 }
 
@@ -48,17 +50,17 @@ export function changeOptions(
   program: string,
   change: AgentOptions,
 ): void {
-  const { wishes, sessionOptions } = state.values;
+  const { defaultOptions, sessionOptions } = state.values;
   const changed = { [program]: { ...optionsOf(state, sessionId, program), ...change } };
-  if (sessionId === undefined) return state.update({ wishes: { ...wishes, ...changed } });
+  if (sessionId === undefined) return state.update({ defaultOptions: { ...defaultOptions, ...changed } });
   const options = { ...new Map(sessionOptions).get(sessionId), ...changed };
   return state.update({ sessionOptions: withNewest(sessionOptions, sessionId, options) });
 }
 
 /** A new session begins with the defaults, and a fork with what its source has. */
 export function inheritChoices(state: WindowState, id: string, sourceId?: string): void {
-  const { wishes, sessionOptions, sessionAgents } = state.values;
-  const options = sourceId === undefined ? wishes : new Map(sessionOptions).get(sourceId);
+  const { defaultOptions, sessionOptions, sessionAgents } = state.values;
+  const options = sourceId === undefined ? defaultOptions : new Map(sessionOptions).get(sourceId);
   const agentId = sourceId === undefined ? undefined : new Map(sessionAgents).get(sourceId);
   if (options && Object.keys(options).length > 0)
     state.update({ sessionOptions: withNewest(sessionOptions, id, options) });

@@ -14,6 +14,8 @@ export class CurrentSession {
   constructor(
     private readonly engine: Engine,
     private readonly state: WindowState,
+    /** Where a tab starts. The window's own Current is remembered in its state. */
+    private tab?: { sessionId?: string },
   ) {}
 
   get session(): Session | undefined {
@@ -37,7 +39,8 @@ export class CurrentSession {
 
   /** Opens the session that the window was in before it reloaded, and takes in what has happened to it. */
   async catchUp(): Promise<void> {
-    const { current } = this.state.values;
+    const id = this.tab?.sessionId;
+    const current = this.tab ? id !== undefined && { id } : this.state.values.current;
     if (!this.watcher && current) await this.enter(await this.open(current).catch(() => undefined));
     await this.watcher?.catchUp();
   }
@@ -68,7 +71,8 @@ export class CurrentSession {
       title: session.tree.title,
       followedFile: session.followedFile,
     };
-    this.state.update({ current, ...(session?.isSaved && { lastId: session.id }) });
+    if (this.tab) this.tab = { sessionId: session?.id };
+    else this.state.update({ current, ...(session?.isSaved && { lastId: session.id }) });
     this.changes.fire();
   }
 }

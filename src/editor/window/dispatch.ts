@@ -27,8 +27,8 @@ export interface Sender extends Caller {
 }
 
 export class GoneError extends CoppiceError {
-  constructor(id: string | null) {
-    super(`Session ${id} is no longer stored, so nothing was done. A prompt now starts a new one.`);
+  constructor() {
+    super(`That session is no longer stored, so nothing was done. A prompt now starts a new one.`);
   }
 }
 
@@ -61,7 +61,7 @@ export class Dispatch {
     return this.within(declared.use, async (context) => {
       const answer = await declared.run(context, input);
       const [result, { session }] = [worded(answer), answer];
-      if (session && command.type === 'fork') inheritChoices(this.state, session.id, context.session.id);
+      if (session && session !== context.session) inheritChoices(this.state, session.id, context.session.id);
       const leadsThere = result.type === 'moved' || result.type === 'started' || result.background;
       if (leadsThere && session && session !== current.session)
         await current.enter(await engine.store.open(session.id));
@@ -94,7 +94,7 @@ export class Dispatch {
     return engine
       .within({ ...at, expectedTurnId: shown?.turnId }, use, { ...sender, agent }, located)
       .catch((error: unknown) => {
-        throw error instanceof UnknownSessionError && !this.from ? new GoneError(at.sessionId) : error;
+        throw error instanceof UnknownSessionError && !this.from ? new GoneError() : error;
       });
   }
 

@@ -60,7 +60,9 @@ async function lastUsedId({ engine: { store, host }, state }: Dispatch): Promise
 
 export async function follow(dispatch: Dispatch, { sessionId, path }: CommandOf<'follow'>): Promise<Result> {
   const { store } = dispatch.engine;
-  if (!store.has(sessionId) && !existsSync(path)) throw new CoppiceError(`${path} is gone.`);
+  // Its agent may have deleted the file, of which a copy was kept.
+  if (!store.has(sessionId) && !existsSync(path))
+    return resume(dispatch, { type: 'resume', target: sessionId });
   return enter(dispatch, await followSession(store, sessionId, path, dispatch.sender.reading));
 }
 
@@ -72,8 +74,8 @@ export async function openSample(dispatch: Dispatch): Promise<Result> {
 export async function startNew({ engine, current, sender }: Dispatch): Promise<Result> {
   const { sessionId } = sender.at ?? current.place;
   await current.enter(undefined);
-  const back = sessionId !== null && engine.store.has(sessionId) && `\`/resume ${sessionId}\` goes back.`;
-  return { type: 'moved', message: sentences('Your next prompt starts a new session.', back) };
+  const back = sessionId !== null && engine.store.has(sessionId) && '`/resume last` goes back.';
+  return { type: 'moved', message: sentences('Your next prompt starts a new session.', back), isQuiet: true };
 }
 
 export async function deleteSession(dispatch: Dispatch, command: CommandOf<'delete'>): Promise<Result> {
@@ -94,7 +96,7 @@ export async function undeleteSession(dispatch: Dispatch, command: CommandOf<'un
   if (command.staysHere) return result;
   return enter(
     dispatch,
-    await dispatch.engine.store.open(result.answer.sessionId),
+    await openSession(dispatch.engine.store, dispatch.engine.host.surroundings(), result.answer.sessionId),
     'It is back from the trash.',
   );
 }
@@ -103,5 +105,7 @@ async function enter({ engine, current }: Dispatch, session: Session, said?: str
   await current.enter(session);
   await current.catchUp();
   const result = entered(session, engine.host, await filesAfterMove(engine, session, session.tree.leafId));
-  return { ...result, message: sentences(said, result.message) };
+  return said
+    ? { ...result, message: sentences(said, result.isQuiet ? '' : result.message), isQuiet: false }
+    : result;
 }

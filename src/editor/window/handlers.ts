@@ -18,6 +18,18 @@ export const HANDLERS = {
   delete: deleteSession,
   undelete: undeleteSession,
 
+  async deleteForever(dispatch, command) {
+    const isCurrent = dispatch.current.session?.id === command.sessionId;
+    const result = await dispatch.perform<'deleteForever'>(command);
+    if (isCurrent) await dispatch.current.enter(undefined);
+    return { ...result, type: isCurrent ? 'moved' : 'done' };
+  },
+
+  worktree(dispatch, command) {
+    remember(dispatch, { ...command.recipe, check: dispatch.state.values.trying?.recipe.check });
+    return dispatch.perform<'worktree'>(command);
+  },
+
   chooseAgent({ state, current }, { agent }) {
     if (agent !== undefined) chooseAgent(state, current.session, agent);
     return done();
@@ -33,7 +45,7 @@ export const HANDLERS = {
     dispatch.perform<'fork'>(command).catch((error: unknown) => {
       const { session } = dispatch.current;
       throw error instanceof ForkError && session
-        ? new CoppiceError(`${error.message} You are still in ${session.id}.`)
+        ? new CoppiceError(`${error.message} You are still in “${session.tree.title}”.`)
         : error;
     }),
 

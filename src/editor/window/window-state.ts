@@ -30,7 +30,7 @@ const kept = z.object({
   /** What the chat's picker showed at its last prompt. */
   chatModelId: z.string().optional(),
   /** The options last chosen, which new sessions get. */
-  wishes: byProgram.default({}),
+  defaultOptions: byProgram.default({}),
   /** Those of each of the latest sessions. */
   sessionOptions: z.array(z.tuple([z.string(), byProgram])).default([]),
   /** By session or attempt: the kinds of request that need no approval. Never in a journal, which anyone may write. */
@@ -55,16 +55,22 @@ export interface Storage {
 
 const KEY = 'desk';
 
+/** Release 2 had the default options under another name. */
+const upgraded = (stored: unknown): unknown =>
+  typeof stored === 'object' && stored !== null && 'wishes' in stored
+    ? { defaultOptions: stored.wishes, ...stored }
+    : stored;
+
 /** What a window keeps across a reload. Losing it loses no turn. */
 export class WindowState {
   values: Kept;
 
   constructor(private storage?: Storage) {
     // This runs once, at activation, where generating a fast parser would cost more than it saves.
-    const stored = kept.safeParse(storage?.get(KEY), { jitless: true }).data;
+    const stored = kept.safeParse(upgraded(storage?.get(KEY)), { jitless: true }).data;
     this.values = stored ?? {
       sessionAgents: [],
-      wishes: {},
+      defaultOptions: {},
       sessionOptions: [],
       allowed: {},
       markAtLeaf: {},

@@ -11,7 +11,7 @@ import { done, type Result } from '../../api/wording/result';
 import type { SessionContext, Use } from '../../engine/command';
 import { Engine } from '../../engine/engine';
 import type { Host } from '../../engine/host';
-import { Changes } from '../../sessions/changes';
+import { Changes, type Subscription } from '../../sessions/changes';
 import type { SessionStore } from '../../sessions/session-store';
 import { changeOptions, optionsOf } from './agent-choice';
 import { Chats } from './chats';
@@ -29,7 +29,7 @@ export type WindowCommand = Extract<
 >;
 
 /** They wait for something, or end a wait. */
-const PAST_THE_QUEUE: Command['type'][] = ['stop', 'approve', 'takeOver', 'sync'];
+const PAST_THE_QUEUE: Command['type'][] = ['stop', 'approve', 'takeOver', 'sync', 'worktree', 'shrinkStore'];
 
 /**
  * What an editor's window adds to the engine: Current, the confirmation of a rewind, and where each chat is.
@@ -37,31 +37,24 @@ const PAST_THE_QUEUE: Command['type'][] = ['stop', 'approve', 'takeOver', 'sync'
  */
 export class Window {
   readonly changes = new Changes();
-  readonly engine: Engine;
   readonly current: CurrentSession;
   readonly chats: Chats;
   readonly gate = new RewindGate();
   private readonly inOrder = pLimit(1);
 
+  private readonly subscriptions: Subscription[];
+
+  /** With a `tab`, it is one more view of the same engine, which the editor itself brings back to that session. */
   constructor(
-    store: SessionStore,
-    host: Host,
+    readonly engine: Engine,
     readonly state: WindowState,
+    tab?: { sessionId: string },
   ) {
-    this.engine = new Engine(store, {
-      ...host,
-      allowed: {
-        get: (id) => state.values.allowed[id],
-        set: (id, kinds) => state.update({ allowed: { ...state.values.allowed, [id]: kinds } }),
-      },
-      options: {
-        get: (id, program) => optionsOf(state, id, program),
-        change: (id, program, change) => changeOptions(state, id, program, change),
-      },
-    });
-    this.current = new CurrentSession(this.engine, state);
+    this.current = new CurrentSession(engine, state, tab);
     this.chats = new Chats(state, () => this.current.place);
-    for (const { changes } of [this.current, this.engine.runs]) changes.subscribe(() => this.changes.fire());
+    this.subscriptions = [this.current, engine.runs].map(({ changes }) =>
+      changes.subscribe(() => this.changes.fire()),
+    );
   }
 
   /** Never rejects: a refusal or a failure is an outcome. */
@@ -127,6 +120,12 @@ export class Window {
   async close(): Promise<void> {
     this.state.freeze();
     await this.engine.close();
+    await this.leave();
+  }
+
+  /** Lets go of its session. What runs there goes on. */
+  async leave(): Promise<void> {
+    for (const subscription of this.subscriptions) subscription.dispose();
     await this.current.close();
   }
 
@@ -161,3 +160,17 @@ export class Window {
     }
   }
 }
+
+/** The engine that a window and its tabs share. What the user allows and chooses is kept in the window's state. */
+export const engineFor = (store: SessionStore, host: Host, state: WindowState): Engine =>
+  new Engine(store, {
+    ...host,
+    allowed: {
+      get: (id) => state.values.allowed[id],
+      set: (id, kinds) => state.update({ allowed: { ...state.values.allowed, [id]: kinds } }),
+    },
+    options: {
+      get: (id, program) => optionsOf(state, id, program),
+      change: (id, program, change) => changeOptions(state, id, program, change),
+    },
+  });

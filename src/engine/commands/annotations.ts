@@ -1,4 +1,6 @@
 // The commands that leave the leaf where it is.
+import { requireProject } from '../../workspace/projects';
+import { projectNamedBy } from '../../tree/session-facts';
 import * as z from 'zod';
 import type { NewEntry, Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
@@ -49,4 +51,16 @@ export const archive = sessionCommand({
   use: 'writes',
   input: { archived: z.boolean() },
   run: ({ session, at }, { archived }) => annotate(session, { type: 'archive', parentId: at, archived }),
+});
+
+/** Makes the host's folder the session's, wherever it began. */
+export const fileHere = sessionCommand({
+  use: 'writes',
+  input: {},
+  async run({ engine: { store, host }, session, at }) {
+    const project = await requireProject(store.home, host.workspace);
+    const isFiled = JSON.stringify(projectNamedBy(session.header, session.tree)) === JSON.stringify(project);
+    if (!isFiled) await session.append({ type: 'project', parentId: at, project });
+    return { session };
+  },
 });

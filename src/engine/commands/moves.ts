@@ -89,7 +89,12 @@ export const fork = sessionCommand({
     const to = turn ? findTurn(source.tree, from, turn).head.id : lastFinishedId(source, from);
     await source.save();
     await learnFiles(engine, source);
-    const forked = await forkSession(engine.store, source, to, here ? engine.host.workspace : undefined);
+    const forked = await forkSession(
+      engine.store,
+      source,
+      to,
+      here ? { workspace: engine.host.workspace } : {},
+    );
     if (forked.type === 'failed') throw new ForkError(forked.cause);
     const { fork: session, notes } = forked;
     closeLater(session);

@@ -1,4 +1,5 @@
 // The commands that put an agent to work.
+import { sameFolder } from '../../sessions/listing';
 import * as z from 'zod';
 import type { Agent, Folder, Goal } from '../../agents/agent';
 import type { Session } from '../../sessions/session';
@@ -60,10 +61,12 @@ export async function sendPrompt(
   await moveLeaf(session, session.tree.leafId, at, 'branch');
   const files = await settleFiles?.();
 
-  const hasFiles = ownFolder(engine.host, session) !== undefined && session.tree.fileEntries.length > 0;
+  const own = ownFolder(engine.host, session);
+  const folder = own === undefined || sameFolder(session.header.workspace, own) ? undefined : own;
+  const hasFiles = own !== undefined && session.tree.fileEntries.length > 0;
   const stale = hasFiles ? staleFiles(session.tree, await relativesOf(engine.store, session), at) : [];
-  const notice = noticeForModel(session, at, stale);
-  const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice, { id });
+  const notice = noticeForModel(session, at, folder ?? session.header.workspace, stale);
+  const open = (run: Run): Promise<void> => run.prompt(text, attachments, notice, { id, folder });
   return { ...(await start({ ...context, at }, { agent, goal: { type: 'answer' }, open, stale })), files };
 }
 

@@ -1,4 +1,7 @@
 // Bringing files along, and undoing that.
+import { noticeKey, noticesIn } from '../../workspace/hook/notices';
+import { lastRestored } from '../../tree/file-undo';
+import { CoppiceError } from '../../tree/errors';
 import * as z from 'zod';
 import type { Session } from '../../sessions/session';
 import { changesNothing } from '../../tree/file-change';
@@ -72,8 +75,13 @@ export const restore = sessionCommand({
 
 export const undoRestore = sessionCommand({
   use: 'writes',
-  input: WRITING,
+  /** With `transferId`, it undoes that transfer or nothing. */
+  input: { ...WRITING, transferId: z.string().optional() },
   async run(context, input) {
+    if (input.transferId && input.transferId !== lastRestored(context.session.tree)?.transferId)
+      throw new CoppiceError(
+        'That is no longer the last change to the files, so nothing was undone. “Coppice: Undo Bringing Files Along” takes changes back in order.',
+      );
     const restored = await write(context, await previewUndo(context), input);
     const { transferId } = restored.plan;
     if (transferId && (input.files ?? !restored.reports.some(isUnfinished)))
@@ -92,7 +100,8 @@ export const undoRestore = sessionCommand({
 
 /** Where turns have followed a transfer, they stay, and it is dropped from what the agent sees. */
 async function takeOutOfContext({ session, at }: SessionContext, transferId: string): Promise<void> {
-  const { tree } = session;
+  const { tree, header, home } = session;
+  if (header.importedFrom) await noticesIn(home).remove(noticeKey(header.importedFrom.id, transferId));
   const node = [...lineage(tree.node(at))].find(({ id }) => id === transferId);
   if (!node) return;
   if (node.id === at) return moveLeaf(session, at, node.parent?.id ?? null, 'branch');

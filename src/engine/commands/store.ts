@@ -1,34 +1,78 @@
 // The commands that add sessions to the store, or take them out.
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { CoppiceError } from '../../tree/errors';
+import { UnknownSessionError, openSession } from '../../ingest/open';
 import * as z from 'zod';
-import type { SessionStore } from '../../sessions/session-store';
 import { collectGarbage } from '../../store/collect';
-import { storeCommand } from '../command';
+import { storeCommand, type Services } from '../command';
 import { StreamingError } from '../move';
 
 const SESSION = { sessionId: z.string() };
 
-const titleOf = async (store: SessionStore, id: string): Promise<string | undefined> =>
-  (await store.rows()).find((row) => row.id === id)?.title;
+const trash = (): Promise<typeof import('../../ingest/trash')> => import('../../ingest/trash');
+
+async function letGoOf({ store, runs }: Services, sessionId: string): Promise<void> {
+  if ([...runs.all].some((run) => run.session.id === sessionId)) throw new StreamingError();
+  if (store.isOpen(sessionId)) await store.using(sessionId, (session) => session.release());
+  if (store.has(sessionId) && taskFolderOf(store.home, sessionId))
+    throw new CoppiceError(
+      'This session still has a worktree. Finish that first, to merge or discard what is in it.',
+    );
+}
 
 /** Moves a session to the trash. */
 export const deleteSession = storeCommand({
   input: SESSION,
-  async run({ engine: { store, runs } }, { sessionId }) {
-    if ([...runs.all].some((run) => run.session.id === sessionId)) throw new StreamingError();
-    const title = await titleOf(store, sessionId);
-    if (store.isOpen(sessionId)) await store.using(sessionId, (session) => session.release());
-    await store.delete(sessionId);
+  async run({ engine }, { sessionId }) {
+    const { store, host } = engine;
+    await letGoOf(engine, sessionId);
+    const deleted = await (await trash()).trashSession(store, host.surroundings(), sessionId);
     // The session is gone either way, and a later collection takes what this one could not.
     void collectGarbage(store.home).catch(() => undefined);
-    return { sessionId, title };
+    return deleted;
   },
 });
 
 export const undeleteSession = storeCommand({
   input: SESSION,
-  async run({ engine: { store } }, { sessionId }) {
-    await store.undelete(sessionId);
-    return { sessionId, title: await titleOf(store, sessionId) };
+  async run({ engine: { store, host } }, { sessionId }) {
+    await (await trash()).restoreSession(store, sessionId);
+    const session = await openSession(store, host.surroundings(), sessionId);
+    await store.close(session);
+    return { sessionId, title: session.tree.title };
+  },
+});
+
+/** Of a session in the trash, or anywhere else. */
+export const deleteForever = storeCommand({
+  input: SESSION,
+  async run({ engine }, { sessionId }) {
+    const { store, host, copies } = engine;
+    await letGoOf(engine, sessionId);
+    const [{ trashSession, listTrash }, { erase }] = await Promise.all([
+      trash(),
+      import('../../ingest/erase'),
+    ]);
+    const trashed = (await listTrash(store.home)).find(({ id }) => id === sessionId);
+    const deleted = await trashSession(store, host.surroundings(), sessionId).catch((error: unknown) => {
+      if (trashed && error instanceof UnknownSessionError) return { sessionId, title: trashed.title };
+      throw error;
+    });
+    await copies.sweep();
+    return erase(store, host.surroundings(), [deleted]);
+  },
+});
+
+export const emptyTrash = storeCommand({
+  input: {},
+  async run({ engine: { store, host } }) {
+    const [{ listTrash }, { erase }] = await Promise.all([trash(), import('../../ingest/erase')]);
+    const trashed = await listTrash(store.home);
+    return erase(
+      store,
+      host.surroundings(),
+      trashed.map(({ id, title }) => ({ sessionId: id, title })),
+    );
   },
 });
 
@@ -37,6 +81,6 @@ export const sync = storeCommand({
   input: {},
   async run({ engine: { store, host }, caller }) {
     const { syncSessions } = await import('../../ingest/found/sync');
-    return syncSessions(store, host.surroundings(), { ...caller.reading, script: host.syncScript });
+    return syncSessions(store, host.surroundings(), caller.reading);
   },
 });

@@ -1,3 +1,5 @@
+import { projectOf } from '../../workspace/projects';
+import { lastTalkedAt } from '../../tree/session-facts';
 import { existsSync } from 'node:fs';
 import { writeContainer } from '../../formats/coppice/writer';
 import type { Surroundings } from '../../formats/reader';
@@ -68,7 +70,9 @@ export async function exportContent(
       ...damageNotes(journal, 'export'),
       ...(await lost.inJournal(journal)),
     ];
-    return { chunks: writeContainer(journal, session.blobs), notes };
+    const { header, tree, home } = session;
+    const { marks, below = '' } = projectOf(home, { ...header, updatedAt: lastTalkedAt(header, tree) }) ?? {};
+    return { chunks: writeContainer(journal, session.blobs, marks && { marks, below }), notes };
   }
 
   const branch = await branchAt(session, at);

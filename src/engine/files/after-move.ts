@@ -1,4 +1,5 @@
 // What becomes of the files when the conversation moves: the host's setting decides, and a conflict always asks.
+import { runInFolderOf } from '../runs/company';
 import { join } from 'node:path';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
@@ -25,7 +26,8 @@ export const differs = (change: PlannedChange): boolean => change.hold !== undef
 const isClear = ({ plan }: MovedFiles): boolean => !plan.changes.some(({ hold }) => hold);
 
 /** A reply in any session may be writing to the folder. */
-const isFolderBusy = ({ runs }: Services): boolean => [...runs.all].some((run) => !run.isInCopy);
+const isFolderBusy = (engine: Services, session: Session): boolean =>
+  runInFolderOf(engine, session) !== undefined;
 
 /** After a move, which has happened whatever the user decides. Undefined where the folder is not the session's. */
 export async function filesAfterMove(
@@ -36,7 +38,8 @@ export async function filesAfterMove(
   const move = await planMove(engine, session, { at });
   if (!move?.plan.changes.some(differs)) return move;
   const policy = engine.host.files?.policy() ?? 'ask';
-  if (policy === 'always' && isClear(move) && !isFolderBusy(engine)) return bring(engine, session, move);
+  if (policy === 'always' && isClear(move) && !isFolderBusy(engine, session))
+    return bring(engine, session, move);
   return { ...move, isOnOffer: policy !== 'never' };
 }
 
@@ -63,7 +66,7 @@ export async function askAboutFiles(
   const move = await planMove(engine, session, { at });
   if (!move?.plan.changes.some(differs)) return () => Promise.resolve(undefined);
   const { files } = engine.host;
-  const policy = isFolderBusy(engine) ? 'never' : (files?.policy() ?? 'never');
+  const policy = isFolderBusy(engine, session) ? 'never' : (files?.policy() ?? 'never');
   const question = { plan: move.plan.changes, when: move.when, otherBranch: move.plan.otherBranch };
   const answer =
     policy === 'never'

@@ -14,7 +14,12 @@ export function entriesAbout(tree: SessionTree, path: Node[]): Entry[] {
   ];
   const copied = new Set<Node | undefined>(all.length > 0 ? path : []);
   const inForce = (id: string): string => tree.node(id)?.id ?? id;
-  return all.flatMap((entry) => {
+  const reviews = tree.entriesOf('review').flatMap((entry) => {
+    const through = tree.node(entry.targetId)?.seq ?? -1;
+    const targetId = path.findLast(({ seq }) => seq <= through)?.id;
+    return targetId ? { ...entry, parentId: targetId, targetId } : [];
+  });
+  const about = all.flatMap((entry): Entry | [] => {
     const targetId = inForce(entry.targetId);
     if (!copied.has(tree.node(targetId))) return [];
     return {
@@ -24,6 +29,7 @@ export function entriesAbout(tree: SessionTree, path: Node[]): Entry[] {
       ...('writerIds' in entry && { writerIds: entry.writerIds?.map(inForce) }),
     };
   });
+  return [...about, ...reviews];
 }
 
 /** Which of the path's changes the fork's folder lacks, and which others it holds. */

@@ -14,5 +14,5 @@ export async function learnFiles({ host, store }: Services, session: Session): P
     // A folder that cannot be recorded now is tried again the next time.
     await whileHeld(session, () => settleKilledRun(store.home, session, root).catch(() => undefined));
   }
-  await updateFiles(store, session, { mayCopyDisk: root !== undefined });
+  await updateFiles(store, session, { ownFolder: root });
 }

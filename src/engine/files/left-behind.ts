@@ -10,11 +10,16 @@ import { lineage, promptedTurn } from '../../tree/turns';
 const MOST_NAMED = 40;
 
 /** For a prompt at `at` in the session's own folder. */
-export function noticeForModel(session: Session, at: string | null, stale: string[]): string | undefined {
+export function noticeForModel(
+  session: Session,
+  at: string | null,
+  folder: string | null,
+  stale: string[],
+): string | undefined {
   const paths = [...new Set([...stale, ...editedElsewhere(session.tree, at)])];
   const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
   const notices = [
-    noticeOfFolder(session, at, session.header.workspace),
+    noticeOfFolder(session, at, folder),
     paths.length > 0 &&
       `[These files were changed outside this conversation, by other turns or a restore, so they may not be as you remember them. Read them before you edit them: ${paths.slice(0, MOST_NAMED).join(', ')}${more}]`,
   ];
@@ -28,7 +33,7 @@ export function noticeOfFolder(
   folder: string | null,
 ): string | undefined {
   const head = promptedTurn(tree.turn(at))?.prompt?.head;
-  const before = head?.type === 'prompt' ? (head.attempt?.folder ?? header.workspace) : null;
+  const before = head?.type === 'prompt' ? (head.attempt?.folder ?? head.folder ?? header.workspace) : null;
   if (before === null || folder === null || before === folder) return undefined;
   return `[The project's folder is now ${folder}. What this conversation has under ${before} is at the same place under the new folder. Read, change and run things only there.]`;
 }

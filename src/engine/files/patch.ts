@@ -2,15 +2,14 @@
 import { deflateSync } from 'node:zlib';
 import { formatPatch, parsePatch, type StructuredPatch, structuredPatch } from 'diff';
 import { type Blobs, requireBlob } from '../../store/blobs';
-import type { FileChange, FileMode } from '../../tree/entries';
+import type { FileChange } from '../../tree/entries';
 import { type Content, isExact } from '../../tree/file-change';
 import { type Difference, partsOf } from '../../tree/files';
-import { gitIdOf } from '../../workspace/git/committed';
+import { gitIdOf, GIT_MODES } from '../../workspace/git/committed';
 import { isBinary } from '../../workspace/merge/file';
 
 type Hunks = StructuredPatch['hunks'];
 
-const GIT_MODES: Record<FileMode, string> = { file: '100644', executable: '100755', link: '120000' };
 const BASE85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
 const LINE_LENGTHS = BASE85.slice(10, 62);
 /** Files that differ in more lines than this are replaced whole, which is quick at any size. */

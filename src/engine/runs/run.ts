@@ -8,7 +8,7 @@ import { StreamingReply } from './streaming-reply';
 
 type Unparented<T> = T extends unknown ? Omit<T, 'parentId'> : never;
 
-type PromptHead = Partial<Pick<HeadOf<'prompt'>, 'id' | 'attempt' | 'isSideQuestion'>>;
+type PromptHead = Partial<Pick<HeadOf<'prompt'>, 'id' | 'folder' | 'attempt' | 'isSideQuestion'>>;
 
 /** How a reply ends that was not finished. */
 export interface Mishap {

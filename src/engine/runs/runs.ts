@@ -1,3 +1,5 @@
+import { StateNotes } from './state-notes';
+import { learnProject } from '../../workspace/projects';
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { readableError, TooLongError } from '../../agents/errors';
 import type { AgentOptions, Verdict } from '../../agents/shown';
@@ -49,6 +51,9 @@ export class Runs {
   readonly all = new Set<Run>();
   /** Fires when a run begins or ends. */
   readonly changes = new Changes();
+  readonly states: StateNotes;
+  /** By session: how its runs have ended so far, while others of them go on. */
+  private readonly outcomes = new Map<string, RunEnd>();
 
   constructor(
     private readonly store: SessionStore,
@@ -56,8 +61,10 @@ export class Runs {
     readonly queues: Queues,
     /** Starts a run that goes on from one which has ended, if it can. */
     private readonly wake: (after: Run, agent: Agent) => Promise<boolean>,
-    private readonly options?: SessionOptions,
-  ) {}
+    private readonly host: { options?: SessionOptions; printsReplies?: boolean },
+  ) {
+    this.states = new StateNotes(store.home);
+  }
 
   in(session: Session | undefined): Run[] {
     return [...this.all].filter((run) => run.session === session);
@@ -66,13 +73,15 @@ export class Runs {
   /** The session stays open and locked until the run has ended, whoever else closes it. */
   async begin(session: Session, at: string | null, isInCopy = false): Promise<Run> {
     await this.store.open(session.id);
-    const onEnd = (): Promise<void> => {
+    const onEnd = async (): Promise<void> => {
       this.all.delete(run);
+      await this.noteState(session);
       this.changes.fire();
       return this.store.close(session);
     };
     const run = new Run(session, at, onEnd, isInCopy);
     this.all.add(run);
+    void this.noteState(session);
     this.changes.fire();
     return run;
   }
@@ -98,6 +107,7 @@ export class Runs {
       const end = await close(run, assignment, await asRecorded(run, await this.carryOut(run, assignment)));
       if (!run.isInCopy && (end.status !== 'done' || canContinue(session.tree, run.at)))
         this.queues.pause(session);
+      if (this.outcomes.get(session.id)?.status !== 'done') this.outcomes.set(session.id, end);
       return end;
     };
     const ending = finish().finally(() => run.end());
@@ -108,6 +118,17 @@ export class Runs {
     const stopped = [...runs];
     for (const run of stopped) run.stop();
     await Promise.all(stopped.map((run) => run.ended));
+  }
+
+  private noteState(session: Session): Promise<void> {
+    const { id } = session;
+    const approval = this.approvals.waiting.find(({ run }) => run.session === session);
+    if (approval) return this.states.note(id, 'waiting', approval.title);
+    if (this.in(session).length > 0) return this.states.note(id, 'running');
+    const { status, error } = this.outcomes.get(id) ?? {};
+    this.outcomes.delete(id);
+    if (status === 'failed') return this.states.note(id, 'failed', causeOf(error));
+    return this.states.note(id, status === 'done' && !this.host.printsReplies ? 'unread' : 'idle');
   }
 
   private async carryOut(run: Run, assignment: Assignment): Promise<RunEnd> {
@@ -133,9 +154,14 @@ export class Runs {
         folder,
         path: pathOf(run.session, () => run.at),
         signal: run.signal,
-        options: this.options?.get(session.id, program) ?? {},
+        options: this.host.options?.get(session.id, program) ?? {},
         approve: (request, withdrawal) => {
-          const show = (approval: Approval): void => onUpdate?.({ type: 'approval', approval });
+          const show = (approval: Approval): void => {
+            const noteState = (): unknown => this.all.has(run) && this.noteState(session);
+            noteState();
+            approval.signal.addEventListener('abort', noteState);
+            onUpdate?.({ type: 'approval', approval });
+          };
           const ask = (): Promise<Verdict> => this.approvals.ask(run, request, show, withdrawal);
           return recorder?.around(ask) ?? ask();
         },
@@ -149,7 +175,7 @@ export class Runs {
         await run.record(event, agent.name);
         if (event.type === 'notice' && run.session.isNews(event.topic)) notices.push(event.text);
         if (event.type === 'options' && !run.isInCopy)
-          this.options?.change(session.id, program, event.options);
+          this.host.options?.change(session.id, program, event.options);
         isAnswering ||= event.type === 'text' || event.type === 'reply';
         onUpdate?.(event);
         await recorder?.hear(event);
@@ -168,6 +194,8 @@ export class Runs {
     } finally {
       run.onSteer = undefined;
       const [settled, recorded] = [await link?.settle(), await recorder?.end()];
+      // The turn may have made the first commit.
+      await learnProject(this.store.home, folder?.standing === 'own' && !run.isInCopy ? folder.root : null);
       const isNew = recorded && run.session.isNews(recorded.topic);
       const warnings = [settled, isNew ? recorded.text : undefined, await link?.deriveSteps()];
       notices.push(...warnings.filter((warning) => warning !== undefined));

@@ -1,8 +1,7 @@
 // Ties a run of a program to that program's own session. The journal alone says which is at which tip.
+import { isOwnHandover } from '../../tree/session-facts';
 import type { AgentSessionLink } from '../../agents/agent';
 import type { Branch } from '../../formats/writer';
-import { importedSessionId } from '../../ingest/import/ids';
-import { handOver, handoversIn, ownerOf } from '../../ingest/join/handovers';
 import { updateFiles } from '../../ingest/update-files';
 import type { SessionStore } from '../../sessions/session-store';
 import type { ConversationEntry } from '../../tree/entries';
@@ -42,18 +41,19 @@ export class RunSessionLink implements AgentSessionLink {
     const { tree } = session;
     const end = this.node?.parent;
     if (!end || (end !== end.turn.last && end.turn !== this.node?.turn)) return undefined;
-    const handovers = handoversIn(tree);
+    const handovers = tree.entriesOf('handover');
     const handover = handovers.findLast(({ parentId }) => tree.turn(parentId) === end.turn);
     if (handover?.agent !== this.agent || handover.folder !== this.folder) return undefined;
 
     const id = handover.agentSessionId;
     const hasGoneOn = handovers.findLast(({ agentSessionId }) => agentSessionId === id) !== handover;
     // A journal that was copied names the sessions of its original.
-    if (hasGoneOn || ownerOf(this.store.home, importedSessionId(this.agent, id)) !== session.id)
-      return undefined;
+    if (hasGoneOn || !isOwnHandover(session.header, handover)) return undefined;
     const source = (await session.read([end]))[0]?.body.source;
     if (source?.agent !== this.agent) return undefined;
-    return { id, isWhole: statusAt(end.head) === undefined || source.native !== undefined };
+    const [status, isRecorded] = [statusAt(end.head), source.native !== undefined];
+    // A program that failed may have lost the turn.
+    return status === 'failed' && !isRecorded ? undefined : { id, isWhole: !status || isRecorded };
   }
 
   async catchUp(file: string): Promise<boolean> {
@@ -63,8 +63,9 @@ export class RunSessionLink implements AgentSessionLink {
   }
 
   async begin(agentSessionId: string, records: () => Promise<string | undefined>): Promise<void> {
-    const { store, run, agent, folder } = this;
-    await handOver(store.home, run.session, { parentId: this.openingId, agent, agentSessionId, folder });
+    const { run, agent, folder } = this;
+    // Before the agent has the prompt, so that its file is never seen without an owner.
+    await run.session.append({ type: 'handover', parentId: this.openingId, agent, agentSessionId, folder });
     this.records = records;
   }
 
@@ -87,7 +88,11 @@ export class RunSessionLink implements AgentSessionLink {
   async deriveSteps(): Promise<string | undefined> {
     const { store, run, file } = this;
     try {
-      if (file) await updateFiles(store, run.session, { mayCopyDisk: !run.isInCopy, transcript: file });
+      if (file)
+        await updateFiles(store, run.session, {
+          ownFolder: run.isInCopy ? undefined : this.folder,
+          transcript: file,
+        });
       return undefined;
     } catch (error) {
       return `What each step did to the files could not be worked out (${causeOf(error)}).`;

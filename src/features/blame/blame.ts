@@ -1,30 +1,25 @@
 // From a file on disk to the turns that wrote it, in every session on the machine.
+import { paced } from '../../store/pace';
+import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
+import { learnProject } from '../../workspace/projects';
+import { WORK_NOTES, notedWork } from '../../engine/authorship/work';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { withFiles } from '../../engine/authorship/derived-session';
+import { survivors } from '../../engine/authorship/writing';
+import { linesOf } from '../../engine/authorship/lines';
 import { dirname } from 'node:path';
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
-import { listEverySession } from '../../ingest/found/every-session';
 import { factsOf } from '../../ingest/found/sources';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import type { SessionStore } from '../../sessions/session-store';
 import { causeOf } from '../../tree/errors';
 import { repositoryAround } from '../../workspace/git/layout';
 import { real } from '../../workspace/paths';
-import { Answers, type Inquiry } from './answers';
 import { type Author, type Touch, touchesIn } from './authors';
-import { clueTo } from './candidates';
-import { withFiles } from './derived-session';
+import { clueTo, type View, mayHaveChanged, viewsOf } from './candidates';
 import { type Departure, GitRenames } from './git-renames';
 import { touchesOf } from './lineage';
-import { linesOf } from './lines';
-import {
-  clueToGone,
-  type GoneFile,
-  goneFromCommit,
-  goneFromSession,
-  likeliestSource,
-  linesIn,
-} from './moved-by-hand';
-import { survivors } from './writing';
+import { clueToGone, goneFromCommit, goneFromSession, likeliestSource, linesIn } from './moved-by-hand';
 
 export type { Author };
 
@@ -39,71 +34,102 @@ export interface FileTurns {
   problems: string[];
 }
 
-/** It remembers the last few files, so that only a session that has changed since is read again. */
-export class Blame {
-  private readonly touches = new Answers<Touch>();
-  private readonly goneFiles = new Answers<GoneFile>();
+interface Inquiry extends ReadOptions {
+  store: SessionStore;
+  sessions: KnownSession[];
+  problems: Set<string>;
+}
 
-  constructor(private readonly store: SessionStore) {}
+export async function turnsThatChanged(
+  store: SessionStore,
+  path: string,
+  surroundings: Surroundings | undefined,
+  options: BlameOptions = {},
+): Promise<FileTurns> {
+  const file = real(path);
+  const root = repositoryAround(dirname(file));
+  const git = root !== undefined && options.isTrusted ? new GitRenames(root) : undefined;
+  const problems = new Set<string>();
+  await learnProject(store.home, root ?? null);
+  const sessions = await listCaughtUp(store, surroundings, (problem) => problems.add(problem));
+  const inquiry = { ...options, store, sessions, problems };
+  const complain = (error: unknown): undefined =>
+    void problems.add(`The renames in ${root} could not be read: ${causeOf(error)}`);
+  const touches: Touch[] = [];
+  let [departures, byHand]: [Departure[], Departure[]] = [[], []];
 
-  async turnsThatChanged(
-    path: string,
-    surroundings: Surroundings | undefined,
-    options: BlameOptions = {},
-  ): Promise<FileTurns> {
-    const file = real(path);
-    const root = repositoryAround(dirname(file));
-    const git = root !== undefined && options.isTrusted ? new GitRenames(root) : undefined;
-    const sessions = await listEverySession(this.store, surroundings);
-    const problems = new Set<string>();
-    const inquiry = { ...options, sessions, problems };
-    const complain = (error: unknown): undefined =>
-      void problems.add(`The renames in ${root} could not be read: ${causeOf(error)}`);
-    const touches: Touch[] = [];
-    let [departures, byHand]: [Departure[], Departure[]] = [[], []];
+  // Each name may lead to an earlier one, which joins the set while it is walked.
+  const names = new Set([file]);
+  for (const name of names) {
+    touches.push(...(await touchesUnder(name === file ? path : name, inquiry)));
+    departures = (await git?.touching([...names]).catch(complain)) ?? departures;
+    for (const { from, to } of [...departures, ...touches.flatMap(({ renames }) => renames)])
+      if (to === name) names.add(from);
 
-    // Each name may lead to an earlier one, which joins the set while it is walked.
-    const names = new Set([file]);
-    for (const name of names) {
-      touches.push(...(await this.touchesUnder(name === file ? path : name, inquiry)));
-      departures = (await git?.touching([...names]).catch(complain)) ?? departures;
-      for (const { from, to } of [...departures, ...touches.flatMap(({ renames }) => renames)])
-        if (to === name) names.add(from);
+    const hasOrigin = names.size > 1 || touches.some(({ status }) => status === 'added');
+    if (hasOrigin || (root !== undefined && !git)) continue;
+    const from = await movedByHand(file, root, inquiry).catch(complain);
+    if (from) byHand = [{ from, to: file, earliest: Infinity, latest: Infinity }];
+    if (from) names.add(from);
+  }
+  options.signal?.throwIfAborted();
+  const authors = eachOnce(touchesOf(file, touches, [...departures, ...byHand]));
+  return { authors, problems: [...problems] };
+}
 
-      const hasOrigin = names.size > 1 || touches.some(({ status }) => status === 'added');
-      if (hasOrigin || (root !== undefined && !git)) continue;
-      const from = await this.movedByHand(file, root, inquiry).catch(complain);
-      if (from) byHand = [{ from, to: file, earliest: Infinity, latest: Infinity }];
-      if (from) names.add(from);
+/** Puts one question about a file to each session that is near it. */
+async function askEach<Item>(
+  file: string,
+  { store, sessions, problems, signal, onProgress }: Inquiry,
+  ask: (known: KnownSession, view: View) => Promise<Item[]>,
+): Promise<Item[]> {
+  const viewOf = viewsOf(store.home, file);
+  const found: Item[][] = [];
+  for await (const [done, known] of paced([...sessions.entries()])) {
+    signal?.throwIfAborted();
+    onProgress?.(done / sessions.length);
+    const view = viewOf(known);
+    try {
+      if (view) found.push(await ask(known, view));
+    } catch (error) {
+      problems.add(unreadable(known.id, causeOf(error)));
     }
-    options.signal?.throwIfAborted();
-    const authors = eachOnce(touchesOf(file, touches, [...departures, ...byHand]));
-    return { authors, problems: [...problems] };
   }
+  return found.flat();
+}
 
-  private touchesUnder(name: string, inquiry: Inquiry): Promise<Touch[]> {
-    return this.touches.about(name, '', inquiry, (known, view) =>
-      withFiles(this.store, known, clueTo(view.path), (it) =>
-        touchesIn(it, factsOf(known), real(name), view),
-      ),
-    );
-  }
+function touchesUnder(name: string, inquiry: Inquiry): Promise<Touch[]> {
+  const [{ store }, file] = [inquiry, real(name)];
+  return askEach(name, inquiry, async (known, view) => {
+    const work =
+      WORK_NOTES.find(store.home, known) ??
+      ((await mayHaveChanged(store, known, clueTo(view.path)))
+        ? await notedWork(store, known, view.folder)
+        : []);
+    return touchesIn(work, factsOf(known), file, view);
+  });
+}
 
-  /** The name that a file had, if it is not committed under this one. */
-  private async movedByHand(
-    file: string,
-    root: string | undefined,
-    inquiry: Inquiry,
-  ): Promise<string | undefined> {
-    const lines = await linesIn(file);
-    if (lines.length === 0) return undefined;
-    const committed = root === undefined ? [] : await goneFromCommit(root, file, lines);
-    if (!committed) return undefined;
-    const written = await this.goneFiles.about(file, lines.join('\n'), inquiry, (known, { folder }) =>
-      withFiles(this.store, known, clueToGone(folder, lines), (it) => goneFromSession(it, folder, lines)),
+/** The name that a file had, if it is not committed under this one. */
+async function movedByHand(
+  file: string,
+  root: string | undefined,
+  inquiry: Inquiry,
+): Promise<string | undefined> {
+  const [{ store }, lines] = [inquiry, await linesIn(file)];
+  if (lines.length === 0) return undefined;
+  const committed = root === undefined ? [] : await goneFromCommit(root, file, lines);
+  if (!committed) return undefined;
+  const written = await askEach(file, inquiry, async (known, { folder }) => {
+    const clue = clueToGone(folder, lines);
+    const noted = WORK_NOTES.find(store.home, known)?.some(({ files }) =>
+      files.some((it) => clue.isWanted(it.path)),
     );
-    return likeliestSource(file, [...committed, ...written]);
-  }
+    return (noted ?? (await mayHaveChanged(store, known, clue)))
+      ? withFiles(store, known, folder, (it) => goneFromSession(it, folder, lines))
+      : [];
+  });
+  return likeliestSource(file, [...committed, ...written]);
 }
 
 /** A fork has its source's turns too, and a turn that renames a file touches it under both names. */
@@ -134,9 +160,7 @@ export async function authorsOfLines(text: string, authors: Author[]): Promise<(
     ...kept.flatMap((author) => author.writings.map((writing) => ({ author, writing }))),
     ...authors.toReversed().flatMap((author) => author.rewritings.map((writing) => ({ author, writing }))),
   ];
-  for (const { author, writing } of claims) {
+  for await (const { author, writing } of paced(claims))
     for (const index of survivors(writing, lines)) owners[index] ??= author;
-    await yieldToEvents();
-  }
   return owners;
 }

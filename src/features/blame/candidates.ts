@@ -1,12 +1,14 @@
 // The sessions that may have changed a file, told without reading any of them whole.
-import { createReadStream } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { contentIn } from '../../store/packed';
+import { SessionStore } from '../../sessions/session-store';
+import { type SessionFolder, twinFinder } from '../../workspace/projects';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { Home } from '../../store/home';
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { isCommandTool } from '../../ingest/derive/frontier';
-import { twinsOf } from '../../ingest/found/project';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';
 import type { SessionTree } from '../../tree/tree';
-import { repositoryAround } from '../../workspace/git/layout';
 import { pathWithin, real } from '../../workspace/paths';
 
 /** A subagent's edits are in a file of its own. */
@@ -28,25 +30,21 @@ export interface Clue {
   words: string[] | undefined;
 }
 
-/** For a session in some folder. Undefined where that neither holds the file nor lies in its repository. */
-export async function viewsOf(path: string): Promise<(workspace: string | null) => View | undefined> {
+/** Undefined for a session whose folder neither holds the file nor is of its repository. */
+export function viewsOf(home: Home, path: string): (session: SessionFolder) => View | undefined {
   const file = real(path);
-  const root = repositoryAround(dirname(file));
-  const worktrees = await twinsOf(root ? [root] : []);
-  const viewFrom = (workspace: string): View | undefined => {
-    const folder = real(workspace);
-    const below = pathWithin(folder, file) || pathWithin(workspace, path);
-    if (below) return { folder, path: below };
-    const top = repositoryAround(folder);
-    if (!root || !top || !worktrees.includes(top)) return undefined;
-    const twin = join(root, relative(top, folder));
-    return { folder: twin, path: relative(twin, file).replaceAll(sep, '/') };
-  };
-  const views = new Map<string | null, View | undefined>();
-  return (workspace) => {
-    if (workspace && isAbsolute(workspace) && !views.has(workspace))
-      views.set(workspace, viewFrom(workspace));
-    return views.get(workspace);
+  const twinOf = twinFinder(home, dirname(file));
+  const folders = new Map<string, string>();
+  return (session) => {
+    const { workspace } = session;
+    if (workspace && isAbsolute(workspace)) {
+      const folder = folders.get(workspace) ?? real(workspace);
+      folders.set(workspace, folder);
+      const below = pathWithin(folder, file) || pathWithin(workspace, path);
+      if (below) return { folder, path: below };
+    }
+    const twin = twinOf(session);
+    return twin === undefined ? undefined : { folder: twin, path: relative(twin, file).replaceAll(sep, '/') };
   };
 }
 
@@ -55,8 +53,17 @@ export function clueTo(path: string): Clue {
   return { isWanted: (it) => it.endsWith(name), words: /^[\w.+@ -]+$/.test(name) ? [name] : undefined };
 }
 
+export async function mayHaveChanged(
+  store: SessionStore,
+  { id, stored, source }: KnownSession,
+  clue: Clue,
+): Promise<boolean> {
+  if (!stored) return source !== undefined && mayHold(source.path, clue.words);
+  return store.using(id, ({ tree }) => mayBeInJournal(tree, store.home.journal(id), clue));
+}
+
 /** Only its `journal` tells what a session's commands changed, where that is not derived or lies outside its folder. */
-export async function mayHaveChanged(tree: SessionTree, journal: string, clue: Clue): Promise<boolean> {
+async function mayBeInJournal(tree: SessionTree, journal: string, clue: Clue): Promise<boolean> {
   if ([...historyOf(tree).writes.keys()].some(clue.isWanted)) return true;
   const replies = tree.allNodes().flatMap(({ head }) => (head.type === 'reply' && head.imported ? head : []));
   const isOpaque = (name: string): boolean => name === 'exec' || kindOfCall(name) === 'agent';
@@ -66,12 +73,10 @@ export async function mayHaveChanged(tree: SessionTree, journal: string, clue: C
 }
 
 /** False only where an agent's file is plain text, and has none of the words. */
-export async function mayHold(transcript: string, words: Clue['words']): Promise<boolean> {
+async function mayHold(transcript: string, words: Clue['words']): Promise<boolean> {
   if (!/\.jsonl?$/.test(transcript) || !words) return true;
   let tail = Buffer.alloc(0);
-  for await (const chunk of createReadStream(transcript, {
-    highWaterMark: 1 << 20,
-  }) as AsyncIterable<Buffer>) {
+  for await (const chunk of contentIn(transcript)) {
     const window = Buffer.concat([tail, chunk]);
     if ([...words, ...DELEGATES].some((word) => window.includes(word))) return true;
     tail = window.subarray(-256);

@@ -1,16 +1,16 @@
 // A plain `mv` leaves no record: one file is gone, and another with its lines is new to git.
+import { ALIKE_ENOUGH, likeness, linesOf } from '../../engine/authorship/lines';
+import { SafeGit } from '../../workspace/git/safe-git';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Commits } from '../../ingest/derive/commits';
 import { fileNow } from '../../ingest/derive/disk';
-import { SafeGit } from '../../ingest/derive/safe-git';
 import type { Session } from '../../sessions/session';
 import { netChanges } from '../../tree/files';
 import { pathTo } from '../../tree/turns';
 import { pathWithin } from '../../workspace/paths';
 import type { Clue } from './candidates';
-import { ALIKE_ENOUGH, likeness, linesOf } from './lines';
-import { textOf } from './turn-renames';
+import { textOf } from '../../engine/authorship/turn-renames';
 
 /** Past this, only files of the same name are compared. */
 const MOST_FILES_COMPARED = 1000;

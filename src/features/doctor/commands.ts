@@ -8,3 +8,8 @@ export const checkStore = storeCommand({
     return checkSessions(engine.store, repair, caller.reading?.onProgress);
   },
 });
+
+export const shrinkStore = storeCommand({
+  input: {},
+  run: async ({ engine, caller }) => (await import('./shrink')).shrink(engine.store, caller.reading),
+});

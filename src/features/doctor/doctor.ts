@@ -1,4 +1,8 @@
-import { rm } from 'node:fs/promises';
+import { pathsIn } from '../../formats/common/finding';
+import { join } from 'node:path';
+import { fstatSync } from 'node:fs';
+import { OPENING_BYTES, framesIn, isPacked, unpacked } from '../../store/packed';
+import { rm, open, readdir } from 'node:fs/promises';
 import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
 import { UNREADABLE_TITLE } from '../../store/catalog';
@@ -7,8 +11,10 @@ import { Journal } from '../../store/journal';
 import { holderOf, SessionLock } from '../../store/lock';
 import { LostBlobs } from '../../store/lost-blobs';
 import { repairJournal } from '../../store/repair';
-import { causeAt, causeOf, errorCode } from '../../tree/errors';
+import { causeAt, causeOf, errorCode, CoppiceError, ifMissing } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 
 export interface Finding {
   id: string;
@@ -43,16 +49,45 @@ export async function checkSessions(
     const finding = await check(store, blobs, id, repair);
     if (finding) damaged.push(finding);
   }
+  const kept = await store.home.keptFolders();
+  for (const { id, path } of kept) {
+    const problems = await problemsInKept(path);
+    const action =
+      'A repair cannot mend kept files. Delete that folder, and sync while the agent still has its own.';
+    if (problems.length > 0)
+      damaged.push({ id, title: 'Kept files', path, problems, isRepairable: false, action, repaired: false });
+  }
   for (const cache of repair ? [store.home.catalog, store.home.indexes] : [])
     await rm(cache, { force: true, recursive: true });
   // Listing rebuilds whatever the catalog lacks.
   await store.rows(damaged.filter(({ repaired }) => !repaired).map(({ id }) => id));
   store.changes.fire();
   return {
-    checked: ids.length,
+    checked: new Set([...ids, ...kept.map(({ id }) => id)]).size,
     damaged,
     collected: repair ? ((await collectGarbage(store.home)) ?? 0) : 0,
   };
+}
+
+async function problemsInKept(folder: string): Promise<string[]> {
+  const problems: string[] = [];
+  for (const name of (await readdir(folder, { recursive: true }).catch(ifMissing)) ?? []) {
+    const file = name.endsWith('.jsonl') ? await open(join(folder, name)).catch(ifMissing) : undefined;
+    if (!file) continue;
+    try {
+      // A sync may be in the middle of a frame, and then marks the folder.
+      const isBeingWritten = (await pathsIn(folder, /\.unfinished$/)).length > 0;
+      const end = isPacked(file) ? (framesIn(file).at(-1)?.to ?? OPENING_BYTES) : undefined;
+      if (end !== fstatSync(file.fd).size && !isBeingWritten)
+        throw new CoppiceError('It is cut short or overwritten.');
+      await finished(Readable.from(unpacked(file)).resume());
+    } catch (error) {
+      problems.push(`${name}: ${causeOf(error)}`);
+    } finally {
+      await file.close();
+    }
+  }
+  return problems;
 }
 
 const LOST_CONTENT =

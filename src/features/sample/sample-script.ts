@@ -7,6 +7,8 @@ export interface SampleTurn {
   prompt: string;
   reply: string;
   label?: string;
+  /** It is no turn, but merges the branch that ends at this one. */
+  merges?: string;
   creates?: { path: string; content: string };
   edits?: { path: string; oldText: string; newText: string };
   /** An attempt, and what the check prints on its files. */
@@ -58,6 +60,11 @@ function expect(name, holds) {
 for (let i = 0; i < 100; i++) allow('a', 0);
 expect('refuses request 101', !allow('a', 0));
 expect('refills within a second', allow('a', 1000));
+`;
+
+const NOTES = `# Limits
+
+Each API key may make 100 requests a minute. After a 429, wait a second and try again.
 `;
 
 const ALL_OK = 'ok refuses request 101\nok refills within a second\n';
@@ -116,8 +123,23 @@ export const TURNS: SampleTurn[] = [
     edits: { path: 'search.mjs', oldText: 'export function search(request, response) {\n', newText: GUARDED },
   },
   {
-    id: CURRENT,
+    id: 'notes',
+    after: 'bucket',
+    prompt: 'Document the limit for our API users.',
+    reply: 'I wrote the limit down, with what a client should do when it is refused.',
+    creates: { path: 'LIMITS.md', content: NOTES },
+  },
+  {
+    id: 'merge',
     after: 'retry',
+    merges: 'notes',
+    prompt: 'Merged 1 turn of another branch, up to “Document the limit for our API users.”',
+    reply: '',
+    creates: { path: 'LIMITS.md', content: NOTES },
+  },
+  {
+    id: CURRENT,
+    after: 'merge',
     prompt: 'Add a test for the refill.',
     reply: `It passes the time in, so it does not have to wait. Run it with \`${CHECK}\`.`,
     creates: { path: 'limit.test.mjs', content: TEST },

@@ -70,6 +70,20 @@ async function entriesOf(turn: SampleTurn, time: number, blobs: Blobs, folder: s
     aside: tried && true,
   });
 
+  if (turn.merges && creates) {
+    const changes = [{ path: creates.path, before: null, after: await store(creates.content) }];
+    const transfer = { kind: 'merge' as const, turnIds: [turn.merges] };
+    return [
+      {
+        type: 'branch_summary',
+        ...next(`end-${id}`),
+        fromId: `end-${turn.merges}`,
+        transfer,
+        changes,
+        ...said(prompt),
+      },
+    ];
+  }
   const way = TURNS.filter((it) => it.tried).indexOf(turn);
   entries.push({
     type: 'prompt',

@@ -1,7 +1,8 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
+import { SessionTree } from '../../tree/tree';
 import type { Session } from '../../sessions/session';
 import { Pace } from '../../store/pace';
-import type { Node, Turn } from '../../tree/turns';
+import { type Node, type Turn, nodesOf } from '../../tree/turns';
 import { textOf } from './index/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from './index/matching';
 import { parseQuery, type Query, type Term } from './index/query';
@@ -13,20 +14,55 @@ export interface Match {
   snippet: string;
 }
 
+/** What the index says of a session: the turns that have the words, among its first `size` entries. */
+export interface Proposal {
+  turnIds: string[];
+  size: number;
+}
+
+export type Propose = (sessionId: string, query: Query) => Promise<Proposal | undefined>;
+
+/** A session with more entries than this takes too long to read at each key. */
+const MOST_ENTRIES_READ = 10_000;
+
 /** Turns of every branch, each once. Those that hold the query as it stands come as they are found. */
 export async function* searchSession(
   session: Session,
   typed: string,
+  { signal, propose }: { signal?: AbortSignal; propose?: Propose } = {},
+): AsyncGenerator<Match> {
+  const [{ id, tree }, query] = [session, parseQuery(typed)];
+  if (!query.text) return;
+  const proposal = tree.size > MOST_ENTRIES_READ ? await propose?.(id, query) : undefined;
+  let isFound = false;
+  for await (const match of proposal ? matchesIn(session, proposed(tree, proposal), query, signal) : []) {
+    isFound = true;
+    yield match;
+  }
+  // The index knows only the starts of words.
+  if (!isFound) yield* matchesIn(session, tree.allNodes(), query, signal);
+}
+
+function proposed(tree: SessionTree, { turnIds, size }: Proposal): Node[] {
+  const newer = tree.since(size).map((head) => ('targetId' in head ? String(head.targetId) : head.id));
+  const turns = new Set(
+    [...turnIds, ...newer, tree.turns[0]?.id ?? null].flatMap((id) => tree.turn(id) ?? []),
+  );
+  return [...turns].sort((a, b) => a.first.seq - b.first.seq).flatMap((turn) => nodesOf(turn));
+}
+
+async function* matchesIn(
+  session: Session,
+  nodes: Node[],
+  query: Query,
   signal?: AbortSignal,
 ): AsyncGenerator<Match> {
-  const query = parseQuery(typed);
-  if (!query.text) return;
   const pattern = literally(query.text);
   const { tree } = session;
   const pace = new Pace();
   const exact = new Set<Turn>();
   const loose = new Map<Turn, LooseMatch>();
-  for await (const entries of session.source.entries(tree.allNodes())) {
+  for await (const entries of session.source.entries(nodes)) {
     if (signal?.aborted) return;
     for (const entry of entries) {
       if (pace.isDue) await pace.pause();

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { factsOf, stampOf } from '../../ingest/found/sources';
+import { factsOf, versionOf } from '../../ingest/found/sources';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
-import type { SearchIndex } from './index/search-index';
+import type { SearchIndex, ReadSummary } from './index/search-index';
 import { readPassages } from './reading';
 
 const LOCK_POLL_MS = 200;
@@ -32,19 +32,19 @@ export async function updateIndex(
 
     // A file may become readable without changing.
     const stale = sources.filter(
-      (it) => indexed.get(it.id)?.stamp !== stampOf(it) || indexed.get(it.id)?.problem,
+      (it) => indexed.get(it.id)?.stamp !== stampFor(it) || indexed.get(it.id)?.problem,
     );
     for (const [done, source] of stale.entries()) {
       onProgress({ done, total: stale.length });
-      let problem: string | undefined;
-      await index.replace(
-        factsOf(source),
-        readPassages(home, source, (cause) => (problem = cause)),
-      );
-      index.stamp(source.id, stampOf(source), problem);
+      const summary: ReadSummary = {};
+      await index.replace(factsOf(source), readPassages(home, source, summary));
+      index.stamp(source.id, stampFor(source), summary);
     }
     index.commit();
   } finally {
     await lock.close();
   }
 }
+
+/** A hit leads to its session's file, which is another once the agent has deleted its own. */
+const stampFor = (session: KnownSession): string => `${versionOf(session)} ${session.source?.path}`;

@@ -1,7 +1,7 @@
 // A session's passages, a few at a time, so that its size does not count against memory.
+import { ambiguousTurns } from '../../ingest/found/sources';
+import type { ReadSummary } from './index/search-index';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { fileAhead } from '../../ingest/found/sources';
-import { readForeign } from '../../ingest/import/incoming';
 import type { Blobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
@@ -12,24 +12,22 @@ import { type Passage, passagesOf } from './index/passages';
 
 const NO_BLOBS: Blobs = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
 
-/** What cannot be read is told, and hides nothing that can. */
+/** What cannot be read is told in `summary`, and hides nothing that can. */
 export async function* readPassages(
   home: Home,
-  session: KnownSession,
-  onProblem: (cause: string) => void,
+  { id, stored, source }: KnownSession,
+  summary: ReadSummary,
 ): AsyncGenerator<Passage> {
-  const { id, stored } = session;
-  const path = await fileAhead(home, session);
-  for (const part of [stored && fromJournal(home, id), path && fromAgent(path, id)]) {
-    try {
-      if (part) yield* part;
-    } catch (error) {
-      onProblem(causeOf(error));
-    }
+  try {
+    const tree = yield* !stored && source ? fromAgent(source.path, id) : fromJournal(home, id);
+    summary.ambiguousIds = [...ambiguousTurns(tree)].map((turn) => turn.id);
+    summary.size = stored && tree.size;
+  } catch (error) {
+    summary.problem = causeOf(error);
   }
 }
 
-async function* fromJournal(home: Home, id: string): AsyncGenerator<Passage> {
+async function* fromJournal(home: Home, id: string): AsyncGenerator<Passage, SessionTree> {
   const journal = await Journal.open(id, home.journal(id));
   const { tree } = journal;
   async function* entries(): AsyncGenerator<ConversationEntry> {
@@ -40,17 +38,19 @@ async function* fromJournal(home: Home, id: string): AsyncGenerator<Passage> {
   }
   try {
     yield* passagesOf(tree, entries());
+    return tree;
   } finally {
     await journal.close();
   }
 }
 
-async function* fromAgent(path: string, id: string): AsyncGenerator<Passage> {
+async function* fromAgent(path: string, id: string): AsyncGenerator<Passage, SessionTree> {
+  const { readForeign } = await import('../../ingest/import/incoming');
   for await (const { header, entries } of readForeign(path, NO_BLOBS, { only: id })) {
     if (header.id !== id) continue;
     const tree = new SessionTree();
     yield* passagesOf(tree, growing(tree, entries));
-    return;
+    return tree;
   }
   throw new CoppiceError(`${path} no longer holds that session.`);
 }

@@ -1,9 +1,12 @@
 // The owner's side of `worker.ts`. The thread starts with the first search, and ends when it has been idle.
+import type { Proposal } from './in-session';
 import { Worker } from 'node:worker_threads';
 import type { Surroundings } from '../../formats/reader';
 import type { Query } from './index/query';
 import type { Results } from './searcher';
 import type { Reply, Request } from './worker';
+import { once } from 'node:events';
+import { MessageChannel } from 'node:worker_threads';
 
 const IDLE_MS = 2 * 60_000;
 /** Small, so that garbage is collected before it adds up. */
@@ -28,8 +31,29 @@ export class SearchThread {
 
   /** Starts a run of searches, with a look for what is new. */
   begin(surroundings: Surroundings | undefined, listener: Listener): void {
-    clearTimeout(this.idle);
     this.listener = listener;
+    this.refresh(surroundings);
+  }
+
+  /** Undefined until the session has been indexed, which this sets going. */
+  async propose(
+    surroundings: Surroundings | undefined,
+    sessionId: string,
+    query: Query,
+  ): Promise<Proposal | undefined> {
+    const { port1, port2: port } = new MessageChannel();
+    const answer = Promise.race([once(port1, 'message'), once(port1, 'close')]);
+    const isFree = this.worker && this.refreshes === 0;
+    if (isFree)
+      this.worker?.postMessage({ type: 'propose', sessionId, query, port } satisfies Request, [port]);
+    const [proposal] = (isFree ? await answer : []) as [Proposal?];
+    port1.close();
+    if (!proposal && this.refreshes === 0) this.refresh(surroundings);
+    return proposal;
+  }
+
+  private refresh(surroundings: Surroundings | undefined): void {
+    clearTimeout(this.idle);
     this.worker ??= this.start();
     this.refreshes++;
     this.post({

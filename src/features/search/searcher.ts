@@ -1,15 +1,17 @@
 // The search of every session: by the index where there can be one, and otherwise by reading them all.
+import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
+import { inProjectOf, learnProject } from '../../workspace/projects';
+import type { Proposal } from './in-session';
 import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
-import { type KnownSession, listEverySession } from '../../ingest/found/every-session';
-import { twinsOf } from '../../ingest/found/project';
+import { type KnownSession } from '../../ingest/found/every-session';
 import { factsOf } from '../../ingest/found/sources';
 import type { SessionStore } from '../../sessions/session-store';
 import { causeOf } from '../../tree/errors';
 import type { Query } from './index/query';
-import { BestHits, type Hit, isWanted, judge } from './index/ranking';
-import { SearchIndex } from './index/search-index';
+import { BestHits, type Hit, judge, inWantedProject } from './index/ranking';
+import { SearchIndex, type IndexedSession, type ReadSummary } from './index/search-index';
 import { findSqlite } from './index/sqlite';
 import { type Progress, updateIndex } from './indexing';
 import { readPassages } from './reading';
@@ -32,6 +34,8 @@ export class Searcher {
   private open = findSqlite();
   private index: SearchIndex | undefined;
   private sources: Promise<KnownSession[]> = Promise.resolve([]);
+  private listed: KnownSession[] = [];
+  private indexed = new Map<string, IndexedSession>();
   private progress: Progress | undefined;
   private updating = Promise.resolve();
   private surroundings: Surroundings | undefined;
@@ -53,17 +57,31 @@ export class Searcher {
 
   /** The results so far, again and again. The last has no `progress`. */
   async *search(typed: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
-    const query = await withTwins(typed);
+    const { project } = typed.filters;
+    const folder = project && isAbsolute(project) ? project : null;
+    await learnProject(this.store.home, folder);
+    const located = (): Query => {
+      if (folder === null) return typed;
+      const sessionIds = this.listed.filter(inProjectOf(this.store.home, [folder])).map(({ id }) => id);
+      return { ...typed, filters: { ...typed.filters, sessionIds } };
+    };
     for (let wait = WAIT_MS; this.open && !signal?.aborted; wait = SHOW_EVERY_MS) {
       if (this.progress) await Promise.race([this.updating, sleep(wait, undefined, { ref: false })]);
-      const hits = this.lookUp(query, limit);
+      const hits = this.lookUp(located(), limit);
       if (!hits) continue;
       const { progress, problems, failure } = this;
       yield { hits, progress, problems, failure };
       if (!progress) return;
     }
     await this.updating;
-    yield* this.scan(query, limit, signal);
+    yield* this.scan(located(), limit, signal);
+  }
+
+  /** The turns of a stored session that have these words, as of the `size` that it had when it was indexed. */
+  turnsIn(sessionId: string, query: Query): Proposal | undefined {
+    const size = this.indexed.get(sessionId)?.size;
+    if (!this.index || size === undefined || query.terms.length === 0) return undefined;
+    return { turnIds: this.index.turnIdsIn(sessionId, query), size };
   }
 
   close(): void {
@@ -73,17 +91,20 @@ export class Searcher {
 
   private async update(): Promise<void> {
     const { store } = this;
-    const list = (): Promise<KnownSession[]> => (this.sources = listEverySession(store, this.surroundings));
+    const behind: string[] = [];
+    const list = async (): Promise<KnownSession[]> =>
+      (this.listed = await (this.sources = listCaughtUp(store, this.surroundings, (it) => behind.push(it))));
     // An earlier list's failure is not to be taken for this update's.
     [this.failure, this.sources] = [undefined, Promise.resolve([])];
     while (this.open) {
       try {
         const index = (this.index ??= new SearchIndex(this.open, store.home.search));
         await updateIndex(store.home, index, list, (progress) => (this.progress = progress));
-        const sessions = [...index.sessions().values()];
-        this.problems = sessions.flatMap(({ sessionId, problem }) =>
-          problem ? unreadable(sessionId, problem) : [],
-        );
+        this.indexed = index.sessions();
+        this.problems = [
+          ...behind,
+          ...[...this.indexed].flatMap(([id, { problem }]) => (problem ? unreadable(id, problem) : [])),
+        ];
         return;
       } catch (error) {
         // A list that cannot be had is no fault of the index, which still answers for what it has.
@@ -101,7 +122,7 @@ export class Searcher {
     if (!this.open) return undefined;
     try {
       const hits = this.index?.find(query, limit) ?? [];
-      return hits.filter(({ sessionId }) => !this.store.wasDeleted(sessionId));
+      return toldApart(hits, this.indexed).filter(({ sessionId }) => !this.store.wasDeleted(sessionId));
     } catch (error) {
       // An update that is under way may be about to mend it.
       if (!this.progress) {
@@ -129,28 +150,27 @@ export class Searcher {
     const sources = await this.sources;
     const best = new BestHits(limit);
     const problems = [...this.problems];
+    const [summaries, isWanted] = [new Map<string, ReadSummary>(), inWantedProject(query.filters)];
     let shownAt = Date.now();
     for (const [done, source] of sources.entries()) {
       const facts = factsOf(source);
-      if (!isWanted(facts, query.filters)) continue;
-      const onProblem = (cause: string): number => problems.push(unreadable(source.id, cause));
-      for await (const passage of readPassages(this.store.home, source, onProblem)) {
+      if (!isWanted(facts)) continue;
+      const summary: ReadSummary = {};
+      summaries.set(source.id, summary);
+      for await (const passage of readPassages(this.store.home, source, summary)) {
         if (signal?.aborted) return;
         best.add(judge(passage, facts, query));
       }
+      if (summary.problem) problems.push(unreadable(source.id, summary.problem));
       if (Date.now() - shownAt < SHOW_EVERY_MS) continue;
       yield { hits: best.ranked(), progress: { done, total: sources.length }, problems };
       shownAt = Date.now();
     }
-    if (!signal?.aborted) yield { hits: best.ranked(), problems };
+    if (!signal?.aborted) yield { hits: toldApart(best.ranked(), summaries), problems };
   }
 }
 
-async function withTwins(query: Query): Promise<Query> {
-  const { project } = query.filters;
-  if (!project || !isAbsolute(project)) return query;
-  return { ...query, filters: { ...query.filters, twins: await twinsOf([project]) } };
-}
-
-const unreadable = (id: string, problem: string): string =>
-  `Session ${id} could not be read whole: ${problem}`;
+const toldApart = (hits: Hit[], summaries: Map<string, ReadSummary>): Hit[] =>
+  hits.map((hit) =>
+    summaries.get(hit.sessionId)?.ambiguousIds?.includes(hit.turnId) ? { ...hit, isAmbiguous: true } : hit,
+  );

@@ -5,12 +5,14 @@ import { SessionStore } from '../../sessions/session-store';
 import { Home } from '../../store/home';
 import type { Query } from './index/query';
 import { type Results, Searcher } from './searcher';
+import type { MessagePort } from 'node:worker_threads';
 
 export type Request =
   | { type: 'refresh'; surroundings: Surroundings | undefined }
   /** It ends the search before it, as does `stop`. */
   | { type: 'search'; serial: number; query: Query; limit: number }
-  | { type: 'stop' };
+  | { type: 'stop' }
+  | { type: 'propose'; sessionId: string; query: Query; port: MessagePort };
 
 export type Reply = { type: 'results'; serial: number; results: Results } | { type: 'refreshed' };
 
@@ -23,6 +25,8 @@ async function answer(request: Request): Promise<void> {
     await searcher.refresh(request.surroundings);
     return reply({ type: 'refreshed' });
   }
+  if (request.type === 'propose')
+    return request.port.postMessage(searcher.turnsIn(request.sessionId, request.query));
   searching.abort();
   if (request.type === 'stop') return;
   const { signal } = (searching = new AbortController());

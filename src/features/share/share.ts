@@ -3,7 +3,7 @@ import { damageNotes } from '../../engine/export/damage-notes';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
-import type { Entry } from '../../tree/entries';
+import { type Entry, type ConversationEntry, isConversation } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import type { Secret } from './detect/secret';
@@ -14,7 +14,8 @@ import { LeftOut } from './private/leave-out';
 import { PrivateFiles } from './private/private-files';
 import { type FileText, secretFilesOf, valuesIn } from './private/secret-files';
 import { distinct, findSecrets } from './secrets';
-import { copyOf, entriesToShare, type Extent, textsIn } from './shared-tree';
+import { copyOf, entriesToShare, type Extent, textsIn, changed, forReaders } from './shared-tree';
+import type { Node } from '../../tree/turns';
 
 export interface Rendered {
   text: string;
@@ -54,7 +55,7 @@ export async function prepareShare(
   if (!entries.some(({ body }) => body))
     throw new CoppiceError('There is nothing to share: this branch has 0 turns.');
   const { journal, blobs, header } = session;
-  const files = await PrivateFiles.of(header.workspace, entries.flatMap(copyFolderOf), userHome);
+  const files = await privateFilesOf(session, entries, extent.folder, userHome);
   const onDisk = await secretFilesOf(files);
   if (!files.rules && header.workspace && entries.some(({ body }) => body?.toolCalls))
     onDisk.notes.push(ELSEWHERE);
@@ -88,8 +89,38 @@ export async function prepareShare(
   };
 }
 
-const copyFolderOf = (entry: Entry): string[] =>
-  entry.type === 'prompt' && entry.attempt ? [entry.attempt.folder] : [];
+function privateFilesOf(
+  { header }: Session,
+  entries: Entry[],
+  folder: string | undefined,
+  userHome: string,
+): Promise<PrivateFiles> {
+  const others = entries.flatMap(
+    (entry) => (entry.type === 'prompt' && (entry.attempt?.folder ?? entry.folder)) || [],
+  );
+  return PrivateFiles.of(
+    folder ?? header.workspace,
+    [...new Set([...others, header.workspace ?? []].flat())],
+    userHome,
+  );
+}
+
+/** Some of a session's entries, masked as for sharing. `folder` is where the project is now. */
+export async function maskedEntries(
+  session: Session,
+  nodes: Node[],
+  { folder, userHome, keepsHome }: { folder?: string; userHome: string; keepsHome?: boolean },
+): Promise<{ entries: ConversationEntry[]; mask: (text: string) => string }> {
+  const said = (await session.read(nodes)).map(forReaders);
+  const files = await privateFilesOf(session, said, folder, userHome);
+  const secrets = await secretsOf(session, said, files, (await secretFilesOf(files)).texts);
+  const { apply: mask } = new Mask(secrets, keepsHome ? [] : homeFolders(userHome, session.header.workspace));
+  const copy = new LeftOut(files, new Set()).apply(said).map((entry) => changed(entry, mask));
+  return {
+    entries: copy.flatMap(({ body, ...head }) => (body && isConversation(head) ? { ...head, body } : [])),
+    mask,
+  };
+}
 
 /** A secret file counts as it is on disk, and as the session saw it: a value that has been replaced may still work. */
 async function secretsOf(

@@ -5,7 +5,7 @@ import { UnsavedSession } from '../../sessions/unsaved';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
 import { hashesIn } from '../../store/collect';
 import type { Home } from '../../store/home';
-import { type Entry, isConversation } from '../../tree/entries';
+import { type Entry, isConversation, type ConversationEntry } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { parseJson } from '../../tree/json';
 import { storedPreview } from '../../tree/text';
@@ -16,7 +16,12 @@ export interface Extent {
   /** Where the reader starts, and where the one branch ends. */
   at: string | null;
   isWholeTree: boolean;
+  /** Where the session's folder is now, if it has moved. */
+  folder?: string;
 }
+
+/** Enough for the first line of a key in PEM to be seen with its last. */
+const NEIGHBOURS = 60;
 
 type Change = (text: string) => string;
 
@@ -24,6 +29,14 @@ type Change = (text: string) => string;
 const STRUCTURE = /^(type|id|\w+Ids?|to|moment|blob|before|after|patch|status|origin|role)$/;
 
 /** Without what only providers and other agents need: their records hold much that no reader is shown. */
+export const forReaders = ({
+  body: { source, providerState, notice, ...body },
+  ...head
+}: ConversationEntry): ConversationEntry => ({
+  ...head,
+  body,
+});
+
 export async function entriesToShare(session: Session, { at, isWholeTree }: Extent): Promise<Entry[]> {
   const { tree } = session;
   const nodes = isWholeTree ? tree.allNodes() : pathTo(tree.node(at));
@@ -41,7 +54,7 @@ export async function entriesToShare(session: Session, { at, isWholeTree }: Exte
   const stamp = { parentId: null, time: 0 };
   const labels = [...tree.labels].filter(([targetId]) => ids.has(targetId));
   return [
-    ...said.map(({ body: { source, providerState, notice, ...body }, ...head }) => ({ ...head, body })),
+    ...said.map(forReaders),
     ...about,
     ...handoversOf(tree, nodes),
     ...labels.map(([targetId, label], index): Entry => ({
@@ -66,10 +79,27 @@ export async function* textsIn(entries: Entry[], blobs: Blobs): AsyncGenerator<s
     const head = JSON.stringify({ ...entry, body: undefined });
     for (const hash of hashesIn(Buffer.from(head))) hashes.add(hash);
   }
+  const seen = new Set<string>();
   for (const hash of hashes) {
     const bytes = await blobs.find(hash);
-    if (bytes && !isBinary(bytes)) yield bytes.toString();
+    if (bytes && !isBinary(bytes)) yield* unseenParts(bytes.toString(), seen);
   }
+}
+
+/** Versions of a file are mostly alike, so only the lines that are new are looked through, with their neighbours. */
+function* unseenParts(text: string, seen: Set<string>): Generator<string> {
+  const lines = text.split('\n');
+  const fresh = [...lines.keys()].filter((at) => !seen.has(lines[at] ?? ''));
+  for (const at of fresh) seen.add(lines[at] ?? '');
+  let [start, end] = [0, 0];
+  for (const at of fresh) {
+    if (at - NEIGHBOURS > end) {
+      if (end > 0) yield lines.slice(start, end).join('\n');
+      start = at - NEIGHBOURS;
+    }
+    end = at + NEIGHBOURS + 1;
+  }
+  if (end > 0) yield lines.slice(start, end).join('\n');
 }
 
 export function copyOf(home: Home, session: Session, entries: Entry[], change: Change): Session {
@@ -86,8 +116,8 @@ export function copyOf(home: Home, session: Session, entries: Entry[], change: C
   return new Session(home, '', copy);
 }
 
-function changed<Value>(value: Value, change: Change): Value;
-function changed(value: unknown, change: Change): unknown {
+export function changed<Value>(value: Value, change: Change): Value;
+export function changed(value: unknown, change: Change): unknown {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((item: unknown) => changed(item, change));
   if (typeof value !== 'object' || value === null) return value;

@@ -1,4 +1,5 @@
 // Taking one turn out, and bringing one turn or a whole branch in.
+import type { PlannedTransfer, Transferred } from '../../engine/files/transfer/carry-out';
 import * as z from 'zod';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../../engine/command';
 import { WRITING } from '../../engine/files/choice';
@@ -9,7 +10,6 @@ import { CoppiceError } from '../../tree/errors';
 import type { Transfer } from '../../tree/transfers';
 import { lineage, nodesOf } from '../../tree/turns';
 import { sourceOf, turnsLacking } from './source';
-import type { PlannedTransfer, Transferred } from './transfer';
 
 const SHARED = { turn: TURN, paths: z.array(z.string()).optional(), ...WRITING };
 /** `drop` also takes the turn out of what the agent sees. */
@@ -46,7 +46,7 @@ const running =
   async (context: SessionContext, input: Input): Promise<Transferred> => {
     const [planned, { carryOut }] = await Promise.all([
       previewTransfer(context, kind, input),
-      import('./transfer'),
+      import('../../engine/files/transfer/carry-out'),
     ]);
     return carryOut(context, planned, input);
   };

@@ -1,4 +1,7 @@
 // The turns that a transfer is about, and what they changed.
+import { requireOwnFolder } from '../../engine/host';
+import { lastTalkedAt, projectNamedBy } from '../../tree/session-facts';
+import { inProjectAround } from '../../workspace/projects';
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
@@ -13,8 +16,7 @@ import { findTurn } from '../../tree/find-turn';
 import { droppedOn, transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, pathTo } from '../../tree/turns';
-import { commonFolderOf, prefixOf, repositoryAround } from '../../workspace/git/layout';
-import { real } from '../../workspace/paths';
+import { prefixOf } from '../../workspace/git/layout';
 
 export interface Source {
   session: Session;
@@ -33,18 +35,19 @@ export async function sourceOf(
     from === undefined ? session : await openSession(engine.store, engine.host.surroundings(), from);
   if (from !== undefined) closeLater(source);
   if (source === session) return { session, end: findTurn(session.tree, at, turn) };
-  const [own, other] = [session.header.workspace, source.header.workspace];
-  if (!isSameProject(own, other))
-    throw new CoppiceError(`Session ${source.id} belongs to another project, in ${other}.`);
+  const [root, { header, tree }] = [requireOwnFolder(engine.host, session), source];
+  const isHere = await inProjectAround(engine.store.home, root);
+  const folder = {
+    workspace: header.workspace,
+    project: projectNamedBy(header, tree),
+    updatedAt: lastTalkedAt(header, tree),
+  };
+  // A folder that is gone cannot be told to be another project's.
+  const isKnown = header.workspace !== null && existsSync(header.workspace);
+  if (isKnown && !sameFolder(session.header.workspace, header.workspace) && !isHere(folder))
+    throw new CoppiceError(`That session belongs to another project, in ${header.workspace}.`);
   await learnFiles(engine, source);
   return { session: source, end: findTurn(source.tree, source.tree.leafId, turn) };
-}
-
-/** A folder that is gone, as a finished worktree is, cannot be told to be another project's. */
-function isSameProject(own: string | null, other: string | null): boolean {
-  if (own === null || other === null || !existsSync(other) || sameFolder(own, other)) return true;
-  const [a, b] = [own, other].map(repositoryAround);
-  return !!a && !!b && real(commonFolderOf(a)) === real(commonFolderOf(b));
 }
 
 /** The entries of each turn on the way to `end` that the path to `at` has neither been through nor been brought. */

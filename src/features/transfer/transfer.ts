@@ -1,15 +1,8 @@
 // Planning a transfer against the disk, and carrying it out as one step.
+import type { PlannedTransfer } from '../../engine/files/transfer/carry-out';
 import type { SessionContext } from '../../engine/command';
 import { whyIncomplete } from '../../engine/files/changes';
-import { choiceBy, type Writing } from '../../engine/files/choice';
-import { withOnlyHunks } from '../../engine/files/hunks';
-import { staleFiles } from '../../engine/files/left-behind';
 import { planSeries } from '../../engine/files/plan/series';
-import { canBeWritten, type Plan } from '../../engine/files/plan/types';
-import { relativesOf } from '../../engine/files/relatives';
-import { type FileReport, reportOnLeaving } from '../../engine/files/report';
-import { applyPlan, asChange, chosenIn } from '../../engine/files/restore';
-import { RunRecorder } from '../../engine/files/run-recorder';
 import { requireOwnFolder } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { MemoryBlobs } from '../../store/blobs';
@@ -17,10 +10,9 @@ import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { reversed, UNKNOWN } from '../../tree/file-change';
 import { previewOf } from '../../tree/text';
-import { droppedOn, type Transfer, transferOf } from '../../tree/transfers';
-import { lineage, type Node } from '../../tree/turns';
+import { type Transfer } from '../../tree/transfers';
+import { type Node } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
-import { briefingOf, headlineOf } from './briefing';
 import { seriesOf } from './source';
 
 export interface Wanted {
@@ -31,23 +23,6 @@ export interface Wanted {
   /** Only these files, or those in these folders. */
   paths?: string[];
   isDrop?: boolean;
-}
-
-export interface PlannedTransfer extends Wanted {
-  plan: Plan;
-  transfer: Transfer;
-}
-
-export interface Transferred {
-  session: Session;
-  kind: Transfer['kind'];
-  /** `blocked` has written nothing, and its reports say which files are in the way. */
-  status: 'done' | 'nothing new' | 'blocked';
-  headline: string;
-  reports: FileReport[];
-  gap: string | undefined;
-  /** The end of what came in, where that is in this session. */
-  fromId: string | undefined;
 }
 
 export async function planTransfer(
@@ -74,7 +49,8 @@ export async function planTransfer(
     isPartial: chosen.flat().length < all.flat().length || undefined,
   };
   return {
-    ...wanted,
+    source,
+    turns,
     transfer,
     plan: { ...plan, gap: paths ? undefined : await whyIncomplete(source, turns.flat()) },
   };
@@ -99,75 +75,4 @@ async function onlyPaths(
     for (const pair of await findRenames(blobs, changes))
       if (pair.some((path) => wanted.has(path))) for (const path of pair) wanted.add(path);
   return series.map((changes) => changes.filter(({ path }) => wanted.has(path)));
-}
-
-/** Unless the user has gone through its files, it is written whole or not at all. */
-export async function carryOut(
-  context: SessionContext,
-  planned: PlannedTransfer,
-  writing: Writing,
-): Promise<Transferred> {
-  const { engine, session, at } = context;
-  const { kind, source, turns, plan } = planned;
-  const hunks = new Map(writing.files?.map((it) => [it.path, it.hunks]));
-  const rows = await Promise.all(
-    plan.changes.map((row) => withOnlyHunks(plan.blobs, row, hunks.get(row.path))),
-  );
-  const chosen = chosenIn({ ...plan, changes: rows }, choiceBy(writing)).flat();
-  const left = rows.filter(({ path }) => !chosen.some((it) => it.path === path));
-  const isPartial =
-    planned.transfer.isPartial ?? (left.length > 0 || [...hunks.values()].some(Boolean) || undefined);
-  const transfer = { ...planned.transfer, isPartial };
-  const fromId = source === session ? turns.at(-1)?.at(-1)?.id : undefined;
-  const answer = { session, kind, headline: headlineOf({ transfer, source, turns }), gap: plan.gap, fromId };
-
-  if (!writing.files && left.length > 0) {
-    const obstacles = left.filter((it) => !canBeWritten(it) || it.hold);
-    return { ...answer, status: 'blocked', reports: obstacles.map(reportOnLeaving) };
-  }
-  if (chosen.length === 0 && (rows.length > 0 ? !transfer.isDrop : !addsToContext(context, transfer)))
-    return { ...answer, status: 'nothing new', reports: [] };
-
-  const changes = chosen.map(asChange);
-  const stale = staleFiles(session.tree, await relativesOf(engine.store, session), at);
-  await plan.blobs.keep(changes.flatMap(({ before, after }) => [before, after]));
-  const body = await briefingOf({ transfer, source, turns, changes, blobs: plan.blobs });
-  const id = await session.append({
-    type: 'branch_summary',
-    parentId: at,
-    fromId: fromId ?? null,
-    transfer,
-    changes,
-    body,
-  });
-  const recorder = new RunRecorder(engine.store.home, { session, at: id, isInCopy: false });
-  await recorder.start(plan.root, stale);
-  const steps = chosen.map((row) => ({ ...row, merged: { out: [], in: [id] } }));
-  const own = { ...plan, changes: steps, transferId: id, writer: session.id };
-  const reports = await applyPlan(
-    engine.store,
-    session,
-    own,
-    (row) => (row.marked ? 'mark' : 'write'),
-    id,
-  ).finally(() => recorder.end());
-  return { ...answer, status: 'done', reports };
-}
-
-/** Where no file would change: whether the agent would still learn something, or forget it. */
-function addsToContext(
-  { session: { tree }, at }: SessionContext,
-  { kind, turnIds, isDrop }: Transfer,
-): boolean {
-  const path = [...lineage(tree.turn(at))];
-  const dropped = droppedOn(tree, path);
-  const seen = path.filter((turn) => !dropped.has(turn));
-  if (kind === 'revert') return !!isDrop && seen.some(({ id }) => turnIds.includes(id));
-  const known = new Set(
-    seen.flatMap((turn) => [
-      turn.id,
-      ...(transferOf(turn)?.kind === 'revert' ? [] : (transferOf(turn)?.turnIds ?? [])),
-    ]),
-  );
-  return turnIds.some((id) => !known.has(id)) || (kind === 'merge' && turnIds.length > 0);
 }

@@ -32,6 +32,7 @@ const fields = z.object({
   agentId: maybeText,
   timestamp: maybeTime,
   cwd: maybeText,
+  gitBranch: maybeText,
   isSidechain: flag,
   isMeta: flag,
   isCompactSummary: flag,

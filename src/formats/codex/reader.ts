@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { ImportEvent, Reader, SourceFile } from '../reader';
 import { homeAbove } from './folders';
 import { historyOf, metaIn, placeOf, recordsOf, type Stretch } from './history';
@@ -60,7 +61,8 @@ async function* readStretches(
   }
   yield { type: 'leaf', id: thread.leafId };
 
-  const home = homeAbove(file.path);
-  const title = home && (await threadNames(home)).get(stretches.at(-1)?.threadId ?? '');
+  const title = (await threadNames(homeAbove(file.path) ?? dirname(file.path))).get(
+    stretches.at(-1)?.threadId ?? '',
+  );
   if (title) yield { type: 'title', title };
 }

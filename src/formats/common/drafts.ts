@@ -33,3 +33,10 @@ export function stepsOf(draft: Draft): SubagentStep[] {
   const calls = (draft.toolCalls ?? []).map((call) => tool(`${call.name} ${call.arguments}`));
   return draft.text ? [{ role: 'reply', text: draft.text }, ...calls] : calls;
 }
+
+export function endsMidTurn(drafts: (Draft | undefined)[]): boolean {
+  const last = drafts.findLast((draft) => draft && draft.type !== 'note');
+  return last?.type === 'reply'
+    ? !last.status && last.toolCalls !== undefined
+    : last?.type === 'prompt' || last?.type === 'tool_result';
+}

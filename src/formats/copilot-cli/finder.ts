@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathsIn } from '../common/finding';
 import { listOf } from '../common/schemas';
-import type { Finder } from '../finder';
+import { type Finder, NO_SIDE_FILES } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
 import { copilotEvent, draftsOf } from './events';
 import { conversationIn } from './reader';
@@ -23,4 +23,6 @@ export const copilotCliFinder: Finder = {
     const title = named ?? drafts.find(({ type }) => type === 'prompt')?.text;
     return [{ id: conversation.id, title, workspace: conversation.workspace }];
   },
+
+  sideFiles: NO_SIDE_FILES,
 };

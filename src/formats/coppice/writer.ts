@@ -1,3 +1,4 @@
+import type { Project } from '../../tree/entries';
 import type { Blobs } from '../../store/blobs';
 import { withoutSum } from '../../store/checksum';
 import { hashesIn } from '../../store/collect';
@@ -6,8 +7,12 @@ import type { Journal } from '../../store/journal';
 import { CONTAINER_FORMAT, CONTAINER_VERSION } from './schema';
 
 /** The container's text, piece by piece: the journal's own lines, then the blobs that they name. */
-export async function* writeContainer(journal: Journal, blobs: Blobs): AsyncGenerator<string | Buffer> {
-  const { format, version, ...session } = journal.header;
+export async function* writeContainer(
+  journal: Journal,
+  blobs: Blobs,
+  project?: Project,
+): AsyncGenerator<string | Buffer> {
+  const { format, version, ...session } = { ...journal.header, ...(project && { project }) };
   const top = { format: CONTAINER_FORMAT, version: CONTAINER_VERSION, session, leafId: journal.tree.leafId };
   yield `${JSON.stringify(top).slice(0, -1)},"entries":[\n`;
 

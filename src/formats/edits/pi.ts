@@ -58,16 +58,26 @@ export function piEdits(call: AnsweredCall): Edit[] | undefined {
       forwards: inLf(replacing(replacements, agrees)),
       backwards: inLf(unreplacing(replacements, agrees)),
       backwardsAnywhere: inLf(anywhere ?? unreplacing(replacements)),
-      hunks: details?.patch ?? hunksOf(replacements),
+      hunks: details?.patch ?? (hunksShownIn(details?.diff ?? '') || hunksOf(replacements)),
     },
   ];
 }
 
+const SHOWN_LINE = /^([ +-]) *(\d+) ([^\n]*)/gm;
+
 /** A line that stays has the number that it had before. */
 function linesShownIn(diff: string): ShownLine[] {
-  return [...diff.matchAll(/^([ +-]) *(\d+) ([^\n]*)/gm)].map(([, sign, number, text = '']) => ({
+  return [...diff.matchAll(SHOWN_LINE)].map(([, sign, number, text = '']) => ({
     side: sign === '+' ? 'after' : 'before',
     number: Number(number),
     text,
   }));
+}
+
+/** A replacement may begin or end inside a line, so what pi showed counts the lines better. */
+function hunksShownIn(diff: string): string {
+  const stretches = diff
+    .split(/^ +\.\.\.$/m)
+    .map((it) => [...it.matchAll(SHOWN_LINE)].map(([, sign, , text]) => `${sign}${text}\n`));
+  return stretches.flatMap((lines) => (lines.length > 0 ? `@@\n${lines.join('')}` : [])).join('');
 }

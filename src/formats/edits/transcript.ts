@@ -1,4 +1,5 @@
 // What entries do not hold, and so is read from the agent's own files while they are still there.
+import { contentSizeOf } from '../../store/packed';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { SubagentStep, ToolCall } from '../../tree/entries';
@@ -142,7 +143,7 @@ export class Transcript {
     gather: (records: AsyncIterable<{ value: unknown }>) => Promise<Map<string, T>>,
   ): Promise<Map<string, T> | undefined> {
     if (this.path === undefined) return undefined;
-    const size = stateOf(this.path)?.bytes ?? 0;
+    const size = await contentSizeOf(this.path).catch(() => 0);
     for (let bytes = this.since === undefined ? size : TAIL_BYTES; ; bytes *= 4) {
       const found = await read(this.path, (file) => gather(file.records()), Math.max(0, size - bytes));
       if (bytes >= size || found?.has(firstId)) return found;

@@ -1,7 +1,8 @@
+import { endsMidTurn } from '../common/drafts';
 import { join } from 'node:path';
 import { pathsIn, pathsInEach } from '../common/finding';
 import { listOf } from '../common/schemas';
-import type { Finder } from '../finder';
+import { type Finder, NO_SIDE_FILES } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
 import { piHome, sessionsFolder } from './folders';
 import { draftOf, piHeader, piRecord } from './records';
@@ -24,6 +25,9 @@ export const piFinder: Finder = {
     const name = records.findLast(({ type }) => type === 'session_info')?.name;
     const prompt = records.find(({ message }) => message?.role === 'user');
     const title = name || (prompt && draftOf(prompt).draft?.text);
-    return [{ id: header.id, title, workspace: header.cwd, origin: header.coppice }];
+    const isMidTurn = endsMidTurn(records.map((record) => draftOf(record).draft));
+    return [{ id: header.id, title, workspace: header.cwd, isMidTurn, origin: header.coppice }];
   },
+
+  sideFiles: NO_SIDE_FILES,
 };

@@ -20,3 +20,8 @@ export async function* counted(chunks: Chunks, onBytes: (bytes: number) => void)
     yield chunk;
   }
 }
+
+/** For chunks whose memory is used again. */
+export async function* copied(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
+}

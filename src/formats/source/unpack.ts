@@ -1,4 +1,5 @@
-// A file's bytes, whether it is plain, zstd or the zip of a data export.
+// A file's bytes, whether it is plain, packed by Coppice, zstd or the zip of a data export.
+import { OPENING_BYTES, contentIn, contentSizeOf, startsPacked } from '../../store/packed';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
@@ -24,6 +25,7 @@ const UTF_16 = /^(fffe|feff)/;
 /** Four bytes of zstd can stand for 128 KB, so it is fed in small steps. */
 const ZSTD_STEP = 128;
 const ZSTD_HEADER_BYTES = 18;
+const READ_BYTES = 256 * 1024;
 
 /** `offset` is where a plain file's readings start. */
 export async function contentOf(path: string, offset = 0): Promise<Content> {
@@ -33,7 +35,8 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   if (stats.size === 0) throw new NoSessionError('The file is empty.');
   checkSize(stats.size, 'The file is');
 
-  const start = await buffer(createReadStream(path, { end: ZSTD_HEADER_BYTES - 1 }));
+  const start = await buffer(createReadStream(path, { end: OPENING_BYTES - 1 }));
+  if (startsPacked(start)) return packedContent(path, offset);
   const magic = start.toString('hex');
   if (UTF_16.test(magic)) throw new CoppiceError('The file is UTF-16 text. Save it as UTF-8.');
   if (ZIP.test(magic))
@@ -42,7 +45,7 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   // What an agent appends meanwhile is left for the next reading.
   const bytes = (onProgress?: OnProgress): Chunks =>
     counted(
-      createReadStream(path, { start: offset, end: stats.size - 1 }),
+      createReadStream(path, { start: offset, end: stats.size - 1, highWaterMark: READ_BYTES }),
       meter(stats.size - offset, onProgress),
     );
   if (!ZSTD.test(magic))
@@ -52,6 +55,19 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   return {
     parts: (onProgress) => [unzstd(bytes(onProgress))],
     checkSize: (signal) => (checked ??= finished(Readable.from(paced(unzstd(bytes()), signal)).resume())),
+  };
+}
+
+async function packedContent(path: string, offset: number): Promise<Content> {
+  const size = await contentSizeOf(path);
+  checkSize(size, 'Unpacked, the file is');
+  async function* bytes(): Chunks {
+    for await (const frame of contentIn(path, offset)) yield* slices(frame, READ_BYTES);
+  }
+  return {
+    isPlain: true,
+    parts: (onProgress) => [counted(bytes(), meter(size - offset, onProgress))],
+    checkSize: () => Promise.resolve(),
   };
 }
 

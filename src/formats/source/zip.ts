@@ -1,7 +1,6 @@
 // The conversations in the zip of a data export.
-import { type FileHandle, open, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { namelessFile } from '../../store/scratch';
+import { type FileHandle, writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import {
   type Entry,
@@ -10,10 +9,9 @@ import {
   RandomAccessReader,
   type ZipFile,
 } from 'yauzl';
-import { PRIVATE_FILE } from '../../store/durable';
 import { readChunks } from '../../store/read';
 import { NoSessionError } from '../../tree/errors';
-import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
+import { checkSize, type Chunks, counted, meter, type OnProgress, copied } from './chunks';
 
 const CONVERSATIONS = /(^|\/)conversations(-\d+)?\.json$/;
 const INNER_ZIP = /conversations[^/]*\.zip$/i;
@@ -70,14 +68,6 @@ async function* partsOf(zip: ZipFile, shards: Entry[], onProgress?: OnProgress):
 /** yauzl fails an entry that outgrows the size it declares. */
 const sizeOf = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
 
-/** It goes when it is closed, or when the process dies. */
-async function namelessFile(): Promise<FileHandle> {
-  const path = join(tmpdir(), `coppice-${crypto.randomUUID()}`);
-  const file = await open(path, 'wx+', PRIVATE_FILE);
-  await rm(path);
-  return file;
-}
-
 class HandleReader extends RandomAccessReader {
   constructor(private readonly file: FileHandle) {
     super();
@@ -86,8 +76,4 @@ class HandleReader extends RandomAccessReader {
   override _readStreamForRange(start: number, end: number): Readable {
     return Readable.from(copied(readChunks(this.file, start, end)), { objectMode: false });
   }
-}
-
-async function* copied(chunks: Chunks): Chunks {
-  for await (const chunk of chunks) yield Buffer.from(chunk);
 }

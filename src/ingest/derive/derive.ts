@@ -14,7 +14,8 @@ import { isEdit, timelineOf } from './timeline';
 
 export interface Sources {
   transcript: string | undefined;
-  mayCopyDisk: boolean;
+  /** Where its folder is now, if files there may be copied. */
+  ownFolder: string | undefined;
 }
 
 type Derived = HeadOf<'files'>[];
@@ -26,14 +27,14 @@ type Derived = HeadOf<'files'>[];
 export async function deriveFiles(
   session: Session,
   through: Node,
-  { transcript, mayCopyDisk }: Sources,
+  { transcript, ownFolder }: Sources,
   outer?: string,
 ): Promise<Derived> {
-  const { workspace } = session.header;
+  const [{ workspace }, mayCopyDisk] = [session.header, ownFolder !== undefined];
+  const below = outer && ownFolder && pathWithin(outer, ownFolder);
   const marks = [through, ...(await marksOf(session.tree))];
-  const timeline = await timelineOf(session, transcript, { outer });
-  const solution = await solve(timeline, { folder: outer ?? workspace, mayCopyDisk });
-  const below = outer && workspace && pathWithin(outer, workspace);
+  const timeline = await timelineOf(session, transcript, { levelsUp: below ? below.split('/').length : 0 });
+  const solution = await solve(timeline, { folder: outer ?? ownFolder ?? workspace, mayCopyDisk });
   const fromFolder = (path: string): string => (below ? posix.relative(`/${below}`, `/${path}`) : path);
   const edits = solution.edits.map((it) => ({
     ...it,
@@ -47,7 +48,7 @@ export async function deriveFiles(
 export async function deriveTail(
   session: Session,
   through: Node,
-  { transcript, mayCopyDisk }: Sources,
+  { transcript, ownFolder }: Sources,
 ): Promise<Derived | undefined> {
   const tail = await tailToDerive(session.tree);
   if (!tail?.nodes.includes(through)) return undefined;
@@ -58,7 +59,8 @@ export async function deriveTail(
 
   const { writes } = historyOf(session.tree);
   const wasChanged = (path: string): boolean => writes.has(path);
-  const solved = await solve(timeline, { folder: session.header.workspace, mayCopyDisk, wasChanged });
+  const folder = ownFolder ?? session.header.workspace;
+  const solved = await solve(timeline, { folder, mayCopyDisk: ownFolder !== undefined, wasChanged });
   const entries = await entriesFor(session, marks, solved);
   // Commands leave many files unknown, and earlier turns tell nothing of one that they did not change.
   const byCommands = new Set(solved.edits.flatMap(({ edit, path }) => (edit.command ? path : [])));

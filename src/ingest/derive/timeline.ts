@@ -1,4 +1,5 @@
 // Every edit of a session in the order of time, which all its branches share, as they share the disk.
+import { folderOfTurn } from '../../tree/session-facts';
 import { type ShellReport, shellReportOf } from '../../formats/edits/claude-shell';
 import type { AnsweredCall, Edit } from '../../formats/edits/edit';
 import { editsBy, mayWriteUnseen } from '../../formats/edits/edits';
@@ -34,17 +35,16 @@ export type Moment = PlacedEdit | Command | typeof GAP;
 export const isEdit = (moment: Moment): moment is PlacedEdit => moment !== GAP && moment.type === 'edit';
 export const isCommand = (moment: Moment): moment is Command => moment !== GAP && moment.type === 'command';
 
-/** Of the whole session, or of its `tail`. With `outer`, paths are from that folder. */
+/** Of the whole session, or of its `tail`. With `levelsUp`, paths are from a folder so far above its own. */
 export async function timelineOf(
   session: Session,
   transcriptPath: string | undefined,
-  { tail, outer }: { tail?: Tail; outer?: string },
+  { tail, levelsUp }: { tail?: Tail; levelsUp?: number },
 ): Promise<Moment[]> {
   const nodes = tail ? [...tail.delegations, ...tail.nodes] : session.tree.allNodes();
   nodes.sort((a, b) => a.seq - b.seq);
   const since = tail?.nodes.reduce((first, { head }) => Math.min(first, head.time), Infinity);
   const [calls, transcript] = [new Calls(), new Transcript(transcriptPath, since)];
-  const inFolder = pathsFrom(session.header.workspace, outer);
   const timed: [number, Moment][] = [];
   const done = new Set<string>();
   let now = 0;
@@ -76,6 +76,7 @@ export async function timelineOf(
         done.add(each.id);
         const at = isOwn ? now : each.answeredAt || now;
         const heard = at > now ? hearingOf(nodes, index, at) : node;
+        const inFolder = pathsFrom(folderOfTurn(session.header, node.turn), levelsUp);
         const place = heard && { node: heard, isSubagents: !isOwn };
         for (const moment of place ? momentsOf(body.source.agent, each, place, inFolder) : ([GAP] as const))
           timed.push([at, moment]);

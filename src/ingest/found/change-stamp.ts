@@ -1,4 +1,5 @@
 // A cheap sign that the list of sessions has changed. Listing looks at every file, and this at a few.
+import { join } from 'node:path';
 import { hash } from 'node:crypto';
 import { AGENT_FORMATS } from '../../formats/agents';
 import type { Surroundings } from '../../formats/reader';
@@ -18,6 +19,8 @@ export async function changeStampOf(
     AGENT_FORMATS.map(async ({ finder }) => surroundings && finder?.files(surroundings)),
   );
   const newest = listed.slice(0, NEWEST).flatMap(({ id, source }) => [home.journal(id), source?.path ?? []]);
-  const stamps = [home.sessions, home.locks, ...newest.flat()].map((path) => stateOf(path)?.stamp);
+  const stamps = [home.sessions, home.kept, home.locks, join(home.records, 'states'), ...newest.flat()].map(
+    (path) => stateOf(path)?.stamp,
+  );
   return hash('sha1', [...names, stamps].join());
 }

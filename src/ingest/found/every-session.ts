@@ -1,27 +1,28 @@
-import { agentName } from '../../formats/agents';
-import type { FoundSession } from '../../formats/finder';
-import type { Surroundings } from '../../formats/reader';
-import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
-import type { SessionStore } from '../../sessions/session-store';
 import { paced } from '../../store/pace';
-import { CoppiceError } from '../../tree/errors';
-import { importedSessionId } from '../import/ids';
-import { noteHandBack } from '../import/source-notes';
-import { belongsTo } from '../join/owner';
 import { Survey } from './survey';
-
-/** Its id is the same before and after it is kept. */
-export interface KnownSession {
+import type { Surroundings } from '../../formats/reader';
+import { SessionStore } from '../../sessions/session-store';
+import { type SessionFolder, inProjectAround } from '../../workspace/projects';
+import { Owners } from '../join/owners';
+import { Home } from '../../store/home';
+import type { FoundSession } from '../../formats/finder';
+import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
+import { CoppiceError } from '../../tree/errors';
+import { noteHandBack, sourceNoteOf, stampOf } from '../import/source-notes';
+/** A session wherever it is: in a journal, in its agent's folder, or in kept files. Its id is the same in all. */
+export interface KnownSession extends SessionFolder {
   id: string;
   title: string;
   /** Missing for one that began in Coppice. */
   agent?: string;
-  agentName?: string;
-  workspace: string | null;
   updatedAt: number;
+  /** Its journal. */
   stored?: ListedSession;
-  /** Its file in the agent's own folder, which may be ahead of what is stored. */
-  source?: Pick<FoundSession, 'path' | 'stamp' | 'bytes'>;
+  /** Its agent's file, or where that is gone, the kept copy. It may be ahead of the journal. */
+  source?: FoundSession;
+  /** The files of agents that it was handed to. */
+  handBacks: FoundSession[];
+  isKept: boolean;
 }
 
 export interface ListOptions {
@@ -30,49 +31,65 @@ export interface ListOptions {
   waitMs?: number;
 }
 
-/** Every session on the machine, newest first, each once. With no surroundings, those that are stored. */
+/** Every session on the machine, newest first, each once. With no surroundings, those that are in the store. */
 export async function listEverySession(
   store: SessionStore,
   surroundings: Surroundings | undefined,
   { maxSessions = DEFAULT_MAX_SESSIONS, waitMs }: ListOptions = {},
 ): Promise<KnownSession[]> {
+  const found = await Survey.of(store.home).sessions(surroundings, waitMs);
+  const rows = await listSessions(store, maxSessions);
+  const [owners, kept] = [
+    new Owners(store, rows),
+    new Set((await store.home.keptFolders()).map(({ id }) => id)),
+  ];
   const known = new Map<string, KnownSession>();
-  const found = surroundings ? await Survey.of(store.home).sessions(surroundings, waitMs) : [];
-  for await (const stored of paced(await listSessions(store, maxSessions))) {
-    const { id, title, agent, workspace, updatedAt } = stored;
-    known.set(id, { id, title, agent, agentName: agent && agentName(agent), workspace, updatedAt, stored });
+  for (const stored of rows) {
+    const { id, title, agent, workspace, project, updatedAt } = stored;
+    known.set(id, {
+      id,
+      title,
+      agent,
+      workspace,
+      project,
+      updatedAt,
+      stored,
+      handBacks: [],
+      isKept: kept.has(id),
+    });
   }
 
-  for await (const session of paced(found)) {
-    const { agent, title, path, stamp, bytes, workspace = null, updatedAt } = session;
-    const id = importedSessionId(agent, session.id);
-    const ownerId = known.has(id) ? undefined : belongsTo(store, session);
-    const kept = known.get(ownerId ?? id);
-    const source = { path, stamp, bytes };
-    if (kept?.stored) {
+  const deleted = new Set(await store.home.deletedIds());
+  for await (const [id, source] of paced(found)) {
+    const { agent, title, path, workspace = null, updatedAt } = source;
+    const ownerId = known.has(id) ? undefined : owners.of(source);
+    const session = known.get(ownerId ?? id);
+    if (session?.stored) {
       if (ownerId) await noteHandBack(store.home, ownerId, path);
-      else kept.source = source;
-      kept.workspace ??= workspace;
-      kept.updatedAt = Math.max(kept.updatedAt, updatedAt);
-    } else if (!store.wasDeleted(id) && !(ownerId && store.wasDeleted(ownerId))) {
-      known.set(id, { id, title, agent, agentName: agentName(agent), workspace, updatedAt, source });
+      if (ownerId) session.handBacks.push(source);
+      else session.source = source;
+      session.workspace ??= workspace;
+      if (isAhead(store.home, session.id, source)) session.updatedAt = Math.max(session.updatedAt, updatedAt);
+    } else if (!deleted.has(id) && !deleted.has(ownerId ?? '')) {
+      known.set(id, { id, title, agent, workspace, updatedAt, source, handBacks: [], isKept: kept.has(id) });
     }
   }
   return [...known.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
-/** The session that is not stored yet and has this id, or a unique prefix of it. */
-export async function findUnkept(
+/** Unless a session's journal is known to have all of this file. */
+export const isAhead = (home: Home, id: string, { path }: FoundSession): boolean =>
+  sourceNoteOf(home, id, path)?.reading?.stamp !== stampOf(path);
+
+/** By its id or a unique prefix of that. `last` is the latest of the project around `surroundings`. */
+export async function findSession(
   store: SessionStore,
   surroundings: Surroundings,
   name: string,
-): Promise<{ id: string; path: string } | undefined> {
-  const matches = name
-    ? (await listEverySession(store, surroundings)).filter(({ id }) => id.startsWith(name))
-    : [];
-  const [first] = matches;
-  if (!first?.source || matches.every(({ stored }) => stored)) return undefined;
-  if (matches.length > 1)
-    throw new CoppiceError(`“${name}” fits ${matches.length} sessions. Give more of the id.`);
-  return { id: first.id, path: first.source.path };
+): Promise<KnownSession | undefined> {
+  const sessions = name ? await listEverySession(store, surroundings) : [];
+  if (name === 'last') return sessions.find(await inProjectAround(store.home, surroundings.workspace));
+  const matches = sessions.filter(({ id }) => id.startsWith(name));
+  if (matches.length <= 1) return matches[0];
+  throw new CoppiceError(`“${name}” fits ${matches.length} sessions. Give more of the id.`);
 }

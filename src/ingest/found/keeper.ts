@@ -10,13 +10,13 @@ const SYNC_EVERY_MS = 15_000;
 export async function keepSyncing(
   store: SessionStore,
   surroundings: Surroundings,
-  { signal, script }: { signal: AbortSignal; script?: string },
+  signal: AbortSignal,
   onFailure: (message: string) => void,
 ): Promise<void> {
-  const failedStamps = new Map<string, string>();
+  const failedStamps = new Map<string, string | undefined>();
   for (;;) {
     try {
-      const report = await syncUnlessBusy(store, surroundings, { signal, script, failedStamps });
+      const report = await syncUnlessBusy(store, surroundings, { signal }, failedStamps);
       for (const { message } of report?.failures ?? []) onFailure(message);
     } catch (error) {
       if (!signal.aborted) onFailure(causeOf(error));

@@ -1,17 +1,17 @@
-// Where a session's words are to be read: in the store, in its agent's file, or in both.
-import type { Home } from '../../store/home';
+// How search, blame and the like name a session, and tell that it has changed.
+import { groupBy } from '../../tree/collections';
+import type { Turn } from '../../tree/node';
+import { SessionTree } from '../../tree/tree';
 import { READERS_EDITION } from '../import/foreign-conversation';
-import { sourceNoteOf } from '../import/source-notes';
 import type { KnownSession } from './every-session';
+import type { Body } from '../../tree/entries';
 
 /** What a hit says of its session. */
 export interface SessionFacts {
   sessionId: string;
   title: string;
-  /** The agent that it came from, or `coppice`. */
-  source: string;
   workspace: string | null;
-  /** Its file in another agent's folder. */
+  /** Its file in another agent's folder, or the kept copy of that. */
   path: string | null;
 }
 
@@ -19,33 +19,35 @@ export interface TurnLink extends SessionFacts {
   turnId: string;
   turn: number;
   time: number;
+  /** The program that answered the turn, or `coppice` for a model with the built-in tools. */
+  source: string;
+  /** Another turn of its session has the same number. */
+  isAmbiguous?: boolean;
 }
 
-/** Its agent's file, unless the store is known to have all of that. */
-export async function fileAhead(
-  home: Home,
-  { id, stored, source }: KnownSession,
-): Promise<string | undefined> {
-  const note = stored && source && (await sourceNoteOf(home, id, source.path));
-  return note?.reading?.stamp === source?.stamp ? undefined : source?.path;
-}
+/** It changes whenever what would be read of the session does. */
+export const versionOf = ({ stored, source }: KnownSession): string =>
+  stored ? `${stored.modifiedAt} ${stored.size}` : `${READERS_EDITION} ${source?.stamp}`;
 
-/** It changes whenever the session does. */
-export const stampOf = ({ stored, source }: KnownSession): string =>
-  [stored?.updatedAt, stored?.size, source && READERS_EDITION, source?.stamp, source?.path].join(' ');
-
-export const factsOf = ({
-  id,
-  title,
-  agent = 'coppice',
-  workspace,
-  source,
-  stored,
-}: KnownSession): SessionFacts => ({
+export const factsOf = ({ id, title, workspace, source }: KnownSession): SessionFacts => ({
   sessionId: id,
-  // A fork has its source's turns and title, so their hits would look alike.
-  title: stored?.forkedFrom ? `Fork: ${title}` : title,
-  source: agent,
+  title,
   workspace,
   path: source?.path ?? null,
 });
+
+/** Of a reply. One that streamed from a program whose files Coppice cannot read is marked in the same way. */
+export const programOf = ({ source }: Body): string => source?.agent ?? 'coppice';
+
+/** The turns whose number another has too. */
+export function ambiguousTurns(tree: SessionTree): Set<Turn> {
+  const byNumber = groupBy(
+    tree.turns.filter(({ prompt }) => prompt),
+    ({ number }) => number,
+  );
+  return new Set([...byNumber.values()].filter(({ length }) => length > 1).flat());
+}
+
+/** With its id, where the number alone could mean another. */
+export const nameOfTurn = ({ turn, turnId, isAmbiguous }: TurnLink): string =>
+  isAmbiguous ? `turn ${turn} (${turnId})` : `turn ${turn}`;

@@ -1,15 +1,23 @@
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { FoundSession } from '../../formats/finder';
-import { type AgentFile, findSessions, sessionsIn } from '../../formats/finders';
-import { originMark } from '../../formats/hand-back/origin';
-import type { Surroundings } from '../../formats/reader';
-import { openSource } from '../../formats/source-file';
 import { writeWhole } from '../../store/durable';
-import type { Home } from '../../store/home';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { rm } from 'node:fs/promises';
+import { paced } from '../../store/pace';
+import pLimit from 'p-limit';
+import { originMark } from '../../formats/hand-back/origin';
+import { openSource } from '../../formats/source-file';
+import { logsIn } from './kept';
+import { join } from 'node:path';
+import { importedSessionId } from '../import/ids';
+import { groupBy } from '../../tree/collections';
+import { formatOf } from '../../formats/agents';
+import { existsSync } from 'node:fs';
+import { causeOf } from '../../tree/errors';
+import type { Surroundings } from '../../formats/reader';
 import { READERS_EDITION } from '../import/foreign-conversation';
+import { Home } from '../../store/home';
+import type { FoundSession } from '../../formats/finder';
+import { type AgentFile, agentFiles, sessionsIn } from '../../formats/finders';
 
 const FILES_AT_ONCE = 4;
 const ROWS_PER_WRITE = 500;
@@ -26,6 +34,8 @@ const row = z.object({
       path: z.string(),
       title: z.string(),
       workspace: z.string().optional(),
+      branch: z.string().optional(),
+      isMidTurn: z.boolean().optional(),
       origin: originMark,
       stamp: z.string(),
       updatedAt: z.number(),
@@ -38,19 +48,21 @@ type Row = z.infer<typeof row>;
 /** What each of the other agents' files holds. A file is looked into again only when it has changed. */
 export class Survey {
   private static readonly byHome = new WeakMap<Home, Survey>();
+  /** By path: why a file could not be read the last time. */
+  readonly failures = new Map<string, string>();
   private readonly rows = new Map<string, Row>();
   private readonly describing = new Map<string, Promise<FoundSession[]>>();
   private readonly limit = pLimit(FILES_AT_ONCE);
   private readonly loading: Promise<void>;
   private unsaved = 0;
 
-  private constructor(private readonly cache: string) {
+  private constructor(private readonly home: Home) {
     // A garbled cache is as good as none.
     this.loading = this.load().catch(() => undefined);
   }
 
   static of(home: Home): Survey {
-    const survey = this.byHome.get(home) ?? new Survey(join(home.sources, `found-${READERS_EDITION}.jsonl`));
+    const survey = this.byHome.get(home) ?? new Survey(home);
     this.byHome.set(home, survey);
     return survey;
   }
@@ -60,19 +72,58 @@ export class Survey {
     return this.describing.size;
   }
 
-  /** After `waitMs` it answers with what it has, and goes on looking for the next time. */
-  async sessions(surroundings: Surroundings, waitMs?: number): Promise<FoundSession[]> {
+  private get cache(): string {
+    return join(this.home.sources, `found-${READERS_EDITION}.jsonl`);
+  }
+
+  /**
+   * By the id that each has here: the sessions in the agents' folders, and those of which only the kept files are
+   * left. After `waitMs` it answers with what it has, and goes on looking for the next time.
+   */
+  async sessions(
+    surroundings: Surroundings | undefined,
+    waitMs?: number,
+  ): Promise<Map<string, FoundSession>> {
     await this.loading;
     const late = waitMs === undefined ? [] : [sleep(waitMs, undefined, { ref: false })];
-    const seen = new Set<string>();
-    const sessions = await findSessions(surroundings, async (file) => {
+    const [seen, newest] = [new Set<string>(), new Map<string, FoundSession>()];
+    const sessionsOf = async (file: AgentFile): Promise<FoundSession[]> => {
       seen.add(file.path);
       const known = this.rows.get(file.path);
       if (known?.stamp === file.stamp) return known.sessions;
       return (await Promise.race([this.describe(file), ...late])) ?? known?.sessions ?? [];
-    });
-    if (this.describing.size === 0 && this.unsaved >= SAVE_AFTER_CHANGES) await this.save(seen);
-    return sessions;
+    };
+
+    const files = surroundings
+      ? (await agentFiles(surroundings)).sort((a, b) => b.updatedAt - a.updatedAt)
+      : [];
+    for (const [agent, own] of groupBy(files, (file) => file.agent)) {
+      const complete = surroundings && (await formatOf(agent)?.finder?.complete?.(surroundings));
+      for await (const file of paced(own)) {
+        for (const session of await sessionsOf(file)) {
+          const id = importedSessionId(agent, session.id);
+          if ((newest.get(id)?.updatedAt ?? -1) < session.updatedAt)
+            newest.set(id, complete?.(session) ?? session);
+        }
+      }
+    }
+    for (const { id, agent, path } of await this.home.keptFolders()) {
+      for (const file of newest.has(id) ? [] : await logsIn(agent, path)) {
+        const session = (await sessionsOf(file)).find((it) => importedSessionId(agent, it.id) === id);
+        if (session) newest.set(id, session);
+      }
+    }
+
+    for (const path of this.failures.keys()) if (!seen.has(path)) this.failures.delete(path);
+    if (surroundings && this.describing.size === 0 && this.unsaved >= SAVE_AFTER_CHANGES)
+      await this.save(seen);
+    return newest;
+  }
+
+  /** So that no title of a session outlasts its deletion. */
+  forget(): Promise<void> {
+    this.unsaved = this.rows.size;
+    return rm(this.cache, { force: true });
   }
 
   private describe(file: AgentFile): Promise<FoundSession[]> {
@@ -80,7 +131,10 @@ export class Survey {
     const describing =
       this.describing.get(path) ??
       this.limit(async () => {
-        const sessions = await sessionsIn(file).catch(() => undefined);
+        this.failures.delete(path);
+        const sessions = await sessionsIn(file).catch(
+          (error: unknown) => void this.failures.set(path, causeOf(error)),
+        );
         const before = this.rows.get(path);
         // One that could be read before keeps its row, and is tried again: a database may only be busy.
         this.rows.set(path, sessions || !before ? { path, stamp, sessions: sessions ?? [] } : before);
@@ -102,8 +156,10 @@ export class Survey {
   /** A file with no sessions is left out, since another process may be able to read it. */
   private async save(paths: Set<string>): Promise<void> {
     this.unsaved = 0;
+    const isDeleted = ({ agent, id }: FoundSession): boolean =>
+      existsSync(this.home.deletionMark(importedSessionId(agent, id)));
     const rows = [...this.rows.values()].filter(
-      ({ path, sessions }) => paths.has(path) && sessions.length > 0,
+      ({ path, sessions }) => paths.has(path) && sessions.length > 0 && !sessions.some(isDeleted),
     );
     function* chunks(): Generator<string> {
       while (rows.length > 0)

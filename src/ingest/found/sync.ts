@@ -1,22 +1,41 @@
-import type { FileHandle } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Surroundings } from '../../formats/reader';
-import type { SessionStore } from '../../sessions/session-store';
+import pMap from 'p-map';
 import { lockFile } from '../../store/file-lock';
-import { Pass, type PassOptions } from './pass';
-import type { SyncReport } from './tally';
+import { learnProject } from '../../workspace/projects';
+import { join } from 'node:path';
+import { catchUp, deriveNew, filesAhead } from './catch-up';
+import { canBeKept, hasAll, keepFiles, keptPathOf } from './kept';
+import { Survey } from './survey';
+import type { Surroundings } from '../../formats/reader';
+import { SessionStore } from '../../sessions/session-store';
+import type { ReadOptions } from '../import/incoming';
+import { Owners } from '../join/owners';
+import { type KnownSession, listEverySession } from './every-session';
+import { type ImportOptions, type ImportReport, importFile } from '../import/import';
+import { BusyError, causeOf } from '../../tree/errors';
+import { stateOf } from '../../formats/source/file-state';
+import { NoSessionError } from '../../tree/errors';
 
 const LOCK_RETRY_MS = 200;
+/** Compressing happens off this thread, and each file waits for the disk. */
+const SESSIONS_AT_ONCE = 4;
 
-const tryLock = (store: SessionStore): Promise<FileHandle | undefined> =>
-  lockFile(join(store.home.sources, 'sync.lock'));
+/** Counts of sessions. */
+export interface SyncReport {
+  added: number;
+  updated: number;
+  unchanged: number;
+  /** Open in another process, which takes in what is new. */
+  held: number;
+  failed: number;
+  failures: { path: string; message: string }[];
+}
 
-/** Imports what is new from every agent's folders. It waits for another process that is doing so. */
+/** Keeps what is new in every agent's folders. It waits for another process that is doing so. */
 export async function syncSessions(
   store: SessionStore,
   surroundings: Surroundings,
-  options: PassOptions = {},
+  options: ReadOptions = {},
 ): Promise<SyncReport> {
   for (;;) {
     const report = await syncUnlessBusy(store, surroundings, options);
@@ -26,11 +45,75 @@ export async function syncSessions(
   }
 }
 
+/** `failed` has, by path, the stamps of files that have failed before. They are left until they change. */
 export async function syncUnlessBusy(
   store: SessionStore,
   surroundings: Surroundings,
-  options: PassOptions,
+  { signal, onProgress }: ReadOptions,
+  failed = new Map<string, string | undefined>(),
 ): Promise<SyncReport | undefined> {
-  const lock = await tryLock(store);
-  return lock && new Pass(store, options).run(surroundings).finally(() => lock.close());
+  const { home } = store;
+  const lock = await lockFile(join(home.sources, 'sync.lock'));
+  if (!lock) return undefined;
+  const report: SyncReport = { added: 0, updated: 0, unchanged: 0, held: 0, failed: 0, failures: [] };
+  const isKnownToFail = (path: string): boolean =>
+    failed.has(path) && failed.get(path) === stateOf(path)?.stamp;
+  const fail = (path: string, message: string): void => {
+    if (!isKnownToFail(path)) report.failed = report.failures.push({ path, message });
+    failed.set(path, stateOf(path)?.stamp);
+  };
+  try {
+    const sessions = await listEverySession(store, surroundings);
+    const owners = new Owners(
+      store,
+      sessions.flatMap(({ stored }) => stored ?? []),
+    );
+    for (const [path, message] of Survey.of(home).failures) fail(path, message);
+    for (const folder of new Set(sessions.map(({ workspace }) => workspace)))
+      await learnProject(home, folder);
+    let done = 0;
+    const keepOne = async (session: KnownSession): Promise<void> => {
+      const path = (session.source ?? session.handBacks[0])?.path;
+      try {
+        if (path && !signal?.aborted && !isKnownToFail(path))
+          report[await keep(store, session, { signal, owners })]++;
+      } catch (error) {
+        if (error instanceof BusyError) report.held++;
+        else if (path && !(error instanceof NoSessionError) && !signal?.aborted) fail(path, causeOf(error));
+      }
+      onProgress?.(++done / sessions.length);
+    };
+    await pMap(sessions, keepOne, { concurrency: SESSIONS_AT_ONCE });
+    signal?.throwIfAborted();
+    if (report.added + report.updated > 0) store.changes.fire();
+    return report;
+  } finally {
+    await lock.close();
+  }
+}
+
+/** A log is kept as it is. What an agent rewrites becomes a journal, which also holds what the agent has dropped. */
+export async function keep(
+  store: SessionStore,
+  session: KnownSession,
+  options: ImportOptions,
+): Promise<'added' | 'updated' | 'unchanged'> {
+  const { id, stored, source, isKept } = session;
+  const importing = (path: string): Promise<ImportReport[]> =>
+    importFile(store, path, {
+      ...options,
+      only: id,
+      unlessDeleted: true,
+      whileOpen: (it) => deriveNew(store, it, path),
+    });
+  const isLog = source && canBeKept(source) && (isKept || !stored);
+  const isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
+  if (isCopied)
+    await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
+  if (source && !isLog && !stored && (await importing(source.path)).length === 0)
+    throw new NoSessionError(`${source.path} holds no conversation.`);
+
+  const ahead = filesAhead(store.home, session);
+  const hasGrown = ahead.length > 0 && (await catchUp(store, id, ahead, options));
+  return !stored && !isKept ? 'added' : isCopied || hasGrown ? 'updated' : 'unchanged';
 }

@@ -16,7 +16,7 @@ export async function followFile(
 ): Promise<{ warnings: string[] }> {
   const warnings = await inTurnFor(path, async () => {
     const stamp = stampOf(path);
-    const reading = (await sourceNoteOf(store.home, session.id, path))?.reading;
+    const reading = sourceNoteOf(store.home, session.id, path)?.reading;
     if (reading && reading.stamp === stamp) return reading.warnings;
 
     await session.claim();

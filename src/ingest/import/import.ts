@@ -1,3 +1,5 @@
+import { learnProject } from '../../workspace/projects';
+import { Owners } from '../join/owners';
 import { resolve } from 'node:path';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
@@ -7,7 +9,6 @@ import type { Header } from '../../tree/entries';
 import { BusyError, causeOf, CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { canJoin, join } from '../join/join';
-import { belongsTo } from '../join/owner';
 import { importedSessionId } from './ids';
 import { type Incoming, type NamedReadOptions, readSessions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';
@@ -34,6 +35,8 @@ export interface ImportOptions extends NamedReadOptions {
   whileOpen?: (session: Session) => Promise<void>;
   /** For an import that the user did not ask for: a session that they deleted is passed over. */
   unlessDeleted?: boolean;
+  /** For many files in a row, which spares reading the catalog for each. */
+  owners?: Owners;
 }
 
 const MOST_NAMED = 100;
@@ -65,11 +68,12 @@ async function importAll(store: SessionStore, path: string, options: ImportOptio
   const { only } = options;
   const reports: ImportReport[] = [];
   const stamp = stampOf(path);
+  const { owners = await Owners.in(store) } = options;
   const isWanted = (agent: string, id: string): boolean =>
-    [undefined, importedSessionId(agent, id), belongsTo(store, { agent, id }) ?? ''].includes(only);
+    [undefined, importedSessionId(agent, id), owners.of({ agent, id }) ?? ''].includes(only);
   try {
     for await (const incoming of readSessions(path, new StoredBlobs(store.home), { ...options, isWanted })) {
-      const ownerId = ownerOf(store, incoming);
+      const ownerId = ownerOf(owners, incoming);
       if (only !== undefined && only !== incoming.header.id && only !== ownerId) continue;
       const header = await freeOrSame(store, incoming);
       if (options.unlessDeleted && store.wasDeleted(ownerId ?? header.id)) continue;
@@ -79,6 +83,7 @@ async function importAll(store: SessionStore, path: string, options: ImportOptio
         reports.push(report);
         if ('mark' in incoming && !options.name)
           await noteReading(store.home, session, incoming, { path, stamp });
+        await learnProject(store.home, session.header.workspace);
         await options.whileOpen?.(session);
       } finally {
         await store.close(session);
@@ -93,10 +98,10 @@ async function importAll(store: SessionStore, path: string, options: ImportOptio
   return reports;
 }
 
-function ownerOf(store: SessionStore, incoming: Incoming): string | undefined {
+function ownerOf(owners: Owners, incoming: Incoming): string | undefined {
   const { importedFrom } = incoming.header;
   return 'mark' in incoming && importedFrom
-    ? belongsTo(store, { ...importedFrom, origin: incoming.mark })
+    ? owners.of({ ...importedFrom, origin: incoming.mark })
     : undefined;
 }
 
@@ -104,7 +109,9 @@ function ownerOf(store: SessionStore, incoming: Incoming): string | undefined {
 async function freeOrSame(store: SessionStore, { source, header }: Incoming): Promise<Header> {
   if (source !== 'coppice' || !store.has(header.id)) return header;
   const stored = await store.using(header.id, (session) => Promise.resolve(session.header));
-  if (stored.time === header.time) return header;
+  const isSameImport =
+    stored.importedFrom !== undefined && stored.importedFrom.id === header.importedFrom?.id;
+  if (stored.time === header.time || isSameImport) return header;
   return { ...header, id: importedSessionId(source, `${header.id} ${header.time}`) };
 }
 

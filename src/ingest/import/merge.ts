@@ -1,5 +1,6 @@
 // What an import appends to a session that is already there. Whatever was done here outranks it.
-import { type Entry, isConversation, isKnown, type Link } from '../../tree/entries';
+import { uniqueEntryId } from './ids';
+import { type Entry, isConversation, isKnown, type Link, type Head } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
 import { correctionOf, revision, stampIn, type Stored, withStored } from './corrections';
 import type { ForeignIncoming } from './incoming';
@@ -41,12 +42,14 @@ export async function* changesFromCopy(
   const isWork = (head: Link): boolean => isKnown(head) && !head.imported && head.type !== 'checkpoint';
   const doneHere = new Set(tree.log.filter(isWork).map((head) => head.id));
   const regained = new Set<string | null>();
+  const settings = new Map<string | undefined, Head>();
   let wasLost = false;
   for await (const entry of entries) {
     doneHere.delete(entry.id);
     const node = tree.isWithdrawn(entry.id) ? undefined : tree.node(entry.id);
     if (isWanted(entry)) {
       regained.add(entry.id);
+      if (isKnown(entry) && !entry.imported) settings.set(subjectOf(tree, entry), entry);
       yield entry;
     } else if (node && regained.has(entry.parentId)) {
       // Its parent had been lost here, so it was joined to another.
@@ -54,6 +57,7 @@ export async function* changesFromCopy(
       yield revision(tree, { ...node.head, parentId: entry.parentId });
     }
   }
+  yield* laterSettings(tree, settings);
   // Imported entries leave the leaf alone by themselves, but a copy's are as they were written.
   if (regained.size > 0 && (doneHere.size > 0 || wasLost)) {
     const { imported, ...stamp } = stampIn(tree);
@@ -61,13 +65,26 @@ export async function* changesFromCopy(
   }
 }
 
+/** Of two titles, labels and the like, the later holds, whichever copy is merged into the other. */
+function* laterSettings(tree: SessionTree, regained: Map<string | undefined, Head>): Generator<Link> {
+  const own = new Map(settingsIn(tree).map((head) => [subjectOf(tree, head), head]));
+  for (const [subject, head] of own) {
+    const { time, id } = regained.get(subject) ?? head;
+    if (head.time > time || (head.time === time && head.id > id)) yield { ...head, id: uniqueEntryId() };
+  }
+}
+
+const settingsIn = (tree: SessionTree): Head[] =>
+  (['label', 'title', 'pin', 'archive'] as const).flatMap((type) =>
+    tree.entriesOf(type).filter((it) => !it.imported),
+  );
+
 /** Tells, entry by entry, whether it says anything that the tree should hear. */
 function newsFor(tree: SessionTree): (entry: Link) => boolean {
   let setHere: Set<string | undefined> | undefined;
   const isSetHere = (subject: string | undefined): boolean => {
     if (subject === undefined) return false;
-    const heads = [...tree.entriesOf('label'), ...tree.entriesOf('title')];
-    setHere ??= new Set(heads.filter(({ imported }) => !imported).map((head) => subjectOf(tree, head)));
+    setHere ??= new Set(settingsIn(tree).map((head) => subjectOf(tree, head)));
     return setHere.has(subject);
   };
   let grew = false;
@@ -84,5 +101,5 @@ function newsFor(tree: SessionTree): (entry: Link) => boolean {
 function subjectOf(tree: SessionTree, entry: Link): string | undefined {
   if (!isKnown(entry)) return undefined;
   if (entry.type === 'label') return `label of ${tree.turn(entry.targetId)?.id}`;
-  return entry.type === 'title' ? 'title' : undefined;
+  return ['title', 'pin', 'archive'].includes(entry.type) ? entry.type : undefined;
 }

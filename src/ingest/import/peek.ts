@@ -1,5 +1,5 @@
 // Reading other agents' files without importing them.
-import { stateOf } from '../../formats/source/file-state';
+import { contentSizeOf } from '../../store/packed';
 import type { SessionStore } from '../../sessions/session-store';
 import { UnsavedSession } from '../../sessions/unsaved';
 import { MemoryBlobs, StoredBlobs } from '../../store/blobs';
@@ -24,21 +24,28 @@ export class FollowedSession extends UnsavedSession {
     header: Header,
     private readonly path: string,
     blobs: MemoryBlobs,
+    bytes: number,
   ) {
     super(header, blobs, () => importFile(store, path, { only: header.id }));
-    this.lacksNative = (stateOf(path)?.bytes ?? 0) > MOST_BYTES_HELD_WHOLE;
+    this.lacksNative = bytes > MOST_BYTES_HELD_WHOLE;
   }
 
   static async read(
     store: SessionStore,
     path: string,
     id: string,
-    options: ReadOptions,
+    { isWhole, ...options }: ReadOptions & { isWhole?: boolean },
   ): Promise<FollowedSession> {
     const blobs = new MemoryBlobs(new StoredBlobs(store.home));
     for await (const incoming of readForeign(path, blobs, { ...options, only: id }))
       if (incoming.header.id === id)
-        return await new FollowedSession(store, incoming.header, path, blobs).take(incoming);
+        return await new FollowedSession(
+          store,
+          incoming.header,
+          path,
+          blobs,
+          isWhole ? 0 : await contentSizeOf(path),
+        ).take(incoming);
     throw new CoppiceError(`${path} no longer holds that session.`);
   }
 

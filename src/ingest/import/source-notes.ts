@@ -1,7 +1,8 @@
 // The files of other agents that each session grows from, and how much of each it has. A cache: a sync finds
 // them all again. No path here comes from a journal, which anyone may write.
+import { readFileSync } from 'node:fs';
 import { createHash } from 'node:crypto';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { stateOf } from '../../formats/source/file-state';
@@ -10,7 +11,6 @@ import type { Home } from '../../store/home';
 import { parseJson } from '../../tree/json';
 import { bookmark } from './bookmark';
 import { READERS_EDITION } from './foreign-conversation';
-import { notesFolder } from './source-folders';
 
 const reading = z.object({
   edition: z.literal(READERS_EDITION),
@@ -27,31 +27,36 @@ const sourceNote = z.object({
 export type SourceNote = z.infer<typeof sourceNote>;
 
 const notePath = (home: Home, id: string, path: string): string =>
-  join(notesFolder(home, id), createHash('sha256').update(path).digest('hex').slice(0, 16));
+  join(home.notes(id), createHash('sha256').update(path).digest('hex').slice(0, 16));
 
 export const stampOf = (path: string): string | undefined => stateOf(path)?.stamp;
 
 /** Never rejects: without the note, the file is only read again. */
 export async function noteSource(home: Home, id: string, note: SourceNote): Promise<void> {
-  await ensureFolder(notesFolder(home, id))
+  await ensureFolder(home.notes(id))
     .then(() => writeFile(notePath(home, id, note.path), JSON.stringify(note), { mode: PRIVATE_FILE }))
     .catch(() => undefined);
 }
 
 /** Has whoever opens the session take in what is new in a hand-back's file. */
 export async function noteHandBack(home: Home, id: string, path: string): Promise<void> {
-  if (!(await sourceNoteOf(home, id, path))) await noteSource(home, id, { path, isHandBack: true });
+  if (!sourceNoteOf(home, id, path)) await noteSource(home, id, { path, isHandBack: true });
 }
 
-export const sourceNoteOf = (home: Home, id: string, path: string): Promise<SourceNote | undefined> =>
+export const sourceNoteOf = (home: Home, id: string, path: string): SourceNote | undefined =>
   readNote(notePath(home, id, path));
 
 export async function sourceNotes(home: Home, id: string): Promise<SourceNote[]> {
-  const folder = notesFolder(home, id);
+  const folder = home.notes(id);
   const names = await readdir(folder).catch(() => []);
-  const notes = await Promise.all(names.map((name) => readNote(join(folder, name))));
-  return notes.filter((note) => note !== undefined);
+  return names.flatMap((name) => (!name.includes('.') && readNote(join(folder, name))) || []);
 }
 
-const readNote = async (path: string): Promise<SourceNote | undefined> =>
-  sourceNote.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data;
+/** A list of all sessions reads hundreds, each sooner than a trip through the thread pool would. */
+function readNote(path: string): SourceNote | undefined {
+  try {
+    return sourceNote.safeParse(parseJson(readFileSync(path, 'utf8'))).data;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,5 @@
 // Imports from what is not one file.
+import { Owners } from '../join/owners';
 import { open, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { SessionStore } from '../../sessions/session-store';
@@ -27,11 +28,14 @@ export async function importFolder(
   options: ImportOptions = {},
 ): Promise<FolderImport> {
   const paths = await sessionFilesIn(resolve(folder));
+  const owners = await Owners.in(store);
   const result: FolderImport = { reports: [], failures: [], passedOver: [] };
   for (const [done, path] of paths.entries()) {
     const onProgress = (fraction: number): void => options.onProgress?.((done + fraction) / paths.length);
     try {
-      result.reports = result.reports.concat(await importFile(store, path, { ...options, onProgress }));
+      result.reports = result.reports.concat(
+        await importFile(store, path, { ...options, owners, onProgress }),
+      );
     } catch (error) {
       options.signal?.throwIfAborted();
       if (error instanceof PartialImportError) result.reports = result.reports.concat(error.imported);

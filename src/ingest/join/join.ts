@@ -2,13 +2,12 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
-import type { ConversationEntry, Entry } from '../../tree/entries';
+import type { ConversationEntry, Entry, HeadOf } from '../../tree/entries';
 import { NoSessionError } from '../../tree/errors';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
 import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
 import { type ForeignIncoming, readForeign } from '../import/incoming';
-import { type Handover, handoversIn } from './handovers';
 import { joinedId, placeEntries } from './placed';
 import { recordsOfRun } from './run-records';
 import { settleRun } from './run-turn';
@@ -47,7 +46,9 @@ export function join(session: Session, incoming: ForeignIncoming, moment?: Momen
     await session.claim();
     const { tree } = session;
     const { agent, id } = incoming.header.importedFrom ?? {};
-    const handovers = handoversIn(tree).filter((made) => made.agent === agent && made.agentSessionId === id);
+    const handovers = tree
+      .entriesOf('handover')
+      .filter((made) => made.agent === agent && made.agentSessionId === id);
     const isRunning = handovers.some((handover) => isBeingRun(session, handover));
     if (isRunning && !moment) return { leafId: null, warnings: [] };
 
@@ -61,7 +62,7 @@ export function join(session: Session, incoming: ForeignIncoming, moment?: Momen
   });
 }
 
-const isBeingRun = ({ runs, tree }: Session, { parentId }: Handover): boolean =>
+const isBeingRun = ({ runs, tree }: Session, { parentId }: HeadOf<'handover'>): boolean =>
   [...runs].some(({ turnId }) => turnId === tree.turn(parentId)?.id);
 
 /** Only the last run can be unsettled, as each joins the file before it begins. */

@@ -39,12 +39,15 @@ export class ScratchCopy {
   ) {}
 
   /** Settles where the copy will be. `fill` makes it. */
-  static async reserve(home: Home, folder: string): Promise<ScratchCopy> {
-    const repository = await repositoryOf(folder);
-    const place = join(
+  static async reserve(
+    home: Home,
+    folder: string,
+    place = join(
       home.copies,
       freshId(6, (id) => existsSync(join(home.copies, id))),
-    );
+    ),
+  ): Promise<ScratchCopy> {
+    const repository = await repositoryOf(folder);
     const about = {
       source: repository?.top ?? folder,
       prefix: repository?.prefix ?? '',
@@ -69,7 +72,7 @@ export class ScratchCopy {
     return copies.filter((copy) => copy !== undefined);
   }
 
-  private static async at(home: Home, place: string): Promise<ScratchCopy | undefined> {
+  static async at(home: Home, place: string): Promise<ScratchCopy | undefined> {
     const about = note.safeParse(parseObject(await readFile(join(place, NOTE), 'utf8').catch(() => ''))).data;
     return about && new ScratchCopy(home, place, about, undefined);
   }
@@ -98,6 +101,12 @@ export class ScratchCopy {
     else await copyListed(unignoredIn(source), { ...folders, what: 'This folder is' });
     await mkdir(this.root, { recursive: true });
     await copyListed(namedIn(folders.from, ignored), { ...folders, what: 'The ignored files are' });
+  }
+
+  /** For a copy of a copy, which may outlast the one that it was made from. */
+  async belongTo(original: string): Promise<void> {
+    const source = (await repositoryOf(original))?.top ?? original;
+    await this.write({ ...this.note, source });
   }
 
   /** From now on, any change counts as work that must not be lost. */

@@ -117,3 +117,5 @@ export const gitIdOf = (bytes: Buffer, length = 40): string =>
     .update(`blob ${bytes.length}\0`)
     .update(bytes)
     .digest('hex');
+
+export const GIT_MODES: Record<FileMode, string> = { file: '100644', executable: '100755', link: '120000' };

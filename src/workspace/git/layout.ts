@@ -1,7 +1,7 @@
 // Where a repository lies, read from git's own files. No program starts, so the folder need not be trusted.
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { pathWithin } from '../paths';
+import { existsSync, readFileSync, statSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve, basename } from 'node:path';
+import { pathWithin, real } from '../paths';
 
 /** Empty where there is no such file. */
 export function readGitFile(path: string): string {
@@ -40,4 +40,17 @@ export function repositoryAround(folder: string): string | undefined {
 export function prefixOf(folder: string): string {
   const below = pathWithin(repositoryAround(folder) ?? folder, folder);
   return below ? `${below}/` : '';
+}
+
+/** The tops of all the working trees of a repository, its main one first. */
+export function worktreesOf(top: string): string[] {
+  const common = commonFolderOf(top);
+  const list = join(common, 'worktrees');
+  const linked = (existsSync(list) ? readdirSync(list) : []).map((name) =>
+    pointerIn(join(list, name, 'gitdir')),
+  );
+  const tops = [common, ...linked].flatMap((git) =>
+    git && basename(git) === '.git' ? real(dirname(git)) : [],
+  );
+  return [...new Set([...tops, top])];
 }

@@ -11,8 +11,12 @@ export const FOREIGN_VARIABLES = [
   ...['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((kind) => `${kind}_PATHSPECS`),
 ].map((name) => `GIT_${name}`);
 
+const MOST_LINES_SAID = 20;
+
 interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
+  /** It runs the user's hooks, which must get git as it is in their terminal, and may have much to say. */
+  runsHooks?: boolean;
   env?: NodeJS.ProcessEnv;
 }
 
@@ -22,14 +26,18 @@ export async function* gitOutput(
   args: string[],
   options: GitOptions = {},
 ): AsyncGenerator<Buffer> {
-  const { input = '', env } = options;
+  const { input = '', env, runsHooks } = options;
   const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLES.includes(name));
-  const child = spawn('git', ['-C', folder, '--no-optional-locks', '--literal-pathspecs', ...args], {
-    // Windows looks for a program in the current folder first, and the user's may hold a `git.exe`.
-    cwd: dirname(process.execPath),
-    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', ...env },
-    windowsHide: true,
-  });
+  const child = spawn(
+    'git',
+    ['-C', folder, ...(runsHooks ? [] : ['--no-optional-locks', '--literal-pathspecs']), ...args],
+    {
+      // Windows looks for a program in the current folder first, and the user's may hold a `git.exe`.
+      cwd: dirname(process.execPath),
+      env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', ...env },
+      windowsHide: true,
+    },
+  );
   let complaint = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
   const exited = new Promise<number | null>((resolve) => {
@@ -39,11 +47,16 @@ export async function* gitOutput(
     });
   });
   // A git that stops reading says why as it exits.
-  child.stdin.on('error', () => undefined).end(encodePaths(input));
+  child.stdin.on('error', () => undefined).end(typeof input === 'string' ? encodePaths(input) : input);
   try {
     yield* child.stdout as AsyncIterable<Buffer>;
     if ((await exited) === 0) return;
-    const cause = /^fatal: (.*)/m.exec(complaint)?.[1] ?? complaint.trim().split('\n').at(-1);
+    const said = complaint
+      .trim()
+      .split('\n')
+      .slice(runsHooks ? -MOST_LINES_SAID : -1)
+      .join('\n');
+    const cause = /^fatal: (.*)/m.exec(complaint)?.[1] ?? said;
     throw new CoppiceError(`git failed: ${cause}`);
   } finally {
     child.kill();

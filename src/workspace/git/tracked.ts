@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { git, limitedTo } from './run';
 import { pathsFilteredBy, settingsOf } from './settings';
 
-/** To look at each of more files than this would take longer than `git status`. docs/files.md has it for users. */
+/** To look at each of more files than this would take longer than `git status`. docs/recording.md has it for users. */
 const MOST_SCANNED = 5000;
 /** More are a sparse checkout's, which are not on disk. */
 const MOST_HIDDEN = 1000;

@@ -1,4 +1,6 @@
 // What Claude Code and Codex tell the hook: that a turn begins, that a call has run, that the turn has ended.
+import { takeNotices } from './notices';
+import { type ActivityState, statesIn } from '../../store/states';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
@@ -21,6 +23,7 @@ const hookEvent = z.object({
   turn_id: maybeText,
   prompt: maybeText,
   tool_use_id: maybeText,
+  tool_name: maybeText,
   tool_input: z.catch(z.object({ command: maybeText, file_path: maybeText }), {}),
   agent_id: maybeText,
 });
@@ -34,11 +37,30 @@ const LONGEST_CHAIN_MS = 7 * 24 * 60 * 60_000;
 /** By folder, the output of a `git status` that was started already. */
 export type HeadStart = (folder: string) => Promise<string | undefined> | undefined;
 
-export async function takeEvent(home: Home, value: unknown, headStart?: HeadStart): Promise<void> {
+const STATE_AFTER: Partial<Record<string, ActivityState>> = {
+  PermissionRequest: 'waiting',
+  Stop: 'unread',
+  StopFailure: 'failed',
+  Interrupt: 'idle',
+  SessionEnd: 'idle',
+};
+
+/** Resolves with what the agent is to be told. */
+export async function takeEvent(home: Home, value: unknown, headStart?: HeadStart): Promise<string> {
   const event = hookEvent.safeParse(value).data;
   if (!event) throw new CoppiceError('its input is not an event of Claude Code or Codex');
-  // A subagent's changes are found with its parent's next step.
-  if (event.agent_id) return;
+  const { hook_event_name: name, session_id: id, tool_name: tool, tool_input: input } = event;
+  const state = STATE_AFTER[name] ?? 'running';
+  const detail = state === 'waiting' ? (input.command ?? input.file_path ?? tool)?.slice(0, 200) : undefined;
+  await Promise.all([
+    statesIn(home).write(keyFor(id), { state, time: Date.now(), detail }),
+    // A subagent's changes are found with its parent's next step.
+    !event.agent_id && record(home, event, headStart),
+  ]);
+  return name === 'UserPromptSubmit' ? takeNotices(home, id) : '';
+}
+
+async function record(home: Home, event: HookEvent, headStart?: HeadStart): Promise<void> {
   const name = event.hook_event_name;
   const turnId = event.prompt_id ?? event.turn_id;
   const latest = await latestIn(home).read(keyFor(event.session_id));
@@ -111,16 +133,16 @@ async function step(home: Home, event: HookEvent, latest: Latest, headStart?: He
   const { command: commands, file_path: edited } = event.tool_input;
   const base = snapshotFrom([latest.listing]);
   const writings = (): ReturnType<Activity['writingsSince']> => activity.writingsSince(root, since, session);
-  const [seen, record, hadCompany] = await Promise.all([
+  const [seen, turn, hadCompany] = await Promise.all([
     new Recorder(home, root).take({ base, since, turnBegan, commands, writings }, headStart?.(root)),
     turns.read(key),
     activity.hadCompany(session, root, since),
   ]);
-  if (!record) return;
+  if (!turn) return;
 
   // An agent that had stopped was woken again, and the user had the folder meanwhile.
-  const isShared = record.steps.at(-1)?.moment === 'end' || undefined;
-  record.steps.push({
+  const isShared = turn.steps.at(-1)?.moment === 'end' || undefined;
+  turn.steps.push({
     ...stepOf(seen, callId ? 'step' : 'end'),
     callId,
     isCutShort: CUT_SHORT.includes(event.hook_event_name) || undefined,
@@ -132,7 +154,7 @@ async function step(home: Home, event: HookEvent, latest: Latest, headStart?: He
     ({ path }) => callId && (!edited || edited.replaceAll('\\', '/').endsWith(path)),
   );
   await Promise.all([
-    turns.write(key, record),
+    turns.write(key, turn),
     activity.noteWriting(session, root, own),
     callId === undefined && activity.removeWorker(session),
   ]);

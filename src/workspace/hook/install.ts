@@ -1,13 +1,11 @@
 // Adding the hook to an agent's settings, and taking it out. Both happen only when the user asks.
-import { isUtf8 } from 'node:buffer';
-import { chmod, readFile, realpath, stat } from 'node:fs/promises';
+import { prepareEdit } from '../settings-file';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codexHome } from '../../formats/codex/folders';
 import type { Surroundings } from '../../formats/reader';
-import { writeWhole } from '../../store/durable';
 import type { Home } from '../../store/home';
-import { causeOf, CoppiceError, ifMissing } from '../../tree/errors';
-import { hookCommand, placeProgram } from './program';
+import { hookCommand, placeProgram, HOOK_NAME } from './program';
 import { MOST_SECONDS } from './respond';
 import { type HookGroups, withHook, withoutHook } from './settings-text';
 
@@ -18,6 +16,8 @@ interface HookedAgent {
   afterCall: string[];
   tools: string;
   atEnd: string[];
+  /** Those that only tell whether it waits for the user. */
+  states: string[];
   /** What the user has left to do. */
   next: string;
 }
@@ -29,6 +29,7 @@ export const HOOKED_AGENTS = {
     afterCall: ['PostToolUse', 'PostToolUseFailure'],
     tools: 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit',
     atEnd: ['Stop', 'StopFailure'],
+    states: ['PermissionRequest', 'SessionEnd'],
     next: 'Sessions that you start from now on are recorded.',
   },
   codex: {
@@ -37,12 +38,11 @@ export const HOOKED_AGENTS = {
     afterCall: ['PostToolUse'],
     tools: 'Bash|apply_patch',
     atEnd: ['Stop', 'Interrupt'],
+    states: ['PermissionRequest'],
     next: 'Codex skips a hook until you trust it: start Codex, and type /hooks.',
   },
 } satisfies Record<string, HookedAgent>;
 export type HookedAgentId = keyof typeof HOOKED_AGENTS;
-
-const ANY_WRITE = 0o222;
 
 export class HookSettings {
   readonly agent: HookedAgent;
@@ -57,13 +57,13 @@ export class HookSettings {
     this.agent = HOOKED_AGENTS[id];
     this.path = this.agent.settings(surroundings);
     const hooks = [{ type: 'command', command: hookCommand(home), timeout: MOST_SECONDS * 2 }];
-    const { afterCall, tools: matcher, atEnd } = this.agent;
+    const { afterCall, tools: matcher, atEnd, states } = this.agent;
     const each = (events: string[], group: object): HookGroups =>
       Object.fromEntries(events.map((it) => [it, group]));
     this.groups = {
       UserPromptSubmit: { hooks },
       ...each(afterCall, { matcher, hooks }),
-      ...each(atEnd, { hooks }),
+      ...each([...atEnd, ...states], { hooks }),
     };
   }
 
@@ -75,43 +75,22 @@ export class HookSettings {
     return `"hooks": {\n${events.join(',\n')}\n}`;
   }
 
+  get isInstalled(): boolean {
+    return existsSync(this.path) && readFileSync(this.path, 'utf8').includes(HOOK_NAME);
+  }
+
   /** Resolves with what to tell the user. `built` is the folder of Coppice's own bundles. */
   async install(built: string): Promise<string> {
     const { name, next } = this.agent;
-    const write = await this.prepare((text) => withHook(text, this.groups));
+    const write = await prepareEdit(this.path, (text) => withHook(text, this.groups));
     await placeProgram(this.home, built);
     await write?.();
     return `The hook for ${name} ${write ? 'is now' : 'was already'} in ${this.path}. ${next}`;
   }
 
   async remove(): Promise<string> {
-    const write = await this.prepare(withoutHook);
+    const write = await prepareEdit(this.path, withoutHook);
     await write?.();
     return write ? `Removed the hook from ${this.path}.` : `${this.path} has no hook of Coppice's.`;
-  }
-
-  /** Undefined when nothing would change. A file that is a link, as into a dotfiles folder, stays one. */
-  private async prepare(edit: (text: string) => string): Promise<(() => Promise<void>) | undefined> {
-    const refuse = (error: unknown): never => {
-      throw new CoppiceError(`${this.path} is left as it is: ${causeOf(error)}.`);
-    };
-    try {
-      const file = (await realpath(this.path).catch(ifMissing)) ?? this.path;
-      const [bytes, stats] = await Promise.all([
-        readFile(file).catch(ifMissing),
-        stat(file).catch(ifMissing),
-      ]);
-      if (bytes && !isUtf8(bytes)) throw new CoppiceError('it is not UTF-8');
-      const text = bytes?.toString() ?? '{}\n';
-      const edited = edit(text);
-      if (edited === text) return undefined;
-      if (stats && (stats.mode & ANY_WRITE) === 0) throw new CoppiceError('it is read-only');
-      return async () => {
-        await writeWhole(file, [edited]).catch(refuse);
-        if (stats) await chmod(file, stats.mode);
-      };
-    } catch (error) {
-      return refuse(error);
-    }
   }
 }

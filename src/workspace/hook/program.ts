@@ -6,8 +6,10 @@ import { writeWhole } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { ifMissing } from '../../tree/errors';
 import { withHeadStart } from './head-start';
+import { pathToFileURL } from 'node:url';
 
 export const HOOK_NAME = 'coppice-hook';
+export const RECALL_LAUNCHER = 'coppice-recall';
 const BUNDLE = `${HOOK_NAME}.cjs`;
 const EXECUTABLE = 0o700;
 
@@ -26,11 +28,29 @@ export async function placeProgram(home: Home, built: string): Promise<void> {
 runtime=${quoted(process.execPath)}
 [ -x "$runtime" ] || runtime=node
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS # They would only slow its start.
-exec >/dev/null 2>&1
+exec 2>/dev/null
 ${withHeadStart(`ELECTRON_RUN_AS_NODE=1 "$runtime" ${quoted(join(home.hook, BUNDLE))}`)}
 exit 0
 `;
-  const files = { [BUNDLE]: await readFile(join(built, BUNDLE), 'utf8'), [HOOK_NAME]: launcher };
+  await place(home, { [BUNDLE]: await readFile(join(built, BUNDLE), 'utf8'), [HOOK_NAME]: launcher });
+}
+
+/** It leads to the command line of whichever Coppice was last started. */
+export function placeRecallLauncher(home: Home, built: string): Promise<void> {
+  const script = `process.env.COPPICE_HOME = ${JSON.stringify(home.root)};
+process.argv.splice(2, 0, 'mcp');
+await import(${JSON.stringify(pathToFileURL(join(built, 'cli.js')).href)});
+`;
+  const launcher = `#!/bin/sh
+# Lets an agent look up earlier sessions. To remove it: coppice mcp remove AGENT
+runtime=${quoted(process.execPath)}
+[ -x "$runtime" ] || runtime=node
+ELECTRON_RUN_AS_NODE=1 exec "$runtime" ${quoted(join(home.hook, `${RECALL_LAUNCHER}.mjs`))} "$@"
+`;
+  return place(home, { [`${RECALL_LAUNCHER}.mjs`]: script, [RECALL_LAUNCHER]: launcher });
+}
+
+async function place(home: Home, files: Record<string, string>): Promise<void> {
   for (const [name, content] of Object.entries(files)) {
     const path = join(home.hook, name);
     if ((await readFile(path, 'utf8').catch(ifMissing)) !== content)
@@ -41,4 +61,5 @@ exit 0
 /** Brings a hook that is installed up to this version. */
 export async function refreshProgram(home: Home, built: string): Promise<void> {
   if (existsSync(join(home.hook, BUNDLE))) await placeProgram(home, built);
+  if (existsSync(join(home.hook, RECALL_LAUNCHER))) await placeRecallLauncher(home, built);
 }

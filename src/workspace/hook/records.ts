@@ -1,4 +1,6 @@
 // What the hook leaves for Coppice to find. It writes no journal, so it works while a window holds the session.
+import { statesIn } from '../../store/states';
+import { noticesIn } from './notices';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { JsonFolder, keyFor } from '../../store/json-folder';
@@ -6,7 +8,7 @@ import { Activity } from '../snapshot/activity';
 import { folderCachesIn } from '../snapshot/cache';
 import { storedChange, storedListing } from '../snapshot/stored';
 
-const KEPT_DAYS = { latest: 7, folders: 30, turns: 90 };
+const KEPT_DAYS = { latest: 7, states: 30, folders: 30, turns: 90 };
 
 /** The turn that an agent's session is in, and its last snapshot, whole. */
 const latest = z.object({
@@ -71,9 +73,14 @@ export function partsOf(key: string): TurnKey {
   return { session, turn, prompt, since: Number(since) };
 }
 
-export async function forgetOldRecords(home: Home): Promise<void> {
+/** `spared` gives the sessions whose turns' records stay, as keys have them. */
+export async function forgetOldRecords(home: Home, spared: () => Promise<Set<string>>): Promise<void> {
   await latestIn(home).removeOlderThan(KEPT_DAYS.latest);
+  for (const folder of [statesIn(home), noticesIn(home)]) await folder.removeOlderThan(KEPT_DAYS.states);
   await folderCachesIn(home).removeOlderThan(KEPT_DAYS.folders);
-  await turnsIn(home).removeOlderThan(KEPT_DAYS.turns);
+  let sessions: Set<string> | undefined;
+  const isSpared = async (name: string): Promise<boolean> =>
+    (sessions ??= await spared()).has(partsOf(name).session);
+  await turnsIn(home).removeOlderThan(KEPT_DAYS.turns, isSpared);
   await new Activity(home).forgetOld();
 }

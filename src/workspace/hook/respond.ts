@@ -1,4 +1,4 @@
-// The hook as a process. What it prints would reach the model, and a failure would stop the prompt.
+// The hook as a process. What it prints reaches the model, and a failure would stop the prompt.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -11,7 +11,7 @@ import { type HeadStart, takeEvent } from './events';
 export const RECORDED_ALREADY = 'COPPICE_RECORDING';
 export const MOST_SECONDS = 10;
 
-/** Ends the process, silently and with 0, whatever happens. */
+/** Ends the process, with 0, whatever happens. */
 export async function respond(home: Home, headStart?: HeadStart): Promise<never> {
   const giveUp = (error: unknown): never => {
     try {
@@ -25,6 +25,9 @@ export async function respond(home: Home, headStart?: HeadStart): Promise<never>
   process.on('uncaughtException', giveUp);
   setTimeout(giveUp, MOST_SECONDS * 1000, `it took over ${MOST_SECONDS} seconds`);
   const input = await text(process.stdin).catch(giveUp);
-  if (!process.env[RECORDED_ALREADY]) await takeEvent(home, parseJson(input.trim()), headStart).catch(giveUp);
+  const notice =
+    !process.env[RECORDED_ALREADY] &&
+    (await takeEvent(home, parseJson(input.trim()), headStart).catch(giveUp));
+  if (notice) await new Promise((resolve) => process.stdout.write(notice, resolve));
   process.exit(0);
 }

@@ -32,7 +32,7 @@ export function withHook(text: string, groups: HookGroups): string {
   for (const [event, wanted] of Object.entries(groups)) {
     if (!Array.isArray(hooksIn(edited)[event] ?? []))
       throw new CoppiceError(`“hooks.${event}” is not a list`);
-    edited = set(edited, ['hooks', event, -1], wanted);
+    edited = withSetting(edited, ['hooks', event, -1], wanted);
   }
   return edited;
 }
@@ -53,7 +53,7 @@ export function withoutHook(text: string): string {
   return text;
 }
 
-function hooksIn(text: string): Record<string, unknown> {
+export function parseSettings(text: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parse(text.replace(BOM, ' '), errors, {
     allowTrailingComma: true,
@@ -64,13 +64,17 @@ function hooksIn(text: string): Record<string, unknown> {
     const line = text.slice(0, error.offset).split('\n').length;
     throw new CoppiceError(`it is not valid JSON (${printParseErrorCode(error.error)} in line ${line})`);
   }
-  const { data } = settings.safeParse(value === undefined ? {} : value);
+  return value === undefined ? {} : value;
+}
+
+function hooksIn(text: string): Record<string, unknown> {
+  const { data } = settings.safeParse(parseSettings(text));
   if (!data) throw new CoppiceError('it, or “hooks” in it, is not an object');
   return data.hooks ?? {};
 }
 
-function set(text: string, path: JSONPath, value: unknown): string {
-  if (text.startsWith(BOM)) return BOM + set(text.slice(1), path, value);
+export function withSetting(text: string, path: JSONPath, value: unknown): string {
+  if (text.startsWith(BOM)) return BOM + withSetting(text.slice(1), path, value);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: '\n' };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));

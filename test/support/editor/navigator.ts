@@ -21,8 +21,8 @@ export class Navigator {
 
   constructor(readonly workbench: Workbench) {
     this.root = workbench.graph;
-    this.cards = this.root.locator('.card');
-    this.current = this.root.locator('.card[aria-current]');
+    this.cards = this.root.locator('.card, .turn-row');
+    this.current = this.cards.and(this.root.locator('[aria-current]'));
     this.focused = this.root.locator(':focus');
     this.pane = this.root.getByRole('complementary');
     this.notices = this.root.locator('.notices');
@@ -45,8 +45,7 @@ export class Navigator {
 
   async resume(target: string): Promise<void> {
     await this.submit(`/resume ${target}`);
-    await expect(this.notices).toContainText('You are in');
-    await this.button('Dismiss').click();
+    await expect(this.root.locator('.stage')).toHaveAttribute('data-session', target);
     await expect(this.current).toBeVisible();
   }
 
@@ -77,7 +76,7 @@ export class Navigator {
   }
 
   card(id: string): Locator {
-    return this.root.locator(`.react-flow__node[data-id="${id}"] .card`);
+    return this.root.locator(`.react-flow__node[data-id="${id}"] > [role=group]`);
   }
 
   /** The card of the turn with this prompt. */
@@ -97,7 +96,11 @@ export class Navigator {
 
   async choose(turn: string | Locator, name: string): Promise<void> {
     await (typeof turn === 'string' ? this.card(turn) : turn).click({ button: 'right' });
-    await this.root.getByRole('menuitem', { name, exact: true }).click();
+    const item = this.root.getByRole('menuitem', { name, exact: true });
+    await expect(this.root.getByRole('menu')).toBeVisible();
+    for (const group of await this.root.locator('[role=menuitem][aria-expanded]').all())
+      if (!(await item.isVisible())) await group.click();
+    await item.click();
   }
 
   /** The texts that are marked in the page. */

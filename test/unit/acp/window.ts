@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ProgramDirectory } from '../../../src/agents/acp/directory';
 import { readPrograms } from '../../../src/agents/acp/programs';
-import { Window } from '../../../src/editor/window/window';
+import { engineFor, Window } from '../../../src/editor/window/window';
 import { WindowState } from '../../../src/editor/window/window-state';
 import { pathTo } from '../../../src/tree/turns';
 import { fakeAgent, FakeLog } from '../../support/fake-agents';
@@ -34,7 +34,7 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
     get: (key) => storage.get(key),
     update: (key, it) => storage.set(key, it),
   });
-  const window = new Window(store, host, state);
+  const window = new Window(engineFor(store, host, state), state);
   onTestFinished(() => window.close());
 
   /** `until` resolves with the first update of a type. */
@@ -44,7 +44,12 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
     const onUpdate = (update) => {
       updates.push(update);
       for (const look of waiting) look();
-      if (update.approval && decision) void window.run({ type: 'approve', id: update.approval.id, ...(decision.decision ? decision : { decision }) });
+      if (update.approval && decision)
+        void window.run({
+          type: 'approve',
+          id: update.approval.id,
+          ...(decision.decision ? decision : { decision }),
+        });
     };
     const until = (type) =>
       new Promise((resolve) => {
@@ -87,7 +92,11 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
       finish({ type: 'prompt', text, ...more }, decision),
     texts: async () => (await entries()).map(({ body }) => body.text),
     state: (id = 'fake') =>
-      programs.stateOf(id, { root: workspace, standing: isTrusted ? 'own' : 'untrusted' }, optionsOf(state, window.current.session?.id, id)),
+      programs.stateOf(
+        id,
+        { root: workspace, standing: isTrusted ? 'own' : 'untrusted' },
+        optionsOf(state, window.current.session?.id, id),
+      ),
     choose: (kind, value, agent = 'fake') => window.run({ type: 'setAgentOption', agent, kind, value }),
     async reload() {
       await window.close();

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
+import { authorsOfLines, turnsThatChanged } from '../../../src/features/blame/blame';
 import { importFile } from '../../../src/ingest/import/import';
 import { StoredBlobs } from '../../../src/store/blobs';
 import {
@@ -25,10 +25,9 @@ const WRITTEN = 'export function take() {\n  refill();\n  return spend(1);\n}\n'
 
 function project() {
   const [store, home, workspace] = [scratchStore(), scratchFolder(), scratchFolder()];
-  const blame = new Blame(store);
   const file = join(workspace, 'limit.ts');
   const turns = async (path = file) =>
-    (await blame.turnsThatChanged(path, { home, workspace, env: {} })).authors;
+    (await turnsThatChanged(store, path, { home, workspace, env: {} })).authors;
   const prompts = async (text: string, path = file) => {
     writeFileSync(path, text);
     return (await authorsOfLines(text, await turns(path))).map((author) => author?.prompt);
@@ -59,7 +58,8 @@ test('lines are traced through sessions that were never imported, and through th
   expect((await turns()).map(({ prompt }) => prompt)).toEqual(['grow', 'edit', 'write']);
   rmSync(first);
   expect(await prompts(now)).toEqual(expected);
-  expect(readFileSync(store.home.journal(id))).toEqual(journal);
+  expect(await turns()).toHaveLength(3);
+  expect(readFileSync(store.home.journal(id)).subarray(0, journal.length)).toEqual(journal);
 });
 
 test('the branch that was kept gets a line that two wrote, and a fork does not count twice', async () => {

@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
+import { authorsOfLines, turnsThatChanged } from '../../../src/features/blame/blame';
 import { scratchFolder } from '../../support/sessions';
 import { put, repository } from '../files/project';
 import { ClaudeCode, Codex, Pi, tick } from '../files/transcripts';
@@ -11,7 +11,7 @@ const mine = (count: number) => Array.from({ length: count }, (_, line) => `mine
 
 async function expectAuthors(agent, file: string) {
   await agent.import();
-  const { authors, problems } = await new Blame(agent.store).turnsThatChanged(file, undefined, {
+  const { authors, problems } = await turnsThatChanged(agent.store, file, undefined, {
     isTrusted: true,
   });
   const text = readFileSync(file, 'utf8');

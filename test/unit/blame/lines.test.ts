@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf } from '../../../src/features/blame/lines';
-import { survivors, writingBetween, writingsIn } from '../../../src/features/blame/writing';
+import { linesOf } from '../../../src/engine/authorship/lines';
+import { survivors, writingBetween, writingsIn } from '../../../src/engine/authorship/writing';
 
 /** `|` parts lines. In `now`, a `*` starts each line that the change should get. */
 function expectBlame(writings, now: string) {

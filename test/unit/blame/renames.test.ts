@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { authorsOfLines, Blame } from '../../../src/features/blame/blame';
+import { authorsOfLines, turnsThatChanged } from '../../../src/features/blame/blame';
 import { StoredBlobs } from '../../../src/store/blobs';
 import {
   entry,
@@ -23,7 +23,6 @@ const text = (...names: string[]) => names.map((name) => `${name}();\n`).join(''
 /** A real repository, in which each turn and commit comes a minute after the last. */
 function project({ workspace = scratchFolder(), hasGit = true } = {}) {
   const store = scratchStore();
-  const blame = new Blame(store);
   let now = Date.UTC(2026, 0, 1);
   const git = (...args: string[]) => {
     const date = new Date((now += 60_000)).toISOString();
@@ -60,7 +59,7 @@ function project({ workspace = scratchFolder(), hasGit = true } = {}) {
     writeJournal(store, journal, name);
   };
   const turns = (path: string, isTrusted = true) =>
-    blame.turnsThatChanged(join(workspace, path), undefined, { isTrusted });
+    turnsThatChanged(store, join(workspace, path), undefined, { isTrusted });
   const owners = async (path: string, isTrusted = true) => {
     const { authors, problems } = await turns(path, isTrusted);
     expect(problems).toEqual([]);

@@ -73,8 +73,8 @@ test('list', () => {
   ]);
   expect(run('list', '--all').stdout.split('\n').sort()).toEqual([
     '',
-    'old           0 turns  Untitled session  (archived)',
-    'sample        3 turns  Plant',
+    expect.stringMatching(/^old +19[-\d :]+ idle  0 turns  Untitled session  \(archived\)$/),
+    expect.stringMatching(/^sample +19[-\d :]+ idle  3 turns  Plant$/),
   ]);
 });
 

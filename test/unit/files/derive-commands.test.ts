@@ -180,7 +180,7 @@ describe("what git brings in is not the turn's", () => {
       expect(await completeIn(agent)).toHaveLength(1);
       // Nor when git can no longer be asked.
       agent.shell('true');
-      expect((await agent.turns({ mayCopyDisk: false }))[0]).toEqual({});
+      expect((await agent.turns({}))[0]).toEqual({});
     }
   });
 
@@ -238,7 +238,7 @@ test('a session that was derived before commands were read gains their edits, on
 
   const session = await openSession(old.store, id);
   expect(derivedIn(session)).toHaveLength(2);
-  const update = () => updateFiles(old.store, session, { mayCopyDisk: true, onlyNew: true });
+  const update = () => updateFiles(old.store, session, { ownFolder: old.root, onlyNew: true });
   await update();
   const [first] = await turnsOf({
     tree: session.tree,

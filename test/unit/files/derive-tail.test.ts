@@ -26,7 +26,10 @@ async function underWay(Agent) {
   const session = await openSession(agent.store, await agent.import());
   const catchUp = async (mayCopyDisk = true) => {
     await agent.import();
-    await updateFiles(agent.store, session, { mayCopyDisk, onlyNew: true });
+    await updateFiles(agent.store, session, {
+      ownFolder: mayCopyDisk ? agent.root : undefined,
+      onlyNew: true,
+    });
     return turnsOf(session);
   };
   await catchUp();
@@ -40,7 +43,7 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
     agent.edit('a', '<a.1>', 'new');
     await agent.import();
     const reading = vi.spyOn(session.source, 'entries');
-    await updateFiles(agent.store, session, { mayCopyDisk: true, onlyNew: true });
+    await updateFiles(agent.store, session, { ownFolder: agent.root, onlyNew: true });
     const turnsRead = reading.mock.calls.flatMap(([nodes]) => nodes.map(({ turn }) => turn.number));
     expect(new Set(turnsRead)).toEqual(new Set([3, 4]));
     expect((await turnsOf(session))[3]).toEqual({ a: [numbered('a'), agent.text('a')] });
@@ -76,7 +79,11 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
           if (kind === 'read') agent.read?.(path);
         }
         await agent.import();
-        const asked = [session, await lastToDerive(session.tree), { mayCopyDisk, transcript: agent.file }];
+        const asked = [
+          session,
+          await lastToDerive(session.tree),
+          { ownFolder: mayCopyDisk ? agent.root : undefined, transcript: agent.file },
+        ];
         const fromTail = await deriveTail(...asked);
         const fromWhole = await deriveFiles(...asked);
         const news = fromWhole.filter(({ targetId }) => !historyOf(session.tree).steps.has(targetId));

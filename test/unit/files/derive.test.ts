@@ -9,7 +9,7 @@ import { SESSION } from '../formats/agent-records';
 import { put } from './project';
 import { begin, ClaudeCode, Codex, Pi, turnsOf } from './transcripts';
 
-const NO_DISK = { mayCopyDisk: false };
+const NO_DISK = {};
 
 const onlyIn = (text, other) => text.split('\n').filter((line) => !other.split('\n').includes(line));
 const differing = (before, after) => [onlyIn(before, after), onlyIn(after, before)];

@@ -80,7 +80,7 @@ test('settings that are a link stay one, with their permissions', async () => {
   symlinkSync(real, settings.path);
   await settings.install(built);
   expect([lstatSync(settings.path).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o640]);
-  expect(Object.keys(JSON.parse(read()).hooks)).toHaveLength(5);
+  expect(Object.keys(JSON.parse(read()).hooks)).toHaveLength(7);
 });
 
 test('nothing names the folder of the extension, and an update renews the program alone', async () => {

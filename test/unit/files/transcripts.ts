@@ -101,7 +101,7 @@ class Agent {
     return (await importFile(this.store, this.file))[0].id;
   }
 
-  async turns(options = { mayCopyDisk: true }) {
+  async turns(options = { ownFolder: this.root }) {
     return this.store.using(await this.import(), async (session) => {
       await updateFiles(this.store, session, options);
       return turnsOf(session);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { importFile } from '../../../src/ingest/import/import';
 import { ask, said, scratchStore } from '../../support/sessions';
 import { readConversations, readFixture, scratchFolder, writeFixture } from './fixtures';

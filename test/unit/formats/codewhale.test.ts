@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { readFixture, scratchFolder, writeFixture } from './fixtures';
 
 const metadata = { id: 's1', title: 'T', message_count: 0, model: 'm', workspace: '/w' };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { jsonLines, readConversations, readFixture, scratchFolder, writeFixture } from './fixtures';
 
 const turnLog = (...records) =>

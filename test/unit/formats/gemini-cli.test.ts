@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { jsonLines, readFixture, scratchFolder, writeFixture } from './fixtures';
 
 const header = { sessionId: 's1', projectHash: 'hash', startTime: '2026-01-01T00:00:00Z' };

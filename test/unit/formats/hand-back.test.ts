@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { WRITERS } from '../../../src/formats/writers';
 import { claude, codex, pi, PICTURE } from './agent-records';
 import { jsonLines, readFixture, scratchFolder, writeFixture } from './fixtures';

@@ -183,7 +183,7 @@ describe('limits', () => {
 });
 
 test('reading reports progress, and stops when cancelled', async () => {
-  const path = writeFixture(jsonLines(...Array(2000).fill({ text: 'x'.repeat(200) })));
+  const path = writeFixture(jsonLines(...Array(8000).fill({ text: 'x'.repeat(200) })));
   const fractions = [];
   await collect((await openSource(path, { onProgress: (done) => fractions.push(done) })).records());
   expect(fractions[0]).toBeLessThan(0.5);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { findSessions } from '../../../src/formats/finders';
+import { findSessions } from '../../support/found';
 import { jsonLines, readFixture, scratchFolder, writeFixture } from './fixtures';
 
 const request = (text, more = {}) => ({

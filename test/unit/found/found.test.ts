@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { listEverySession } from '../../../src/ingest/found/every-session';
-import { projectOf } from '../../../src/ingest/found/project';
+import { inProjectOf } from '../../../src/workspace/projects';
 import { changeStampOf } from '../../../src/ingest/found/change-stamp';
 import { Survey } from '../../../src/ingest/found/survey';
 import { SessionStore } from '../../../src/sessions/session-store';
@@ -17,7 +17,7 @@ import { FILES } from './files';
 import { machine } from './machine';
 
 test("every agent's sessions of every project are listed by recency, the same before and after a sync", async () => {
-  const { add, list, sync, home } = machine();
+  const { add, list, sync, home, store } = machine();
   const expected = Object.keys(FILES).map((agent, daysOld) => {
     const cwd = join(home, `my project.v${daysOld}`, 'a-b');
     mkdirSync(cwd, { recursive: true });
@@ -27,8 +27,9 @@ test("every agent's sessions of every project are listed by recency, the same be
   const before = await list();
   expect(before).toMatchObject(expected);
   expect(await sync()).toMatchObject({ added: expected.length, failed: 0 });
-  expect(await list()).toMatchObject(
-    before.map(({ id }, n) => ({ id, ...expected[n], stored: { turns: 1 } })),
+  expect(await list()).toMatchObject(before.map(({ id }, n) => ({ id, ...expected[n] })));
+  expect(await listEverySession(store, undefined)).toMatchObject(
+    before.map(({ id, title }) => ({ id, title })),
   );
 });
 
@@ -85,7 +86,7 @@ test('a hand-back is not listed, nor kept as a second session', async () => {
   expect(session.tree.prompts).toBe(2);
 });
 
-test('a project has its subfolders and worktrees, however they are spelled, and nothing beside them', async () => {
+test('a project has its subfolders and worktrees, however they are spelled, and nothing beside them', () => {
   const root = scratchFolder();
   const [main, linked, other] = ['app', 'app-feature', 'docs'].map((name) => join(root, name));
   const git = (...args) =>
@@ -99,9 +100,10 @@ test('a project has its subfolders and worktrees, however they are spelled, and 
   symlinkSync(main, join(root, 'link'), 'junction');
 
   const folders = [main, join(main, 'src'), join(linked, 'src'), other, `${main}2`, root, null];
+  const isIn = (open) => (workspace) => inProjectOf(new Home(scratchFolder()), open)({ workspace });
   for (const open of [main, linked, join(root, 'link')])
-    expect(folders.map(await projectOf([open]))).toEqual([true, true, true, false, false, false, false]);
-  expect((await projectOf([main, other]))(other)).toBe(true);
+    expect(folders.map(isIn([open]))).toEqual([true, true, true, false, false, false, false]);
+  expect(isIn([main, other])(other)).toBe(true);
 });
 
 test('a listed session is resumed by its id, and imported only when it is changed', async () => {

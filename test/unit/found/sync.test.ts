@@ -1,14 +1,16 @@
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { followFile } from '../../../src/ingest/import/follow';
 import { anotherWindow, openSession, said } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { writeFixture } from '../formats/fixtures';
-import { say } from '../join/terminal';
+import { branches, say } from '../join/terminal';
 import { tick } from '../files/transcripts';
-import { bundle } from '../store/processes';
 import { machine } from './machine';
+import { syncUnlessBusy } from '../../../src/ingest/found/sync';
+import { importFile } from '../../../src/ingest/import/import';
+import { reading } from '../../../src/ingest/open';
 
 const counts = ({ added, updated, unchanged, failed }) => [added, updated, unchanged, failed];
 
@@ -23,14 +25,14 @@ test('a sync adds, then updates, and a session outlives its file', async () => {
 
   rmSync(path);
   rmSync(join(store.home.root, 'sources'), { recursive: true });
-  expect(counts(await sync())).toEqual([0, 0, 1, 0]);
+  expect(counts(await sync())).toEqual([0, 0, 2, 0]);
   const [kept, old] = await list();
-  expect(await store.using(kept.id, said)).toEqual(['one', 'ok', 'two', 're: two']);
-  expect(Date.now() - statSync(store.home.journal(old.id)).mtimeMs).toBeGreaterThan(2 * 86_400_000);
+  expect(await reading(store, kept, said)).toEqual(['one', 'ok', 'two', 're: two']);
+  expect(Date.now() - old.updatedAt).toBeGreaterThan(2 * 86_400_000);
 });
 
 test('a bad file is named and stops nothing, and an unused one is no failure', async () => {
-  const { add, sync } = machine();
+  const { add, sync, store, surroundings } = machine();
   const folder = dirname(add('claude-code', 'one', { daysOld: 1 }));
   writeFileSync(join(folder, 'bad.jsonl'), 'not \0 JSON\n');
   writeFileSync(join(folder, 'empty.jsonl'), '');
@@ -39,8 +41,11 @@ test('a bad file is named and stops nothing, and an unused one is no failure', a
   expect(await sync()).toMatchObject({ added: 1, failed: 1, failures });
 
   const failedStamps = new Map();
-  expect(counts(await sync({ failedStamps }))).toEqual([0, 0, 1, 1]);
-  expect(counts(await sync({ failedStamps }))).toEqual([0, 0, 1, 0]);
+  const again = async () => counts(await syncUnlessBusy(store, surroundings, {}, failedStamps));
+  expect([await again(), await again()]).toEqual([
+    [0, 0, 1, 1],
+    [0, 0, 1, 0],
+  ]);
 });
 
 test('a database that cannot be read, for damage or for too old a Node, stops nothing', async () => {
@@ -62,8 +67,7 @@ test('a deleted session does not come back, and catches up once it is restored',
 
   await store.undelete(id);
   expect(counts(await sync())).toEqual([0, 1, 0, 0]);
-  rmSync(store.home.journal(id));
-  rmSync(store.home.deletionMark(id), { force: true });
+  rmSync(store.home.kept, { recursive: true });
   expect(counts(await sync())).toEqual([1, 0, 0, 0]);
 });
 
@@ -81,7 +85,7 @@ test('two syncs at once add each session once', async () => {
 test('a session that a window holds is left to it, and is no failure', async () => {
   const { add, sync, list, store } = machine();
   const path = add('codex', 'one');
-  await sync();
+  await importFile(store, path);
   const session = await openSession(anotherWindow(store), (await list())[0].id);
   await session.claim();
   say('codex', path, 'two');
@@ -93,10 +97,10 @@ test('a session that a window holds is left to it, and is no failure', async () 
 test.each(['claude-code', 'codex', 'pi'])(
   'following %s reads only the end, unless the file was rewritten',
   async (agent) => {
-    const { add, sync, list, store } = machine();
+    const { add, list, store } = machine();
     const path = add(agent, 'one');
     for (const text of ['x'.repeat(9000), 'middle', 'y'.repeat(9000), 'last']) say(agent, path, text);
-    await sync();
+    await importFile(store, path);
     const session = await openSession(store, (await list())[0].id);
     const has = (text) => session.tree.allNodes().some(({ head }) => head.preview === text);
 
@@ -113,7 +117,7 @@ test.each(['claude-code', 'codex', 'pi'])(
 );
 
 test("a title that the user gave outranks a later one of the model's, though only the end is read", async () => {
-  const { add, append, sync, list } = machine();
+  const { add, append, sync, list, store } = machine();
   const path = add('claude-code', 'one');
   append(
     path,
@@ -121,7 +125,7 @@ test("a title that the user gave outranks a later one of the model's, though onl
     claude.user('u2', 'a', 'two'),
     claude.reply('a2', 'u2', 'ok'),
   );
-  await sync();
+  await importFile(store, path);
   append(path, { type: 'ai-title', aiTitle: 'Theirs' });
   await sync();
   expect(await list()).toMatchObject([{ stored: { title: 'Mine' } }]);
@@ -138,26 +142,17 @@ test('a folder that has long been still is listed anew when it gains a session',
   expect(counts(await sync())).toEqual([2, 0, 2, 0]);
 });
 
-test('much that is new is imported on another thread, which reports, fails and stops like this one', async () => {
+test('turns that an agent drops from its file are not lost from what was kept', async () => {
   const { add, sync, list, store } = machine();
-  const script = await bundle(join(import.meta.dirname, '../../../src/ingest/found/worker.ts'));
-  const path = add('claude-code', 'large');
-  const PADDING = `${' '.repeat(1 << 20)}\n`.repeat(17);
-  appendFileSync(path, PADDING);
-  writeFileSync(join(dirname(path), 'bad.jsonl'), 'not \0 JSON\n');
-  const creating = vi.spyOn(store, 'create');
-
-  await expect(sync({ script: `${script}.gone` })).rejects.toThrow(/^The sync stopped: .*Cannot find module/);
-  const [failedStamps, onProgress] = [new Map(), vi.fn()];
-  expect(counts(await sync({ script, failedStamps, onProgress }))).toEqual([1, 0, 0, 1]);
-  expect(counts(await sync({ script, failedStamps }))).toEqual([0, 0, 1, 0]);
-  expect([creating.mock.calls.length, onProgress.mock.calls.length]).toEqual([0, 1]);
-  expect(await store.using((await list())[0].id, said)).toEqual(['large', 'ok']);
-
-  for (const text of ['more', 'and more']) appendFileSync(add('claude-code', text), PADDING);
-  const stopping = new AbortController();
-  const stop = () => stopping.abort(new Error('Stop'));
-  await expect(sync({ script, signal: stopping.signal, onProgress: stop })).rejects.toThrow('Stop');
-  await sync({ script });
-  expect((await list()).filter(({ stored }) => stored)).toHaveLength(3);
+  const path = add('pi', 'one');
+  const first = readFileSync(path);
+  say('pi', path, 'two');
+  await sync();
+  writeFileSync(path, first);
+  say('pi', path, 'other');
+  await sync();
+  expect(await reading(store, (await list())[0], branches)).toEqual([
+    'one > ok > other > re: other',
+    'one > ok > two > re: two',
+  ]);
 });

@@ -113,7 +113,7 @@ test('however a reply is cut into pieces, its blocks add up to it and no fence i
 
 test.each([
   ['/re|', { kind: 'command', query: 're', from: 0, to: 3 }],
-  ['see @sr|c/a now', { kind: 'file', query: 'sr', from: 4, to: 10 }],
+  ['see @sr|c/a now', { kind: 'mention', query: 'sr', from: 4, to: 10 }],
   ['/rewind |', undefined],
   ['me@exam|', undefined],
   ['a /re|', undefined],

@@ -58,7 +58,7 @@ test.each(['t2', 'other'])('a fork at %s has no interrupted turn, and keeps the 
 test('the notice of a fork names its source and the step', async () => {
   const source = await openJournal(JOURNAL, scratchStore());
   expect(forked({ source, to: 't2', session: { id: 'abc' }, notes: [] }).message).toContain(
-    'Forked “Add coupons” at step 2 of turn 1 into a new session, abc. The source, sample, is as it was.',
+    'Forked “Add coupons” at step 2 of turn 1 into a new session. The source is as it was.',
   );
 });
 

@@ -8,7 +8,6 @@ import { sourceNoteOf } from '../../../src/ingest/import/source-notes';
 import { readTail } from '../../../src/ingest/import/tail';
 import { importFile } from '../../../src/ingest/import/import';
 import { readForeign } from '../../../src/ingest/import/incoming';
-import { handOver } from '../../../src/ingest/join/handovers';
 import { canJoin, joinFile } from '../../../src/ingest/join/join';
 import { streamedBy } from '../../../src/ingest/join/run-turn';
 import {
@@ -118,7 +117,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
       const run = beginRun(session);
       await run.prompt(text, []);
       const handover = { agent, agentSessionId: header.importedFrom.id, folder: '/project' };
-      await handOver(store.home, session, { parentId: run.at, ...handover });
+      await session.append({ type: 'handover', parentId: run.at, ...handover });
       return run;
     };
     return { store, session, path, start, run: await start(text) };

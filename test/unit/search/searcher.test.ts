@@ -118,7 +118,12 @@ test('any query finds just the turns that match it, and never fails', async () =
   writeJournal(store, lines(HEADER, ...texts.map((text, index) => prompt(`p${index}`, null, text))));
   const matching = (typed) =>
     texts.flatMap((prompt, index) => {
-      const passage = { files: '', time: 1, texts: { name: '', prompt, reply: '', call: '', output: '' } };
+      const passage = {
+        files: '',
+        source: 'coppice',
+        time: 1,
+        texts: { name: '', prompt, reply: '', call: '', output: '' },
+      };
       return prompt && judge(passage, {}, parseQuery(typed)) ? `p${index}` : [];
     });
   await fc.assert(

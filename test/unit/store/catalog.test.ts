@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { checkSessions } from '../../../src/features/doctor/doctor';
 import type { SessionStore } from '../../../src/sessions/session-store';
@@ -101,8 +101,8 @@ describe('retention', () => {
     const store = scratchStore();
     for (const [index, [id, workspace]] of Object.entries(workspaces).entries()) {
       const more = id in extra ? [{ id: 'x', parentId: 'p', time: 1, ...extra[id] }] : [];
-      const path = writeJournal(store, lines({ ...HEADER, workspace }, prompt('p', null, id), ...more), id);
-      utimesSync(path, index + 1, index + 1);
+      const asked = { ...prompt('p', null, id), time: index + 2 };
+      writeJournal(store, lines({ ...HEADER, workspace }, asked, ...more), id);
     }
     return store;
   }

@@ -95,7 +95,7 @@ test('the original of a repaired journal keeps its blobs, until the session has 
   expect(await collectGarbage(store.home)).toBe(0);
   await ageTrash(store);
   expect(await collectGarbage(store.home)).toBe(1);
-  expect(await store.home.keptFiles()).toEqual([expect.stringContaining('sample-2.')]);
+  expect(await store.home.damagedFiles()).toEqual([expect.stringContaining('sample-2.')]);
 });
 
 test('an abandoned temporary file is removed, but not one that is being written, nor an old journal', async () => {

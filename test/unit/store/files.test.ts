@@ -49,7 +49,7 @@ test('a file that replaces an open journal is kept aside', async () => {
   renameSync(`${path}.new`, path);
   await ask(session, 'two');
 
-  const [kept] = await store.home.keptFiles();
+  const [kept] = await store.home.damagedFiles();
   expect(readFileSync(kept, 'utf8')).toBe('from a sync tool');
   expect(session.warnings).toEqual([expect.stringContaining(kept)]);
   expect(await anotherWindow(store).using(session.id, said)).toEqual(BOTH);

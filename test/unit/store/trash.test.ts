@@ -15,6 +15,7 @@ import {
 import { claude } from '../formats/agent-records';
 import { jsonLines, writeFixture } from '../formats/fixtures';
 import { ageTrash } from './time';
+import { restoreSession } from '../../../src/ingest/trash';
 
 test('a deleted session leaves the list, and comes back as it was', async () => {
   const store = scratchStore();
@@ -29,8 +30,7 @@ test('a deleted session leaves the list, and comes back as it was', async () => 
     journal,
     false,
   ]);
-  await expect(store.undelete(id)).rejects.toThrow(/is stored already/);
-  await expect(store.undelete('../other')).rejects.toThrow(/no session “\.\.\/other” in the trash/);
+  expect([await store.undelete(id), await store.undelete('../other')]).toEqual([false, false]);
 });
 
 test('it stays for its days and no longer, and is known to have been deleted for good', async () => {
@@ -39,13 +39,13 @@ test('it stays for its days and no longer, and is known to have been deleted for
   await store.delete(id);
   await ageTrash(store, TRASH_DAYS - 1);
   await anotherWindow(store).rows();
-  expect(await store.home.trashedJournals()).toHaveLength(1);
+  expect(await store.home.trashedFiles()).toHaveLength(1);
 
   await ageTrash(store, 2);
   await anotherWindow(store).rows();
   expect([readdirSync(store.home.trash), readdirSync(store.home.locks)]).toEqual([[`${id}.deleted`], []]);
   expect(store.wasDeleted(id)).toBe(true);
-  await expect(store.undelete(id)).rejects.toThrow(/keeps them for 30 days/);
+  await expect(restoreSession(store, id)).rejects.toThrow(/keeps them for 30 days/);
 });
 
 test('a session that is held is not deleted', async () => {
@@ -85,5 +85,5 @@ test('only an import that the user asked for brings it back, and the copy in the
   expect(await store.using(id, said)).toEqual(['one']);
 
   await store.delete(id);
-  expect(await store.home.trashedJournals()).toHaveLength(2);
+  expect(await store.home.trashedFiles()).toHaveLength(2);
 });

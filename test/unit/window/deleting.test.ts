@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { holderOf } from '../../../src/store/lock';
-import { listTrash } from '../../../src/store/trash';
+import { listTrash } from '../../../src/ingest/trash';
 import { anotherWindow, scratchFolder, storedSession } from '../../support/sessions';
 import { openWindow } from './window';
 

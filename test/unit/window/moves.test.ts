@@ -51,7 +51,7 @@ test('no move, fork or prompt while a reply streams, but another process may for
   for (const command of [
     { type: 'branch', turn: '1' },
     { type: 'rewind', by: '1' },
-    { type: 'fork' },
+    { type: 'fork', turn: '2' },
     { type: 'retry' },
   ])
     expect(titles(await window.run(command))).toEqual(['Stop the reply']);

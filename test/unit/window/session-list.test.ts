@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describe, nest, shortTitle, withDepth } from '../../../src/editor/sessions-view/item';
-import { roomToKeep } from '../../../src/editor/sessions-view/room';
 import { messageOf, pageOf, sectionsOf } from '../../../src/editor/sessions-view/sections';
 
 const item = (id, sourceId, rank = 0, pinned = false) => ({
@@ -44,11 +43,11 @@ test('other workspaces are divided by project, and a page always has the one tha
     { ...item('c'), workspace: '/work/shop', forks: [item('fork')] },
     { ...item('d'), workspace: '/home/shop', isCurrent: true },
   ];
-  const [others] = sectionsOf([{ name: 'Other workspaces', items, isInCopy: false }]);
+  const [others] = sectionsOf([{ name: 'Other workspaces', items, isClosed: false }]);
   expect(others.children).toMatchObject([
-    { name: 'shop', folder: '/work/shop', sessions: 3, isInCopy: true },
-    { name: 'ChatGPT', folder: undefined, sessions: 1, isInCopy: true },
-    { name: 'shop', folder: '/home/shop', sessions: 1, isInCopy: false },
+    { name: 'shop', folder: '/work/shop', sessions: 3, isClosed: true },
+    { name: 'ChatGPT', folder: undefined, sessions: 1, isClosed: true },
+    { name: 'shop', folder: '/home/shop', sessions: 1, isClosed: false },
   ]);
   expect(pageOf(others, 1)).toMatchObject([
     { folder: '/work/shop' },
@@ -66,11 +65,4 @@ test('a row leaves room for its age and agent', () => {
 test('a list that is filtered or not yet whole says so', () => {
   expect(messageOf(undefined, 0)).toBeUndefined();
   expect(messageOf('Codex', 4200)).toBe('Only sessions of Codex. Still reading: 4,200 files to go…');
-});
-
-test('the room to keep sessions counts the blocks that each one takes', () => {
-  const sessions = (length, bytes) => Array.from({ length }, () => ({ source: { bytes } }));
-  // Kept, these took 124 MB.
-  expect(roomToKeep(sessions(5000, 8000))).toBe('123 MB');
-  expect(roomToKeep(sessions(2000, 500_000))).toBe('1.8 GB');
 });

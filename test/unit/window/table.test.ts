@@ -11,7 +11,7 @@ test('the manifest has the slash and palette commands of the table', () => {
     palette ? [[`coppice.${palette.id ?? name}`, palette.title]] : [],
   );
   const contributed = contributes.commands.filter(
-    ({ command }) => !/^coppice\.(sessions\.|reopenChat)/.test(command),
+    ({ command }) => !/^coppice\.(sessions\.|changes\.|comments\.|reopenChat)/.test(command),
   );
   expect(Object.fromEntries(contributed.map(({ command, title }) => [command, title]))).toEqual(
     Object.fromEntries(declared),

@@ -2,7 +2,7 @@
 import { onTestFinished } from 'vitest';
 import { BuiltinAgent } from '../../../src/agents/builtin/agent';
 import { EndpointModel } from '../../../src/agents/builtin/endpoint/model';
-import { Window } from '../../../src/editor/window/window';
+import { engineFor, Window } from '../../../src/editor/window/window';
 import { WindowState } from '../../../src/editor/window/window-state';
 import { ModelServer } from '../../support/model-server';
 import { scratchFolder, scratchStore } from '../../support/sessions';
@@ -32,11 +32,8 @@ export class TestWindow extends Window {
       get: (key) => storage.get(key),
       update: (key, value) => storage.set(key, value),
     });
-    super(
-      store,
-      { workspace, isTrusted: () => isTrusted, surroundings: () => surroundings, agents, files },
-      state,
-    );
+    const host = { workspace, isTrusted: () => isTrusted, surroundings: () => surroundings, agents, files };
+    super(engineFor(store, host, state), state);
     onTestFinished(() => this.close());
   }
 

@@ -1,4 +1,5 @@
 // Away from a terminal, Claude Code takes every folder as trusted and every server of its `.mcp.json` as approved.
+import { RECALL_SERVER, RECALL_TOOLS } from '../../recall';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
@@ -76,7 +77,10 @@ async function termsAt({ workspace, origin, home, env }: Site): Promise<Terms> {
     if (risky.length > 0) untrusted.push(`${file}\n${JSON.stringify(Object.fromEntries(risky), null, 2)}`);
   }
   return {
-    meta: metaWith({ settings: { disabledMcpjsonServers: [...refused, ...pendingServers] } }),
+    meta: metaWith({
+      allowedTools: Object.keys(RECALL_TOOLS).map((tool) => `mcp__${RECALL_SERVER}__${tool}`),
+      settings: { disabledMcpjsonServers: [...refused, ...pendingServers] },
+    }),
     pendingServers,
     untrusted: untrusted.join('\n\n') || undefined,
   };

@@ -1,4 +1,5 @@
 // What Coppice knows of one program beyond the protocol.
+import type { RecallServer } from '../../recall';
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Surroundings } from '../../../formats/reader';
 
@@ -10,6 +11,8 @@ export interface Site extends Surroundings {
 /** How a process is started. One that waits is used again only under the same terms. */
 export interface Terms {
   env?: Record<string, string>;
+  /** Coppice's own MCP server. */
+  recall?: RecallServer;
   /** The `_meta` of its session. */
   meta?: object;
   /** Its mode, unless the user has chosen one. */

@@ -115,6 +115,8 @@ function openingOf({ id, tree }: Session): Delta {
       isQueuePaused: false,
       access: { type: 'read-only', reason: 'It is a shared copy.' },
       isSample: false,
+      isInWorktree: false,
+      isElsewhere: false,
       warnings: [],
       labels: [...tree.labels],
       ...transfersIn(tree),

@@ -1,7 +1,7 @@
 // What Coppice uses of the chat panel that is no documented API. It is all here, and each part may fail.
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Attachment } from '../../../tree/entries';
@@ -30,9 +30,6 @@ export interface Drawing {
   exchanges: Exchange[];
 }
 
-/** By 1.139, the editor gives an imported chat an id of its own, so it finds no stored checkpoints. */
-const KEEPS_CHAT_ID = Number(vscode.version.split('.')[1]) <= 114;
-
 const toolToken = z.object({ sessionResource: z.object({ path: z.string() }) });
 
 /** Which chat a request comes from, as far as the editor lets that show. */
@@ -56,8 +53,8 @@ function variablesOf(requestId: string, { number, attachments }: NonNullable<Exc
     name: it.name,
     value: JSON.stringify(it),
   }));
-  const tag = KEEPS_CHAT_ID ? [] : [{ id: REQUEST_TAG, name: `Turn ${number}`, value: requestId }];
-  return [...stored, ...tag].map((variable) => ({ kind: 'generic', ...variable }));
+  const tag = { id: REQUEST_TAG, name: `Turn ${number}`, value: requestId };
+  return [...stored, tag].map((variable) => ({ kind: 'generic', ...variable }));
 }
 
 async function attempt(what: string, work: () => Thenable<unknown>): Promise<boolean> {
@@ -79,7 +76,7 @@ export function fillInput(text: string, send: boolean): Promise<boolean> {
 
 /** Replaces the panel's chat, by importing an export. A drawing shown before comes back as it was left. */
 export async function showDrawing(
-  { extension, storageUri }: vscode.ExtensionContext,
+  { extension }: vscode.ExtensionContext,
   { chatId, title, exchanges }: Drawing,
 ): Promise<boolean> {
   const agent = {
@@ -110,10 +107,6 @@ export async function showDrawing(
     agent,
   }));
 
-  if (storageUri) {
-    const ids = requests.map(({ requestId }) => requestId);
-    await attempt('store the checkpoints of a chat', () => storeCheckpoints(storageUri, chatId, ids));
-  }
   return attempt('redraw the chat', async () => {
     const folder = await mkdtemp(join(tmpdir(), 'coppice-'));
     try {
@@ -154,23 +147,4 @@ function parsed(agent: object, command: string | undefined, request: string): ob
     return { ...part, range: { start, endExclusive: end }, editorRange };
   });
   return { text, parts };
-}
-
-/**
- * The editor's Edit cuts a chat back to the request's checkpoint. An imported request has none, so its edit
- * would be added at the end, unless the chat finds its checkpoints stored like a restored one's.
- */
-async function storeCheckpoints(storageUri: vscode.Uri, chatId: string, requestIds: string[]): Promise<void> {
-  const checkpoints = [undefined, ...requestIds].map((requestId, epoch) => ({
-    checkpointId: crypto.randomUUID(),
-    requestId,
-    epoch,
-    label: 'Coppice',
-  }));
-  const end = checkpoints.length;
-  const timeline = { checkpoints, currentEpoch: end, epochCounter: end, operations: [], fileBaselines: [] };
-  const state = { version: 2, initialFileContents: [], recentSnapshot: { entries: [] }, timeline };
-  const folder = join(dirname(storageUri.fsPath), 'chatEditingSessions', chatId);
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, 'state.json'), JSON.stringify(state));
 }

@@ -1,4 +1,5 @@
 // An entry's words as the user saw them, and not as Markdown, JSON or a terminal spells them.
+import { isRecallAnswer, isRecallCall } from '../../../tree/recall';
 import type { ConversationEntry, ToolCall } from '../../../tree/entries';
 import { parseJson } from '../../../tree/json';
 
@@ -26,6 +27,7 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
   const { text, reasoning, error, toolCalls = [], subagent = [], attachments = [] } = body;
   const isOutput = type === 'tool_result' || type === 'note';
   const files: string[] = [];
+  if (isOutput && isRecallAnswer(text)) return { texts: [], files };
   const texts: [Field, string | undefined][] = [
     isOutput
       ? ['output', text.replace(COLOUR, '')]
@@ -33,8 +35,12 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
     ['output', reasoning && displayed(reasoning)],
     ['output', error],
     ...attachments.map(({ name }): [Field, string] => ['call', name]),
-    ...toolCalls.map((call): [Field, string] => ['call', argumentsOf(call, files)]),
-    ...subagent.map((step): [Field, string] => ['output', step.text]),
+    ...toolCalls
+      .filter(({ name }) => !isRecallCall(name))
+      .map((call): [Field, string] => ['call', argumentsOf(call, files)]),
+    ...subagent
+      .filter((step) => !isRecallAnswer(step.text))
+      .map((step): [Field, string] => ['output', step.text]),
   ];
   return { texts: texts.flatMap(([field, it]) => (it ? [[field, it.replace(ENCODED, '…')]] : [])), files };
 }

@@ -1,16 +1,15 @@
 // Answers a query from the index.
 import * as z from 'zod';
-import { unpack } from './index-schema';
+import { unpack, expressionFor } from './index-schema';
 import { comparablePath } from './passages';
 import type { Query } from './query';
-import { BestHits, type Hit, isWanted, judge } from './ranking';
+import { BestHits, type Hit, judge, comparableAgent, inWantedProject } from './ranking';
 import type { Database, Value } from './sqlite';
 import { type Tier, tiersOf } from './tiers';
 
 const session = z.object({
   sessionId: z.string(),
   title: z.string(),
-  source: z.string(),
   workspace: z.string().nullable(),
   path: z.string().nullable(),
 });
@@ -18,6 +17,7 @@ const stored = session.extend({
   turnId: z.string(),
   number: z.number(),
   time: z.number(),
+  source: z.string(),
   files: z.string(),
   packed: z.instanceof(Uint8Array),
 });
@@ -39,11 +39,24 @@ export function findHits(database: Database, query: Query, limit: number): Hit[]
     const row = seen.has(id) ? undefined : read.get(id);
     seen.add(id);
     if (!row) continue;
-    const { turnId, number, time, files, packed, ...facts } = stored.parse(row);
-    best.add(judge({ turnId, number, time, files, texts: unpack(packed) }, facts, query));
+    const { turnId, number, time, source, files, packed, ...facts } = stored.parse(row);
+    best.add(judge({ turnId, number, time, source, files, texts: unpack(packed) }, facts, query));
     if (best.size >= limit && seen.size >= FEWEST_JUDGED) break;
   }
   return best.ranked();
+}
+
+/** Those of one session that have every word, in no order. */
+export function findTurnIds(database: Database, sessionId: string, { terms }: Query): string[] {
+  const rows = database
+    .prepare(
+      'SELECT turnId FROM words CROSS JOIN passages ON id = words.rowid WHERE words MATCH ? AND sessionId = ?',
+    )
+    .all(expressionFor(terms), sessionId);
+  return z
+    .array(stored.pick({ turnId: true }))
+    .parse(rows)
+    .map(({ turnId }) => turnId);
 }
 
 /** Tier by tier, and in each the newest first. */
@@ -74,9 +87,10 @@ function* proposed(database: Database, query: Query): Generator<number> {
 function conditionsOf(database: Database, { filters }: Query): [sql: string, value: Value][] {
   const { agent, project, file, since, until } = filters;
   const conditions: [string, Value][] = [];
-  if (agent ?? project) {
+  if (agent) conditions.push([`instr(replace(source, '-', ''), ?)`, comparableAgent(agent)]);
+  if (project) {
     const all = z.array(session).parse(database.prepare('SELECT * FROM sessions').all());
-    const ids = all.filter((it) => isWanted(it, filters)).map(({ sessionId }) => sessionId);
+    const ids = all.filter(inWantedProject(filters)).map(({ sessionId }) => sessionId);
     conditions.push(['sessionId IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
   }
   if (file) conditions.push(['instr(files, ?)', comparablePath(file)]);

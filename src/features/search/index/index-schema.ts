@@ -8,7 +8,7 @@ import type { Passage } from './passages';
 import type { Term } from './query';
 
 /** It names the file. Raise it when the tables, the folding or the passages change. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 
 /** A tenth of the text, in which most searches end. It is indexed a second time, as `said`, to be quick. */
 export const SAID = ['name', 'prompt', 'reply'] as const;
@@ -22,10 +22,10 @@ export const SETTINGS = `
 export const SCHEMA = `
   PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
   CREATE TABLE IF NOT EXISTS sessions (
-    sessionId TEXT PRIMARY KEY, stamp TEXT, title TEXT, source TEXT, workspace TEXT, path TEXT, problem TEXT
+    sessionId TEXT PRIMARY KEY, stamp TEXT, title TEXT, workspace TEXT, path TEXT, summary TEXT
   ) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS passages (
-    id INTEGER PRIMARY KEY, sessionId TEXT, hash TEXT, turnId TEXT, number INTEGER, time REAL, files TEXT
+    id INTEGER PRIMARY KEY, sessionId TEXT, hash TEXT, turnId TEXT, number INTEGER, time REAL, source TEXT, files TEXT
   );
   CREATE INDEX IF NOT EXISTS by_session ON passages (sessionId, hash);
   CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, packed BLOB);

@@ -1,4 +1,5 @@
 // A session as the pieces that are searched: each is a turn, or a stretch of a long one.
+import { programOf } from '../../../ingest/found/sources';
 import type { ConversationEntry } from '../../../tree/entries';
 import { historyOf } from '../../../tree/file-history';
 import { previewOfTurn } from '../../../tree/summary';
@@ -10,6 +11,8 @@ export interface Passage {
   turnId: string;
   number: number;
   time: number;
+  /** The program that answered the turn. */
+  source: string;
   /** Folded for the filter, one to a line. */
   files: string;
   texts: Record<Field, string>;
@@ -36,6 +39,7 @@ export async function* passagesOf(
 ): AsyncGenerator<Passage> {
   const { effects } = historyOf(tree);
   const named = new Map<string, string>();
+  const sources = new Map<Turn, string>();
   const start = (turn: Turn, prompt = ''): Draft => ({
     turn,
     texts: { name: '', prompt, reply: '', call: '', output: '' },
@@ -47,7 +51,8 @@ export async function* passagesOf(
     if (name) named.set(turn.id, name);
     const paths = comparablePath([...files].join('\n'));
     const { id: turnId, number, first } = turn;
-    return { turnId, number, time: first.head.time, files: paths, texts: { ...texts, name } };
+    const source = sources.get(turn) ?? '';
+    return { turnId, number, time: first.head.time, source, files: paths, texts: { ...texts, name } };
   };
 
   let draft: Draft | undefined;
@@ -61,6 +66,7 @@ export async function* passagesOf(
         turn.first.head.id === entry.id && turn.kind !== 'retry' ? '' : previewOfTurn(turn),
       );
     }
+    if (entry.type === 'reply' || !sources.has(turn)) sources.set(turn, programOf(entry.body));
     const { texts, files } = textOf(entry);
     const changed = new Set(effects.get(entry.id)?.map(({ path }) => path));
     for (const path of changed) if (!draft.files.has(path)) texts.push(['call', path]);

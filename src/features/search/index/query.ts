@@ -13,8 +13,8 @@ export interface Term {
 export interface Filters {
   agent?: string;
   project?: string;
-  /** Other folders of that project, where it is a whole path. */
-  twins?: string[];
+  /** The sessions of that project, wherever they began, if it is a whole path. */
+  sessionIds?: string[];
   file?: string;
   /** Times: from the first up to, but without, the second. */
   since?: number;

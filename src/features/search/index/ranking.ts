@@ -19,31 +19,33 @@ const REPEAT_SHARE = 0.08;
 const MOST_COUNTED = 4;
 const HALF_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 
-const compact = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+/** An agent is named by any part of its id, with or without the dashes. */
+export const comparableAgent = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
-export function isWanted(
-  { source, workspace }: SessionFacts,
-  { agent, project, twins = [] }: Filters,
-): boolean {
-  if (agent && !compact(source).includes(compact(agent))) return false;
-  if (!project) return true;
-  const [folder, wanted] = [`${comparablePath(workspace ?? '')}/`, comparablePath(project)];
+export function inWantedProject({
+  project,
+  sessionIds,
+}: Filters): (session: Pick<SessionFacts, 'sessionId' | 'workspace'>) => boolean {
+  const [ids, wanted] = [new Set(sessionIds), comparablePath(project ?? '')];
   // A whole path means that folder and those inside it, and not its neighbours of a longer name.
-  return /^([a-z]:)?\//.test(wanted)
-    ? [project, ...twins].some((it) => folder.startsWith(comparablePath(it).replace(/\/?$/, '/')))
-    : folder.includes(wanted);
+  const start = /^([a-z]:)?\//.test(wanted) ? wanted.replace(/\/?$/, '/') : undefined;
+  return ({ sessionId, workspace }) => {
+    const folder = `${comparablePath(workspace ?? '')}/`;
+    return ids.has(sessionId) || (start ? folder.startsWith(start) : folder.includes(wanted));
+  };
 }
 
 export function judge(passage: Passage, session: SessionFacts, query: Query): Hit | undefined {
-  const { turnId, number, time, files, texts } = passage;
-  const { file = '', since = -Infinity, until = Infinity } = query.filters;
+  const { turnId, number, time, source, files, texts } = passage;
+  const { agent = '', file = '', since = -Infinity, until = Infinity } = query.filters;
   if (time < since || time >= until || !files.includes(comparablePath(file))) return undefined;
+  if (!comparableAgent(source).includes(comparableAgent(agent))) return undefined;
   const found = query.terms.length > 0 ? findTerms(texts, query) : findLiteral(texts, query.text);
   if (!found) return undefined;
   const { field, at, score } = found;
   const recency = 0.5 ** (Math.max(0, Date.now() - time) / HALF_LIFE_MS);
   const snippet = snippetAt(texts[field], at);
-  return { ...session, turnId, turn: number, time, field, snippet, score: score + recency };
+  return { ...session, turnId, turn: number, time, source, field, snippet, score: score + recency };
 }
 
 interface Found {

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { SessionFacts } from '../../../ingest/found/sources';
 import { PRIVATE_FILE } from '../../../store/durable';
 import { FIELDS } from './entry-text';
-import { findHits } from './index-reader';
+import { findHits, findTurnIds } from './index-reader';
 import { columnsOf, hashOf, INDEX_VERSION, pack, SAID, SCHEMA, SETTINGS } from './index-schema';
 import type { Passage } from './passages';
 import type { Query } from './query';
@@ -21,10 +21,20 @@ const IDS_PER_DAY = 4096;
 const LAST_DAY = 100_000;
 
 const lastId = z.object({ id: z.number().nullable() });
-const known = z.array(z.object({ sessionId: z.string(), stamp: z.string(), problem: z.string().nullable() }));
+const known = z.array(z.object({ sessionId: z.string(), stamp: z.string(), summary: z.string() }));
 const hashes = z.array(z.object({ id: z.number(), hash: z.string() }));
 
-export type IndexedSession = z.infer<typeof known>[number];
+/** What is known of a session only once it has been read to its end. */
+const summary = z.object({
+  problem: z.string().optional(),
+  /** The turns whose number another has too. */
+  ambiguousIds: z.array(z.string()).optional(),
+  /** How many entries its journal had. */
+  size: z.number().optional(),
+});
+
+export type ReadSummary = z.infer<typeof summary>;
+export type IndexedSession = ReadSummary & { stamp: string };
 
 export class SearchIndex {
   private readonly database: Database;
@@ -56,28 +66,28 @@ export class SearchIndex {
   }
 
   sessions(): Map<string, IndexedSession> {
-    const rows = known.parse(this.sql('SELECT sessionId, stamp, problem FROM sessions').all());
-    return new Map(rows.map((row) => [row.sessionId, row]));
+    const rows = known.parse(this.sql('SELECT sessionId, stamp, summary FROM sessions').all());
+    return new Map(
+      rows.map((row) => [row.sessionId, { ...summary.parse(JSON.parse(row.summary)), stamp: row.stamp }]),
+    );
   }
 
   find(query: Query, limit: number): Hit[] {
     return findHits(this.database, query, limit);
   }
 
+  turnIdsIn(sessionId: string, query: Query): string[] {
+    return findTurnIds(this.database, sessionId, query);
+  }
+
   /** Makes these the session's passages. Those that it has already cost no writing. */
   async replace(facts: SessionFacts, passages: AsyncIterable<Passage>): Promise<void> {
-    const { sessionId, title, source, workspace, path } = facts;
+    const { sessionId, title, workspace, path } = facts;
     const rows = this.passagesOf(sessionId);
     const had = new Set(rows.map(({ hash }) => hash));
     const wanted = new Set<string>();
     this.begin();
-    this.sql(`REPLACE INTO sessions VALUES (?, '', ?, ?, ?, ?, NULL)`).run(
-      sessionId,
-      title,
-      source,
-      workspace,
-      path,
-    );
+    this.sql(`REPLACE INTO sessions VALUES (?, '', ?, ?, ?, '{}')`).run(sessionId, title, workspace, path);
     for await (const passage of passages) {
       const hash = hashOf(passage);
       if (!had.has(hash) && !wanted.has(hash)) this.add(sessionId, hash, passage);
@@ -87,10 +97,10 @@ export class SearchIndex {
   }
 
   /** Marks the session as indexed. One whose `replace` was cut short has no stamp, and is read again. */
-  stamp(sessionId: string, stamp: string, problem?: string): void {
-    this.sql('UPDATE sessions SET stamp = ?, problem = ? WHERE sessionId = ?').run(
+  stamp(sessionId: string, stamp: string, read: ReadSummary): void {
+    this.sql('UPDATE sessions SET stamp = ?, summary = ? WHERE sessionId = ?').run(
       stamp,
-      problem ?? null,
+      JSON.stringify(read),
       sessionId,
     );
   }
@@ -121,16 +131,17 @@ export class SearchIndex {
   }
 
   private add(sessionId: string, hash: string, passage: Passage): void {
-    const { turnId, number, time, files } = passage;
+    const { turnId, number, time, source, files } = passage;
     this.begin();
     const id = this.freeId(time);
-    this.sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)').run(
+    this.sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(
       id,
       sessionId,
       hash,
       turnId,
       number,
       time,
+      source,
       files,
     );
     this.sql('INSERT INTO texts VALUES (?, ?)').run(id, pack(passage));

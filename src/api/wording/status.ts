@@ -1,0 +1,26 @@
+// How a session's state, its agent and its tokens are put.
+import { formatOf } from '../../formats/agents';
+import type { Usage } from '../../tree/entries';
+import type { ActivityState } from '../../store/states';
+import { grouped } from '../../tree/text';
+
+export const STATE_WORDS: Record<ActivityState, string> = {
+  waiting: 'waiting for you',
+  failed: 'failed',
+  unread: 'done, unread',
+  running: 'running',
+  idle: 'idle',
+};
+
+/** A model of an endpoint has its endpoint's name before its own. */
+export const nameOfAgent = (id: string): string => formatOf(id)?.name ?? id.replace(/^.*\//, '');
+
+export function describeUsage({ input, output, cost }: Usage): string {
+  const short = (tokens: number): string =>
+    tokens < 10_000
+      ? grouped(tokens)
+      : tokens < 1e6
+        ? `${Math.round(tokens / 1000)}k`
+        : `${(tokens / 1e6).toFixed(1)}M`;
+  return `${short(input)} tokens in, ${short(output)} out${cost ? `, $${cost.toFixed(2)}` : ''}`;
+}

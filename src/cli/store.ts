@@ -1,0 +1,72 @@
+// The commands that look after the store.
+import { takeOverFor, withEngine } from './engine';
+import { syncSessions } from '../ingest/found/sync';
+import { findSession } from '../ingest/found/every-session';
+import { describeSync, erased } from '../api/wording/sessions';
+import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
+import { WORDING } from '../api/wording/wording';
+import { UnknownSessionError } from '../ingest/open';
+import { TRASH_DAYS } from '../store/trash';
+import { TAKE_OVER, hasFlag } from './failure';
+import type { Command } from 'commander';
+import { type Options, store, subcommand, surroundings } from './command';
+import { print, say } from './output';
+import { withProgress } from './progress';
+import { deleteSession, deleteForever } from '../engine/commands/store';
+import { shrink, describeShrinking } from '../features/doctor/shrink';
+
+export function addStore(program: Command): void {
+  subcommand(program, 'sync', "keep what is new in every agent's folders; exits 1 if any file fails").action(
+    async (options: Options) => {
+      const report = await withProgress('Syncing', (onProgress) =>
+        syncSessions(store, surroundings(), { onProgress }),
+      );
+      if (!options.json) say(...report.failures.map(({ message }) => message));
+      print(options, report, () => describeSync(report));
+      if (report.failed > 0) process.exitCode = 1;
+    },
+  );
+
+  subcommand(program, 'delete <id>', `move a session to the trash, which keeps it for ${TRASH_DAYS} days`)
+    .option('--forever', 'remove it, and all that only it held, from the whole store')
+    .action(remove);
+
+  subcommand(program, 'doctor', 'check every journal and kept file; exits 1 while any is damaged')
+    .option('--repair', 'write damaged journals afresh, keeping the originals, and remove unused blobs')
+    .action(async (options: Options & { repair?: boolean }) => {
+      const diagnosis = await withProgress('Checking sessions', (onProgress) =>
+        checkSessions(store, options.repair ?? false, onProgress),
+      );
+      print(options, diagnosis, () => describeDiagnosis(diagnosis));
+      if (diagnosis.damaged.some((finding) => !finding.repaired)) process.exitCode = 1;
+    });
+
+  subcommand(program, 'shrink', 'compress the store, with nothing lost; it is safe to stop').action(
+    async (options: Options) => {
+      const shrinking = await withProgress('Shrinking', (onProgress) => shrink(store, { onProgress }));
+      print(options, shrinking, () => describeShrinking(shrinking));
+    },
+  );
+}
+
+async function remove(name: string, options: Options & { forever?: boolean }): Promise<void> {
+  const trashed = options.forever ? await store.home.trashedFiles() : [];
+  const isTrashed = trashed.some(({ id }) => id === name);
+  const sessionId =
+    isTrashed || store.has(name) ? name : (await findSession(store, surroundings(), name))?.id;
+  if (sessionId === undefined) throw new UnknownSessionError(name);
+  if (store.has(sessionId) && hasFlag(TAKE_OVER)) await store.using(sessionId, takeOverFor);
+  await withEngine(async (engine) => {
+    const context = { engine, caller: {} };
+    if (!options.forever) {
+      const { message } = WORDING.delete(await deleteSession.run(context, { sessionId }), { type: 'delete' });
+      return print(options, { id: sessionId }, () => message);
+    }
+    const answer = await deleteForever.run(context, { sessionId });
+    print(
+      options,
+      { id: sessionId, forks: answer.forkIds, agentFiles: answer.agentFiles },
+      () => erased(answer).message,
+    );
+  });
+}

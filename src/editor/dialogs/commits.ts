@@ -1,0 +1,99 @@
+// From turns to a commit, from commits to their turns, and a pull request's description.
+import { turnName } from '../../tree/turn-name';
+import { spotOf } from './turns';
+import { requireBlob } from '../../store/blobs';
+import { previewOfTurn } from '../../tree/summary';
+import { forLabel } from '../inert';
+import { count, previewOf } from '../../tree/text';
+import { closeDiffs } from './choose-files';
+import { choose } from './choose';
+import type { Surroundings } from '../../formats/reader';
+import { CoppiceError } from '../../tree/errors';
+import * as vscode from 'vscode';
+import { withProgress } from '../progress';
+import type { Dialog } from './context';
+import { log as output } from '../log';
+import { turnChoice, showTurn } from './turn-links';
+import type { EditorContext } from './context';
+
+const MOST_COMMITS = 200;
+
+export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sender) => {
+  if (command.message) return window.run(command, sender);
+  const { planCommit } = await import('../../features/commits/commit');
+  const spot = await spotOf(window, sender);
+  let { turns } = command;
+  let plan = await window.inspect(spot.sender, (it) => planCommit(it, turns));
+  if (!turns && plan.turns.length > 1) {
+    const rows = plan.turns.map((turn) => ({
+      label: forLabel(`${turnName(spot.tree, turn.id)}: ${previewOfTurn(turn)}`),
+      picked: true,
+      id: turn.id,
+    }));
+    const ticked = await vscode.window.showQuickPick(rows, {
+      title: 'Commit which turns?',
+      canPickMany: true,
+      ignoreFocusOut: true,
+    });
+    if (!ticked?.length) return undefined;
+    if (ticked.length < rows.length) {
+      turns = ticked.map(({ id }) => id);
+      plan = await window.inspect(spot.sender, (it) => planCommit(it, turns));
+    }
+  }
+
+  for (const hash of plan.changes.flatMap(({ before, after }) => [before, after]))
+    if (hash) await diffs.blobs.put(await requireBlob(plan.blobs, hash));
+  await diffs.open(
+    plan.changes.map((change) => ({ ...change, steps: [] })),
+    'to commit',
+    plan.root,
+  );
+  const [first, second] = plan.turns;
+  const message = await vscode.window.showInputBox({
+    title: `Commit ${count(plan.files.size, 'file')} from ${count(plan.turns.length, 'turn')}`,
+    prompt: 'Your other changes, and what you have staged, stay as they are.',
+    value: first && !second ? previewOfTurn(first) : spot.tree.title,
+    ignoreFocusOut: true,
+  });
+  await closeDiffs('to commit');
+  return message === undefined ? undefined : window.run({ ...command, turns, message }, spot.sender);
+};
+
+function requireTrust({ window }: EditorContext): Surroundings {
+  const { host } = window.engine;
+  if (!host.isTrusted()) throw new CoppiceError('Coppice runs no git in a workspace that is not trusted.');
+  return host.surroundings();
+}
+
+export const log: Dialog<'log'> = async (context) => {
+  const { logOf, projectAround } = await import('../../features/commits/log');
+  const project = await withProgress('Reading sessions', (reading) =>
+    projectAround(context.window.engine.store, requireTrust(context), reading),
+  );
+  for (const problem of project.problems) output.warn(problem);
+  const choices = (await logOf(project, 'HEAD', MOST_COMMITS)).flatMap(({ commit, subject, turns }) => {
+    const name = forLabel(`${commit.slice(0, 7)} ${previewOf(subject, 60)}`);
+    return turns.map((turn) => ({ ...turnChoice(turn, turn.prompt), description: name }));
+  });
+  if (choices.length === 0)
+    return context.window.say(`No turn is known to have had a part in the last ${MOST_COMMITS} commits.`);
+  const turn = await choose(
+    'The turns behind each commit, newest first',
+    'Search by commit, subject or prompt',
+    choices,
+  );
+  return turn && showTurn(context, turn, {});
+};
+
+export const describe: Dialog<'describe'> = async (context, { range }) => {
+  const { describeRange } = await import('../../api/describe');
+  const { text: content, problems } = await withProgress('Reading sessions', (reading) =>
+    describeRange(context.window.engine.store, requireTrust(context), range, reading),
+  );
+  for (const problem of problems) output.warn(problem);
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ content, language: 'markdown' }),
+  );
+  return undefined;
+};

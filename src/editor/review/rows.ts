@@ -1,0 +1,84 @@
+// How the Review view names a file and its hunks.
+import { previewOf, someOf } from '../../tree/text';
+import type { ReviewStep } from '../../features/review/steps';
+import type { ReviewRow } from './view';
+import type { ReviewHunk } from '../../features/review/hunks';
+import type { FileToReview } from '../../features/review/files';
+import { join, posix } from 'node:path';
+import * as vscode from 'vscode';
+import { isExact, statusOf } from '../../tree/file-change';
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+/** With more files than this, each starts closed. */
+const MOST_OPEN = 6;
+
+export class ChangeRow implements ReviewRow {
+  readonly item: vscode.TreeItem;
+
+  constructor(
+    readonly file: FileToReview,
+    private readonly hunksOf: (file: FileToReview) => Promise<ReviewHunk[]>,
+    private readonly about: { files: number; nameOf(step: ReviewStep): string },
+    readonly hunk?: ReviewHunk,
+  ) {
+    const command = { command: 'coppice.changes.open', title: 'Open the Diff', arguments: [this] };
+    this.item = { ...(hunk ? this.hunkItem(hunk) : this.fileItem()), command };
+  }
+
+  get steps(): ReviewStep[] {
+    return this.hunk?.steps ?? this.file.stages.map(({ step }) => step);
+  }
+
+  async children(): Promise<ChangeRow[]> {
+    return this.hunk
+      ? []
+      : (await this.hunksOf(this.file)).map((it) => new ChangeRow(this.file, this.hunksOf, this.about, it));
+  }
+
+  private fileItem(): vscode.TreeItem {
+    const { root, path, change } = this.file;
+    const [status, folder] = [statusOf(change), posix.dirname(path)];
+    const notes = [
+      folder !== '.' && folder,
+      !isExact(change) ? 'not recorded' : status !== 'modified' && status,
+      this.turns,
+    ];
+    return {
+      id: join(root, path),
+      label: posix.basename(path),
+      resourceUri: vscode.Uri.file(join(root, path)),
+      iconPath: vscode.ThemeIcon.File,
+      description: notes.filter(Boolean).join(' · '),
+      tooltip: [path, change.cause, this.prompts].filter(Boolean).join('\n'),
+      contextValue: isExact(change) ? 'file known' : 'file',
+      collapsibleState:
+        !isExact(change) || status !== 'modified'
+          ? None
+          : this.about.files > MOST_OPEN
+            ? Collapsed
+            : Expanded,
+    };
+  }
+
+  private hunkItem({ start, added, removed, hasOwnEdits }: ReviewHunk): vscode.TreeItem {
+    const shown = (added.length > 0 ? added : removed).find((line) => line.trim()) ?? '';
+    const text = previewOf(Buffer.from(shown, 'latin1').toString(), 60);
+    return {
+      label: `${start + 1}: ${this.turns}`,
+      description: `+${added.length} −${removed.length}${hasOwnEdits ? ', with edits of yours' : ''}  ${text}`,
+      tooltip: this.prompts,
+      iconPath: new vscode.ThemeIcon(
+        added.length === 0 ? 'diff-removed' : removed.length === 0 ? 'diff-added' : 'diff-modified',
+      ),
+      contextValue: 'hunk known',
+    };
+  }
+
+  private get turns(): string {
+    return someOf([...new Set(this.steps.map(({ name }) => name))]);
+  }
+
+  get prompts(): string {
+    return [...new Set(this.steps.map((step) => this.about.nameOf(step)))].join('\n');
+  }
+}

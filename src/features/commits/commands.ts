@@ -1,0 +1,20 @@
+import { sessionCommand } from '../../engine/command';
+import { CoppiceError } from '../../tree/errors';
+import * as z from 'zod';
+import { TURN } from '../../engine/command';
+
+export const commit = sessionCommand({
+  use: 'reads',
+  input: { message: z.string(), turns: z.array(TURN).optional() },
+  async run(context, { message, turns }) {
+    if (!message.trim()) throw new CoppiceError('A commit needs a message.');
+    const [{ planCommit }, { commitFiles }] = await Promise.all([
+      import('./commit'),
+      import('../../workspace/git/commit'),
+    ]);
+    const { root, files, blobs } = await planCommit(context, turns);
+    const id = await commitFiles(root, files, message, blobs);
+    context.session.changes.fire();
+    return { commit: id, files: [...files.keys()].sort() };
+  },
+});

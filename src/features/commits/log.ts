@@ -1,0 +1,82 @@
+// The turns behind each commit of a range, from every session of the project.
+import { repositoryAround } from '../../workspace/git/layout';
+import { pathWithin, real } from '../../workspace/paths';
+import { paced } from '../../store/pace';
+import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
+import { learnProject, twinFinder } from '../../workspace/projects';
+import { type TurnWork, notedWork } from '../../engine/authorship/work';
+import type { Surroundings } from '../../formats/reader';
+import { SessionStore } from '../../sessions/session-store';
+import { SafeGit } from '../../workspace/git/safe-git';
+import type { ReadOptions } from '../../ingest/import/incoming';
+import { Matcher, type Placed } from './matcher';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { CoppiceError, causeOf } from '../../tree/errors';
+import { factsOf, type SessionFacts } from '../../ingest/found/sources';
+import { type Patch, commitsIn } from './patches';
+
+export type ProjectTurn = Placed<TurnWork & SessionFacts>;
+
+export interface LoggedCommit extends Omit<Patch, 'files'> {
+  turns: ProjectTurn[];
+}
+
+/** A repository, with what turns have written in it. */
+export interface ProjectWork {
+  git: SafeGit;
+  sessions: KnownSession[];
+  turns: ProjectTurn[];
+  matcher: Matcher<ProjectTurn>;
+  problems: string[];
+}
+
+export async function projectAround(
+  store: SessionStore,
+  surroundings: Surroundings,
+  { signal, onProgress }: ReadOptions = {},
+): Promise<ProjectWork> {
+  const top = repositoryAround(real(surroundings.workspace));
+  if (!top) throw new CoppiceError(`${surroundings.workspace} is in no git repository.`);
+  await learnProject(store.home, top);
+  const problems: string[] = [];
+  const all = await listCaughtUp(store, surroundings, (problem) => problems.push(problem));
+  const twinOf = twinFinder(store.home, top);
+  const sessions = all.filter((session) => twinOf(session) !== undefined);
+
+  const byTurn = new Map<string, ProjectTurn>();
+  for await (const [done, session] of paced([...sessions.entries()], signal)) {
+    onProgress?.(done / sessions.length);
+    const twin = twinOf(session) ?? top;
+    const work = await notedWork(store, session, twin).catch((error: unknown) => {
+      problems.push(unreadable(session.id, causeOf(error)));
+      return [];
+    });
+    for (const turn of work) {
+      // A fork has its source's turns too. One that either has kept is not discarded.
+      const key = `${turn.turnId} ${turn.time}`;
+      const [own, other] = [
+        { ...factsOf(session), ...turn, folder: pathWithin(top, twin) ?? '' },
+        byTurn.get(key),
+      ];
+      const first = other && (own.isInFork || !other.isInFork) ? other : own;
+      byTurn.set(key, other ? { ...first, discarded: own.discarded && other.discarded } : own);
+    }
+  }
+  const turns = [...byTurn.values()];
+  return { git: await SafeGit.in(top), sessions, turns, matcher: new Matcher(turns), problems };
+}
+
+/** Newest first, as git lists them. */
+export async function logOf(
+  { git, matcher }: ProjectWork,
+  range: string,
+  most?: number,
+): Promise<LoggedCommit[]> {
+  const revisions = [...(most ? [`--max-count=${most}`] : []), '--end-of-options', range, '--'];
+  const commits: LoggedCommit[] = [];
+  for await (const patch of commitsIn(git, revisions, matcher.knows)) {
+    const { files, ...commit } = patch;
+    commits.push({ ...commit, turns: matcher.turnsBehind(patch) });
+  }
+  return commits;
+}

@@ -1,0 +1,84 @@
+// What a range of commits changes, and the turns that had a part in it.
+import { SafeGit } from '../../workspace/git/safe-git';
+import { PATCH_OPTIONS, patchesIn } from './patches';
+import { Matcher } from './matcher';
+import { CoppiceError } from '../../tree/errors';
+import { type LoggedCommit, type ProjectTurn, type ProjectWork, logOf } from './log';
+
+export interface RangeFacts {
+  commits: LoggedCommit[];
+  /** A binary file has no counts. */
+  files: { path: string; added?: number; removed?: number }[];
+  /** Those whose lines are in the range's diff, and those that were given up or written over on the way. */
+  surviving: ProjectTurn[];
+  dropped: ProjectTurn[];
+}
+
+const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'HEAD~'];
+
+export async function rangeFacts(project: ProjectWork, given: string | undefined): Promise<RangeFacts> {
+  const { git, matcher, turns } = project;
+  // One revision stands for all that has come since, as the base of a pull request does.
+  const range =
+    given === undefined
+      ? await usualRange(git)
+      : /\.\.|\^[!-]/.test(given)
+        ? given.replace('...', '..')
+        : `${given}..HEAD`;
+  const commits = (await logOf(project, range)).reverse();
+  const [first, last] = [commits[0], commits.at(-1)];
+  if (!first || !last) throw new CoppiceError(`There is no commit in ${range}.`);
+
+  const ends = [await baseOf(git, range, last.commit), last.commit];
+  const counts = await git.fields(['diff-tree', '-r', '-z', '--numstat', '--no-renames', ...ends]);
+  const files = counts.map((line) => {
+    const [added, removed, ...path] = line.split('\t');
+    return {
+      path: path.join('\t'),
+      ...(added !== '-' && { added: Number(added), removed: Number(removed) }),
+    };
+  });
+
+  const inCommits = new Set(commits.flatMap((it) => it.turns));
+  const surviving: ProjectTurn[] = [];
+  const diff = git.output(['-c', 'core.quotePath=false', 'diff-tree', '-r', ...PATCH_OPTIONS, ...ends]);
+  for await (const { files } of patchesIn(diff, matcher.knows))
+    surviving.push(
+      ...new Matcher([...inCommits]).turnsBehind({
+        ...last,
+        authoredAt: first.authoredAt,
+        commit: '',
+        files,
+      }),
+    );
+
+  const [sessionIds, began] = [
+    new Set(surviving.map((it) => it.sessionId)),
+    await timeOf(git, ends[0] ?? ''),
+  ];
+  const wasTried = ({ sessionId, discarded, files, time }: ProjectTurn): boolean =>
+    sessionIds.has(sessionId) && !!discarded && files.length > 0 && time >= began && time <= last.committedAt;
+  const dropped = turns.filter((it) => !surviving.includes(it) && (inCommits.has(it) || wasTried(it)));
+  return { commits, files, surviving, dropped: dropped.sort((a, b) => a.time - b.time) };
+}
+
+const ask = async (git: SafeGit, ...args: string[]): Promise<string> =>
+  (await git.bytes(args).catch(() => '')).toString().trim();
+
+async function usualRange(git: SafeGit): Promise<string> {
+  for (const base of MAIN_BRANCHES)
+    if (Number(await ask(git, 'rev-list', '--count', `${base}..HEAD`, '--')) > 0) return `${base}..HEAD`;
+  return 'HEAD^!';
+}
+
+/** Where the range parts from what it leaves out, or the empty tree. */
+async function baseOf(git: SafeGit, range: string, end: string): Promise<string> {
+  const excluded = (await ask(git, 'rev-parse', range)).match(/(?<=\^)\w+/g);
+  return (
+    (excluded && (await ask(git, 'merge-base', end, ...excluded))) ||
+    ask(git, 'hash-object', '-t', 'tree', '--stdin')
+  );
+}
+
+const timeOf = async (git: SafeGit, commit: string): Promise<number> =>
+  Number(await ask(git, 'log', '-1', '--format=%at', `${commit}^{commit}`, '--')) * 1000;

@@ -1,0 +1,97 @@
+// The files to review. Each is the file on disk beside itself without the agents' changes, so the user's own edits,
+// which are on both sides, never show as an agent's.
+import { groupBy } from '../../tree/collections';
+import type { ReviewStep, SessionSteps } from './steps';
+import { DiskReader } from '../../workspace/disk-reader';
+import { type Blobs, MemoryBlobs } from '../../store/blobs';
+import {
+  ABSENT,
+  UNKNOWN,
+  changeBetween,
+  isExact,
+  isSameState,
+  stateAfter,
+  stateBefore,
+  unknownBecause,
+} from '../../tree/file-change';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import type { FileState, FileChange } from '../../tree/entries';
+import { isClean, mergeFile } from '../../workspace/merge/file';
+import { refusalOf } from '../../workspace/disk-writer';
+
+export interface FileToReview {
+  root: string;
+  path: string;
+  /** From the file without the changes, to the file on disk. One side is unknown where they were not recorded. */
+  change: FileChange;
+  /** Oldest first, each with the file as it is once that step is made. */
+  stages: { step: ReviewStep; state: FileState; hasOverlap: boolean }[];
+  /** Every session that has a change to mark, be it gone. */
+  sessionIds: string[];
+}
+
+/** `blobs` has to find those of every session. What is read or merged goes there. */
+export async function filesToReview(sessions: SessionSteps[], blobs: MemoryBlobs): Promise<FileToReview[]> {
+  const all = sessions.flatMap(({ root, steps }) => steps.map((step) => ({ root, step })));
+  const disks = new Map(sessions.map(({ root }) => [root, new DiskReader(root)]));
+  const byFile = groupBy(all, ({ root, step }) => join(root, step.change.path));
+  const review = async ([, group]: [string, (typeof all)[number][]]): Promise<FileToReview | []> => {
+    const [{ root, step: first } = {}] = group;
+    const steps = unreviewed(group.map(({ step }) => step));
+    if (!root || !first || steps.length === 0 || refusalOf(first.change.path)) return [];
+    const { path } = first.change;
+    const disk = (await disks.get(root)?.read(path, blobs)) ?? ABSENT;
+    const { before, stages } = await takenOut(blobs, disk, steps);
+    const sessionIds = [
+      ...new Set(group.filter(({ step }) => !step.isReviewed).map(({ step }) => step.sessionId)),
+    ];
+    return stages.length === 0 || isSameState(before, disk)
+      ? []
+      : { root, path, change: changeBetween(path, before, disk), stages, sessionIds };
+  };
+  return (
+    await pMap(
+      [...byFile].sort(([a], [b]) => (a < b ? -1 : 1)),
+      review,
+      { concurrency: 8 },
+    )
+  ).flat();
+}
+
+/** Oldest first. A fork has its source's steps too, and a mark in either counts. */
+function unreviewed(steps: ReviewStep[]): ReviewStep[] {
+  const copies = groupBy(
+    steps,
+    ({ turnId, time, change }) => `${turnId} ${time} ${change.before} ${change.after}`,
+  );
+  return [...copies.values()]
+    .filter((same) => !same.some(({ isReviewed }) => isReviewed))
+    .map((same) => same.find(({ isLeftBehind }) => !isLeftBehind) ?? same[0])
+    .sort((a, b) => a.time - b.time);
+}
+
+async function takenOut(
+  blobs: Blobs,
+  disk: FileState,
+  steps: ReviewStep[],
+): Promise<{ before: FileState; stages: FileToReview['stages'] }> {
+  const stages: FileToReview['stages'] = [];
+  let state = disk;
+  for (const step of steps.toReversed()) {
+    const { change, isLeftBehind } = step;
+    if (!isExact(change) || disk.content === UNKNOWN) {
+      if (isLeftBehind) continue;
+      stages.unshift({ step, state, hasOverlap: false });
+      return { before: unknownBecause(change.cause ?? disk.cause), stages };
+    }
+    const merged = await mergeFile(blobs, stateAfter(change), state, stateBefore(change));
+    const hasOverlap = !isClean(merged);
+    // The file has been deleted since, or made again by someone else.
+    const isGone = hasOverlap && (isLeftBehind || state.content === null || change.after === null);
+    if (isGone || isSameState(merged.theirs, state)) continue;
+    stages.unshift({ step, state, hasOverlap });
+    state = merged.theirs;
+  }
+  return { before: state, stages };
+}

@@ -1,0 +1,105 @@
+// Deleting for ever: a trashed session goes, with all that only it held anywhere in the store.
+import { statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { pathsIn } from '../formats/common/finding';
+import { keyFor } from '../store/json-folder';
+import { holderOf } from '../store/lock';
+import { hashesNamedIn, unnamed } from '../store/collect';
+import { factsOfTrashed } from './trash';
+import { basename, dirname } from 'node:path';
+import { Survey } from './found/survey';
+import type { Surroundings } from '../formats/reader';
+import { StoredBlobs } from '../store/blobs';
+import { SessionStore } from '../sessions/session-store';
+import { Home } from '../store/home';
+import type { FoundSession } from '../formats/finder';
+import { CoppiceError, ifMissing } from '../tree/errors';
+import { recordsIn } from '../store/collect';
+
+/** A blob that was put to use this lately may be on its way into another session's journal. */
+const ON_ITS_WAY_MS = 60_000;
+
+export interface Erased {
+  sessions: { sessionId: string; title: string }[];
+  /** What still has some of them. */
+  forkIds: string[];
+  agentFiles: string[];
+}
+
+/** Their trashed files go last, so that after a kill the same again does the rest. */
+export async function erase(
+  store: SessionStore,
+  surroundings: Surroundings,
+  sessions: Erased['sessions'],
+): Promise<Erased> {
+  const { home } = store;
+  const ids = new Set(sessions.map(({ sessionId }) => sessionId));
+  const trashed = (await home.trashedFiles()).filter(({ id }) => ids.has(id));
+  // One that was imported again still needs its records.
+  const goneIds = [...ids].filter((id) => !store.has(id));
+  const facts = trashed
+    .filter(({ id }) => goneIds.includes(id))
+    .map((it) => factsOfTrashed(it).catch(() => undefined));
+  const agentSessions = (await Promise.all(facts)).flatMap((it) => it?.agentSessions ?? []);
+  const keys = new Set([...goneIds, ...agentSessions.map(({ id }) => keyFor(id))]);
+
+  const records = await recordsIn(home);
+  const own = [
+    ...records.filter((path) => keys.has(basename(path).split('.')[0] ?? '')),
+    ...(await Promise.all(goneIds.map((id) => home.damagedFiles(id)))).flat(),
+    ...trashed.flatMap(({ agent, path }) => (agent ? [] : path)),
+  ];
+  const passing = records.filter((path) => ['folders', 'writes'].includes(basename(dirname(path))));
+  const blobs = await blobsOnlyIn(home, own, passing);
+  for (const path of passing) {
+    const named = await hashesNamedIn(path).catch(ifMissing);
+    if ([...(named ?? [])].some((hash) => blobs.has(hash))) await rm(path, { force: true });
+  }
+  await new StoredBlobs(home).remove(blobs);
+
+  const leftovers = await Promise.all(
+    [home.sessions, home.indexes].map((folder) => pathsIn(folder, /\.(tmp|index)$/)),
+  );
+  const caches = [
+    ...leftovers.flat().filter((path) => goneIds.includes(basename(path).split('.')[0] ?? '')),
+    ...[...ids].map((id) => home.notes(id)),
+    // A database leaves what it deletes in its free pages and its log.
+    ...(ids.size > 0 ? [home.search] : []),
+  ];
+  await Survey.of(home).forget();
+  for (const path of [...caches, ...own, ...trashed.map(({ path }) => path)])
+    await rm(path, { force: true, recursive: true });
+
+  const found = [...(await Survey.of(home).sessions(surroundings)).values()];
+  const isOfThem = ({ agent, id, origin }: FoundSession): boolean =>
+    ids.has(origin?.sessionId ?? '') || agentSessions.some((it) => it.agent === agent && it.id === id);
+  const forks = (await store.rows()).filter(({ forkedFrom }) => ids.has(forkedFrom?.sessionId ?? ''));
+  store.changes.fire();
+  return {
+    sessions,
+    forkIds: forks.map(({ id }) => id),
+    agentFiles: found.filter(isOfThem).map(({ path }) => path),
+  };
+}
+
+/** `passing` are notes that name blobs without holding them. */
+async function blobsOnlyIn(home: Home, files: string[], passing: string[]): Promise<Set<string>> {
+  const timeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const named = await Promise.all(files.map(hashesNamedIn));
+  const blobs = await unnamed(
+    home,
+    named.flatMap((hashes) => [...hashes]),
+    new Set([...files, ...passing]),
+  );
+  if (!blobs)
+    throw new CoppiceError(
+      'Another session is damaged, so Coppice cannot tell which file contents it shares. This one waits in the trash. Repair with “Coppice: Check Sessions” or `coppice doctor --repair`, then delete it again.',
+    );
+  const isRunning = (
+    await Promise.all((await home.lockedIds('holder')).map((id) => holderOf(home, id)))
+  ).some((holder) => holder?.runningTurnId ?? holder?.copyTurnIds);
+  const since = isRunning ? Math.max(Date.now() - ON_ITS_WAY_MS, ...files.map(timeOf)) : Infinity;
+  return new Set(
+    [...blobs].filter((hash) => Math.max(timeOf(home.blob(hash)), timeOf(home.delta(hash))) <= since),
+  );
+}

@@ -1,0 +1,74 @@
+import { updateFiles } from '../update-files';
+import { noteSource, sourceNoteOf } from '../import/source-notes';
+import { importedSessionId } from '../import/ids';
+import { followFile } from '../import/follow';
+import type { Surroundings } from '../../formats/reader';
+import { SessionStore } from '../../sessions/session-store';
+import { Session } from '../../sessions/session';
+import type { ReadOptions } from '../import/incoming';
+import { type KnownSession, isAhead, listEverySession } from './every-session';
+import { Home } from '../../store/home';
+import type { FoundSession } from '../../formats/finder';
+import { BusyError, causeOf } from '../../tree/errors';
+
+/** Takes into a session's journal what its agents' files have gained. Returns whether that was anything. */
+export function catchUp(
+  store: SessionStore,
+  id: string,
+  files: FoundSession[],
+  options: ReadOptions,
+): Promise<boolean> {
+  return store.using(id, async (session) => {
+    const { size } = session.tree;
+    const hadLock = session.access.type === 'writer';
+    try {
+      if (session.runs.size > 0) throw new BusyError(`Session ${id} is being answered.`);
+      for (const { path } of files) {
+        await followFile(store, session, path, options);
+        await deriveNew(store, session, path);
+      }
+      return session.tree.size > size;
+    } catch (error) {
+      // Whoever holds the session takes in the files that its notes name.
+      for (const { agent, id: own, path } of error instanceof BusyError ? files : [])
+        if (!sourceNoteOf(store.home, id, path))
+          await noteSource(store.home, id, { path, isHandBack: importedSessionId(agent, own) !== id });
+      throw error;
+    } finally {
+      if (!hadLock && session.runs.size === 0) await session.release();
+    }
+  });
+}
+
+/** Now, while the disk is still much as the turns left it. */
+export const deriveNew = (store: SessionStore, session: Session, transcript: string): Promise<void> =>
+  updateFiles(store, session, {
+    ownFolder: session.header.workspace ?? undefined,
+    transcript,
+    onlyNew: true,
+  });
+
+export const filesAhead = (home: Home, { id, stored, source, handBacks }: KnownSession): FoundSession[] =>
+  stored && !stored.error ? [source ?? [], handBacks].flat().filter((file) => isAhead(home, id, file)) : [];
+
+/** As `listEverySession`, once each journal has what was added to it in a terminal. One that is held lags a moment. */
+export async function listCaughtUp(
+  store: SessionStore,
+  surroundings: Surroundings | undefined,
+  onProblem: (problem: string) => void,
+): Promise<KnownSession[]> {
+  const sessions = await listEverySession(store, surroundings);
+  let hasGrown = false;
+  for (const session of sessions) {
+    const files = filesAhead(store.home, session);
+    try {
+      if (files.length > 0 && (await catchUp(store, session.id, files, {}))) hasGrown = true;
+    } catch (error) {
+      if (!(error instanceof BusyError)) onProblem(unreadable(session.id, causeOf(error)));
+    }
+  }
+  return hasGrown ? listEverySession(store, surroundings) : sessions;
+}
+
+export const unreadable = (id: string, cause: string): string =>
+  `Session ${id} could not be read whole: ${cause}`;

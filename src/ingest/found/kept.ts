@@ -1,0 +1,149 @@
+// Keeping a session stores its agent's own bytes, packed. The copies read like the files that they were made of.
+import { pathsIn } from '../../formats/common/finding';
+import { importedSessionId } from '../import/ids';
+import { ifMissing } from '../../tree/errors';
+import { formatOf } from '../../formats/agents';
+import { existsSync, statSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { contentOf } from '../../formats/source/unpack';
+import { basename, dirname, join } from 'node:path';
+import { PRIVATE_FILE, ensureFolder, writeAt, writeWhole } from '../../store/durable';
+import { Home } from '../../store/home';
+import { type FileHandle, open, rm, utimes, writeFile } from 'node:fs/promises';
+import {
+  FRAME_BYTES,
+  type Frame,
+  asFrames,
+  contentIn,
+  framesIn,
+  packed,
+  unpackFrame,
+} from '../../store/packed';
+import type { AgentFile } from '../../formats/finders';
+import type { Chunks } from '../../formats/source/chunks';
+import type { FileState, FoundSession } from '../../formats/finder';
+import { stateOf } from '../../formats/source/file-state';
+
+/** Small frames compress badly, so a file with more than this many is written afresh. */
+const MOST_SMALL_FRAMES = 16;
+const LONGEST_NAME = 200;
+
+/** The logs in a kept session's folder: its own, and any that it goes on from. */
+export async function logsIn(agent: string, folder: string): Promise<AgentFile[]> {
+  return (await pathsIn(folder, /\.jsonl$/)).flatMap((path) => {
+    const state = stateOf(path);
+    return state ? { agent, path, ...state } : [];
+  });
+}
+
+export const canBeKept = ({ agent }: FoundSession): boolean =>
+  formatOf(agent)?.finder?.sideFiles !== undefined;
+
+export const keptPathOf = (home: Home, { agent, id, path }: FoundSession): string =>
+  join(home.keptFolder(importedSessionId(agent, id), agent), basename(path, '.zst'));
+
+/** A copy has its source's time once it has all of it. */
+export function hasAll(copy: string, source: { updatedAt: number } | undefined): boolean {
+  const time = statSync(copy, { throwIfNoEntry: false })?.mtimeMs;
+  return time !== undefined && Math.abs(time - (source?.updatedAt ?? time)) < 0.01;
+}
+
+/** `onRewritten` is called before a copy is replaced that has something which its source has lost. */
+export async function keepFiles(
+  home: Home,
+  found: FoundSession,
+  onRewritten: (copy: string) => Promise<unknown>,
+): Promise<void> {
+  const [copy, sideFiles] = [keptPathOf(home, found), formatOf(found.agent)?.finder?.sideFiles];
+  const named = new Set<string>();
+  let tail = '';
+  const look = (chunk: Buffer): void => {
+    if (!sideFiles?.pattern) return;
+    const text = tail + chunk.toString('latin1');
+    for (const [, name = ''] of text.matchAll(sideFiles.pattern)) named.add(name);
+    tail = text.slice(-LONGEST_NAME);
+  };
+  // After a kill, what the copy has already may name side files that were never reached.
+  const isInterrupted = existsSync(unfinishedMark(copy));
+  await ensureFolder(dirname(copy));
+  await writeFile(unfinishedMark(copy), '', { mode: PRIVATE_FILE });
+  await copyLog(found.path, copy, look, onRewritten);
+  for await (const chunk of isInterrupted ? contentIn(copy) : []) look(chunk);
+
+  for (const [name, side] of (await sideFiles?.find(found.path, [...named])) ?? []) {
+    const path = join(dirname(copy), name);
+    if (typeof side !== 'string') await writeWhole(path, packed([side]));
+    const state = typeof side === 'string' && stateOf(side);
+    if (!state || hasAll(path, state)) continue;
+    await copyLog(side, path);
+    await date(path, state);
+  }
+  await rm(unfinishedMark(copy));
+  await date(copy, found);
+}
+
+const unfinishedMark = (copy: string): string => `${copy}.unfinished`;
+
+const date = (path: string, { updatedAt }: FileState): Promise<void> =>
+  utimes(path, new Date(), updatedAt / 1000);
+
+async function copyLog(
+  source: string,
+  copy: string,
+  look?: (chunk: Buffer) => void,
+  onRewritten?: (copy: string) => Promise<unknown>,
+): Promise<void> {
+  async function* bytesFrom(start: number): Chunks {
+    for await (const chunk of bytesOf(source, start)) {
+      look?.(chunk);
+      yield chunk;
+    }
+  }
+  const file = await open(copy, 'r+').catch(ifMissing);
+  try {
+    const frames = file ? await soundFrames(file) : [];
+    const [first, last] = [frames[0], frames.at(-1)];
+    const hasOnlyGrown = first && last && (await holds(source, first)) && (await holds(source, last));
+    if (last && !hasOnlyGrown) await onRewritten?.(copy);
+    if (file && last && hasOnlyGrown && frames.length <= last.end / FRAME_BYTES + MOST_SMALL_FRAMES) {
+      await file.truncate(last.to);
+      let at = last.to;
+      for await (const frame of asFrames(bytesFrom(last.end))) {
+        await writeAt(file, frame, at);
+        at += frame.length;
+      }
+      return await file.datasync();
+    }
+  } finally {
+    await file?.close();
+  }
+  await writeWhole(copy, packed(bytesFrom(0)));
+}
+
+/** A power cut may have spoilt the last. */
+async function soundFrames(file: FileHandle): Promise<Frame[]> {
+  const frames = framesIn(file);
+  const last = frames.at(-1);
+  if (last) await unpackFrame(file, last).catch(() => frames.pop());
+  return frames;
+}
+
+async function holds(source: string, { start, end, sum }: Frame): Promise<boolean> {
+  let [crc, left] = [0, end - start];
+  for await (const chunk of bytesOf(source, start)) {
+    crc = crc32(chunk.subarray(0, left), crc);
+    if ((left -= chunk.length) <= 0) break;
+  }
+  return left <= 0 && crc === sum;
+}
+
+/** Unpacked, since Codex compresses a log that has been at rest. */
+async function* bytesOf(path: string, start: number): Chunks {
+  if (!path.endsWith('.zst')) return yield* contentIn(path, start);
+  for await (const part of (await contentOf(path)).parts()) {
+    for await (const chunk of part) {
+      if (start < chunk.length) yield chunk.subarray(start);
+      start = Math.max(0, start - chunk.length);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+// What each session was last heard to be doing. Runs write it under the session's id, and the hook under its own key.
+import { JsonFolder } from './json-folder';
+import { Home } from './home';
+import * as z from 'zod/mini';
+
+/** In the order in which they need the user. */
+export const STATES = ['waiting', 'failed', 'unread', 'running', 'idle'] as const;
+export type ActivityState = (typeof STATES)[number];
+
+const note = z.object({
+  state: z.enum(STATES),
+  time: z.number(),
+  /** What it waits for, or why it failed. */
+  detail: z.optional(z.string()),
+  /** The user has seen the failure. */
+  isSeen: z.optional(z.boolean()),
+});
+export type StateNote = z.infer<typeof note>;
+
+export const statesIn = (home: Home): JsonFolder<StateNote> => new JsonFolder(home, 'states', note);

@@ -1,0 +1,93 @@
+import { Navigator } from '../support/editor/navigator';
+import { expect, test } from '../support/fixtures';
+import { call } from '../support/model-server';
+import { git, repository } from '../support/repository';
+import { workspaceBytes } from './helpers';
+
+const beds = (sown = {}) =>
+  Array.from({ length: 20 }, (_, row) => `${sown[row + 1] ?? `row ${row + 1}`}\n`).join('');
+
+test('changes are reviewed: a hunk is rejected, comments are sent, and the rest is committed', async ({
+  editor,
+  model,
+}, info) => {
+  repository(editor.workspace, { beds: beds() });
+  for (const [name, value] of [
+    ['user.name', 'Test'],
+    ['user.email', 'test@example.com'],
+  ])
+    git(editor.workspace, 'config', name, value);
+  let id = 'new';
+  for (const [row, what] of [
+    [2, 'runner beans'],
+    [9, 'brambles'],
+    [16, 'sweet peas'],
+  ]) {
+    model.queue(call('run_command', { command: `sed -i '${row}s/.*/${what}/' beds` }), 'Sown.');
+    ({ id } = await editor.cliJson(
+      'ask',
+      id,
+      `Sow ${what}`,
+      '--with',
+      'scripted',
+      '--endpoint',
+      model.baseUrl,
+      '--yes',
+    ));
+  }
+  const graph = await Navigator.open(editor, id);
+  const { workbench } = graph;
+  const { page, sideBar, quickInput } = workbench;
+  const row = (text) =>
+    sideBar.getByRole('tree', { name: 'Changes to Review' }).getByRole('treeitem').filter({ hasText: text });
+  const click = async (item, name) => {
+    await item.hover();
+    await item.getByRole('button', { name }).click();
+  };
+  const lines = page.locator('.editor.modified .view-lines').first();
+
+  await graph.button('Review changes').click();
+  await expect(lines).toContainText('runner beans');
+  await expect(graph.prompt).toBeVisible();
+  await expect(row('brambles')).toContainText('turn 2');
+  await workbench.screenshot(info.outputPath('review.png'));
+  await click(row('brambles'), 'Reject');
+  await expect
+    .poll(async () => String(await workspaceBytes(editor, 'beds')))
+    .toBe(beds({ 2: 'runner beans', 16: 'sweet peas' }));
+  await expect(lines).not.toContainText('brambles');
+
+  for (const [line, text] of [
+    ['sweet peas', 'Too shady?'],
+    ['runner beans', 'Add poles'],
+  ]) {
+    await lines
+      .getByText(line)
+      .first()
+      .click({ position: { x: 4, y: 4 } });
+    await workbench.runCommand('Coppice: Comment for the Agent');
+    await quickInput.answer(text, 'Comment for the agent');
+    await expect(page.locator('.review-widget').filter({ hasText: text }).first()).toBeVisible();
+  }
+  await workbench.screenshot(info.outputPath('comments.png'));
+  await workbench.reload();
+  await workbench.runCommand('Coppice: Send Comments');
+  await graph.expectReply('Reply to Please address');
+  expect(model.lastRequest.prompts.at(-1)).toMatch(
+    /beds:16\n`+\nsweet peas\n`+\nToo shady\?[^]*beds:2\n[^]*Add poles/,
+  );
+  expect(JSON.stringify(model.lastRequest.messages)).toMatch(/Do not put them back.*-brambles/);
+
+  await click(row('beds'), 'Mark as Reviewed');
+  await expect(sideBar).toContainText('Nothing to review');
+
+  await graph.submit('/commit');
+  await expect(quickInput.root).toContainText('Commit which turns?');
+  await quickInput.input.press('Enter');
+  await quickInput.answer('Sow legumes', 'Your other changes');
+  await expect.poll(() => git(editor.workspace, 'log', '-1', '--format=%s')).toBe('Sow legumes\n');
+  await expect(graph.article('Sow sweet peas')).toContainText(
+    git(editor.workspace, 'rev-parse', 'HEAD').slice(0, 7),
+  );
+  await workbench.screenshot(info.outputPath('committed.png'));
+});

@@ -1,0 +1,81 @@
+import { Navigator } from '../support/editor/navigator';
+import { expect, test } from '../support/fixtures';
+import { call, resultsSeen } from '../support/model-server';
+import { repository } from '../support/repository';
+import { workspaceBytes } from './helpers';
+
+test('a second task runs in a worktree, and the first calls when it waits', async ({
+  editor,
+  model,
+}, info) => {
+  repository(editor.workspace, { beds: 'empty\n' });
+  const graph = await Navigator.open(editor);
+  const { root, workbench } = graph;
+  let carryOn;
+  model.queue({
+    text: 'Digging',
+    rest: new Promise((go) => (carryOn = go)),
+    ...call('create_file', { path: 'pond', content: 'water' }),
+  });
+  await graph.submit('Dig a pond');
+  await expect(graph.conversation).toContainText('Digging');
+  await graph.submit('Add lilies');
+  await expect(root.getByRole('group', { name: 'Queue' })).toContainText('Add lilies');
+  model.queue('About a metre.');
+  await graph.submit('/btw how deep?');
+  await expect(graph.pane).toContainText('About a metre.');
+  await workbench.screenshot(info.outputPath('aside.png'));
+
+  await graph.submit('/new');
+  await expect(root.getByText('“Dig a pond” is at work in this folder.')).toBeVisible();
+  await graph.button('Use a worktree').click();
+  await graph.button('Make the worktree').click();
+  await expect(graph.button('Finish…')).toBeVisible();
+  model.queue(
+    call('create_file', { path: 'hedge', content: 'hazel' }),
+    call('history_search', { query: 'pond' }),
+    'Planted.',
+  );
+  await graph.submit('Plant a hedge');
+  await graph.button('Allow').click();
+  await graph.expectReply('Planted.');
+  expect([await workspaceBytes(editor, 'hedge'), resultsSeen(model).at(-1)]).toEqual([
+    null,
+    expect.stringContaining('asked: Dig a pond'),
+  ]);
+
+  await workbench.page
+    .locator('.activitybar')
+    .getByRole('tab', { name: /^Coppice/ })
+    .click();
+  carryOn('');
+  await expect(workbench.notification('“Dig a pond” is waiting for you')).toBeVisible();
+  await expect(workbench.sideBar.getByRole('treeitem').nth(1)).toContainText(/Dig a pond.*waiting/i);
+  await workbench.screenshot(info.outputPath('waiting.png'));
+  await workbench.clickButton('Show');
+  await graph.button('Allow').click();
+  await graph.expectReply('Reply to Add lilies');
+  expect(model.lastRequest.prompts).toEqual(['Dig a pond', 'Add lilies']);
+
+  await workbench.sideBar
+    .getByRole('treeitem')
+    .filter({ hasText: 'Plant a hedge' })
+    .click({ button: 'right' });
+  await expect(async () => {
+    await workbench.page.getByRole('menuitem', { name: 'Open in a Tab' }).click({ timeout: 2000 });
+    await expect(workbench.activeTab).toContainText('Plant a hedge', { timeout: 2000 });
+  }).toPass();
+  await workbench.reload();
+  const frames = workbench.page.locator('iframe.webview').filter({ visible: true });
+  await expect(frames).toHaveCount(2);
+  const finishes = [0, 1].map((at) =>
+    graph.button('Finish…', frames.nth(at).contentFrame().frameLocator('#active-frame')),
+  );
+  await expect.poll(() => Promise.all(finishes.map((it) => it.count()))).toContain(1);
+  await workbench.screenshot(info.outputPath('tabs.png'));
+  await finishes[await finishes[1].count()].click();
+  await workbench.quickInput.choose('Merge into the main folder');
+  await expect(workbench.quickInput.root).toContainText('Merge the worktree');
+  await workbench.quickInput.input.press('Enter');
+  await expect.poll(async () => String(await workspaceBytes(editor, 'hedge'))).toBe('hazel');
+});
