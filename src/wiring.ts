@@ -1,21 +1,23 @@
 // Makes a window's parts, and joins them.
-import { Tabs } from './editor/navigator/tabs';
-import { StoredBlobs } from './store/blobs';
-import { SessionDirectory } from './editor/sessions-view/directory';
-import { ReviewView } from './editor/review/view';
-import { KeptFile } from './editor/kept-file';
-import { Attention } from './editor/attention';
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { Actions } from './editor/actions';
+import * as z from 'zod';
+import { Actions, type Shared } from './editor/actions';
+import { Selection } from './editor/attachments';
+import { Attention } from './editor/attention';
 import { offerBlameHover } from './editor/blame/hover';
 import { registerChat } from './editor/chat/register';
+import { Diffs } from './editor/diffs';
 import { FILE_DIALOGS } from './editor/file-dialogs';
+import { KeptFile } from './editor/kept-file';
 import { log } from './editor/log';
 import { EditorAgents } from './editor/models/agents';
+import { Tabs } from './editor/navigator/tabs';
 import { registerPalette } from './editor/palette';
 import { supportRecording } from './editor/recording';
+import { ReviewView } from './editor/review/view';
 import { registerSessionCommands } from './editor/sessions-view/commands';
+import { SessionDirectory } from './editor/sessions-view/directory';
 import { Keeping } from './editor/sessions-view/keeping';
 import { SessionsView } from './editor/sessions-view/view';
 import { settings, surroundingsOf, workspaceRoot } from './editor/settings';
@@ -23,11 +25,8 @@ import { showStatus } from './editor/status';
 import { engineFor, Window } from './editor/window/window';
 import { WindowState } from './editor/window/window-state';
 import { SessionStore } from './sessions/session-store';
+import { StoredBlobs } from './store/blobs';
 import { Home } from './store/home';
-import * as z from 'zod';
-import { Selection } from './editor/attachments';
-import { Diffs } from './editor/diffs';
-import type { Shared } from './editor/actions';
 
 /** A tab's page keeps which session it shows. */
 const tabState = z.object({ sessionId: z.string() });

@@ -7,8 +7,8 @@ import { TurnMenu } from './chrome/turn-menu';
 import { Welcome } from './chrome/welcome';
 import { Workspace } from './chrome/workspace';
 import { PromptBox } from './prompt/prompt-box';
-import { useNavigator } from './state/store';
 import { useFreshFates } from './state/fates';
+import { useNavigator } from './state/store';
 
 const Conversation = lazy(async () => ({
   default: (await import('./conversation/conversation')).Conversation,

@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { scratchEnvironment } from '../../test/support/scratch-home';
 import { bundleForNode } from '../build/node-bundle.mjs';
-import { CACHE, ROOT } from '../editor/programs';
+import { CACHE, ROOT, run } from '../editor/programs';
 import type { Outline } from './conversation';
 import { writeJournal } from './journal';
 import { ensurePeer, type Peer } from './peer';
@@ -14,6 +14,7 @@ import type { keeping } from './probes/keeping';
 import type { pi } from './probes/pi';
 
 export const SESSION_ID = 'bench';
+const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => process.stderr.write(' ' + process.resourceUsage().maxRSS))`;
 
 /** One conversation, as each contender stores it. */
 export interface Stored {
@@ -50,6 +51,7 @@ export class Lab {
     await bundleForNode(folder, {
       probe: join(ROOT, 'scripts/bench/probes/main.ts'),
     });
+    await run(process.execPath, ['esbuild.mjs'], { cwd: ROOT });
     return new Lab(folder, peer, rounds, sample);
   }
 
@@ -79,6 +81,31 @@ export class Lab {
     return (await promisify(execFile)(this.peer.node, args, { env })).stdout;
   }
 
+  /** A whole process of the built command line, or with no `args` a bare Node. */
+  async command(
+    place: { home: string; cwd?: string },
+    ...args: string[]
+  ): Promise<{ ms: number; peakBytes: number; output: string }> {
+    // Extra certificates slow Node's start.
+    const env = { ...scratchEnvironment(place.home), NODE_EXTRA_CA_CERTS: undefined };
+    const words = [
+      '--import',
+      REPORT_MEMORY,
+      ...(args.length > 0 ? [join(ROOT, 'dist/cli.js'), ...args] : ['-e', '']),
+    ];
+    const start = performance.now();
+    const { stdout, stderr } = await promisify(execFile)(this.peer.node, words, {
+      env,
+      cwd: place.cwd,
+      maxBuffer: Infinity,
+    });
+    return {
+      ms: performance.now() - start,
+      peakBytes: Number(/\d+$/.exec(stderr)?.[0]) * 1024,
+      output: stdout,
+    };
+  }
+
   private contender<Works extends object>(name: string): Works {
     const call = async (work: string, args: unknown[]): Promise<unknown> =>
       JSON.parse(
@@ -97,4 +124,13 @@ export class Lab {
 export async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
+}
+
+export async function sizeOf(folder: string): Promise<number> {
+  let bytes = 0;
+  for (const name of await readdir(folder, { recursive: true })) {
+    const item = await stat(join(folder, name));
+    if (item.isFile()) bytes += item.size;
+  }
+  return bytes;
 }

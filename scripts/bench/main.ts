@@ -20,6 +20,7 @@ import { search } from './rows/search';
 import { searchAll } from './rows/search-all';
 import { fork, open } from './rows/sessions';
 import { follow, sync } from './rows/sync';
+import { blame, log, review, share, versions } from './rows/project';
 
 const ROWS: Record<string, (lab: Lab) => Promise<Findings>> = {
   open,
@@ -32,6 +33,11 @@ const ROWS: Record<string, (lab: Lab) => Promise<Findings>> = {
   follow,
   'search-all': searchAll,
   recording,
+  versions,
+  blame,
+  share,
+  log,
+  review,
   agents,
   graph,
   activation,

@@ -64,6 +64,12 @@ function claudeCode(turn: Turn): object[] {
         reply(id, text(step.text)),
         reply(id, { type: 'tool_use', id, name: 'Read', input: { file_path: filePath } }),
         {
+          type: 'progress',
+          toolUseID: id,
+          parentToolUseID: id,
+          data: { type: 'bash_progress', fullOutput: step.output.slice(0, 1800), elapsedTimeSeconds: 2 },
+        },
+        {
           type: 'user',
           message: {
             role: 'user',

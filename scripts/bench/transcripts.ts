@@ -1,4 +1,5 @@
-// Agents' folders as they are after months of work: many short sessions and a few long ones, mostly tool output.
+// Agents' folders as they are after months of work: many short sessions and a few long ones. They are mostly
+// tool output, much of which is the same files read again.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { START } from './conversation';
@@ -8,9 +9,14 @@ import { Words } from './words';
 /** One session in a hundred has it, in its first prompt. */
 export const RARE_WORD = 'zeppelin';
 
-const AGENTS: AgentName[] = ['claude-code', 'claude-code', 'codex', 'pi'];
+const AGENTS: AgentName[] = [...Array<AgentName>(8).fill('claude-code'), 'codex', 'pi'];
 const PROJECTS = 40;
 const FILES_EDITED = 12;
+/** Of a session's reads, one in this many is of a file that it has not read before. */
+const NEW_READ_EVERY = 3;
+
+/** As many and as large as one real project's sessions. */
+export const HISTORY = { sessions: 273, bytes: 350e6 };
 
 /** Writes one session's lines, a turn at a time. */
 export class Transcript {
@@ -19,6 +25,7 @@ export class Transcript {
   readonly files = new Map<string, string>();
   readonly cwd: string;
   private readonly id: string;
+  private readonly reads: { file: string; output: string }[] = [];
   private turns = 0;
 
   constructor(
@@ -38,8 +45,7 @@ export class Transcript {
     const rare = index === 0 && this.number % 100 === 0 ? `${RARE_WORD} ` : '';
     const steps = Array.from({ length: 4 }, (_, step) => ({
       text: words.prose(150),
-      file: `src/${words.word()}/${words.word()}.ts`,
-      output: words.code(step === 0 ? 6000 : 1500),
+      ...this.read(4 * index + step),
     }));
     const [prompt, answer] = [rare + words.prose(250), words.prose(1200)];
     const turn: Turn = { id, cwd, index, time, prompt, steps, edit: this.edit(index), answer };
@@ -65,6 +71,18 @@ export class Transcript {
       turns(() => this.nextTurn()),
     );
     return size;
+  }
+
+  private read(number: number): { file: string; output: string } {
+    const { words, reads } = this;
+    const known =
+      number % NEW_READ_EVERY > 0 ? reads.at(-1 - ((number * 7) % Math.min(reads.length, 20))) : undefined;
+    const read = known ?? {
+      file: `src/${words.word()}/${words.word()}.ts`,
+      output: words.code(number % 4 === 0 ? 6000 : 1500),
+    };
+    if (!known) reads.push(read);
+    return read;
   }
 
   private edit(index: number): Turn['edit'] {

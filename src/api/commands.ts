@@ -10,14 +10,14 @@ import { askAside, carry, compact, continueReply, prompt, retry } from '../engin
 import { enqueue, resumeQueue, steer, unqueue } from '../engine/commands/queue';
 import { restore, undoRestore } from '../engine/commands/restore';
 import { approve, stop, takeOver } from '../engine/commands/steering';
-import { deleteSession, sync, undeleteSession, deleteForever, emptyTrash } from '../engine/commands/store';
+import { deleteForever, deleteSession, emptyTrash, sync, undeleteSession } from '../engine/commands/store';
 import { bisect } from '../features/bisect/commands';
+import { commit } from '../features/commits/commands';
 import { checkStore, shrinkStore } from '../features/doctor/commands';
 import { followUp, keep, race } from '../features/race/commands';
+import { markReviewed, reject } from '../features/review/commands';
 import { merge, pick, revert } from '../features/transfer/commands';
 import { copyTurn } from '../features/turn-copy/commands';
-import { commit } from '../features/commits/commands';
-import { markReviewed, reject } from '../features/review/commands';
 import { finish, startWorktree } from '../features/worktree/commands';
 
 export interface Declaration {

@@ -1,24 +1,23 @@
 // A pull request's description, from git's own diff and the turns behind it. No model is asked.
-import { repositoryAround } from '../workspace/git/layout';
-import { real } from '../workspace/paths';
-import { reading } from '../ingest/open';
+import { join } from 'node:path';
+import { projectAround, type ProjectTurn } from '../features/commits/log';
+import { type RangeFacts, rangeFacts } from '../features/commits/range';
 import { maskedEntries } from '../features/share/share';
-import { groupBy } from '../tree/collections';
+import { agentName } from '../formats/agents';
+import type { Surroundings } from '../formats/reader';
+import type { ReadOptions } from '../ingest/import/incoming';
+import { reading } from '../ingest/open';
+import { SessionStore } from '../sessions/session-store';
+import { checkOf, verdictOf } from '../tree/attempts';
 import { gistOf } from '../tree/calls';
+import { groupBy } from '../tree/collections';
+import type { ConversationEntry } from '../tree/entries';
 import { effectsOf } from '../tree/files';
 import { clip, codeBlock, count, previewOf } from '../tree/text';
-import { checkOf, verdictOf } from '../tree/attempts';
-import type { Surroundings } from '../formats/reader';
 import { SessionTree } from '../tree/tree';
-import { SessionStore } from '../sessions/session-store';
-import type { ReadOptions } from '../ingest/import/incoming';
-import { type ProjectTurn, projectAround } from '../features/commits/log';
-import type { ConversationEntry } from '../tree/entries';
-import { type RangeFacts, rangeFacts } from '../features/commits/range';
-import { type Turn, nodesOf, pathTo } from '../tree/turns';
-import { agentName } from '../formats/agents';
-import type { Node } from '../tree/turns';
-import { join } from 'node:path';
+import { type Node, nodesOf, pathTo, type Turn } from '../tree/turns';
+import { repositoryAround } from '../workspace/git/layout';
+import { real } from '../workspace/paths';
 
 const MOST = { commits: 6, files: 8, prompts: 8, dropped: 4, checks: 4, said: 1500 };
 const LOOKS_LIKE_A_CHECK =

@@ -1,4 +1,3 @@
-import { RECALL_SCOPES, type Recall, recallFrom } from '../agents/recall';
 import { InvalidArgumentError } from 'commander';
 import { ProgramDirectory } from '../agents/acp/directory';
 import { thisMachine } from '../agents/acp/launch';
@@ -6,11 +5,12 @@ import { readPrograms } from '../agents/acp/programs';
 import type { Agent, AgentDirectory } from '../agents/agent';
 import { baseUrlSchema } from '../agents/builtin/endpoint/server';
 import { isUsageLimit, NoAgentError, NotSetUpError, SignInError } from '../agents/errors';
+import { type Recall, RECALL_SCOPES, recallFrom } from '../agents/recall';
 import type { AgentOptions } from '../agents/shown';
 import { Home } from '../store/home';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { parseJson } from '../tree/json';
-import { previewOf, inProse } from '../tree/text';
+import { inProse, previewOf } from '../tree/text';
 
 export interface AgentFlags extends AgentOptions {
   endpoint?: string;

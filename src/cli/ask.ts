@@ -1,12 +1,11 @@
-import { startWorktree } from '../features/worktree/commands';
-import { lastAgentIdOf } from '../engine/runs/answerer';
-import { type CopyOptions, recipeOf, withCopyOptions } from './copies';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { planLine } from '../agents/shown';
 import { runBegun } from '../api/wording/runs';
 import type { SessionContext } from '../engine/command';
 import { askAside, prompt } from '../engine/commands/prompts';
+import { lastAgentIdOf } from '../engine/runs/answerer';
 import type { RunUpdate } from '../engine/runs/runs';
+import { startWorktree } from '../features/worktree/commands';
 import { gistOf } from '../tree/calls';
 import { pathsChangedIn } from '../tree/files';
 import { summarise } from '../tree/summary';
@@ -15,9 +14,9 @@ import { nodesOf } from '../tree/turns';
 import { type AgentFlags, agentsFor, commandFor, endpointAddress } from './agents';
 import { decide } from './approvals';
 import { fromOneUp, type Options, STOP_SIGNALS, subcommand, TURN } from './command';
+import { type CopyOptions, recipeOf, withCopyOptions } from './copies';
 import { inSession } from './engine';
 import { print, say, TextStream } from './output';
-import { Option } from 'commander';
 import { withProgress } from './progress';
 
 type AskOptions = Options &

@@ -1,8 +1,8 @@
-import { nameOfTurn } from '../ingest/found/sources';
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Author } from '../features/blame/blame';
+import { nameOfTurn } from '../ingest/found/sources';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
 import { type Options, store, subcommand, surroundings } from './command';

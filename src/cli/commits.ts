@@ -1,11 +1,10 @@
 // From turns to commits, and back.
-import { nameOfTurn } from '../ingest/found/sources';
-import { type ProjectTurn, logOf, projectAround } from '../features/commits/log';
 import type { Command } from 'commander';
-import { type Options, store, subcommand, surroundings, fromOneUp } from './command';
+import { logOf, projectAround, type ProjectTurn } from '../features/commits/log';
+import { nameOfTurn } from '../ingest/found/sources';
+import { fromOneUp, type Options, store, subcommand, surroundings, TURN } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
-import { TURN } from './command';
 
 export function addCommits(program: Command): void {
   subcommand(

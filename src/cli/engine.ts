@@ -1,17 +1,17 @@
 // The command line's engine, which lives for one command.
-import { taskFolderOf } from '../workspace/copies/task-folder';
-import { requestHandover } from '../store/lock';
-import { learnProject } from '../workspace/projects';
-import { folderFrom } from '../engine/host';
-import { TAKE_OVER, hasFlag } from './failure';
 import type { AgentDirectory } from '../agents/agent';
 import { NoAgentError } from '../agents/errors';
 import type { Caller, SessionContext, Use } from '../engine/command';
 import { Engine } from '../engine/engine';
+import { folderFrom } from '../engine/host';
 import type { Session } from '../sessions/session';
+import { requestHandover } from '../store/lock';
+import { taskFolderOf } from '../workspace/copies/task-folder';
 import { repositoryAround } from '../workspace/git/layout';
 import { pathWithin, real } from '../workspace/paths';
+import { learnProject } from '../workspace/projects';
 import { store, surroundings, withSession } from './command';
+import { hasFlag, TAKE_OVER } from './failure';
 
 const NO_AGENTS: AgentDirectory = {
   find: () => Promise.reject(new NoAgentError('Name a model with --with.')),

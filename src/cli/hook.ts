@@ -1,12 +1,11 @@
 // What agents in a terminal call: the hook that records their files, and the server from which they recall.
-import { RecallSettings } from '../workspace/hook/recall-settings';
+import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
-import type { HookedAgentId } from '../workspace/hook/install';
+import { version } from '../../package.json';
+import { type HookedAgentId, HookSettings } from '../workspace/hook/install';
+import { RecallSettings } from '../workspace/hook/recall-settings';
 import { type Options, store, subcommand, surroundings } from './command';
 import { print } from './output';
-import { HookSettings } from '../workspace/hook/install';
-import { version } from '../../package.json';
-import { resolve } from 'node:path';
 
 const AGENTS: HookedAgentId[] = ['claude-code', 'codex'];
 

@@ -1,9 +1,7 @@
-import { withEngine } from './engine';
-import { requireProject } from '../workspace/projects';
-import { fileHere } from '../engine/commands/annotations';
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import * as notices from '../api/wording/sessions';
+import { fileHere } from '../engine/commands/annotations';
 import {
   importFile,
   type ImportOptions,
@@ -13,7 +11,9 @@ import {
 import { type FolderImport, importFolder, importStream } from '../ingest/import/sources';
 import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
+import { requireProject } from '../workspace/projects';
 import { type Options, store } from './command';
+import { withEngine } from './engine';
 import { FilesError } from './failure';
 import { print, say } from './output';
 import { withProgress } from './progress';

@@ -1,19 +1,19 @@
 // The commands that list sessions.
-import { taskFolderOf } from '../workspace/copies/task-folder';
-import { listEverySession, type KnownSession } from '../ingest/found/every-session';
-import { listCaughtUp, unreadable } from '../ingest/found/catch-up';
-import { latestFactsOf, statesOf, urgencyOf } from '../features/status/status';
-import { inProjectAround } from '../workspace/projects';
-import { describeUsage, nameOfAgent } from '../api/wording/status';
-import { count, previewOf } from '../tree/text';
-import { causeOf } from '../tree/errors';
-import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
 import type { Command } from 'commander';
-import { type Options, store, subcommand, surroundings, fromOneUp } from './command';
+import pMap from 'p-map';
+import { describeUsage, nameOfAgent } from '../api/wording/status';
+import { latestFactsOf, statesOf, urgencyOf } from '../features/status/status';
+import { listCaughtUp, unreadable } from '../ingest/found/catch-up';
+import { type KnownSession, listEverySession } from '../ingest/found/every-session';
+import { ownUsage, type SessionSummary, startOfToday, summaryOf, usageSince } from '../ingest/found/usage';
+import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
+import { causeOf } from '../tree/errors';
+import { count, previewOf } from '../tree/text';
+import { taskFolderOf } from '../workspace/copies/task-folder';
+import { inProjectAround } from '../workspace/projects';
+import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
-import { summaryOf, type SessionSummary, ownUsage, startOfToday, usageSince } from '../ingest/found/usage';
-import pMap from 'p-map';
 
 export function addListing(program: Command): void {
   subcommand(program, 'list', 'list the stored and kept sessions of every workspace')

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { wantsJson, TAKE_OVER } from './failure';
+import { TAKE_OVER, wantsJson } from './failure';
 import { say } from './output';
 
 type Group = () => Promise<(program: Command) => void>;

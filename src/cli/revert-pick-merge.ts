@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
-import { transferred } from '../api/wording/transfers';
+import { finished, transferred } from '../api/wording/transfers';
 import type { Conflicts } from '../engine/files/choice';
 import { isUnfinished } from '../engine/files/report';
 import { merge, pick, revert } from '../features/transfer/commands';
+import { finish, type FinishInput } from '../features/worktree/commands';
 import { type Options, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say } from './output';
-import { finish, type FinishInput } from '../features/worktree/commands';
-import { finished } from '../api/wording/transfers';
 
 type Flags = Options & Conflicts & { path?: string[]; from?: string; drop?: boolean };
 

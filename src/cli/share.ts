@@ -1,8 +1,8 @@
 // `export` to a format that is for people to read.
-import { ownFolder } from '../engine/host';
 import { homedir } from 'node:os';
 import { save } from '../engine/export/save';
 import { learnFiles } from '../engine/files/learn';
+import { ownFolder } from '../engine/host';
 import type { Finding } from '../features/share/mask';
 import type { Masked, Prepared } from '../features/share/share';
 import { CoppiceError } from '../tree/errors';

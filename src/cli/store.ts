@@ -1,19 +1,19 @@
 // The commands that look after the store.
-import { takeOverFor, withEngine } from './engine';
-import { syncSessions } from '../ingest/found/sync';
-import { findSession } from '../ingest/found/every-session';
+import type { Command } from 'commander';
 import { describeSync, erased } from '../api/wording/sessions';
-import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
 import { WORDING } from '../api/wording/wording';
+import { deleteForever, deleteSession } from '../engine/commands/store';
+import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
+import { describeShrinking, shrink } from '../features/doctor/shrink';
+import { findSession } from '../ingest/found/every-session';
+import { syncSessions } from '../ingest/found/sync';
 import { UnknownSessionError } from '../ingest/open';
 import { TRASH_DAYS } from '../store/trash';
-import { TAKE_OVER, hasFlag } from './failure';
-import type { Command } from 'commander';
 import { type Options, store, subcommand, surroundings } from './command';
+import { takeOverFor, withEngine } from './engine';
+import { hasFlag, TAKE_OVER } from './failure';
 import { print, say } from './output';
 import { withProgress } from './progress';
-import { deleteSession, deleteForever } from '../engine/commands/store';
-import { shrink, describeShrinking } from '../features/doctor/shrink';
 
 export function addStore(program: Command): void {
   subcommand(program, 'sync', "keep what is new in every agent's folders; exits 1 if any file fails").action(

@@ -1,6 +1,6 @@
 // Trying a prompt several ways, and keeping one.
-import { readableError } from '../agents/errors';
 import { type Command, Option } from 'commander';
+import { readableError } from '../agents/errors';
 import { kept, raceBegun } from '../api/wording/copies';
 import type { SessionContext } from '../engine/command';
 import type { Conflicts } from '../engine/files/choice';

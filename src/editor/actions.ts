@@ -1,12 +1,13 @@
 // The editor's way to the window: it asks what a command lacks, runs it, and shows what came of it.
-import { previewOf } from '../tree/text';
-import { Engine } from '../engine/engine';
 import * as vscode from 'vscode';
 import type { Command } from '../api/commands';
 import type { Found, HostMessage } from '../api/page/protocol';
 import { failure } from '../api/wording/failure';
 import { isWarning, type Offer, type Result } from '../api/wording/result';
 import { runBegun } from '../api/wording/runs';
+import { Engine } from '../engine/engine';
+import type { Session } from '../sessions/session';
+import { previewOf } from '../tree/text';
 import { whenDeleted } from './deletion';
 import type { EditorContext } from './dialogs/context';
 import { forMessage } from './inert';
@@ -14,7 +15,6 @@ import { log } from './log';
 import type { Sender } from './window/dispatch';
 import { type Outcome, type Place, samePlace } from './window/place';
 import type { Window } from './window/window';
-import type { Session } from '../sessions/session';
 
 export type Surface = 'navigator' | 'chat' | 'palette';
 

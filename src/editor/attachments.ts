@@ -1,5 +1,4 @@
 // What the user attaches is stored as it is at that moment, so that a branch always rebuilds the same context.
-import { fileOf } from './diffs';
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
@@ -9,6 +8,7 @@ import { isImage } from '../tree/context';
 import type { Attachment } from '../tree/entries';
 import { CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
+import { fileOf } from './diffs';
 
 const IMAGE_TYPES: Record<string, string> = {
   '.png': 'image/png',

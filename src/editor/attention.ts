@@ -1,13 +1,13 @@
 // Which of this project's sessions need the user. It tells of each once, unless that session is in sight.
-import { previewOf } from '../tree/text';
-import { forMessage } from './inert';
-import { causeOf } from '../tree/errors';
-import { type StateNote, statesIn } from '../store/states';
-import type { KnownSession } from '../ingest/found/every-session';
-import * as vscode from 'vscode';
 import pLimit from 'p-limit';
+import * as vscode from 'vscode';
+import type { KnownSession } from '../ingest/found/every-session';
 import { Changes } from '../sessions/changes';
+import { type StateNote, statesIn } from '../store/states';
+import { causeOf } from '../tree/errors';
+import { previewOf } from '../tree/text';
 import type { Actions } from './actions';
+import { forMessage } from './inert';
 import { log } from './log';
 
 const LOOK_EVERY_MS = 1500;
@@ -25,6 +25,8 @@ export class Attention implements vscode.Disposable {
   calls: Call[] = [];
   /** What was there before the window opened shows in the badge, and is no news. */
   private readonly since = Date.now();
+  /** When each session was last in sight, which is `Infinity` while it is. */
+  private readonly inSightUntil = new Map<string, number>();
   private readonly told = new Map<string, number>();
   private readonly oneAtATime = pLimit(1);
   private readonly subscriptions: vscode.Disposable;
@@ -39,9 +41,9 @@ export class Attention implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
       window.engine.runs.states.changes.subscribe(() => this.look()),
-      window.changes.subscribe(
-        () => this.calls.length > 0 && this.inSight.join() !== this.seen.inSight && this.look(),
-      ),
+      window.changes.subscribe(() => {
+        if (this.noteSight() !== this.seen.inSight && this.calls.length > 0) this.look();
+      }),
     );
   }
 
@@ -60,8 +62,12 @@ export class Attention implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private get inSight(): (string | undefined)[] {
-    return this.tabs.all.map(({ sessionInSight }) => sessionInSight);
+  /** Returns a text that changes with what is in sight. */
+  private noteSight(): string {
+    const ids = this.tabs.all.flatMap(({ sessionInSight }) => sessionInSight ?? []);
+    for (const [id, until] of this.inSightUntil) this.inSightUntil.set(id, Math.min(until, Date.now()));
+    for (const id of ids) this.inSightUntil.set(id, Infinity);
+    return ids.join();
   }
 
   private look(): void {
@@ -80,10 +86,10 @@ export class Attention implements vscode.Disposable {
     const mayHaveDied =
       all.some(({ state }) => state === 'running' || state === 'waiting') &&
       Date.now() - this.seen.at > CHECK_WORK_EVERY_MS;
-    const { inSight } = this;
+    const inSight = this.noteSight();
     if (all.length + this.calls.length === 0 && !this.seen.notes) return;
-    if (notes === this.seen.notes && inSight.join() === this.seen.inSight && !mayHaveDied) return;
-    this.seen = { notes, at: Date.now(), inSight: inSight.join() };
+    if (notes === this.seen.notes && inSight === this.seen.inSight && !mayHaveDied) return;
+    this.seen = { notes, at: Date.now(), inSight };
 
     const { markSeen, needsUser, statesOf, urgencyOf } = await import('../features/status/status');
     const { directory } = this.main.shared;
@@ -93,7 +99,9 @@ export class Attention implements vscode.Disposable {
     for (const session of sessions) {
       const note = states.get(session.id);
       if (!note || !needsUser(note)) continue;
-      const isInSight = inSight.includes(session.id);
+      // A reply that ended before the user left has been seen. A question still needs its answer.
+      const until = this.inSightUntil.get(session.id) ?? 0;
+      const isInSight = note.state === 'waiting' ? until === Infinity : until >= note.time;
       if (isInSight && note.state !== 'waiting') await markSeen(store.home, session, note);
       else calls.push({ session, note });
       const isOwn = runs.states.writtenAt.get(session.id) === note.time;

@@ -1,10 +1,10 @@
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { type Blobs, MemoryBlobs, requireBlob } from '../store/blobs';
 import type { FileChange } from '../tree/entries';
 import { isExact } from '../tree/file-change';
 import { type Difference, partsOf } from '../tree/files';
 import { EDITOR_DOCUMENTS } from './documents';
-import { resolve } from 'node:path';
 
 export const RECORDED_SCHEME = 'coppice-file';
 

@@ -1,11 +1,11 @@
 // The editor writes an extension's state only now and then, so a reload would lose what was typed last.
-import { parseJson } from '../tree/json';
-import { PRIVATE_FILE } from '../store/durable';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type * as z from 'zod';
 import { hashOf } from '../store/blobs';
+import { PRIVATE_FILE } from '../store/durable';
+import { parseJson } from '../tree/json';
 
 /** Something that the user has typed in this workspace and not sent, kept from one key to the next. */
 export class KeptFile<Value> {

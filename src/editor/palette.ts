@@ -1,8 +1,8 @@
 // The palette's commands, from the table. Each takes what would follow its slash command as an optional argument.
-import { Tabs } from './navigator/tabs';
 import * as vscode from 'vscode';
 import { DECLARED, withArgument } from '../api/commands';
 import type { Actions } from './actions';
+import { Tabs } from './navigator/tabs';
 
 // Menus pass their own objects to a command.
 const typed = (argument: unknown): string =>

@@ -1,5 +1,5 @@
-import { SearchThread } from '../features/search/search-thread';
 import { join } from 'node:path';
+import { SearchThread } from '../features/search/search-thread';
 import type { Window } from './window/window';
 
 let thread: SearchThread | undefined;

@@ -1,8 +1,8 @@
-import { RECALL_SCOPES, type RecallScope } from '../agents/recall';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { RECALL_SCOPES, type RecallScope } from '../agents/recall';
 import type { FilePolicy, Host } from '../engine/host';
 import type { Surroundings } from '../formats/reader';
 import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';

@@ -1,12 +1,12 @@
 // What the editor shows of the session at all times: the status bar item, and which commands can work.
-import { taskFolderOf } from '../workspace/copies/task-folder';
-import type { Attention } from './attention';
 import * as vscode from 'vscode';
 import type { Access } from '../sessions/session';
 import { lastRestored } from '../tree/file-undo';
 import { canContinue, retraceTargets } from '../tree/moves';
 import { clip, count } from '../tree/text';
 import { turnName } from '../tree/turn-name';
+import { taskFolderOf } from '../workspace/copies/task-folder';
+import type { Attention } from './attention';
 import { forLabel } from './inert';
 import type { Window } from './window/window';
 

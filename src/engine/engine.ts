@@ -1,4 +1,3 @@
-import { learnProject } from '../workspace/projects';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
 import type { Agent } from '../agents/agent';
@@ -6,6 +5,7 @@ import { openSession } from '../ingest/open';
 import type { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
+import { learnProject } from '../workspace/projects';
 import type { Caller, InputOf, Services, SessionCommand, SessionContext, Use } from './command';
 import { followWake, type Started } from './commands/prompts';
 import { sendQueued } from './commands/queue';

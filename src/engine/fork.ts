@@ -1,5 +1,3 @@
-import { taskFolderOf } from '../workspace/copies/task-folder';
-import { projectNamedBy } from '../tree/session-facts';
 import type { NewEntry, Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { copyLines } from '../store/copy-lines';
@@ -9,8 +7,10 @@ import { type Entry, isKnown } from '../tree/entries';
 import { BusyError, causeAt } from '../tree/errors';
 import { freshId } from '../tree/ids';
 import { parentsFirst } from '../tree/revisions';
+import { projectNamedBy } from '../tree/session-facts';
 import type { SessionTree } from '../tree/tree';
 import { idBefore, type Node, pathTo } from '../tree/turns';
+import { taskFolderOf } from '../workspace/copies/task-folder';
 import { damageNotes } from './export/damage-notes';
 import { entriesAbout, standingOf } from './files/for-fork';
 import { requireIdle } from './move';

@@ -1,9 +1,4 @@
 // What the engine needs of the program that it runs in, and the folder that follows from that.
-import { taskFolderOf } from '../workspace/copies/task-folder';
-import { twinFinder } from '../workspace/projects';
-import { repositoryAround, worktreesOf } from '../workspace/git/layout';
-import { pathWithin, real } from '../workspace/paths';
-import { lastTalkedAt, projectNamedBy } from '../tree/session-facts';
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { AgentDirectory, Folder } from '../agents/agent';
@@ -11,6 +6,11 @@ import type { Surroundings } from '../formats/reader';
 import { sameFolder } from '../sessions/listing';
 import type { Session } from '../sessions/session';
 import { CoppiceError } from '../tree/errors';
+import { lastTalkedAt, projectNamedBy } from '../tree/session-facts';
+import { taskFolderOf } from '../workspace/copies/task-folder';
+import { repositoryAround, worktreesOf } from '../workspace/git/layout';
+import { pathWithin, real } from '../workspace/paths';
+import { twinFinder } from '../workspace/projects';
 import type { PlannedChange } from './files/plan/types';
 import type { Allowed } from './runs/approvals';
 import type { SessionOptions } from './runs/runs';

@@ -1,4 +1,3 @@
-import { ownFolder } from './host';
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { stateOf } from '../formats/source/file-state';
@@ -8,6 +7,7 @@ import type { Session } from '../sessions/session';
 import { causeOf } from '../tree/errors';
 import { isUnanswered } from '../tree/summary';
 import type { Services } from './command';
+import { ownFolder } from './host';
 
 const POLL_INTERVAL_MS = 400;
 

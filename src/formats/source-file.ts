@@ -1,7 +1,7 @@
-import { contentIn, contentSizeOf } from '../store/packed';
 import { basename, dirname, resolve } from 'node:path';
 import { LF } from '../store/lines';
 import { paced } from '../store/pace';
+import { contentIn, contentSizeOf } from '../store/packed';
 import { causeOf, CoppiceError, NoSessionError } from '../tree/errors';
 import type { Sample, SourceFile } from './reader';
 import { type Chunks, copied } from './source/chunks';

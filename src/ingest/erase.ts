@@ -1,20 +1,19 @@
 // Deleting for ever: a trashed session goes, with all that only it held anywhere in the store.
 import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { pathsIn } from '../formats/common/finding';
+import type { FoundSession } from '../formats/finder';
+import type { Surroundings } from '../formats/reader';
+import { SessionStore } from '../sessions/session-store';
+import { StoredBlobs } from '../store/blobs';
+import { hashesNamedIn, recordsIn, unnamed } from '../store/collect';
+import { Home } from '../store/home';
 import { keyFor } from '../store/json-folder';
 import { holderOf } from '../store/lock';
-import { hashesNamedIn, unnamed } from '../store/collect';
-import { factsOfTrashed } from './trash';
-import { basename, dirname } from 'node:path';
-import { Survey } from './found/survey';
-import type { Surroundings } from '../formats/reader';
-import { StoredBlobs } from '../store/blobs';
-import { SessionStore } from '../sessions/session-store';
-import { Home } from '../store/home';
-import type { FoundSession } from '../formats/finder';
 import { CoppiceError, ifMissing } from '../tree/errors';
-import { recordsIn } from '../store/collect';
+import { Survey } from './found/survey';
+import { factsOfTrashed } from './trash';
 
 /** A blob that was put to use this lately may be on its way into another session's journal. */
 const ON_ITS_WAY_MS = 60_000;

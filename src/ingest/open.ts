@@ -1,10 +1,10 @@
 // Any session by its id: one that is stored, or one that is still only in its agent's folder.
-import type { KnownSession } from './found/every-session';
 import type { Surroundings } from '../formats/reader';
 import { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
 import { previewOf } from '../tree/text';
+import type { KnownSession } from './found/every-session';
 import type { ReadOptions } from './import/incoming';
 
 export class UnknownSessionError extends CoppiceError {

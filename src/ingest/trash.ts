@@ -1,24 +1,24 @@
 // Deleting a session, whatever holds it, and bringing it back.
-import { writeWhole } from '../store/durable';
-import { sessionsIn } from '../formats/finders';
 import { rm } from 'node:fs/promises';
+import type { FoundSession } from '../formats/finder';
+import { sessionsIn } from '../formats/finders';
+import type { Surroundings } from '../formats/reader';
+import { SessionStore } from '../sessions/session-store';
+import { UNREADABLE_TITLE } from '../store/catalog';
+import { writeWhole } from '../store/durable';
+import { Home, type TrashedFile } from '../store/home';
+import { Journal } from '../store/journal';
+import { TRASH_DAYS } from '../store/trash';
+import { groupBy } from '../tree/collections';
+import { CoppiceError } from '../tree/errors';
+import { agentSessionsOf } from '../tree/session-facts';
 import { previewOf } from '../tree/text';
-import { logsIn } from './found/kept';
 import { listEverySession } from './found/every-session';
+import { logsIn } from './found/kept';
 import { keep } from './found/sync';
 import { importedSessionId } from './import/ids';
 import { importFile } from './import/import';
-import { groupBy } from '../tree/collections';
-import { agentSessionsOf } from '../tree/session-facts';
 import { UnknownSessionError } from './open';
-import { UNREADABLE_TITLE } from '../store/catalog';
-import { TRASH_DAYS } from '../store/trash';
-import type { Surroundings } from '../formats/reader';
-import { SessionStore } from '../sessions/session-store';
-import { Journal } from '../store/journal';
-import { Home, type TrashedFile } from '../store/home';
-import type { FoundSession } from '../formats/finder';
-import { CoppiceError } from '../tree/errors';
 
 export interface Trashed {
   id: string;

@@ -1,10 +1,10 @@
 // Bringing a session's files up to date with what other agents left behind.
-import { keyFor } from '../store/json-folder';
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { UnsavedSession } from '../sessions/unsaved';
+import { keyFor } from '../store/json-folder';
 import { encodeAll } from '../store/line-codec';
 import type { Entry } from '../tree/entries';
 import { isExact } from '../tree/file-change';

@@ -1,14 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { BLOB_HASH } from '../tree/ids';
 import { createHash } from 'node:crypto';
-import { readFile, utimes, readdir, rm, writeFile } from 'node:fs/promises';
-import pMap from 'p-map';
-import { CoppiceError, ifMissing } from '../tree/errors';
-import { writeWhole, PRIVATE_FILE, ensureFolder } from './durable';
-import type { Home } from './home';
+import { existsSync, statSync } from 'node:fs';
+import { readdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { applyDelta, createDelta } from 'fossil-delta';
+import pMap from 'p-map';
+import { CoppiceError, ifMissing } from '../tree/errors';
+import { BLOB_HASH } from '../tree/ids';
+import { ensureFolder, PRIVATE_FILE, writeWhole } from './durable';
+import type { Home } from './home';
 
 export const FILES_AT_ONCE = 16;
 

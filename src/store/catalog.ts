@@ -1,12 +1,4 @@
 // A cache of what each journal says about itself. Every fact in it can be found again in a journal.
-import { summariseUpTo } from '../tree/summary';
-import {
-  agentOfTurn,
-  agentSessionsOf,
-  gitBranchOf,
-  lastTalkedAt,
-  projectNamedBy,
-} from '../tree/session-facts';
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -17,6 +9,14 @@ import { JSONFile } from 'lowdb/node';
 import * as z from 'zod';
 import { header } from '../tree/entries';
 import { causeOf } from '../tree/errors';
+import {
+  agentOfTurn,
+  agentSessionsOf,
+  gitBranchOf,
+  lastTalkedAt,
+  projectNamedBy,
+} from '../tree/session-facts';
+import { summariseUpTo } from '../tree/summary';
 import { PRIVATE_FILE } from './durable';
 import { lockFile } from './file-lock';
 import type { Home } from './home';

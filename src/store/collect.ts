@@ -1,14 +1,14 @@
 // Removing the blobs that nothing names.
-import { tidy } from './tidy';
 import { readdir, rm, stat } from 'node:fs/promises';
-import { ifMissing } from '../tree/errors';
-import { contentIn } from './packed';
 import { basename, join } from 'node:path';
-import { TEMPORARY_SUFFIX } from './durable';
-import { StoredBlobs } from './blobs';
-import { Journal } from './journal';
-import { Home, type TrashedFile } from './home';
+import { ifMissing } from '../tree/errors';
 import { BLOB_HASH } from '../tree/ids';
+import { StoredBlobs } from './blobs';
+import { TEMPORARY_SUFFIX } from './durable';
+import { Home, type TrashedFile } from './home';
+import { Journal } from './journal';
+import { contentIn } from './packed';
+import { tidy } from './tidy';
 
 /** A blob is written before the entry that names it, and another process may be between the two. */
 const GRACE_MS = 24 * 60 * 60 * 1000;

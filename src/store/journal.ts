@@ -1,5 +1,3 @@
-import { namelessFile } from './scratch';
-import { framesIn, isPacked, unpacked } from './packed';
 import { isUtf8 } from 'node:buffer';
 import { existsSync, fstatSync, statSync } from 'node:fs';
 import { type FileHandle, open, rm, writeFile } from 'node:fs/promises';
@@ -16,7 +14,9 @@ import { IndexFile, type SavedIndex } from './index-file';
 import { GARBLED_BODY, JournalIndex, type KnownHead } from './journal-index';
 import { decodeBody, previewAsBody } from './line-codec';
 import { Pace, slices } from './pace';
+import { framesIn, isPacked, unpacked } from './packed';
 import { readAgain, readChunks, readSpans } from './read';
+import { namelessFile } from './scratch';
 import { stampOf } from './stamp';
 
 const SEAL_BYTES = 128;

@@ -1,10 +1,10 @@
 // A file that is stored compressed, and can still grow: one line of JSON, then frames of brotli.
-import { readAgain, readChunks, readRange } from './read';
-import { promisify } from 'node:util';
 import { fstatSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { CoppiceError } from '../tree/errors';
+import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants, crc32 } from 'node:zlib';
+import { CoppiceError } from '../tree/errors';
+import { readAgain, readChunks, readRange } from './read';
 
 /** Releases that read only format 1 refuse it by this line. */
 const OPENING = Buffer.from('{"format":"coppice","version":2,"packing":"brotli"}\n');

@@ -1,9 +1,9 @@
 // Temporary files that leave no litter. Each has a claim in the store, locked while its maker lives.
+import { type FileHandle, open, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { readdir, rm, type FileHandle, open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ifMissing } from '../tree/errors';
-import { TEMPORARY_SUFFIX, PRIVATE_FILE } from './durable';
+import { PRIVATE_FILE, TEMPORARY_SUFFIX } from './durable';
 import { lockFile } from './file-lock';
 import type { Home } from './home';
 

@@ -1,7 +1,7 @@
-import { writeWhole } from './durable';
 import { open, rm, utimes } from 'node:fs/promises';
-import { contentIn, isPacked, packed } from './packed';
+import { writeWhole } from './durable';
 import { Home } from './home';
+import { contentIn, isPacked, packed } from './packed';
 
 /** Stores a journal compressed until its next write. It is replaced whole or not at all. The caller holds the lock. */
 export async function packJournal(home: Home, id: string): Promise<void> {

@@ -1,7 +1,7 @@
 // What each session was last heard to be doing. Runs write it under the session's id, and the hook under its own key.
-import { JsonFolder } from './json-folder';
-import { Home } from './home';
 import * as z from 'zod/mini';
+import { Home } from './home';
+import { JsonFolder } from './json-folder';
 
 /** In the order in which they need the user. */
 export const STATES = ['waiting', 'failed', 'unread', 'running', 'idle'] as const;

@@ -1,9 +1,9 @@
-import { upgradeStore } from './upgrade';
-import { expireTrash } from './trash';
 import type { Home } from './home';
 import { sweepIndexes } from './index-file';
 import { sweepLocks } from './lock';
 import { sweepScratch } from './scratch';
+import { expireTrash } from './trash';
+import { upgradeStore } from './upgrade';
 
 /** Clears away what needs no journal read: old trash, and the leavings of dead processes. */
 export async function tidy(home: Home): Promise<void> {

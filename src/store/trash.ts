@@ -1,8 +1,8 @@
 // A deleted session waits here, so that deleting can be undone. An empty marker outlives it for good.
-import { rename, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
-import { ensureFolder, syncFolder, writeWhole } from './durable';
+import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { ensureFolder, syncFolder, writeWhole } from './durable';
 import { Home, type TrashedFile } from './home';
 
 export const TRASH_DAYS = 30;

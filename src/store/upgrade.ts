@@ -1,12 +1,11 @@
 // What earlier releases left in the store's folders. Entries are upgraded in `tree/upgrade.ts`, as they are read.
-import { writeWhole } from './durable';
-import { readdir, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ifMissing } from '../tree/errors';
-import { existsSync } from 'node:fs';
 import { SESSION_ID } from '../tree/ids';
+import { writeWhole } from './durable';
 import { Home } from './home';
-import { readFile } from 'node:fs/promises';
 
 /** Only a file in `owners` knew that an agent's session was part of a deleted one. A mark of its own says so now. */
 export async function upgradeStore(home: Home): Promise<void> {

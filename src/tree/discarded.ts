@@ -1,8 +1,8 @@
-import { transferOf } from './transfers';
-import { isSideQuestion } from './side-questions';
 import { attemptOf } from './attempts';
+import { isSideQuestion } from './side-questions';
+import { transferOf } from './transfers';
 import { SessionTree } from './tree';
-import { type Turn, lineage } from './turns';
+import { lineage, type Turn } from './turns';
 
 export type Discarded = 'reverted' | 'rewound' | 'lost a race';
 

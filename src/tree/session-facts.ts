@@ -1,8 +1,8 @@
 // What a list says of a session. None of it needs a body, or a walk of the whole tree.
-import { promptedTurn } from './turns';
+import type { Header, HeadOf, Project } from './entries';
 import type { Turn } from './node';
 import { SessionTree } from './tree';
-import type { HeadOf, Header, Project } from './entries';
+import { promptedTurn } from './turns';
 
 /** A fork has copies of its source's handovers, which are older than itself. */
 export const isOwnHandover = ({ forkedFrom, time }: Header, handover: HeadOf<'handover'>): boolean =>

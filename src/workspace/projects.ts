@@ -1,17 +1,17 @@
 // A project is its repository, not its path. The store remembers which repository each folder was a clone of, so
 // that a session is still found once its folder has been moved, removed or cloned again.
-import { CoppiceError } from '../tree/errors';
-import * as z from 'zod';
-import { writeWhole } from '../store/durable';
-import { pathWithin, real } from './paths';
-import { parseJson } from '../tree/json';
-import { keyFor } from '../store/json-folder';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
+import * as z from 'zod';
+import { writeWhole } from '../store/durable';
+import { Home } from '../store/home';
+import { keyFor } from '../store/json-folder';
+import type { Project } from '../tree/entries';
+import { CoppiceError } from '../tree/errors';
+import { parseJson } from '../tree/json';
 import { commonFolderOf, isRepository, readGitFile, repositoryAround, worktreesOf } from './git/layout';
 import { SafeGit } from './git/safe-git';
-import type { Project } from '../tree/entries';
-import { Home } from '../store/home';
+import { pathWithin, real } from './paths';
 
 /** Oldest first: a path may be given to another repository. `stamp` tells one git folder from another. */
 const clones = z.array(z.object({ marks: z.array(z.string()), since: z.number(), stamp: z.string() }));

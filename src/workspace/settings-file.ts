@@ -1,8 +1,8 @@
 // Changing another program's settings, which happens only when the user asks.
-import { writeWhole } from '../store/durable';
-import { CoppiceError, causeOf, ifMissing } from '../tree/errors';
 import { isUtf8 } from 'node:buffer';
 import { chmod, readFile, realpath, stat } from 'node:fs/promises';
+import { writeWhole } from '../store/durable';
+import { causeOf, CoppiceError, ifMissing } from '../tree/errors';
 
 const ANY_WRITE = 0o222;
 

@@ -36,7 +36,7 @@ test("an agent of the user's signs in, answers in the navigator and the chat, an
   await expect(root.getByRole('listbox').getByRole('option')).toHaveText([
     /^\/agent:compact\s+Its own compact/,
   ]);
-  await graph.send('/review this');
+  await graph.send('/audit this');
 
   await graph.submit('plan a.txt');
   await expect(root.getByRole('list', { name: 'Plan' }).getByRole('listitem')).toHaveCount(3);
@@ -49,7 +49,7 @@ test("an agent of the user's signs in, answers in the navigator and the chat, an
 
   expect(await workbench.chat.send('there')).toMatch(/Fake, in the mode “Plan”\s+Reply to there/);
   await workbench.screenshot(info.outputPath('chat.png'));
-  expect(log.prompts).toEqual(['/review this', 'plan a.txt', 'there']);
+  expect(log.prompts).toEqual(['/audit this', 'plan a.txt', 'there']);
   expect(model.requests).toEqual([]);
 
   await graph.submit('stubborn');

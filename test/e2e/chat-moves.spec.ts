@@ -161,9 +161,7 @@ test('a fork is whole or not at all, and the command line respects the lock @sha
   const locks = join(editor.coppiceHome, 'locks');
   await rename(locks, `${locks}-aside`);
   await writeFile(locks, '');
-  expect(await chat.send('/fork 2')).toMatch(
-    new RegExp(`^The fork failed \\(.+\\)\\. You are still in ${id}\\.$`),
-  );
+  expect(await chat.send('/fork 2')).toMatch(/^The fork failed \(.+\)\. You are still in “alpha”\.$/);
   await rm(locks);
   await rename(`${locks}-aside`, locks);
   await chat.send('delta');
@@ -178,7 +176,7 @@ test('a fork is whole or not at all, and the command line respects the lock @sha
   await chat.expectResponse('Half a');
   expect(model.lastRequest.prompts).toEqual(['alpha', 'beta', 'epsilon']);
 
-  await workbench.runCommand('Coppice: Fork');
+  await workbench.runCommand('Coppice: Branch');
   await workbench.quickInput.choose('alpha');
   await expect(workbench.notification('A reply is still streaming')).toBeVisible();
   await workbench.clickButton('Stop the reply');

@@ -47,21 +47,17 @@ test('a long path is redrawn from its last turns, and editing the top one loses 
   await move(chat, '/resume long.jsonl', prompts.slice(5), 'Imported 25 turns');
   await chat.edit('step-06', 'another way');
   expect(model.lastRequest.prompts).toEqual([...prompts.slice(0, 5), 'another way']);
-  if (isNewestEditor) await expectRedrawn(chat, [...prompts.slice(0, 5), 'another way'], 'began a branch');
+  await expectRedrawn(chat, [...prompts.slice(0, 5), 'another way'], 'began a branch');
 
   await chat.type('@coppice an unsent thought');
   await workbench.runCommand('Coppice: Branch');
   await workbench.quickInput.choose('step-02', 'step-02');
   await expectRedrawn(chat, prompts.slice(0, 2), 'Moved to turn 2');
   await workbench.runCommand('Coppice: Reopen Earlier Chat');
-  await workbench.quickInput.choose('from turn 25');
-  if (isNewestEditor) {
-    // It keeps no redrawn chat, so this one is drawn afresh.
-    await chat.expectResponse('Answer to step-25');
-  } else {
-    await expect.poll(() => chat.draft()).toBe('@coppice an unsent thought');
-    await chat.expectResponse('Reply to another way');
-  }
+  await workbench.quickInput.choose('from turn 6');
+  await expectRedrawn(chat, [...prompts.slice(0, 5), 'another way'], 'began a branch');
+  // The newest keeps no redrawn chat, so there it is drawn afresh.
+  if (!isNewestEditor) await expect.poll(() => chat.draft()).toBe('@coppice an unsent thought');
 });
 
 test('Retry, Edit and a rewind keep a redrawn prompt’s exact text and attachment @shared', async ({

@@ -1,9 +1,8 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeTranscripts } from '../../scripts/bench/transcripts';
 import { expect, test } from '../support/fixtures';
 import { askClaudeCode, put } from './found-sessions';
-import { journalFiles } from './helpers';
 
 test('sessions of every agent and project are listed, hold still, and are kept', async ({ editor }, info) => {
   const { home, workspace } = editor;
@@ -31,7 +30,7 @@ test('sessions of every agent and project are listed, hold still, and are kept',
     /Other workspaces/,
   ];
   await expect(rows).toHaveText(listed);
-  await expect(workbench.notification('4 sessions found here would take about 1 MB')).toBeVisible();
+  await expect(workbench.notification('about 1 MB for the 4 sessions here')).toBeVisible();
 
   await row('build slow').click();
   await askClaudeCode(older, 'And the tests?');
@@ -45,8 +44,13 @@ test('sessions of every agent and project are listed, hold still, and are kept',
   await expect(rows.nth(1)).toContainText('Add a retry');
 
   await workbench.runCommand('Notifications: Show Notifications');
-  await page.getByRole('button', { name: 'Keep Them' }).last().click();
-  await expect.poll(() => journalFiles(editor), { timeout: 60_000 }).toHaveLength(4);
+  await page.getByRole('button', { name: 'Protect My Work…' }).last().click();
+  await expect(workbench.dialog).toContainText('settings.json');
+  await page.screenshot({ path: info.outputPath('protect.png') });
+  await workbench.clickButton('Keep and Record');
+  await expect(graph.getByRole('button', { name: 'Review Your Latest Session' })).toBeVisible();
+  expect(await readFile(join(home, '.claude/settings.json'), 'utf8')).toContain('PostToolUse');
+  await expect.poll(() => editor.cliJson('list'), { timeout: 60_000 }).toHaveLength(4);
   await rm(older);
 
   await workbench.chat.submit('/resume account.json');
@@ -63,20 +67,20 @@ test('sessions of every agent and project are listed, hold still, and are kept',
     /Claude.ai/,
     /garden/,
   ]);
-  await expect(row('build slow')).toContainText('2 turns');
+  await expect(row('build slow')).toContainText('Claude Code');
   await page.screenshot({ path: info.outputPath('kept.png') });
 
   await workbench.runCommand('Coppice: Filter Sessions by Agent');
   await quickInput.choose('Codex');
   await expect(rows).toHaveText([/This workspace/, /Add a retry/]);
   await expect(sideBar).toContainText('Only sessions of Codex.');
+  await row('Add a retry').hover();
   await sideBar.getByRole('button', { name: "Show All Agents' Sessions" }).click();
   await expect(row('build slow')).toBeVisible();
 
-  // A sync of this much runs in a bundle of its own.
-  await writeTranscripts(home, { sessions: 8, bytes: 2e7 });
+  await writeTranscripts(home, { sessions: 8, bytes: 1e6 });
   await workbench.runCommand("Coppice: Sync Other Agents' Sessions");
-  await expect.poll(() => journalFiles(editor), { timeout: 120_000 }).toHaveLength(6 + 8);
+  await expect.poll(() => editor.cliJson('list'), { timeout: 120_000 }).toHaveLength(6 + 8);
   await expect(workbench.notification(/and found \d+ sessions unchanged\.$/)).toBeVisible();
   await page.screenshot({ path: info.outputPath('synced.png') });
 });

@@ -17,7 +17,7 @@ test('with no model, the walkthrough has its pictures and the sample can be expl
   await workbench.runCommand('Welcome: Open Walkthrough...');
   await workbench.quickInput.choose('Get Started with Coppice');
   const steps = page.locator('.getting-started-step');
-  await expect(steps).toHaveCount(5);
+  await expect(steps).toHaveCount(6);
   for (const step of await steps.all()) {
     await step.locator('.step-title').click();
     const picture = page.getByAltText(await step.locator('.step-title').innerText());

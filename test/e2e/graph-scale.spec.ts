@@ -29,7 +29,7 @@ test('a turn is easy to reach among 55, 300, 20,000, or 500 siblings', async ({ 
   await expect(graph.card('t3')).toBeVisible();
   expect((await editor.cliJson('show', 'medium')).leafId).toBe('t55-end');
   await graph.card('t2').hover();
-  await graph.workbench.page.mouse.wheel(0, 18 * 136);
+  await graph.workbench.page.mouse.wheel(0, 17 * 136);
   await graph.press('t20', 'Branch here');
   await expect(graph.current).toContainText('Question t20');
 

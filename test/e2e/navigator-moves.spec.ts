@@ -83,12 +83,12 @@ test('stop, edit, retry, siblings and a failed fork', async ({ editor, model }) 
   const graph = await Navigator.open(editor);
   const { prompt, workbench } = graph;
 
-  await test.step('nothing else starts while a reply streams, and a refused prompt stays in the box', async () => {
+  await test.step('a prompt during a reply is queued, and can be taken back into the box', async () => {
     model.hang('Half a reply');
     await graph.submit('alpha');
     await expect(graph.conversation).toContainText('Half a reply');
     await graph.submit('beta');
-    await expect(graph.notices).toContainText('still streaming');
+    await graph.button('Edit', graph.root.getByRole('group', { name: 'Queue' })).click();
     await expect(prompt).toHaveValue('beta');
     await graph.button('Stop').click();
     await model.lastRequest.closed;
@@ -130,7 +130,7 @@ test('stop, edit, retry, siblings and a failed fork', async ({ editor, model }) 
     await rename(locks, `${locks}-aside`);
     await writeFile(locks, '');
     await graph.press(graph.turn('alpha'), 'Fork here');
-    await expect(graph.notices).toContainText(new RegExp(`The fork failed .*You are still in ${id}`));
+    await expect(graph.notices).toContainText(/The fork failed .*You are still in “alpha”/);
     await rm(locks);
     await rename(`${locks}-aside`, locks);
     await graph.send('delta');

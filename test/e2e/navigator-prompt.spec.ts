@@ -21,7 +21,15 @@ test('the prompt box completes, attaches, recalls and measures @shared', async (
   const options = root.getByRole('listbox').getByRole('option');
 
   await keyboard.type('/re');
-  await expect(options).toHaveText([/^\/rewind/, /^\/resume/, /^\/retry/, /^\/redo/, /^\/restore/]);
+  await expect(options).toHaveText([
+    /^\/rewind/,
+    /^\/resume/,
+    /^\/retry/,
+    /^\/redo/,
+    /^\/restore/,
+    /^\/revert/,
+    /^\/review/,
+  ]);
   await graph.keys('ArrowDown', 'Enter');
   await expect(prompt).toHaveValue('/resume ');
 
@@ -110,7 +118,9 @@ test('approvals stand in the conversation @shared', async ({ editor, model }) =>
   expect(await readFile(join(editor.workspace, 'src/limit.ts'), 'utf8')).toBe(
     'const one = 10;\nconst two = 20;\n',
   );
-  await expect(graph.conversation).toContainText(/Edited 1 file, ran 1 command\s*1 failed[^]*1 file changed/);
+  await expect(graph.conversation).toContainText(
+    /Edited 1 file, ran 1 command\s*1 refused[^]*1 file changed/,
+  );
 });
 
 test('10,000 turns and a turn of 1,000 calls keep a small page, and a search goes deep into one', async ({
@@ -160,7 +170,7 @@ test('letters type unless the tree shows that it has the focus, and a draft outl
   const graph = await Navigator.open(editor);
   const { prompt, workbench } = graph;
   const { page } = workbench;
-  const treeKeys = graph.root.getByText('Keys act on the tree');
+  const treeKeys = graph.root.getByText('Keys act here');
   await graph.send('alpha');
 
   await graph.current.click();

@@ -44,7 +44,7 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
     await item.hover();
     await item.getByRole('button', { name }).click();
   };
-  const lines = page.locator('.editor.modified .view-lines').first();
+  const lines = page.locator('.editor.modified .view-lines:not(.line-delete)').first();
 
   await graph.button('Review changes').click();
   await expect(lines).toContainText('runner beans');

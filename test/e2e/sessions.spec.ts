@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { appendFile, chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { expect, test } from '../support/fixtures';
@@ -24,7 +23,7 @@ test('the Sessions view renames, pins, archives, exports and deletes', async ({
   await expect(workbench.sideBar).toContainText('No sessions yet');
   await sendAll(chat, 'alpha', 'a needle in beta');
   const { id } = await newestSession(editor);
-  await expect(row('alpha')).toContainText('now · open here · 2 turns');
+  await expect(row('alpha')).toContainText('now · scripted · open here · 2 turns · Reply to a needle');
   await move(chat, '/fork 1', ['alpha'], 'Forked');
   await chat.send('/name The fork');
   await expect(row('The fork')).toHaveAttribute('aria-level', '3');
@@ -84,14 +83,14 @@ test("another agent's session is found, followed, imported by a branch, and hand
   const workbench = await editor.openWindow();
   const { chat, graph } = workbench;
   const { row } = await openView(workbench);
-  await workbench.clickButton('No Thanks');
+  await workbench.clickButton('Not Now');
   await row('alpha').click();
   await expect(graph.getByRole('textbox', { name: 'Prompt' })).toBeFocused();
-  const totals = graph.locator('.totals');
+  const totals = graph.locator('.totals').first();
   await expect(totals).toHaveText('2 turns');
   await appendFile(file, lines.slice(5, 7).join(''));
   await expect(totals).toHaveText('3 turns');
-  expect(existsSync(editor.coppiceHome)).toBe(false);
+  expect(await editor.cliJson('list')).toEqual([]);
 
   await move(chat, '/branch 1', ['alpha'], 'Moved to turn 1');
   await chat.send('another way');

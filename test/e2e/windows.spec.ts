@@ -16,7 +16,7 @@ test('a second window follows read-only, and takes over once the reply has ended
   const { id } = await newestSession(editor);
   const second = await editor.openWindow();
   await move(second.chat, `/resume ${id}`, ['alpha'], 'held by the VS Code window');
-  expect(await second.chat.send('not mine')).toContain(`Session ${id} is held by`);
+  expect(await second.chat.send('not mine')).toContain('This session is held by');
   await expect.poll(() => second.chat.draft()).toBe('@coppice not mine');
 
   await workbench.page.bringToFront();

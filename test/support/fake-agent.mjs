@@ -40,7 +40,7 @@ function options() {
 function opened(id) {
   if (has('signed-out') && !existsSync(signedIn)) throw { code: -32000, message: 'Authentication required' };
   sessionId = id;
-  const availableCommands = ['review', 'compact'].map((name) => ({ name, description: `Its own ${name}` }));
+  const availableCommands = ['audit', 'compact'].map((name) => ({ name, description: `Its own ${name}` }));
   update('available_commands_update', { availableCommands });
   return { sessionId, ...options() };
 }
@@ -112,7 +112,11 @@ const SCRIPTS = {
       rows: { type: 'integer', title: 'Rows' },
     };
     const requestedSchema = { type: 'object', properties, required: ['bed'] };
-    say(JSON.stringify(await request('elicitation/create', { mode: 'form', message: 'What goes where?', requestedSchema })));
+    say(
+      JSON.stringify(
+        await request('elicitation/create', { mode: 'form', message: 'What goes where?', requestedSchema }),
+      ),
+    );
   },
   /** Once the file `bell` is there, it makes an edit that no prompt asked for. */
   later(path) {
@@ -131,7 +135,11 @@ const SCRIPTS = {
     return record('assistant', `Heard ${text}`);
   },
   spent() {
-    throw { code: -32603, message: 'Internal error', data: { message: '429 {"error":{"message":"The usage limit is reached"}}' } };
+    throw {
+      code: -32603,
+      message: 'Internal error',
+      data: { message: '429 {"error":{"message":"The usage limit is reached"}}' },
+    };
   },
   async plan(path) {
     update('agent_thought_chunk', { content: { type: 'text', text: 'Thinking it over' } });
@@ -203,7 +211,9 @@ const METHODS = {
   },
   'session/set_config_option': ({ configId, value }) => ((values[configId] = value), options()),
   'session/set_mode': ({ modeId }) => void (values.mode = modeId),
-  '_session/steering': ({ prompt }) => ({ outcome: onSteer ? (onSteer(prompt[0].text), 'injected') : 'promptRequired' }),
+  '_session/steering': ({ prompt }) => ({
+    outcome: onSteer ? (onSteer(prompt[0].text), 'injected') : 'promptRequired',
+  }),
   'session/cancel': () => onCancel?.(),
   async 'session/prompt'({ prompt }) {
     const { text } = prompt[0];

@@ -3,6 +3,8 @@ import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef, u
 import { useShallow } from 'zustand/shallow';
 import { FAR_ZOOM, seenBy, type Viewport, windowAround } from '../core/camera';
 import type { Piece } from '../core/fold';
+import type { Style } from '../core/layout';
+import { rowsIn } from '../core/rows';
 import { piecesIn } from '../core/visible';
 import { isOnPath, setState, useNavigator } from '../state/store';
 import { Controls } from './controls';
@@ -12,13 +14,11 @@ import { FarView } from './far-view';
 import { Lane, Link, linked } from './link';
 import { FoldNode, ForkLinkNode, StartNode } from './markers';
 import { Minimap } from './minimap';
-import { TurnNode } from './turn-node';
-import { firstViewport, useCamera, useLimits } from './use-camera';
-import type { Style } from '../core/layout';
-import { rowsIn } from '../core/rows';
 import { Scrollbar } from './scrollbar';
 import { TransferLinks } from './transfer-links';
+import { TurnNode } from './turn-node';
 import { TurnRow } from './turn-row';
+import { firstViewport, useCamera, useLimits } from './use-camera';
 
 const MARKERS = { start: linked(StartNode), fold: linked(FoldNode), forkLink: linked(ForkLinkNode) };
 

@@ -1,11 +1,11 @@
 import { type EdgeProps, Handle, Position } from '@xyflow/react';
 import { type FunctionComponent, memo, type ReactElement } from 'react';
+import type { Piece } from '../core/fold';
 import { bottomOf, GAP, WIDTH } from '../core/layout';
+import { middleOf, ROW } from '../core/rows';
 import { isLeaving, isOnPath, useNavigator } from '../state/store';
 import { classes } from '../ui/classes';
 import type { PieceEdge } from './elements';
-import type { Piece } from '../core/fold';
-import { middleOf, ROW } from '../core/rows';
 
 const BEND = 12;
 

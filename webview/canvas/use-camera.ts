@@ -14,9 +14,9 @@ import {
 } from '../core/camera';
 import { START_ID } from '../core/fold';
 import { boxOf } from '../core/layout';
+import { scrolledTo, showingRow } from '../core/rows';
 import { intersects } from '../core/visible';
 import { type Aim, getState, setState, useNavigator } from '../state/store';
-import { scrolledTo, showingRow } from '../core/rows';
 
 const GLIDE_MS = 220;
 /** Gliding further than this many screens shows only a blur. */

@@ -7,11 +7,11 @@ import {
   useRef,
   useState,
 } from 'react';
+import type { OutlineTurn } from '../core/outline';
 import { nameOf } from '../core/words';
 import { closeMenu } from '../state/navigation';
 import { getState, setState, type State, useNavigator } from '../state/store';
 import { actionForKey, MENU, offered, type TurnAction } from '../state/turn-actions';
-import type { OutlineTurn } from '../core/outline';
 import { Icon } from '../ui/icon';
 
 const EDGE = 4;

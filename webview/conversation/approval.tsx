@@ -1,6 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { CommandOf } from '../../src/api/commands';
-import type { RunState } from '../../src/api/page/protocol';
+import type { CommandOf, RunState } from '../../src/api/page/protocol';
 import { focusPrompt } from '../state/prompt';
 import { act } from '../state/store';
 import { onEnter } from '../ui/enter';
@@ -13,7 +12,12 @@ import { Markdown } from './markdown';
 const KINDS = {
   edit: { icon: 'edit', language: 'diff', refusal: 'Deny', allowed: 'every edit' },
   command: { icon: 'terminal', language: 'bash', refusal: 'Deny', allowed: 'every command' },
-  tool: { icon: 'tools', language: 'json', refusal: 'Deny', allowed: 'every tool that neither edits nor runs a command' },
+  tool: {
+    icon: 'tools',
+    language: 'json',
+    refusal: 'Deny',
+    allowed: 'every tool that neither edits nor runs a command',
+  },
   trust: { icon: 'shield', language: 'json', refusal: 'Deny', allowed: 'the project’s settings' },
   plan: { icon: 'checklist', language: undefined, refusal: 'Keep planning', allowed: '' },
   question: { icon: 'question', language: 'json', refusal: 'Skip', allowed: '' },
@@ -33,34 +37,66 @@ export function Approval({ id, kind, title, detail, choices, fields, scope }: Ap
   const refuse = (): void => decide({ decision: 'deny', reason: reason || undefined });
   const given = (field: { id: string }): boolean => Boolean(values.get(field.id)?.length);
   const isFilledIn = fields?.some(given) === true && fields.every((it) => !it.isRequired || given(it));
-  const submit = (): void => void (isFilledIn && decide({ decision: 'once', values: Object.fromEntries(values) }));
+  const submit = (): void =>
+    void (isFilledIn && decide({ decision: 'once', values: Object.fromEntries(values) }));
 
   return (
-    <div className="approval" role="group" aria-label={`${kind === 'question' ? 'Question' : 'Approval'}: ${title}`}>
+    <div
+      className="approval"
+      role="group"
+      aria-label={`${kind === 'question' ? 'Question' : 'Approval'}: ${title}`}
+    >
       <h3>
         <Icon name={icon} />
         {fields ? title : `${title}?`}
       </h3>
-      {detail && (kind === 'plan' ? <div className="said said-reply"><Markdown text={detail} /></div> : <CodeBlock code={detail} language={language} />)}
+      {detail &&
+        (kind === 'plan' ? (
+          <div className="said said-reply">
+            <Markdown text={detail} />
+          </div>
+        ) : (
+          <CodeBlock code={detail} language={language} />
+        ))}
       {fields?.map((field) => (
-        <FormField key={field.id} field={field} value={values.get(field.id)} onChange={(value) => setValues(new Map(values).set(field.id, value))} onDone={submit} />
+        <FormField
+          key={field.id}
+          field={field}
+          value={values.get(field.id)}
+          onChange={(value) => setValues(new Map(values).set(field.id, value))}
+          onDone={submit}
+        />
       ))}
       <div className="buttons">
-        {fields && <Button disabled={!isFilledIn} onClick={submit}>Answer</Button>}
+        {fields && (
+          <Button disabled={!isFilledIn} onClick={submit}>
+            Answer
+          </Button>
+        )}
         {choices?.map(({ value, name }, index) => (
-          <Button key={value} appearance={index === 0 && kind !== 'question' ? 'primary' : 'secondary'} onClick={() => decide({ decision: 'once', choice: value })}>
+          <Button
+            key={value}
+            appearance={index === 0 && kind !== 'question' ? 'primary' : 'secondary'}
+            onClick={() => decide({ decision: 'once', choice: value })}
+          >
             {name}
           </Button>
         ))}
         {!fields && !choices && (
           <>
             <Button onClick={() => decide({ decision: 'once' })}>Allow</Button>
-            <Button appearance="secondary" title={`Allow ${allowed} in this ${scope}`} onClick={() => decide({ decision: 'session' })}>
+            <Button
+              appearance="secondary"
+              title={`Allow ${allowed} in this ${scope}`}
+              onClick={() => decide({ decision: 'session' })}
+            >
               Allow for this {scope}
             </Button>
           </>
         )}
-        <Button appearance="secondary" onClick={refuse}>{refusal}</Button>
+        <Button appearance="secondary" onClick={refuse}>
+          {refusal}
+        </Button>
       </div>
       {kind !== 'question' && kind !== 'trust' && (
         <div className="field">

@@ -33,18 +33,13 @@ const STEP_ACTIONS = [
 
 export function CallView({ call, ...fold }: { call: CallLine; id: string; open: boolean }): ReactElement {
   const icon = call.isRefused ? 'circle-slash' : call.isError ? 'error' : ICONS[call.kind];
-  const name = call.isRefused ? `Refused: ${call.verb}` : call.resultId && !call.isError ? call.did : call.verb;
+  const name = call.isRefused
+    ? `Refused: ${call.verb}`
+    : call.resultId && !call.isError
+      ? call.did
+      : call.verb;
   return (
-    <Disclosure
-      {...fold}
-      summary={
-        <Title
-          icon={icon}
-          name={name}
-          detail={call.subject}
-        />
-      }
-    >
+    <Disclosure {...fold} summary={<Title icon={icon} name={name} detail={call.subject} />}>
       <Detail call={call} />
     </Disclosure>
   );

@@ -36,9 +36,17 @@ export function Conversation({ isCovered }: { isCovered: boolean }): ReactElemen
   // Rows get their height when their steps come. On the way up, the list would let those above push the rest.
   list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= Math.ceil(list.scrollOffset ?? 0);
 
+  // The end stays in sight when the conversation is given less room, as by a diff beside it or a growing prompt box.
+  const isAtEnd = useRef(true);
+  const { width, height } = list.scrollRect ?? {};
+  useLayoutEffect(() => {
+    if (isAtEnd.current) list.scrollToEnd();
+  }, [list, width, height]);
+
   useLayoutEffect(() => {
     const { turnId, part = 0 } = scroll;
     const index = turnId ? rows.findIndex((row) => row.turn.id === turnId && row.part === part) : -1;
+    isAtEnd.current = index < 0;
     if (index >= 0) list.scrollToIndex(index, { align: 'start' });
     else list.scrollToEnd();
     // eslint-disable-next-line react-hooks/exhaustive-deps -- rows that arrive later are no reason to scroll again
@@ -46,7 +54,17 @@ export function Conversation({ isCovered }: { isCovered: boolean }): ReactElemen
 
   return (
     <>
-      <div ref={ref} className="conversation" role="group" aria-label="Turns" tabIndex={0} inert={isCovered}>
+      <div
+        ref={ref}
+        className="conversation"
+        role="group"
+        aria-label="Turns"
+        tabIndex={0}
+        inert={isCovered}
+        onScroll={({ currentTarget: it }) =>
+          (isAtEnd.current = it.scrollHeight - it.scrollTop - it.clientHeight < NEAR_END)
+        }
+      >
         <div className="rows" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, key, start, size }) => {
             const row = rows[index];

@@ -3,8 +3,8 @@ import type { ChangedFile, ChangeList } from '../../src/api/page/protocol';
 import { count } from '../core/words';
 import { act } from '../state/store';
 import { Icon } from '../ui/icon';
-import { Paged } from '../ui/paged';
 import { Lines } from '../ui/lines';
+import { Paged } from '../ui/paged';
 
 const ICONS = { added: 'diff-added', deleted: 'diff-removed', modified: 'diff-modified' };
 

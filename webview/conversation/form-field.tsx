@@ -1,5 +1,5 @@
 import { type ReactElement, useId } from 'react';
-import type { Field } from '../../src/agents/shown';
+import type { Field } from '../../src/api/page/protocol';
 import { onEnter } from '../ui/enter';
 
 export type Value = string | string[];
@@ -21,12 +21,20 @@ export function FormField({ field, value = '', onChange, onDone }: FormFieldProp
     return (
       <label className="field">
         {title}
-        <input type={INPUT_TYPES[type]} placeholder={description} title={description} value={value} onChange={({ target }) => onChange(target.value)} onKeyDown={onEnter(onDone)} />
+        <input
+          type={INPUT_TYPES[type]}
+          placeholder={description}
+          title={description}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+          onKeyDown={onEnter(onDone)}
+        />
       </label>
     );
   }
   const picked = value === '' ? [] : [value].flat();
-  const toggled = (it: string): string[] => (picked.includes(it) ? picked.filter((other) => other !== it) : [...picked, it]);
+  const toggled = (it: string): string[] =>
+    picked.includes(it) ? picked.filter((other) => other !== it) : [...picked, it];
   return (
     <fieldset>
       <legend>

@@ -22,7 +22,11 @@ export function StepView({ step }: { step: Step }): ReactElement {
       return <PromptView said={step} />;
     case 'steer':
       return (
-<div className="steer"><p className="quiet">You, while it worked</p><PromptView said={step} /></div>);
+        <div className="steer">
+          <p className="quiet">You, while it worked</p>
+          <PromptView said={step} />
+        </div>
+      );
     case 'reply':
       return (
         <div className="said said-reply">
@@ -60,12 +64,11 @@ export function StepView({ step }: { step: Step }): ReactElement {
       const errors = step.steps.filter((it) => it.type === 'call').filter(({ isError }) => isError);
       const refused = errors.filter(({ isRefused }) => isRefused).length;
       const failed = errors.length - refused;
-      const detail = [failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`].filter(Boolean).join(', ');
+      const detail = [failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`]
+        .filter(Boolean)
+        .join(', ');
       return (
-        <Disclosure
-          {...fold}
-          summary={<Title icon="tools" name={step.summary} detail={detail} />}
-        >
+        <Disclosure {...fold} summary={<Title icon="tools" name={step.summary} detail={detail} />}>
           <Paged total={step.steps.length} size={fold.open ? step.steps.length : 100}>
             {(index) => step.steps[index] && <StepView key={index} step={step.steps[index]} />}
           </Paged>

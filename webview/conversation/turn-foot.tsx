@@ -7,9 +7,9 @@ import { useCard } from '../state/cards';
 import { act, setState, useNavigator } from '../state/store';
 import { showRace } from '../state/trying';
 import { CopyButton } from '../ui/copy-button';
+import { FateFact } from '../ui/fate';
 import { Icon } from '../ui/icon';
 import { Button } from '../ui/toolkit';
-import { FateFact } from '../ui/fate';
 
 /** How a turn ended, and what it took. */
 export function TurnFoot({ turn, steps }: { turn: OutlineTurn; steps: Step[] }): ReactElement | null {

@@ -11,6 +11,7 @@ export const detailOf = ({ group, presence }: Choice): string =>
 /** An attempt's agent is an id, or for a program `ID:MODEL`. */
 export function entrantOf(agent: string, choices: Choice[]): { id: string; model: string } {
   const [id = '', ...rest] = agent.split(':');
-  const isProgram = !choices.some((it) => it.id === agent) && choices.some((it) => it.id === id && it.presence);
+  const isProgram =
+    !choices.some((it) => it.id === agent) && choices.some((it) => it.id === id && it.presence);
   return isProgram ? { id, model: rest.join(':') } : { id: agent, model: '' };
 }

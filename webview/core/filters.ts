@@ -1,5 +1,5 @@
-import type { Outline, OutlineTurn } from './outline';
 import type { Style } from './layout';
+import type { Outline, OutlineTurn } from './outline';
 
 export const FILTERS = {
   all: 'All turns',

@@ -2,7 +2,7 @@
 // right under the turn that it left, one lane further in, so lanes never cross and text follows its own lane.
 import type { Size, Viewport } from './camera';
 import type { Piece } from './fold';
-import { bottomOf, type Box, type Layout, straightOn } from './layout';
+import { bottomOf, type Box, type Layout, straightOn, type Style } from './layout';
 import type { Outline, OutlineTurn } from './outline';
 
 /** These match `rows.css`. */
@@ -19,8 +19,8 @@ const LOOK_AHEAD = 2 * ROW;
 /** A tree that is longer or larger than this is not seen whole as cards. */
 const CARDS = { longest: 10, most: 24 };
 
-export const suitsRows = ({ height, turns }: Outline): boolean =>
-  height > CARDS.longest || turns.length > CARDS.most;
+export const styleThatSuits = ({ height, turns }: Outline): Style =>
+  height > CARDS.longest || turns.length > CARDS.most ? 'rows' : 'cards';
 
 /** A piece's `x` is where its dot is. */
 export function layOutRows(start: Piece, spine: readonly OutlineTurn[]): Layout {

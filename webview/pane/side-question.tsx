@@ -21,10 +21,16 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
       <p className="quiet">It changes no file, and your next prompt does not see it.</p>
       {ids
         .flatMap((id) => outline.get(id) ?? [])
-        .flatMap((it) => Array.from({ length: it.parts }, (_, part) => <TurnPart key={`${it.id} ${part}`} turn={it} part={part} next={undefined} height={0} />))}
+        .flatMap((it) =>
+          Array.from({ length: it.parts }, (_, part) => (
+            <TurnPart key={`${it.id} ${part}`} turn={it} part={part} next={undefined} height={0} />
+          )),
+        )}
       {isLive ? (
         <div className="buttons">
-          <Button appearance="secondary" onClick={() => act({ type: 'stop', turn: turn.id })}>Stop</Button>
+          <Button appearance="secondary" onClick={() => act({ type: 'stop', turn: turn.id })}>
+            Stop
+          </Button>
         </div>
       ) : (
         <div className="field">

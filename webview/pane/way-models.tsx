@@ -15,11 +15,18 @@ export function WayModels({ program, models, onChange }: WayModelsProps): ReactE
   return (
     <div className="way-models">
       {models.map((model, index) => (
-        <select key={index} aria-label={`Model of attempt ${index + 1} with ${program.name}`} value={model} onChange={({ target }) => onChange(index, target.value)}>
+        <select
+          key={index}
+          aria-label={`Model of attempt ${index + 1} with ${program.name}`}
+          value={model}
+          onChange={({ target }) => onChange(index, target.value)}
+        >
           <option value="">The session’s model</option>
           {model && !offered.some(({ value }) => value === model) && <option>{model}</option>}
           {offered.map(({ value, name }) => (
-            <option key={value} value={value}>{name}</option>
+            <option key={value} value={value}>
+              {name}
+            </option>
           ))}
         </select>
       ))}

@@ -36,7 +36,14 @@ export function PromptBar(): ReactElement {
       </span>
       <Meter />
       <IconButton icon="type-hierarchy-sub" name="Try several ways" onClick={beginTry} />
-      {isRunning && !isEmpty && <IconButton icon="list-ordered" name="Queue" shortcut="Enter" onClick={() => void submit().catch(complain).finally(focusPrompt)} />}
+      {isRunning && !isEmpty && (
+        <IconButton
+          icon="list-ordered"
+          name="Queue"
+          shortcut="Enter"
+          onClick={() => void submit().catch(complain).finally(focusPrompt)}
+        />
+      )}
       <span className="send">
         <IconButton
           icon={isRunning ? 'primitive-square' : 'arrow-up'}

@@ -14,11 +14,11 @@ import { classes } from '../ui/classes';
 import { Attached } from './attached';
 import { Completions, useCompletion } from './completions';
 import { Destination } from './destination';
+import { FolderNote } from './folder-note';
 import { Obstacle } from './obstacle';
 import { PromptBar } from './prompt-bar';
 import { Queue } from './queue';
 import { attachFiles } from './transfer';
-import { FolderNote } from './folder-note';
 
 export function PromptBox(): ReactElement {
   const ref = useRef<HTMLTextAreaElement>(null);

@@ -111,7 +111,9 @@ function joined(first: Draft, second: Draft): Draft {
 export function takeBack(id: string, draft: Draft): void {
   act({ type: 'unqueue', id });
   const { edit, ...current } = unsent();
-  replace(edit ? { ...current, edit: { ...edit, waiting: joined(draft, edit.waiting) } } : joined(draft, current));
+  replace(
+    edit ? { ...current, edit: { ...edit, waiting: joined(draft, edit.waiting) } } : joined(draft, current),
+  );
   focusPrompt();
 }
 

@@ -1,6 +1,7 @@
 import type { Delta, SessionState } from '../../src/api/page/protocol';
 import { START_ID } from '../core/fold';
 import { withPieces } from '../core/live';
+import { styleThatSuits } from '../core/rows';
 import type { Notification } from './host';
 import { goToLeaf, recentTurns, showTurn } from './navigation';
 import { addAttachment, focusPrompt, leaveEditUnlessIn, offerDraft, usePrompt } from './prompt';
@@ -78,6 +79,7 @@ function open(delta: Delta, isGlimpse: boolean): void {
     labels: new Map(delta.session.labels),
     spine: [...outline.path],
     opened: recentTurns(outline),
+    suitedStyle: styleThatSuits(outline),
     ...(saved && restored(saved, outline)),
     aim: isSame ? { type: 'follow', id } : saved ? null : { type: 'frame', id },
   });
@@ -100,6 +102,9 @@ function update(delta: Delta): void {
   const leafId = session.leafId ?? START_ID;
   const hasMoved = outline.leaf !== formerLeaf;
   if (hasMoved) change.aim = { type: rows.length > 0 ? 'follow' : 'reveal', id: leafId };
+  // A path that grows stays straight, also past a side question that came first.
+  const end = before.spine.at(-1);
+  if (hasMoved && rows.length > 0 && (!end || outline.isOnPath(end))) change.spine = [...outline.path];
   // Turns that arrive from elsewhere do not take the user away from what they are reading.
   const isOwnMove = hasMoved && (rows.length === 0 || session.runs.some((run) => !run.isInCopy));
   if (isOwnMove) Object.assign(change, { viewed: null, selectedId: null, scroll: {} });

@@ -17,9 +17,9 @@ import { fold, lastTurnOf, type Piece } from '../core/fold';
 import { type Layout, layOut, type Style } from '../core/layout';
 import type { LiveReply } from '../core/live';
 import { Outline, type OutlineTurn } from '../core/outline';
+import { layOutRows } from '../core/rows';
 import type { Pane } from '../core/view';
 import { editor, request } from './host';
-import { layOutRows, suitsRows } from '../core/rows';
 
 /** Where the camera is asked to go. `follow` is dropped when the user has moved away from the leaf. */
 export type Aim =
@@ -38,6 +38,8 @@ export interface SessionView extends Choices {
   /** What became of each turn's lines, where the session's folder is a git repository. */
   fates: ReadonlyMap<string, Fate>;
   layout: Layout;
+  /** What suited the tree when it opened. It stays while turns arrive, so that the picture does not change under the user. */
+  suitedStyle: Style;
   /** By turn. */
   live: ReadonlyMap<string, readonly LiveReply[]>;
   selectedId: string | null;
@@ -64,17 +66,17 @@ export interface State extends SessionView {
   setup: Setup | null;
   /** Of the navigator's width, or of its height when it is narrow. 0 hides the tree. */
   treeShare: number;
-  /** The user's choice. Until there is one, the size of the tree decides. */
+  /** The user's choice. Until there is one, `suitedStyle` holds. */
   style: Style | null;
 }
 
 export const USUAL_TREE_SHARE = 0.42;
 
-type Drawn = Pick<State, 'outline' | 'labels' | 'session' | 'style' | keyof Choices>;
+type Drawn = Pick<State, 'outline' | 'labels' | 'session' | 'style' | 'suitedStyle' | keyof Choices>;
 
 function drawn(state: Drawn): Layout {
   const { outline, labels, session, spine } = state;
-  const style = state.style ?? (suitsRows(outline) ? 'rows' : 'cards');
+  const style = state.style ?? state.suitedStyle;
   // A link is drawn from each turn that was reverted, picked or merged.
   const opened = new Set([...state.opened, ...(session?.transfers ?? []).map(([, sourceId]) => sourceId)]);
   const start = fold(lensFor(outline, labels, { ...state, opened }, style), session?.forkLinks ?? []);
@@ -90,6 +92,7 @@ export function blank(): SessionView {
     filter: 'all',
     opened: new Set(),
     unfolded: false,
+    suitedStyle: 'cards',
   };
   return {
     ...tree,

@@ -42,6 +42,6 @@
 
   window.spy = { whenDrawn, whenClicked, pan };
   if (window === top) return;
-  window.spy.firstPaint = whenDrawn('.card[aria-current]');
-  window.spy.wholeTree = whenDrawn('main:has(.totals[aria-busy=false]) .card[aria-current]');
+  window.spy.firstPaint = whenDrawn('.turn-row[aria-current]');
+  window.spy.wholeTree = whenDrawn('main:has(.totals[aria-busy=false]) .turn-row[aria-current]');
 })();

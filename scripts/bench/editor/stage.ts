@@ -71,7 +71,7 @@ export async function askSpy<Question extends keyof SpyAnswers>(
 }
 
 /** Enters a session or imports a file, and waits until the chat has been redrawn. */
-export async function resume({ chat }: Workbench, target: string, notice = target): Promise<void> {
+export async function resume({ chat }: Workbench, target: string, notice = 'You are in'): Promise<void> {
   await chat.submit(`/resume ${target}`);
   await expect(() => chat.expectNotice(notice)).toPass(PATIENTLY);
 }
@@ -88,7 +88,7 @@ export async function inGraph<T>({ graph }: Workbench, expression: string): Prom
 export async function showTree(workbench: Workbench): Promise<{ paint: number; whole: number }> {
   await workbench.page.evaluate('void (spy.clicked = spy.whenClicked())');
   await workbench.runCommand('Coppice: Show Tree');
-  await expect(workbench.graph.locator('.card[aria-current]')).toBeVisible(PATIENTLY);
+  await expect(workbench.graph.locator('.turn-row[aria-current]')).toBeVisible(PATIENTLY);
   const [paintedAt, wholeAt] = await inGraph<[number, number]>(
     workbench,
     'Promise.all([spy.firstPaint, spy.wholeTree])',

@@ -5,10 +5,18 @@ import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { DEFAULT_MAX_SESSIONS, listSessions } from '../../../src/sessions/listing';
-import { type Match, searchSession } from '../../../src/features/search/in-session';
+import { type Match, type Propose, searchSession } from '../../../src/features/search/in-session';
 import type { Session } from '../../../src/sessions/session';
 import { Home } from '../../../src/store/home';
 import { costOf, medianTime } from './meter';
+import { fail } from 'node:assert';
+import { Engine } from '../../../src/engine/engine';
+import { filesToReview } from '../../../src/features/review/files';
+import { blobsOf, ProjectSteps } from '../../../src/features/review/project';
+import { parseQuery } from '../../../src/features/search/index/query';
+import { Searcher } from '../../../src/features/search/searcher';
+import { listEverySession } from '../../../src/ingest/found/every-session';
+import { StoredBlobs } from '../../../src/store/blobs';
 
 const storeIn = (home: string): SessionStore => new SessionStore(new Home(home), 'the benchmark');
 
@@ -20,9 +28,9 @@ async function openToWrite(store: SessionStore, id: string): Promise<Session> {
 
 const entriesIn = (session: Session): number => session.tree.allNodes().length;
 
-async function matchesIn(session: Session, query: string): Promise<Match[]> {
+async function matchesIn(session: Session, query: string, propose?: Propose): Promise<Match[]> {
   const matches: Match[] = [];
-  for await (const match of searchSession(session, query)) matches.push(match);
+  for await (const match of searchSession(session, query, { propose })) matches.push(match);
   return matches;
 }
 
@@ -77,6 +85,39 @@ export const coppice = {
       (matches) => matches.length,
     );
   },
+
+  /** Once the index has it: inside the session, and among all sessions. */
+  searchIndexed: async (home: string, id: string, query: string) => {
+    const store = storeIn(home);
+    const [session, searcher] = [await store.open(id), new Searcher(store)];
+    await searcher.refresh(undefined);
+    const propose: Propose = (...asked) => Promise.resolve(searcher.turnsIn(...asked));
+    const inside = await medianTime(5, () => matchesIn(session, query, propose));
+    const everywhere = await medianTime(5, () => searcher.search(parseQuery(query), 50).next());
+    return { inside: inside.ms, everywhere: everywhere.ms };
+  },
+
+  /** The list of changes to review, in a window that has not read the project's sessions yet. */
+  review: (home: string, workspace: string) =>
+    costOf(
+      async () => {
+        const store = storeIn(home);
+        const agents = { find: () => Promise.reject(new Error('No prompt is sent.')) };
+        const engine = new Engine(store, {
+          workspace,
+          isTrusted: () => true,
+          surroundings: () => ({ workspace, home, env: {} }),
+          agents,
+        });
+        const sessions = await new ProjectSteps(engine).read(
+          await listEverySession(store, undefined),
+          undefined,
+          fail,
+        );
+        return filesToReview(sessions, blobsOf(sessions, new StoredBlobs(store.home)));
+      },
+      ({ length }) => length,
+    ),
 
   import: (home: string, file: string) =>
     costOf(

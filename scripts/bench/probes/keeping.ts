@@ -1,5 +1,5 @@
 // Finding, keeping and following other agents' sessions.
-import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { updateFiles } from '../../../src/ingest/update-files';
 import { listEverySession } from '../../../src/ingest/found/every-session';
@@ -16,6 +16,7 @@ import { median } from '../statistics';
 import type { AgentName } from '../transcript-files';
 import { Transcript } from '../transcripts';
 import { costOf, medianTime } from './meter';
+import { brotliCompressSync, constants } from 'node:zlib';
 
 const REPEATS = 15;
 
@@ -36,6 +37,23 @@ export const keeping = {
   syncAgain: (home: string, user: string) => {
     const store = storeIn(home);
     return medianTime(REPEATS, () => syncSessions(store, surroundingsIn(user)));
+  },
+
+  parse: async (user: string) => {
+    const files = await agentFiles(surroundingsIn(user));
+    return medianTime(1, () => {
+      for (const { path } of files)
+        for (const line of readFileSync(path, 'utf8').split('\n')) if (line) JSON.parse(line);
+    });
+  },
+
+  brotliBytes: async (user: string) => {
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 3 };
+    const files = await agentFiles(surroundingsIn(user));
+    return files.reduce(
+      (all, { path }) => all + brotliCompressSync(readFileSync(path), { params }).length,
+      0,
+    );
   },
 
   stat: async (user: string) => {

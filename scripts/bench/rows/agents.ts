@@ -11,8 +11,11 @@ import { Feed } from '../../../src/api/page/feed';
 import { type LiveReply, withPieces } from '../../../webview/core/live';
 import { ROOT } from '../../editor/programs';
 import type { Lab } from '../lab';
-import { amount, atMost, ms, type Section, times } from '../report';
+import { amount, atMost, ms, type Section, staysResponsive, times } from '../report';
 import { alternate } from '../statistics';
+import { equal } from 'node:assert/strict';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { prompt } from '../../../src/engine/commands/prompts';
 
 const ENTRIES = [100, 10_000] as const;
 const CHUNKS = [5000, 50_000] as const;
@@ -21,6 +24,8 @@ interface Asker {
   ask(text: string): Promise<void>;
   /** When the agent got its last prompt, by the clock of `now`. */
   promptTime(): Promise<number>;
+  /** Has so many other sessions stream at once. Resolves with the characters of text that the page was sent. */
+  floodOthers(sessions: number): Promise<number>;
 }
 
 const now = (): number => performance.timeOrigin + performance.now();
@@ -36,6 +41,11 @@ export async function agents(lab: Lab): Promise<Section> {
   const { short, long } = await inWindow(lab, 0, (window) =>
     alternate(lab.rounds, { short: () => stream(window, CHUNKS[0]), long: () => stream(window, CHUNKS[1]) }),
   );
+  const delays = monitorEventLoopDelay({ resolution: 2 });
+  const sent = await inWindow(lab, 0, (asker) => {
+    delays.enable();
+    return asker.floodOthers(8).finally(() => delays.disable());
+  });
   return {
     title: 'Around another agent',
     rows: [
@@ -50,8 +60,11 @@ export async function agents(lab: Lab): Promise<Section> {
         `${amount(chunks)} in the reply`,
         ms(cpu),
       ]),
+      ['Longest block of the host', '8 sessions streaming', ms(delays.max / 1e6)],
     ],
     targets: [
+      staysResponsive('Eight sessions streaming', delays.max / 1e6),
+      atMost('Characters sent to the page of sessions out of sight', sent, 0, amount),
       atMost('Until the agent has the prompt, at a tip', Math.max(...waits), 100, ms),
       atMost('A chunk: in a reply ten times as long', long.cpu / short.cpu, 1.25, times),
     ],
@@ -91,11 +104,14 @@ function inWindow<T>(lab: Lab, entries: number, work: (asker: Asker) => Promise<
     const state = new WindowState();
     const window = new Window(engineFor(store, host, state), state);
     let shown: LiveReply[] = [];
+    let sent = 0;
     const feed = new Feed(window, {
       isVisible: () => true,
       post(message) {
         const told = structuredClone(message);
-        if (told.type === 'live') shown = withPieces(shown, told.replyId, told.pieces);
+        if (told.type !== 'live') return;
+        shown = withPieces(shown, told.replyId, told.pieces);
+        for (const { text } of told.pieces) sent += text.length;
       },
     });
     const asker: Asker = {
@@ -103,6 +119,16 @@ function inWindow<T>(lab: Lab, entries: number, work: (asker: Asker) => Promise<
         const outcome = await window.run({ type: 'prompt', text, agent: 'fake' });
         const { type, message } = outcome.type === 'started' ? await outcome.finished : outcome;
         if (type === 'failed') throw new Error(message);
+      },
+      async floodOthers(sessions) {
+        feed.flush();
+        const [before, input] = [sent, { text: `flood ${CHUNKS[0]}`, agent: 'fake' }];
+        const flood = async (): Promise<void> => {
+          const { ending } = await window.engine.run(prompt, input, { sessionId: null });
+          equal((await ending).status, 'done');
+        };
+        await Promise.all(Array.from({ length: sessions }, flood));
+        return sent - before;
       },
       promptTime: async () => Number(/"time":([\d.]+)\}\n$/.exec(await readFile(log, 'utf8'))?.[1]),
     };

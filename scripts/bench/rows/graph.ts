@@ -62,7 +62,7 @@ async function visit(window: Workbench, sessionId: string, turns: number): Promi
 }
 
 async function branchAt(window: Workbench, turnId: string): Promise<number> {
-  const selector = `.react-flow__node[data-id="${turnId}"] .card`;
+  const selector = `.react-flow__node[data-id="${turnId}"] .turn-row`;
   const card = window.graph.locator(selector);
   await card.hover();
   await sleep(SETTLE_MS);

@@ -26,7 +26,7 @@ function longestBlocks(lab: Lab): Promise<Record<string, number>> {
       'Show the tree in the editor': () => showTree(workbench),
       'Search in the editor': async () => {
         await workbench.graph.getByLabel('Search every branch').fill(NEEDLE);
-        await expect(workbench.graph.locator('.card.hit')).toBeVisible(PATIENTLY);
+        await expect(workbench.graph.locator('.turn-row.hit')).toBeVisible(PATIENTLY);
       },
       'Import in the editor': () => resume(workbench, file, 'Imported'),
     };

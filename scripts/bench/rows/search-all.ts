@@ -9,18 +9,15 @@ import { CACHE, findOnPath, ROOT } from '../../editor/programs';
 import type { Lab } from '../lab';
 import type { SearchCosts } from '../probes/search-all';
 import { amount, atLeast, atMost, mb, ms, type Section, staysResponsive, times } from '../report';
-import { median } from '../statistics';
-import { RARE_WORD, writeTranscripts } from '../transcripts';
+import { alternate, median } from '../statistics';
+import { HISTORY, RARE_WORD, writeTranscripts } from '../transcripts';
 import { Words } from '../words';
-
-/** For a quick trial: BENCH_SHARE=0.1. */
-const SHARE = Number(process.env.BENCH_SHARE ?? 1);
 
 export async function searchAll(lab: Lab): Promise<Section> {
   const [rg, probe] = [await ensureRipgrep(), await buildProbe(lab)];
   return lab.inEmptyFolder(async (folder) => {
-    const [home, store] = [join(folder, 'home'), join(folder, 'store')];
-    const sources = await writeTranscripts(home, { sessions: 2000 * SHARE, bytes: 1e9 * SHARE });
+    const [home, store] = [join(folder, 'home'), join(folder, 'home', '.coppice')];
+    const sources = await writeTranscripts(home, HISTORY);
     const queries = queriesByKind();
     const run = async (...typed: string[]): Promise<SearchCosts> =>
       JSON.parse(await lab.node(probe, store, home, ...typed)) as SearchCosts;
@@ -38,15 +35,26 @@ export async function searchAll(lab: Lab): Promise<Section> {
       (sum, name) => sum + statSync(join(store, 'search', name)).size,
       0,
     );
+    const parse = await lab.keeping.parse(home);
+    await lab.keeping.sync(store, home);
+    const afterSync = await run();
+    const { whole, bare } = await alternate(3 * lab.rounds, {
+      whole: () => lab.command({ home }, 'search', RARE_WORD),
+      bare: () => lab.command({ home }),
+    });
     rows.push(
+      [`\`coppice search\`, whole process; a bare Node takes ${ms(bare.ms)}`, '', ms(whole.ms), '', ''],
       ['Building the index', '', ms(first.readyMs), '', ''],
-      ['Starting with nothing new', '', ms(warm.readyMs), '', ''],
+      ['Starting with nothing new, after a sync', '', ms(afterSync.readyMs), '', ''],
       [`Index of ${mb(sources.bytes)}`, '', mb(indexBytes), '', times(indexBytes / sources.bytes)],
     );
     return {
       title: 'Search every session',
       rows,
       targets: [
+        atMost('Building the index: over parsing', first.readyMs / parse.ms, 3, times),
+        atMost('Size of the index', indexBytes, 45e6, mb),
+        atMost('`coppice search`: over a bare Node', whole.ms / bare.ms, 2, times),
         atLeast('Search all: the median query against `rg -i`', median(ratios), 5, times),
         atLeast('Search all: the worst query against `rg -i`', Math.min(...ratios), 5, times),
         atMost('Search all: memory', Math.max(first.peakBytes, warm.peakBytes), 300e6, mb),
@@ -82,9 +90,13 @@ function queriesByKind(): [kind: string, typed: string][] {
 function timeRipgrep(rg: string, text: string, folder: string, rounds: number): number {
   const runs = Array.from({ length: rounds + 1 }, () => {
     const start = performance.now();
-    const { status } = spawnSync(rg, ['-i', '-F', '--count', '--hidden', '--no-ignore', text, folder], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
+    const { status } = spawnSync(
+      rg,
+      ['-i', '-F', '--count', '--hidden', '--no-ignore', '--glob=!.coppice', text, folder],
+      {
+        stdio: ['ignore', 'pipe', 'inherit'],
+      },
+    );
     ok(status === 0 || status === 1, 'ripgrep failed.');
     return performance.now() - start;
   });

@@ -1,7 +1,7 @@
 import { equal } from 'node:assert/strict';
 import { NEEDLE } from '../conversation';
 import { type Lab, SESSION_ID } from '../lab';
-import { ms, type Section, staysResponsive } from '../report';
+import { atMost, ms, type Section, staysResponsive, times } from '../report';
 import { alternate } from '../statistics';
 
 export async function search(lab: Lab): Promise<Section> {
@@ -10,12 +10,17 @@ export async function search(lab: Lab): Promise<Section> {
     cost: () => lab.coppice.search(home, SESSION_ID, NEEDLE),
   });
   equal(cost.count, 1, 'The search did not find the last message alone.');
+  const { inside, everywhere } = await lab.coppice.searchIndexed(home, SESSION_ID, NEEDLE);
   return {
     title: 'In a session of 100,000 entries',
     rows: [
       ['Work', 'Time'],
-      ['Search every branch', ms(cost.ms)],
+      ['Search every branch, with no index', ms(cost.ms)],
+      ['The same with the index', ms(inside)],
     ],
-    targets: [staysResponsive('Search every branch', cost.blockMs)],
+    targets: [
+      staysResponsive('Search every branch', cost.blockMs),
+      atMost('Search in a session: over the search of all', inside / everywhere, 2, times),
+    ],
   };
 }

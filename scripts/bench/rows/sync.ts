@@ -1,23 +1,22 @@
 import { equal } from 'node:assert/strict';
-import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Lab } from '../lab';
+import { type Lab, sizeOf } from '../lab';
 import { amount, atMost, mb, ms, type Section, staysResponsive, type Target, times } from '../report';
 import { alternate } from '../statistics';
 import { AGENT_FILES, type AgentName } from '../transcript-files';
-import { writeTranscripts } from '../transcripts';
-
-const SESSIONS = 2000;
-/** A smaller figure in the environment gives a quick trial. */
-const BYTES = Number(process.env.BENCH_TRANSCRIPT_BYTES ?? 1e9);
+import { HISTORY, writeTranscripts } from '../transcripts';
 
 export function sync(lab: Lab): Promise<Section> {
   return lab.inEmptyFolder(async (user) => {
     const home = join(user, '.coppice');
-    const { bytes } = await writeTranscripts(user, { sessions: SESSIONS, bytes: BYTES });
+    const { bytes } = await writeTranscripts(user, HISTORY);
     const firstList = await lab.keeping.list(home, user);
     const first = await lab.keeping.sync(home, user);
-    const stored = await sizeOf(home);
+    const [stored, parse, brotli] = [
+      await sizeOf(home),
+      await lab.keeping.parse(user),
+      await lab.keeping.brotliBytes(user),
+    ];
     await lab.keeping.list(home, user);
     const { again, fresh, floor, list } = await alternate(lab.rounds, {
       again: () => lab.keeping.syncAgain(home, user),
@@ -25,17 +24,21 @@ export function sync(lab: Lab): Promise<Section> {
       floor: () => lab.keeping.stat(user),
       list: () => lab.keeping.list(home, user),
     });
-    for (const { count } of [firstList, first, fresh, list]) equal(count, SESSIONS, 'Sessions were lost.');
+    for (const { count } of [firstList, first, fresh, list])
+      equal(count, HISTORY.sessions, 'Sessions were lost.');
     return {
-      title: `Keep ${amount(SESSIONS)} sessions of ${mb(bytes)}`,
+      title: `Keep ${amount(HISTORY.sessions)} sessions of ${mb(bytes)}`,
       rows: [
-        ['Work', 'Time', 'Beside it'],
+        ['Work', 'Coppice', 'Beside it'],
         ['First list', ms(firstList.ms), `later ones ${ms(list.ms)}`],
-        ['First sync', ms(first.ms), `the store takes ${times(stored / bytes)} the sources`],
+        ['First sync', ms(first.ms), `parsing every line ${ms(parse.ms)}`],
+        ['The store then takes', mb(stored), `Brotli at quality 3 ${mb(brotli)}`],
         ['Sync with nothing new, in a window', ms(again.ms), `a stat of each file ${ms(floor.ms)}`],
         ['The same in a new process', ms(fresh.ms), ''],
       ],
       targets: [
+        atMost('Keeping: size over Brotli', stored / brotli, 1.5, times),
+        atMost('Keeping: time over parsing', first.ms / parse.ms, 3, times),
         atMost('Sync with nothing new: over a stat of each file', again.ms / floor.ms, 3, times),
         atMost('First sync: memory of the process', first.peakBytes, 300e6, mb),
         staysResponsive(
@@ -62,13 +65,4 @@ export async function follow(lab: Lab): Promise<Section> {
     );
   }
   return { title: 'Take in an appended turn', rows, targets };
-}
-
-async function sizeOf(folder: string): Promise<number> {
-  let bytes = 0;
-  for (const name of await readdir(folder, { recursive: true })) {
-    const item = await stat(join(folder, name));
-    if (item.isFile()) bytes += item.size;
-  }
-  return bytes;
 }

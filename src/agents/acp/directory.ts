@@ -1,9 +1,9 @@
 // The programs that a window or a command line can start. What talks to them is loaded when one is needed.
-import type { Recall } from '../recall';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';
 import type { Agent, Folder } from '../agent';
 import { NotSetUpError, SignInError } from '../errors';
+import type { Recall } from '../recall';
 import type { AgentOptions, Controls, Option, ProgramState } from '../shown';
 import { requireFolder } from './folder';
 import type { Installing } from './install';

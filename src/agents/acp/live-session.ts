@@ -1,9 +1,9 @@
 // One of an agent's sessions, in a process of its own.
-import { RECALL_SERVER } from '../recall';
 import { realpathSync } from 'node:fs';
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { CoppiceError } from '../../tree/errors';
+import { RECALL_SERVER } from '../recall';
 import type { AgentOption, Controls, OptionKind } from '../shown';
 import { Connection, type Greeting, RefusalError } from './connection';
 import { type Terms, textIn } from './dialects/dialect';

@@ -1,8 +1,8 @@
 // One program in one window: its processes, and what it offers.
-import type { Recall } from '../recall';
 import { fileOfSession } from '../../formats/finders';
 import { WRITERS } from '../../formats/writers';
-import type { AgentEvent } from '../agent';
+import type { AgentEvent, Folder } from '../agent';
+import type { Recall } from '../recall';
 import { type AgentOption, type AgentOptions, type Controls, OPTION_KINDS } from '../shown';
 import type { Site, Terms } from './dialects/dialect';
 import { dialectOf } from './dialects/dialects';
@@ -12,7 +12,6 @@ import { LiveSession } from './live-session';
 import type { Pool } from './pool';
 import type { Program } from './programs';
 import type { TurnTimeouts } from './prompt-exchange';
-import type { Folder } from '../agent';
 
 export interface Timeouts extends TurnTimeouts {
   /** For the answer to anything but a prompt. */

@@ -179,7 +179,8 @@ export class PromptExchange {
       case 'question':
         return yield* this.ask(news);
       case 'options':
-        return yield news;
+        yield news;
+        return;
       case 'remark':
         return yield* transcriber.hold(news.text);
       case 'retrying': {

@@ -1,10 +1,9 @@
 // Coppice's own agent: a model and a few tools. Each request is rebuilt from the journal.
-import { recallTools } from './tools/recalling';
-import type { Recall } from '../recall';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import type { Agent, AgentEvent, Situation, Steer, Task } from '../agent';
 import { TooLongError } from '../errors';
+import type { Recall } from '../recall';
 import type { RequestPreview } from '../shown';
 import { ToolsRefusedError } from './endpoint/server';
 import { instructionsFor } from './instructions';
@@ -14,6 +13,7 @@ import { carry, compact } from './summaries';
 import { planCompaction } from './summary-plan';
 import { estimateTokens, sizeOf, tokensIn } from './tokens';
 import { type Documents, UTF8_FILES } from './tools/documents';
+import { recallTools } from './tools/recalling';
 import type { Tool } from './tools/tool';
 import { callTool, toolsFor } from './tools/toolbox';
 

@@ -1,13 +1,14 @@
 // The page's questions about its session. They only read.
-import { paced } from '../../store/pace';
-import type { Usage } from '../../tree/entries';
-import { sideThreadOf } from '../../tree/side-questions';
 import type { Run } from '../../engine/runs/run';
-import { searchSession, snippetIn, type Propose } from '../../features/search/in-session';
+import { type Propose, searchSession, snippetIn } from '../../features/search/in-session';
 import type { Session } from '../../sessions/session';
+import { paced } from '../../store/pace';
 import { checkAt, checkOf } from '../../tree/attempts';
+import type { Usage } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { nodesOf, type Turn, lineage } from '../../tree/turns';
+import { sideThreadOf } from '../../tree/side-questions';
+import { totalUsage, usageOf } from '../../tree/summary';
+import { lineage, nodesOf, type Turn } from '../../tree/turns';
 import { inputOf } from './call-input';
 import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
@@ -16,7 +17,6 @@ import { cardOf, cutAt } from './projection';
 import type { Answers, CallDetail, Hit, Part, SessionQuestion } from './protocol';
 import { checkResultOf, waysAround } from './race';
 import { partOf, partsIn, stepsIn } from './steps';
-import { usageOf, totalUsage } from '../../tree/summary';
 
 type Asked<Type extends SessionQuestion['type']> = Extract<SessionQuestion, { type: Type }>;
 

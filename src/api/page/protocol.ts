@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type {
   AgentChoice,
   ApprovalRequest,
+  Field,
   Option,
   Piece,
   PlanStep,
@@ -11,6 +12,7 @@ import type {
   RequestPreview,
 } from '../../agents/shown';
 import { type Recipe, recipe, type TRY_LIMITS } from '../../engine/copies/recipe';
+import type { Fate } from '../../features/commits/fates';
 import type { Verdict } from '../../tree/attempts';
 import type { CallGist } from '../../tree/calls';
 import { type Draft, draft, type Unsent, unsent } from '../../tree/draft';
@@ -18,11 +20,9 @@ import type { Attachment, Usage } from '../../tree/entries';
 import type { Transfer } from '../../tree/transfers';
 import type { Command, CommandOf } from '../commands';
 import type { SlashCommand } from '../slash';
-import type { Fate } from '../../features/commits/fates';
 
-export type { Attachment, Command, Draft, Piece, ProgramState, Unsent };
-
-export type { Fate, Recipe, Usage, Verdict };
+export type { Attachment, Command, CommandOf, Draft, Fate, Field, Piece };
+export type { ProgramState, Recipe, Unsent, Usage, Verdict };
 
 export type TurnKind = 'prompt' | 'retry' | 'compaction' | 'branch_summary' | 'preamble' | Transfer['kind'];
 

@@ -1,5 +1,5 @@
-import { folderFor } from '../../engine/host';
 import type { Services } from '../../engine/command';
+import { folderFor } from '../../engine/host';
 import { queueOf } from '../../engine/runs/queues';
 import { isSample } from '../../features/sample/sample';
 import type { Changes } from '../../sessions/changes';

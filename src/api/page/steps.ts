@@ -1,10 +1,10 @@
 // A turn as the steps that the conversation draws, a part at a time.
-import { folderOfTurn } from '../../tree/session-facts';
 import { isUsageLimit, readableError } from '../../agents/errors';
 import type { Session } from '../../sessions/session';
 import { attemptOf } from '../../tree/attempts';
 import { gistOf, summariseCalls } from '../../tree/calls';
 import type { ConversationEntry } from '../../tree/entries';
+import { folderOfTurn } from '../../tree/session-facts';
 import { count } from '../../tree/text';
 import type { Node, Turn } from '../../tree/turns';
 import { excerpt, LONGEST_PROSE, saidIn } from './excerpt';

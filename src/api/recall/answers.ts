@@ -1,28 +1,27 @@
 // Short, paged answers for an agent. What they quote is marked as that, so that it is neither obeyed nor indexed again.
-import { asQuoted, inWords } from './quote';
-import { snippetIn } from '../../features/search/in-session';
-import { repositoryAround } from '../../workspace/git/layout';
-import { pathWithin, real } from '../../workspace/paths';
-import { parseQuery } from '../../features/search/index/query';
-import { findTurn } from '../../tree/find-turn';
-import { clip, previewOf } from '../../tree/text';
+import { readFile } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
+import type * as z from 'zod';
+import { RECALL_TOOLS } from '../../agents/recall';
+import type { Author } from '../../features/blame/authors';
 import { authorsOfLines, turnsThatChanged } from '../../features/blame/blame';
+import { snippetIn } from '../../features/search/in-session';
+import { textOf } from '../../features/search/index/entry-text';
+import { parseQuery } from '../../features/search/index/query';
+import type { Hit } from '../../features/search/index/ranking';
+import { Searcher } from '../../features/search/searcher';
+import { agentName } from '../../formats/agents';
 import type { TurnLink } from '../../ingest/found/sources';
 import { Session } from '../../sessions/session';
-import { Searcher } from '../../features/search/searcher';
-import { Reach } from './reach';
-import { RECALL_TOOLS } from '../../agents/recall';
-import { RECALL_MARK } from '../../tree/recall';
 import { CoppiceError } from '../../tree/errors';
-import type { Author } from '../../features/blame/authors';
-import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import type * as z from 'zod';
-import { type Turn, nodesOf } from '../../tree/turns';
-import { textOf } from '../../features/search/index/entry-text';
-import type { Hit } from '../../features/search/index/ranking';
-import { agentName } from '../../formats/agents';
-import { relative } from 'node:path';
+import { findTurn } from '../../tree/find-turn';
+import { RECALL_MARK } from '../../tree/recall';
+import { clip, previewOf } from '../../tree/text';
+import { nodesOf, type Turn } from '../../tree/turns';
+import { repositoryAround } from '../../workspace/git/layout';
+import { pathWithin, real } from '../../workspace/paths';
+import { asQuoted, inWords } from './quote';
+import { Reach } from './reach';
 
 type Input<Name extends keyof typeof RECALL_TOOLS> = z.infer<(typeof RECALL_TOOLS)[Name]['input']>;
 

@@ -1,12 +1,12 @@
 // A turn or a session as text to attach to a prompt. It may go to another company's model, so it is masked.
-import { requireTurn } from '../page/answers';
-import { nodesOf, pathTo } from '../../tree/turns';
-import { maskedEntries } from '../../features/share/share';
-import { clip, codeBlock, previewOf } from '../../tree/text';
-import { Session } from '../../sessions/session';
-import { RECALL_MARK, isRecallAnswer } from '../../tree/recall';
 import { type Host, ownFolder } from '../../engine/host';
+import { maskedEntries } from '../../features/share/share';
+import { Session } from '../../sessions/session';
 import type { ConversationEntry } from '../../tree/entries';
+import { isRecallAnswer, RECALL_MARK } from '../../tree/recall';
+import { clip, codeBlock, previewOf } from '../../tree/text';
+import { nodesOf, pathTo } from '../../tree/turns';
+import { requireTurn } from '../page/answers';
 
 const LONGEST_QUOTE = 24_000;
 

@@ -1,25 +1,25 @@
 // What one agent may recall: which sessions, which of their turns, and all of it masked.
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { sameFolder } from '../../sessions/listing';
-import { repositoryAround } from '../../workspace/git/layout';
-import { real } from '../../workspace/paths';
-import { reading } from '../../ingest/open';
-import { previewOf } from '../../tree/text';
 import { notedWork } from '../../engine/authorship/work';
-import { maskedEntries } from '../../features/share/share';
-import { listCaughtUp } from '../../ingest/found/catch-up';
-import { inProjectAround } from '../../workspace/projects';
-import { folderOfTurn } from '../../tree/session-facts';
 import { folderFrom } from '../../engine/host';
 import { fatesOf } from '../../features/commits/fates';
-import { attemptOf } from '../../tree/attempts';
+import { maskedEntries } from '../../features/share/share';
 import type { Surroundings } from '../../formats/reader';
-import { SessionTree } from '../../tree/tree';
-import { SessionStore } from '../../sessions/session-store';
-import { Session } from '../../sessions/session';
+import { listCaughtUp } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { reading } from '../../ingest/open';
+import { sameFolder } from '../../sessions/listing';
+import { Session } from '../../sessions/session';
+import { SessionStore } from '../../sessions/session-store';
+import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
+import { folderOfTurn } from '../../tree/session-facts';
+import { previewOf } from '../../tree/text';
+import { SessionTree } from '../../tree/tree';
 import type { Node, Turn } from '../../tree/turns';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { repositoryAround } from '../../workspace/git/layout';
+import { real } from '../../workspace/paths';
+import { inProjectAround } from '../../workspace/projects';
 
 export interface Asker {
   store: SessionStore;

@@ -1,9 +1,9 @@
-import { RECALL_SERVER, RECALL_TOOLS } from '../../agents/recall';
-import { type Asker, Reach } from './reach';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import pLimit from 'p-limit';
+import { RECALL_SERVER, RECALL_TOOLS } from '../../agents/recall';
 import { blame, read, search } from './answers';
+import { type Asker, Reach } from './reach';
 
 /** Serves on standard input and output, until the agent closes those. */
 export async function serveRecall(asker: Asker, version: string): Promise<void> {

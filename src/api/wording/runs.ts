@@ -1,9 +1,9 @@
 // What is said when a run begins, and when it has ended.
-import { promptedTurn } from '../../tree/turns';
 import { isUsageLimit } from '../../agents/errors';
 import type { Started } from '../../engine/commands/prompts';
 import type { RunEnd } from '../../engine/runs/runs';
 import { canContinue } from '../../tree/moves';
+import { promptedTurn } from '../../tree/turns';
 import { failure } from './failure';
 import { movedFiles } from './files';
 import { CONTINUE, FORK_HERE, type Result, WITH_ANOTHER } from './result';

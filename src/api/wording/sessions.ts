@@ -1,10 +1,10 @@
 // What is said of whole sessions: entering, naming, exporting and deleting them.
-import type { SyncReport } from '../../ingest/found/sync';
-import type { Erased } from '../../ingest/erase';
 import type { AnswerOf } from '../../engine/command';
 import type { exportTo } from '../../engine/commands/export';
 import type { MovedFiles } from '../../engine/files/after-move';
 import { folderFor, type Host } from '../../engine/host';
+import type { Erased } from '../../ingest/erase';
+import type { SyncReport } from '../../ingest/found/sync';
 import type { ImportReport } from '../../ingest/import/import';
 import type { Access, Session } from '../../sessions/session';
 import { describeHolder } from '../../store/lock';

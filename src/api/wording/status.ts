@@ -1,7 +1,7 @@
 // How a session's state, its agent and its tokens are put.
 import { formatOf } from '../../formats/agents';
-import type { Usage } from '../../tree/entries';
 import type { ActivityState } from '../../store/states';
+import type { Usage } from '../../tree/entries';
 import { grouped } from '../../tree/text';
 
 export const STATE_WORDS: Record<ActivityState, string> = {

@@ -1,15 +1,15 @@
 // What is said of a revert, a pick and a merge.
-import { someOf } from '../../tree/text';
-import type { Finished } from '../../features/worktree/finish';
 import type { AnswerOf } from '../../engine/command';
+import { isUnfinished, wasWritten } from '../../engine/files/report';
 import type { Transferred } from '../../engine/files/transfer/carry-out';
-import { wasWritten, isUnfinished } from '../../engine/files/report';
+import type { reject } from '../../features/review/commands';
+import type { Finished } from '../../features/worktree/finish';
+import { someOf } from '../../tree/text';
 import type { CommandOf } from '../commands';
+import { failure } from './failure';
 import { describeReports } from './file-lists';
 import { offersAfter, UNDO } from './files';
-import { type Offer, type Result, sentences, done } from './result';
-import type { reject } from '../../features/review/commands';
-import { failure } from './failure';
+import { done, type Offer, type Result, sentences } from './result';
 
 export type TransferCommand = CommandOf<'revert'> | CommandOf<'pick'> | CommandOf<'merge'>;
 

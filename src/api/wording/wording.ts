@@ -1,8 +1,8 @@
 // The words for each answer of the engine's, the same on every surface. They are plain text; backticks mark what to type.
-import { someOf } from '../../tree/text';
-import { describeShrinking } from '../../features/doctor/shrink';
 import { describeDiagnosis } from '../../features/doctor/doctor';
+import { describeShrinking } from '../../features/doctor/shrink';
 import { TRASH_DAYS } from '../../store/trash';
+import { someOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
 import type { AnswerTo, CommandOf, EngineCommandName } from '../commands';
 import { bisectBegun, kept, raceBegun, turnCopied } from './copies';
@@ -10,9 +10,8 @@ import { restored } from './files';
 import { branched, forked, retraced, rewound } from './moves';
 import { done, type Result, sentences } from './result';
 import { runBegun } from './runs';
-import { annotated, nameOfSession, notesOnExport, describeSync, erased } from './sessions';
-import { transferred } from './transfers';
-import { finished, rejected } from './transfers';
+import { annotated, describeSync, erased, nameOfSession, notesOnExport } from './sessions';
+import { finished, rejected, transferred } from './transfers';
 
 const MOST_FAILURES_NAMED = 3;
 

@@ -1,7 +1,7 @@
 // The hover is off unless asked for, and until the pointer rests on a line none of blame is loaded.
-import { RECORDED_SCHEME } from '../diffs';
 import * as vscode from 'vscode';
 import type { Actions } from '../actions';
+import { RECORDED_SCHEME } from '../diffs';
 import { settings } from '../settings';
 
 export function offerBlameHover(actions: Actions): vscode.Disposable {

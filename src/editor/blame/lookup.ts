@@ -1,11 +1,11 @@
 // Blame for the editor's documents, as they stand, saved or not.
-import { fileOf } from '../diffs';
-import { agentFolders } from '../settings';
 import * as vscode from 'vscode';
 import { type Author, authorsOfLines, type FileTurns, turnsThatChanged } from '../../features/blame/blame';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import { agentOf, dateOf } from '../dialogs/turn-links';
+import { fileOf } from '../diffs';
 import { log } from '../log';
+import { agentFolders } from '../settings';
 import type { Window } from '../window/window';
 
 export async function turnsOfFile(

@@ -1,9 +1,9 @@
 // From the editor's line or file to the turns that wrote it.
-import { fileOf } from '../diffs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
+import { fileOf } from '../diffs';
 import { withProgress } from '../progress';
 import { choose } from './choose';
 import type { Dialog } from './context';

@@ -1,20 +1,19 @@
 // From turns to a commit, from commits to their turns, and a pull request's description.
-import { turnName } from '../../tree/turn-name';
-import { spotOf } from './turns';
-import { requireBlob } from '../../store/blobs';
-import { previewOfTurn } from '../../tree/summary';
-import { forLabel } from '../inert';
-import { count, previewOf } from '../../tree/text';
-import { closeDiffs } from './choose-files';
-import { choose } from './choose';
-import type { Surroundings } from '../../formats/reader';
-import { CoppiceError } from '../../tree/errors';
 import * as vscode from 'vscode';
-import { withProgress } from '../progress';
-import type { Dialog } from './context';
+import type { Surroundings } from '../../formats/reader';
+import { requireBlob } from '../../store/blobs';
+import { CoppiceError } from '../../tree/errors';
+import { previewOfTurn } from '../../tree/summary';
+import { count, previewOf } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
+import { forLabel } from '../inert';
 import { log as output } from '../log';
-import { turnChoice, showTurn } from './turn-links';
-import type { EditorContext } from './context';
+import { withProgress } from '../progress';
+import { choose } from './choose';
+import { closeDiffs } from './choose-files';
+import type { Dialog, EditorContext } from './context';
+import { showTurn, turnChoice } from './turn-links';
+import { spotOf } from './turns';
 
 const MOST_COMMITS = 200;
 

@@ -1,4 +1,3 @@
-import { protect } from './protect';
 import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
 import { contentAt, storeAttachment } from '../attachments';
@@ -12,20 +11,20 @@ import type { WindowCommand } from '../window/window';
 import { blame, fileTurns } from './blame';
 import { diff, openFile } from './changes';
 import { check } from './check';
+import { commit, describe, log } from './commits';
 import type { Dialog, EditorContext } from './context';
 import { exportTo } from './export';
-import { installHook, removeHook, installRecall, removeRecall } from './hook';
+import { installHook, installRecall, removeHook, removeRecall } from './hook';
+import { protect } from './protect';
 import { restoreFiles } from './restore';
 import { searchAll } from './search';
 import { follow, importFile, resume } from './sessions';
 import { share } from './share';
 import { transfer } from './transfer';
+import { deleteForever, emptyTrash, undelete } from './trash';
 import { bisect, followUp, keep, openInWindow, tryWays, whenEnded } from './trying';
 import { branch, fork, label, name, rewind } from './turns';
-import { undelete } from './trash';
-import { commit, describe, log } from './commits';
 import { finish, newTask, worktree } from './worktree';
-import { deleteForever, emptyTrash } from './trash';
 
 /** A command that the window cannot run has to have one. */
 type Dialogs = { [Name in CommandName]?: Dialog<Name> } & {

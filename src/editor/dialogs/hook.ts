@@ -1,8 +1,8 @@
 // Adding the recording hook or recall to an agent's own settings, and taking either out.
-import { RecallSettings } from '../../workspace/hook/recall-settings';
-import type { Outcome } from '../window/place';
 import * as vscode from 'vscode';
 import { HOOKED_AGENTS, type HookedAgentId, HookSettings } from '../../workspace/hook/install';
+import { RecallSettings } from '../../workspace/hook/recall-settings';
+import type { Outcome } from '../window/place';
 import type { Window } from '../window/window';
 import { choose } from './choose';
 import type { EditorContext } from './context';

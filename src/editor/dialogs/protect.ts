@@ -1,11 +1,11 @@
 // The one offer of a first start: to keep agents' sessions, and to record what they do in a terminal.
-import { settings } from '../settings';
-import { count, inProse } from '../../tree/text';
-import { type Offer, sentences } from '../../api/wording/result';
-import { HOOKED_AGENTS, HookSettings, type HookedAgentId } from '../../workspace/hook/install';
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { type Offer, sentences } from '../../api/wording/result';
+import { count, inProse } from '../../tree/text';
+import { HOOKED_AGENTS, type HookedAgentId, HookSettings } from '../../workspace/hook/install';
+import { settings } from '../settings';
 import type { Dialog, EditorContext } from './context';
 
 /** About what is left of a transcript when it is packed. */

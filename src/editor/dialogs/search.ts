@@ -1,5 +1,3 @@
-import { searchThread } from '../searching';
-import { agentFolders } from '../settings';
 import * as vscode from 'vscode';
 import { isEmpty, LONGEST_QUERY, parseQuery } from '../../features/search/index/query';
 import type { Hit } from '../../features/search/index/ranking';
@@ -8,6 +6,8 @@ import type { Results } from '../../features/search/searcher';
 import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { log } from '../log';
+import { searchThread } from '../searching';
+import { agentFolders } from '../settings';
 import type { Window } from '../window/window';
 import type { Choice } from './choose';
 import type { Dialog } from './context';

@@ -1,10 +1,10 @@
 // A session for people to read: as a page, or as Markdown.
-import { ownFolder } from '../../engine/host';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { save } from '../../engine/export/save';
 import { learnFiles } from '../../engine/files/learn';
+import { ownFolder } from '../../engine/host';
 import { causeOf } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { count } from '../../tree/text';

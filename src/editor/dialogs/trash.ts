@@ -1,13 +1,12 @@
+import * as vscode from 'vscode';
 import { listTrash } from '../../ingest/trash';
 import { TRASH_DAYS } from '../../store/trash';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { forLabel, forMessage } from '../inert';
 import { ageOf } from '../sessions-view/item';
-import { choose } from './choose';
+import { type Choice, choose, heading } from './choose';
 import type { Dialog } from './context';
-import * as vscode from 'vscode';
-import { type Choice, heading } from './choose';
 
 /** Where the asker is does not matter, and may be the very session that has gone. */
 export const undelete: Dialog<'undelete'> = async ({ window }, command) => {

@@ -1,11 +1,11 @@
 // Starting a task in a worktree, and finishing it.
-import { writeChosenFiles } from './choose-files';
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { showForm } from './trying';
-import { choose } from './choose';
 import * as vscode from 'vscode';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 import { withProgress } from '../progress';
+import { choose } from './choose';
+import { writeChosenFiles } from './choose-files';
 import type { Dialog } from './context';
+import { showForm } from './trying';
 
 export const worktree: Dialog<'worktree'> = (context, command, sender) =>
   command.recipe

@@ -1,9 +1,9 @@
 // The programs of this window, from the user's settings.
-import { type Recall, recallFrom } from '../../agents/recall';
 import * as vscode from 'vscode';
 import { ProgramDirectory } from '../../agents/acp/directory';
 import { type Machine, thisMachine } from '../../agents/acp/launch';
 import { readPrograms } from '../../agents/acp/programs';
+import { type Recall, recallFrom } from '../../agents/recall';
 import { Home } from '../../store/home';
 import { settings } from '../settings';
 

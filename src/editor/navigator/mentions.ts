@@ -1,15 +1,15 @@
 // Sessions and turns after an `@` in the prompt box.
-import { storeAttachment, textContent } from '../attachments';
-import { quoteOf } from '../../api/recall/quote';
-import { previewOfTurn } from '../../tree/summary';
-import { openSession } from '../../ingest/open';
-import { inProjectOf } from '../../workspace/projects';
-import { ageOf } from '../sessions-view/item';
-import { StoredBlobs } from '../../store/blobs';
-import { SessionDirectory } from '../sessions-view/directory';
-import type { Attachment } from '../../tree/entries';
 import fuzzysort from 'fuzzysort';
 import type { Answers } from '../../api/page/protocol';
+import { quoteOf } from '../../api/recall/quote';
+import { openSession } from '../../ingest/open';
+import { StoredBlobs } from '../../store/blobs';
+import type { Attachment } from '../../tree/entries';
+import { previewOfTurn } from '../../tree/summary';
+import { inProjectOf } from '../../workspace/projects';
+import { storeAttachment, textContent } from '../attachments';
+import { SessionDirectory } from '../sessions-view/directory';
+import { ageOf } from '../sessions-view/item';
 import type { Window } from '../window/window';
 
 const MOST_OF_EACH = 4;

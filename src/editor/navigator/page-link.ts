@@ -1,7 +1,4 @@
 // One loaded page's side of the protocol: what it is told, and what it asks.
-import { KeptFile } from '../kept-file';
-import { searchThread } from '../searching';
-import { agentFolders } from '../settings';
 import { type Command, parseCommand } from '../../api/commands';
 import { SessionAnswers } from '../../api/page/answers';
 import { Feed, type View } from '../../api/page/feed';
@@ -12,7 +9,10 @@ import { folderFor } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { Actions } from '../actions';
+import { KeptFile } from '../kept-file';
 import { log } from '../log';
+import { searchThread } from '../searching';
+import { agentFolders } from '../settings';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';
 import { openInEditor } from './open';
@@ -39,7 +39,6 @@ const ANYWHERE = new Set<Command['type']>([
   'resume',
   'new',
   'openSample',
-  'review',
   'openTab',
 ]);
 

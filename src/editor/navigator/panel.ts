@@ -1,14 +1,14 @@
-import { clip } from '../../tree/text';
-import { KeptFile } from '../kept-file';
 import * as vscode from 'vscode';
 import { Outbox } from '../../api/page/outbox';
 import { type Found, type HostMessage, viewMessage } from '../../api/page/protocol';
 import type { Result } from '../../api/wording/result';
+import { type Unsent, unsent } from '../../tree/draft';
+import { clip } from '../../tree/text';
 import type { Actions, Navigator } from '../actions';
+import { KeptFile } from '../kept-file';
 import { log } from '../log';
 import { loadPage } from './page';
 import { PageLink } from './page-link';
-import { type Unsent, unsent } from '../../tree/draft';
 
 export const VIEW_TYPES = { navigator: 'coppice.graph', tab: 'coppice.tab' };
 

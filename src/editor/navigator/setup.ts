@@ -1,10 +1,10 @@
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { runInFolderOf } from '../../engine/runs/company';
 import { besides } from '../../agents/acp/commands';
 import type { Setup } from '../../api/page/protocol';
 import { SLASH_COMMANDS } from '../../api/slash';
 import { folderFor } from '../../engine/host';
+import { runInFolderOf } from '../../engine/runs/company';
 import type { Subscription } from '../../sessions/changes';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 import type { Actions } from '../actions';
 import { optionsOf, usualAgentId } from '../window/agent-choice';
 

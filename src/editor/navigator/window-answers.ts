@@ -1,5 +1,4 @@
 // The page's questions about the model and the workspace.
-import { repositoryAround } from '../../workspace/git/layout';
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
 import { messagesOf, textOf } from '../../agents/builtin/messages';
@@ -11,13 +10,14 @@ import type { Answers, ContextPage, WindowQuestion } from '../../api/page/protoc
 import { folderFor, ownFolder } from '../../engine/host';
 import { contextEntries } from '../../engine/model-context/path';
 import { measureRequest, previewRequest, tokensOf } from '../../engine/model-context/preview';
+import { agentName } from '../../formats/agents';
 import { requireBlob, StoredBlobs } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
 import { WorkspaceFolder } from '../../workspace/folder';
+import { repositoryAround } from '../../workspace/git/layout';
 import { contentAt, droppedContent, type Selection, storeAttachment } from '../attachments';
 import { usualAgentId } from '../window/agent-choice';
 import type { Window } from '../window/window';
-import { agentName } from '../../formats/agents';
 
 const MESSAGES_PER_PAGE = 100;
 const MOST_FILES_OFFERED = 12;

@@ -1,8 +1,8 @@
 // In a review's diff, each hunk says which turn made it.
+import * as vscode from 'vscode';
 import { previewOf } from '../../tree/text';
 import { RECORDED_SCHEME } from '../diffs';
 import { ChangeRow } from './rows';
-import * as vscode from 'vscode';
 
 export class Captions implements vscode.Disposable {
   private readonly type = vscode.window.createTextEditorDecorationType({

@@ -1,20 +1,20 @@
 // The user's comments for an agent, as the editor's own comment threads.
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { relativeTo } from '../../tree/calls';
-import { forLabel } from '../inert';
-import { count, previewOf } from '../../tree/text';
-import { choose } from '../dialogs/choose';
-import { blameDocument } from '../blame/lookup';
-import { append } from '../../tree/collections';
-import { RECORDED_SCHEME, fileOf } from '../diffs';
-import type { Outcome } from '../window/place';
-import { KeptFile } from '../kept-file';
-import { CoppiceError, causeOf } from '../../tree/errors';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { asPrompt, followed, type LineComment, type LineRange } from '../../features/review/comments';
+import { relativeTo } from '../../tree/calls';
+import { append } from '../../tree/collections';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { count, previewOf } from '../../tree/text';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 import type { Actions } from '../actions';
+import { blameDocument } from '../blame/lookup';
+import { choose } from '../dialogs/choose';
+import { fileOf, RECORDED_SCHEME } from '../diffs';
+import { forLabel } from '../inert';
+import { KeptFile } from '../kept-file';
 import { log } from '../log';
-import { followed, type LineComment, type LineRange, asPrompt } from '../../features/review/comments';
+import type { Outcome } from '../window/place';
 
 const saved = z.array(
   z.object({ uri: z.string(), first: z.int(), last: z.int(), text: z.string(), said: z.array(z.string()) }),

@@ -1,23 +1,23 @@
 // Changes to review: the list, its diffs, and what can be done to them.
-import { unsavedDocument } from '../documents';
-import { isExact } from '../../tree/file-change';
-import { fileOf } from '../diffs';
-import { count, previewOf } from '../../tree/text';
-import type { ReviewStep, SessionSteps } from '../../features/review/steps';
-import { type ReviewHunk, hunksToReview, rejectionOf } from '../../features/review/hunks';
-import { ROW_COMMANDS, ReviewView } from './view';
-import { MemoryBlobs, StoredBlobs, requireBlob } from '../../store/blobs';
-import { type FileToReview, filesToReview } from '../../features/review/files';
-import { CoppiceError, causeOf } from '../../tree/errors';
-import { Comments } from './comments';
-import { ChangeRow } from './rows';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
+import { filesToReview, type FileToReview } from '../../features/review/files';
+import { hunksToReview, rejectionOf, type ReviewHunk } from '../../features/review/hunks';
+import { blobsOf, ProjectSteps } from '../../features/review/project';
+import type { ReviewStep, SessionSteps } from '../../features/review/steps';
+import { MemoryBlobs, requireBlob, StoredBlobs } from '../../store/blobs';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { isExact } from '../../tree/file-change';
+import { count, previewOf } from '../../tree/text';
 import type { Actions } from '../actions';
+import { fileOf } from '../diffs';
+import { unsavedDocument } from '../documents';
 import { log } from '../log';
 import { Captions } from './captions';
-import { blobsOf, ProjectSteps } from '../../features/review/project';
+import { Comments } from './comments';
+import { ChangeRow } from './rows';
+import { ReviewView, ROW_COMMANDS } from './view';
 
 /** Agents in terminals and the user's own tools change files without telling. */
 const LOOK_EVERY_MS = 3000;

@@ -1,12 +1,12 @@
 // How the Review view names a file and its hunks.
-import { previewOf, someOf } from '../../tree/text';
-import type { ReviewStep } from '../../features/review/steps';
-import type { ReviewRow } from './view';
-import type { ReviewHunk } from '../../features/review/hunks';
-import type { FileToReview } from '../../features/review/files';
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { FileToReview } from '../../features/review/files';
+import type { ReviewHunk } from '../../features/review/hunks';
+import type { ReviewStep } from '../../features/review/steps';
 import { isExact, statusOf } from '../../tree/file-change';
+import { previewOf, someOf } from '../../tree/text';
+import type { ReviewRow } from './view';
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 /** With more files than this, each starts closed. */
@@ -40,6 +40,7 @@ export class ChangeRow implements ReviewRow {
     const [status, folder] = [statusOf(change), posix.dirname(path)];
     const notes = [
       folder !== '.' && folder,
+      !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root)) && 'in a worktree',
       !isExact(change) ? 'not recorded' : status !== 'modified' && status,
       this.turns,
     ];
@@ -64,8 +65,8 @@ export class ChangeRow implements ReviewRow {
     const shown = (added.length > 0 ? added : removed).find((line) => line.trim()) ?? '';
     const text = previewOf(Buffer.from(shown, 'latin1').toString(), 60);
     return {
-      label: `${start + 1}: ${this.turns}`,
-      description: `+${added.length} −${removed.length}${hasOwnEdits ? ', with edits of yours' : ''}  ${text}`,
+      label: `Line ${start + 1}`,
+      description: `${this.turns} · +${added.length} −${removed.length}${hasOwnEdits ? ', with edits of yours' : ''}  ${text}`,
       tooltip: this.prompts,
       iconPath: new vscode.ThemeIcon(
         added.length === 0 ? 'diff-removed' : removed.length === 0 ? 'diff-added' : 'diff-modified',

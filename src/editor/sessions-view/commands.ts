@@ -1,7 +1,7 @@
 // The Sessions view's menu. The editor hands each command the item that it was invoked on.
-import { TRASH_DAYS } from '../../store/trash';
 import * as vscode from 'vscode';
 import type { Command } from '../../api/commands';
+import { TRASH_DAYS } from '../../store/trash';
 import type { Actions } from '../actions';
 import { forMessage } from '../inert';
 import type { SessionItem } from './item';

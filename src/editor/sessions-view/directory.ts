@@ -1,15 +1,15 @@
 // Stored sessions and other agents', grouped the same for the Sessions view and the pickers.
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import type { StateNote } from '../../store/states';
-import { STATE_WORDS, nameOfAgent } from '../../api/wording/status';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Command } from '../../api/commands';
+import { nameOfAgent, STATE_WORDS } from '../../api/wording/status';
 import type { Surroundings } from '../../formats/reader';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { paced } from '../../store/pace';
+import type { StateNote } from '../../store/states';
 import { previewOf } from '../../tree/text';
-import { settings, agentFolders } from '../settings';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { agentFolders, settings } from '../settings';
 import type { Window } from '../window/window';
 import { type Group, nest, type SessionItem } from './item';
 import { OTHER_WORKSPACES } from './sections';

@@ -1,9 +1,9 @@
-import { describeUsage } from '../../api/wording/status';
-import { Attention } from '../attention';
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
+import { describeUsage } from '../../api/wording/status';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { count } from '../../tree/text';
+import { Attention } from '../attention';
 import { choose } from '../dialogs/choose';
 import { forLabel } from '../inert';
 import type { Window } from '../window/window';

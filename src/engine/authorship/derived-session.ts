@@ -1,17 +1,17 @@
 // A session with its files worked out, in memory. To ask what it wrote imports and changes nothing.
-import { reading } from '../../ingest/open';
-import { hookEntries } from '../../ingest/hook-records';
 import { existsSync } from 'node:fs';
-import { entriesAbout } from '../files/for-fork';
 import { isAbsolute } from 'node:path';
 import { deriveFiles } from '../../ingest/derive/derive';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { hookEntries } from '../../ingest/hook-records';
+import { reading } from '../../ingest/open';
 import { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import { UnsavedSession } from '../../sessions/unsaved';
 import { MemoryBlobs } from '../../store/blobs';
 import type { Entry } from '../../tree/entries';
 import { repositoryAround } from '../../workspace/git/layout';
+import { entriesAbout } from '../files/for-fork';
 
 /** `twin` stands in for its folder, where that is gone. */
 export function withFiles<Result>(

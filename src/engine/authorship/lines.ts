@@ -1,6 +1,6 @@
 // Which lines of two texts are the same lines.
-import { append } from '../../tree/collections';
 import { diffArrays } from 'diff';
+import { append } from '../../tree/collections';
 
 /** Past this, lines are paired only where each text has them once. */
 const MOST_LINES_MATCHED = 1000;

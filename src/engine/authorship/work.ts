@@ -1,24 +1,24 @@
 // What each turn of a session wrote. Blame, commits and recall all start from here.
-import { writtenBy } from './written';
-import { withFiles } from './derived-session';
-import { transferOf } from '../../tree/transfers';
-import { previewOfTurn } from '../../tree/summary';
-import { effectsOf, netChanges } from '../../tree/files';
-import { discardedTurns } from '../../tree/discarded';
-import { checkOf, verdictOf } from '../../tree/attempts';
-import { SessionStore } from '../../sessions/session-store';
-import { SessionNotes } from '../../ingest/found/notes';
-import { Session } from '../../sessions/session';
-import { type RenameSource, declaredIn, originOf } from './turn-renames';
-import type { KnownSession } from '../../ingest/found/every-session';
-import type { FileChange } from '../../tree/entries';
-import * as z from 'zod';
-import { programOf, ambiguousTurns } from '../../ingest/found/sources';
-import { writing } from './writing';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import * as z from 'zod';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { SessionNotes } from '../../ingest/found/notes';
+import { ambiguousTurns, programOf } from '../../ingest/found/sources';
+import { Session } from '../../sessions/session';
+import { SessionStore } from '../../sessions/session-store';
+import { checkOf, verdictOf } from '../../tree/attempts';
+import { discardedTurns } from '../../tree/discarded';
+import type { FileChange } from '../../tree/entries';
 import { statusOf } from '../../tree/file-change';
-import { type Turn, nodesOf } from '../../tree/turns';
 import { historyOf } from '../../tree/file-history';
+import { effectsOf, netChanges } from '../../tree/files';
+import { previewOfTurn } from '../../tree/summary';
+import { transferOf } from '../../tree/transfers';
+import { nodesOf, type Turn } from '../../tree/turns';
+import { withFiles } from './derived-session';
+import { declaredIn, originOf, type RenameSource } from './turn-renames';
+import { writing } from './writing';
+import { writtenBy } from './written';
 
 const fileWork = z.object({
   /** From the session's folder. It starts with `../` for a file elsewhere in the repository. */

@@ -1,6 +1,6 @@
 // What one change wrote, and which of that a file still holds.
-import { align, isTrivial, squeezed, placesOf } from './lines';
 import * as z from 'zod';
+import { align, isTrivial, placesOf, squeezed } from './lines';
 
 /** The lines that a change added, among those that stood around them. */
 export const writing = z.object({

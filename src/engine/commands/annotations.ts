@@ -1,11 +1,11 @@
 // The commands that leave the leaf where it is.
-import { requireProject } from '../../workspace/projects';
-import { projectNamedBy } from '../../tree/session-facts';
 import * as z from 'zod';
 import type { NewEntry, Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
+import { projectNamedBy } from '../../tree/session-facts';
 import { previewOf } from '../../tree/text';
+import { requireProject } from '../../workspace/projects';
 import { sessionCommand, TURN } from '../command';
 
 const LONGEST_NAME = 200;

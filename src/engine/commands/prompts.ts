@@ -1,7 +1,7 @@
 // The commands that put an agent to work.
-import { sameFolder } from '../../sessions/listing';
 import * as z from 'zod';
 import type { Agent, Folder, Goal } from '../../agents/agent';
+import { sameFolder } from '../../sessions/listing';
 import type { Session } from '../../sessions/session';
 import { attemptOf } from '../../tree/attempts';
 import { BusyError, CoppiceError } from '../../tree/errors';

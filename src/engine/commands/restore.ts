@@ -1,13 +1,13 @@
 // Bringing files along, and undoing that.
-import { noticeKey, noticesIn } from '../../workspace/hook/notices';
-import { lastRestored } from '../../tree/file-undo';
-import { CoppiceError } from '../../tree/errors';
 import * as z from 'zod';
 import type { Session } from '../../sessions/session';
+import { CoppiceError } from '../../tree/errors';
 import { changesNothing } from '../../tree/file-change';
+import { lastRestored } from '../../tree/file-undo';
 import { findPoint } from '../../tree/find-turn';
 import { turnName } from '../../tree/turn-name';
 import { lineage } from '../../tree/turns';
+import { noticeKey, noticesIn } from '../../workspace/hook/notices';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { choiceBy, WRITING, type Writing } from '../files/choice';
 import { learnFiles } from '../files/learn';

@@ -1,10 +1,10 @@
 // The commands that add sessions to the store, or take them out.
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { CoppiceError } from '../../tree/errors';
-import { UnknownSessionError, openSession } from '../../ingest/open';
 import * as z from 'zod';
+import { openSession, UnknownSessionError } from '../../ingest/open';
 import { collectGarbage } from '../../store/collect';
-import { storeCommand, type Services } from '../command';
+import { CoppiceError } from '../../tree/errors';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { type Services, storeCommand } from '../command';
 import { StreamingError } from '../move';
 
 const SESSION = { sessionId: z.string() };

@@ -1,5 +1,3 @@
-import { projectOf } from '../../workspace/projects';
-import { lastTalkedAt } from '../../tree/session-facts';
 import { existsSync } from 'node:fs';
 import { writeContainer } from '../../formats/coppice/writer';
 import type { Surroundings } from '../../formats/reader';
@@ -10,7 +8,9 @@ import type { Chunks } from '../../store/durable';
 import { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
 import { CoppiceError } from '../../tree/errors';
+import { lastTalkedAt } from '../../tree/session-facts';
 import { previewOf } from '../../tree/text';
+import { projectOf } from '../../workspace/projects';
 import { branchAt } from './branch';
 import { damageNotes } from './damage-notes';
 import { save } from './save';

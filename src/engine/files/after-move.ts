@@ -1,11 +1,11 @@
 // What becomes of the files when the conversation moves: the host's setting decides, and a conflict always asks.
-import { runInFolderOf } from '../runs/company';
 import { join } from 'node:path';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { turnName } from '../../tree/turn-name';
 import type { Services } from '../command';
 import { ownFolder } from '../host';
+import { runInFolderOf } from '../runs/company';
 import { choiceBy, type Conflicts } from './choice';
 import { learnFiles } from './learn';
 import { canBeWritten, type Plan, type PlannedChange, type Target } from './plan/types';

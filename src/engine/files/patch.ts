@@ -5,7 +5,7 @@ import { type Blobs, requireBlob } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
 import { type Content, isExact } from '../../tree/file-change';
 import { type Difference, partsOf } from '../../tree/files';
-import { gitIdOf, GIT_MODES } from '../../workspace/git/committed';
+import { GIT_MODES, gitIdOf } from '../../workspace/git/committed';
 import { isBinary } from '../../workspace/merge/file';
 
 type Hunks = StructuredPatch['hunks'];

@@ -1,7 +1,7 @@
-import { taskFolderOf } from '../../workspace/copies/task-folder';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import type { SessionTree } from '../../tree/tree';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 
 /** The sessions of the same folder that forks join it to. */
 export async function relativesOf(store: SessionStore, { id, header }: Session): Promise<SessionTree[]> {

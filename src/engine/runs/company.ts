@@ -1,6 +1,6 @@
-import { folderFor } from '../host';
 import { Session } from '../../sessions/session';
 import type { Services } from '../command';
+import { folderFor } from '../host';
 import type { Run } from './run';
 
 /** A run of this process that works in the folder where a session, or a new one, would. */

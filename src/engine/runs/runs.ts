@@ -1,5 +1,3 @@
-import { StateNotes } from './state-notes';
-import { learnProject } from '../../workspace/projects';
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { readableError, TooLongError } from '../../agents/errors';
 import type { AgentOptions, Verdict } from '../../agents/shown';
@@ -8,12 +6,14 @@ import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { canContinue } from '../../tree/moves';
+import { learnProject } from '../../workspace/projects';
 import type { RunRecorder } from '../files/run-recorder';
 import { pathOf } from '../model-context/path';
 import type { Approval, Approvals } from './approvals';
 import type { Queues } from './queues';
 import { type Mishap, Run } from './run';
 import type { RunSessionLink } from './session-link';
+import { StateNotes } from './state-notes';
 
 /** What a surface hears of a run while it goes on. */
 export type RunUpdate = AgentEvent | { type: 'approval'; approval: Approval };

@@ -1,11 +1,11 @@
 // Ties a run of a program to that program's own session. The journal alone says which is at which tip.
-import { isOwnHandover } from '../../tree/session-facts';
 import type { AgentSessionLink } from '../../agents/agent';
 import type { Branch } from '../../formats/writer';
 import { updateFiles } from '../../ingest/update-files';
 import type { SessionStore } from '../../sessions/session-store';
 import type { ConversationEntry } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
+import { isOwnHandover } from '../../tree/session-facts';
 import { statusAt } from '../../tree/summary';
 import type { Node } from '../../tree/turns';
 import { branchAt } from '../export/branch';

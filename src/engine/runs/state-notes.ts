@@ -1,8 +1,8 @@
-import { previewOf } from '../../tree/text';
-import { Home } from '../../store/home';
-import { type ActivityState, statesIn } from '../../store/states';
 import pLimit from 'p-limit';
 import { Changes } from '../../sessions/changes';
+import { Home } from '../../store/home';
+import { type ActivityState, statesIn } from '../../store/states';
+import { previewOf } from '../../tree/text';
 /** Tells other windows and the command line what this process's runs are at. */
 export class StateNotes {
   readonly changes = new Changes();

@@ -1,7 +1,7 @@
 // The turns of one session that changed a file, each with what it wrote.
+import { resolve } from 'node:path';
 import type { FileWork, TurnWork } from '../../engine/authorship/work';
 import type { Written } from '../../engine/authorship/written';
-import { resolve } from 'node:path';
 import type { SessionFacts, TurnLink } from '../../ingest/found/sources';
 import type { View } from './candidates';
 

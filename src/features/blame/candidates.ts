@@ -1,15 +1,15 @@
 // The sessions that may have changed a file, told without reading any of them whole.
-import { contentIn } from '../../store/packed';
-import { SessionStore } from '../../sessions/session-store';
-import { type SessionFolder, twinFinder } from '../../workspace/projects';
-import type { KnownSession } from '../../ingest/found/every-session';
-import { Home } from '../../store/home';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { isCommandTool } from '../../ingest/derive/frontier';
+import type { KnownSession } from '../../ingest/found/every-session';
+import { SessionStore } from '../../sessions/session-store';
+import { Home } from '../../store/home';
+import { contentIn } from '../../store/packed';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';
 import type { SessionTree } from '../../tree/tree';
 import { pathWithin, real } from '../../workspace/paths';
+import { type SessionFolder, twinFinder } from '../../workspace/projects';
 
 /** A subagent's edits are in a file of its own. */
 const DELEGATES = ['"agentId"', '"spawn_agent"'];

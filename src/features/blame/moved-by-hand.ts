@@ -1,16 +1,16 @@
 // A plain `mv` leaves no record: one file is gone, and another with its lines is new to git.
-import { ALIKE_ENOUGH, likeness, linesOf } from '../../engine/authorship/lines';
-import { SafeGit } from '../../workspace/git/safe-git';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { ALIKE_ENOUGH, likeness, linesOf } from '../../engine/authorship/lines';
+import { textOf } from '../../engine/authorship/turn-renames';
 import { Commits } from '../../ingest/derive/commits';
 import { fileNow } from '../../ingest/derive/disk';
 import type { Session } from '../../sessions/session';
 import { netChanges } from '../../tree/files';
 import { pathTo } from '../../tree/turns';
+import { SafeGit } from '../../workspace/git/safe-git';
 import { pathWithin } from '../../workspace/paths';
 import type { Clue } from './candidates';
-import { textOf } from '../../engine/authorship/turn-renames';
 
 /** Past this, only files of the same name are compared. */
 const MOST_FILES_COMPARED = 1000;

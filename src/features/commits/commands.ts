@@ -1,7 +1,6 @@
-import { sessionCommand } from '../../engine/command';
-import { CoppiceError } from '../../tree/errors';
 import * as z from 'zod';
-import { TURN } from '../../engine/command';
+import { sessionCommand, TURN } from '../../engine/command';
+import { CoppiceError } from '../../tree/errors';
 
 export const commit = sessionCommand({
   use: 'reads',

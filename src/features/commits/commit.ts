@@ -1,20 +1,14 @@
 // A commit of exactly some turns' changes, out of a folder that has others too.
+import type { SessionContext } from '../../engine/command';
+import { learnFiles } from '../../engine/files/learn';
 import { requireOwnFolder } from '../../engine/host';
 import { requireIdle } from '../../engine/move';
-import { repositoryAround } from '../../workspace/git/layout';
-import { real } from '../../workspace/paths';
-import { learnFiles } from '../../engine/files/learn';
-import { groupBy } from '../../tree/collections';
-import { findTurn } from '../../tree/find-turn';
-import { effectsOf } from '../../tree/files';
-import type { SessionContext } from '../../engine/command';
-import { DiskReader } from '../../workspace/disk-reader';
-import { CoppiceError } from '../../tree/errors';
-import { Contents } from '../../workspace/snapshot/contents';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
+import { groupBy } from '../../tree/collections';
+import type { FileChange, FileState } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
 import {
   ABSENT,
-  UNKNOWN,
   changeBetween,
   compacted,
   composed,
@@ -23,12 +17,18 @@ import {
   stateAfter,
   stateBefore,
   stretchesOf,
+  UNKNOWN,
 } from '../../tree/file-change';
-import type { FileState, FileChange } from '../../tree/entries';
-import { type Turn, nodesOf, pathTo } from '../../tree/turns';
+import { effectsOf } from '../../tree/files';
+import { findTurn } from '../../tree/find-turn';
+import { nodesOf, pathTo, type Turn } from '../../tree/turns';
+import { DiskReader } from '../../workspace/disk-reader';
+import { repositoryAround } from '../../workspace/git/layout';
 import { git } from '../../workspace/git/run';
 import { statusOf } from '../../workspace/git/status';
-import { isClean, textOf, hasChange, mergeFile } from '../../workspace/merge/file';
+import { hasChange, isClean, mergeFile, textOf } from '../../workspace/merge/file';
+import { real } from '../../workspace/paths';
+import { Contents } from '../../workspace/snapshot/contents';
 
 export interface PlannedCommit {
   root: string;

@@ -1,16 +1,16 @@
 // What has become of each turn's lines.
-import { repositoryAround } from '../../workspace/git/layout';
-import { pathWithin, real } from '../../workspace/paths';
-import { limitedTo } from '../../workspace/git/run';
-import { addedIn } from '../../engine/authorship/writing';
-import type { TurnWork } from '../../engine/authorship/work';
-import { SafeGit } from '../../workspace/git/safe-git';
 import { readFile } from 'node:fs/promises';
-import { posix, join } from 'node:path';
-import { statusOf } from '../../workspace/git/status';
+import { join, posix } from 'node:path';
 import { linesOf } from '../../engine/authorship/lines';
+import type { TurnWork } from '../../engine/authorship/work';
+import { addedIn } from '../../engine/authorship/writing';
+import { repositoryAround } from '../../workspace/git/layout';
+import { limitedTo } from '../../workspace/git/run';
+import { SafeGit } from '../../workspace/git/safe-git';
+import { statusOf } from '../../workspace/git/status';
+import { pathWithin, real } from '../../workspace/paths';
 import { comparable, Matcher } from './matcher';
-import { type FilePatch, PATCH_OPTIONS, type Patch, commitsIn, patchesIn, uncommitted } from './patches';
+import { commitsIn, type FilePatch, type Patch, PATCH_OPTIONS, patchesIn, uncommitted } from './patches';
 
 export interface Fate {
   /** Undefined where that cannot be told. A turn is `uncommitted` while any of it is. */

@@ -1,19 +1,19 @@
 // The turns behind each commit of a range, from every session of the project.
-import { repositoryAround } from '../../workspace/git/layout';
-import { pathWithin, real } from '../../workspace/paths';
-import { paced } from '../../store/pace';
-import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
-import { learnProject, twinFinder } from '../../workspace/projects';
-import { type TurnWork, notedWork } from '../../engine/authorship/work';
+import { notedWork, type TurnWork } from '../../engine/authorship/work';
 import type { Surroundings } from '../../formats/reader';
-import { SessionStore } from '../../sessions/session-store';
-import { SafeGit } from '../../workspace/git/safe-git';
-import type { ReadOptions } from '../../ingest/import/incoming';
-import { Matcher, type Placed } from './matcher';
+import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { CoppiceError, causeOf } from '../../tree/errors';
 import { factsOf, type SessionFacts } from '../../ingest/found/sources';
-import { type Patch, commitsIn } from './patches';
+import type { ReadOptions } from '../../ingest/import/incoming';
+import { SessionStore } from '../../sessions/session-store';
+import { paced } from '../../store/pace';
+import { causeOf, CoppiceError } from '../../tree/errors';
+import { repositoryAround } from '../../workspace/git/layout';
+import { SafeGit } from '../../workspace/git/safe-git';
+import { pathWithin, real } from '../../workspace/paths';
+import { learnProject, twinFinder } from '../../workspace/projects';
+import { Matcher, type Placed } from './matcher';
+import { commitsIn, type Patch } from './patches';
 
 export type ProjectTurn = Placed<TurnWork & SessionFacts>;
 

@@ -1,10 +1,10 @@
 // Which turns a commit's lines came from. It goes by content and time alone, which a rebase or a squash leaves true.
-import { append } from '../../tree/collections';
-import { addedIn } from '../../engine/authorship/writing';
-import type { TurnWork } from '../../engine/authorship/work';
 import { posix } from 'node:path';
+import { isTrivial, squeezed } from '../../engine/authorship/lines';
+import type { TurnWork } from '../../engine/authorship/work';
+import { addedIn } from '../../engine/authorship/writing';
+import { append } from '../../tree/collections';
 import type { Patch } from './patches';
-import { squeezed, isTrivial } from '../../engine/authorship/lines';
 
 const [HOUR_MS, DAY_MS] = [60 * 60_000, 24 * 60 * 60_000];
 /** Evidence is counted in characters of lines, and no one line counts for more than this. */

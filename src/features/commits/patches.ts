@@ -1,6 +1,6 @@
 // The lines that commits add and remove, read from git as it prints them.
-import { SafeGit } from '../../workspace/git/safe-git';
 import { StringDecoder } from 'node:string_decoder';
+import { SafeGit } from '../../workspace/git/safe-git';
 
 export interface FilePatch {
   /** From the top of the repository: its name, and the one that it had if it was renamed. */

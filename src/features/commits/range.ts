@@ -1,9 +1,9 @@
 // What a range of commits changes, and the turns that had a part in it.
-import { SafeGit } from '../../workspace/git/safe-git';
-import { PATCH_OPTIONS, patchesIn } from './patches';
-import { Matcher } from './matcher';
 import { CoppiceError } from '../../tree/errors';
-import { type LoggedCommit, type ProjectTurn, type ProjectWork, logOf } from './log';
+import { SafeGit } from '../../workspace/git/safe-git';
+import { type LoggedCommit, logOf, type ProjectTurn, type ProjectWork } from './log';
+import { Matcher } from './matcher';
+import { PATCH_OPTIONS, patchesIn } from './patches';
 
 export interface RangeFacts {
   commits: LoggedCommit[];

@@ -1,8 +1,9 @@
-import { pathsIn } from '../../formats/common/finding';
-import { join } from 'node:path';
 import { fstatSync } from 'node:fs';
-import { OPENING_BYTES, framesIn, isPacked, unpacked } from '../../store/packed';
-import { rm, open, readdir } from 'node:fs/promises';
+import { open, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { pathsIn } from '../../formats/common/finding';
 import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
 import { UNREADABLE_TITLE } from '../../store/catalog';
@@ -10,11 +11,10 @@ import { collectGarbage } from '../../store/collect';
 import { Journal } from '../../store/journal';
 import { holderOf, SessionLock } from '../../store/lock';
 import { LostBlobs } from '../../store/lost-blobs';
+import { framesIn, isPacked, OPENING_BYTES, unpacked } from '../../store/packed';
 import { repairJournal } from '../../store/repair';
-import { causeAt, causeOf, errorCode, CoppiceError, ifMissing } from '../../tree/errors';
+import { causeAt, causeOf, CoppiceError, errorCode, ifMissing } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
-import { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 
 export interface Finding {
   id: string;

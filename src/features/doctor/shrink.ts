@@ -1,15 +1,15 @@
 // Making the store smaller, with nothing lost. Each file is replaced whole, so it can be stopped at any moment.
 import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { packJournal } from '../../store/shrink';
-import { megabytes } from '../../tree/limits';
 import { join } from 'node:path';
-import { count } from '../../tree/text';
-import { StoredBlobs } from '../../store/blobs';
-import { SessionStore } from '../../sessions/session-store';
 import type { ReadOptions } from '../../ingest/import/incoming';
+import { SessionStore } from '../../sessions/session-store';
+import { StoredBlobs } from '../../store/blobs';
 import { Home } from '../../store/home';
+import { packJournal } from '../../store/shrink';
 import { BusyError, ifMissing } from '../../tree/errors';
+import { megabytes } from '../../tree/limits';
+import { count } from '../../tree/text';
 
 export interface Shrinking {
   /** In bytes, of the journals and the blobs. */

@@ -1,15 +1,15 @@
 // Marking changes as reviewed, and rejecting them.
-import { requireOwnFolder } from '../../engine/host';
-import { nodesOf } from '../../tree/turns';
-import { learnFiles } from '../../engine/files/learn';
-import { claimIdle } from '../../engine/move';
-import type { Transferred } from '../../engine/files/transfer/carry-out';
-import type { Transfer } from '../../tree/transfers';
-import { MemoryBlobs } from '../../store/blobs';
-import { type InputOf, type SessionContext, sessionCommand } from '../../engine/command';
-import { CoppiceError } from '../../tree/errors';
 import * as z from 'zod';
+import { type InputOf, sessionCommand, type SessionContext } from '../../engine/command';
+import { learnFiles } from '../../engine/files/learn';
+import type { Transferred } from '../../engine/files/transfer/carry-out';
+import { requireOwnFolder } from '../../engine/host';
+import { claimIdle } from '../../engine/move';
+import { MemoryBlobs } from '../../store/blobs';
 import { fileChange } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
+import type { Transfer } from '../../tree/transfers';
+import { nodesOf } from '../../tree/turns';
 
 export const markReviewed = sessionCommand({
   use: 'writes',

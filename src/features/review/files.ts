@@ -1,24 +1,24 @@
 // The files to review. Each is the file on disk beside itself without the agents' changes, so the user's own edits,
 // which are on both sides, never show as an agent's.
-import { groupBy } from '../../tree/collections';
-import type { ReviewStep, SessionSteps } from './steps';
-import { DiskReader } from '../../workspace/disk-reader';
+import { join } from 'node:path';
+import pMap from 'p-map';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
+import { groupBy } from '../../tree/collections';
+import type { FileChange, FileState } from '../../tree/entries';
 import {
   ABSENT,
-  UNKNOWN,
   changeBetween,
   isExact,
   isSameState,
   stateAfter,
   stateBefore,
+  UNKNOWN,
   unknownBecause,
 } from '../../tree/file-change';
-import { join } from 'node:path';
-import pMap from 'p-map';
-import type { FileState, FileChange } from '../../tree/entries';
-import { isClean, mergeFile } from '../../workspace/merge/file';
+import { DiskReader } from '../../workspace/disk-reader';
 import { refusalOf } from '../../workspace/disk-writer';
+import { isClean, mergeFile } from '../../workspace/merge/file';
+import type { ReviewStep, SessionSteps } from './steps';
 
 export interface FileToReview {
   root: string;

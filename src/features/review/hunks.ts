@@ -1,11 +1,11 @@
 // The hunks of a file to review, each with the turns that made it.
-import type { ReviewStep } from './steps';
-import type { FileToReview } from './files';
 import type { Blobs } from '../../store/blobs';
-import { textOf, storeText } from '../../workspace/merge/file';
-import { hunksBetween, type Hunk, joinLines, splitLines, withHunks } from '../../workspace/merge/hunks';
-import { stateAfter, stateBefore, changeBetween, reversed } from '../../tree/file-change';
-import type { FileState, FileChange } from '../../tree/entries';
+import type { FileChange, FileState } from '../../tree/entries';
+import { changeBetween, reversed, stateAfter, stateBefore } from '../../tree/file-change';
+import { storeText, textOf } from '../../workspace/merge/file';
+import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from '../../workspace/merge/hunks';
+import type { FileToReview } from './files';
+import type { ReviewStep } from './steps';
 
 export interface ReviewHunk {
   /** Its lines in the file on disk, from 0. There are none where it only removes. */

@@ -1,16 +1,16 @@
 // The steps of every recent session of a project, whichever agent ran it and wherever.
-import { versionOf } from '../../ingest/found/sources';
-import { unreadable } from '../../ingest/found/catch-up';
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { reading } from '../../ingest/open';
-import { ownFolder } from '../../engine/host';
-import { learnFiles } from '../../engine/files/learn';
-import { inProjectOf } from '../../workspace/projects';
-import { causeOf } from '../../tree/errors';
 import type { Services } from '../../engine/command';
+import { learnFiles } from '../../engine/files/learn';
+import { ownFolder } from '../../engine/host';
+import { unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { versionOf } from '../../ingest/found/sources';
+import { reading } from '../../ingest/open';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
-import { stepsOf, type SessionSteps } from './steps';
+import { causeOf } from '../../tree/errors';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
+import { inProjectOf } from '../../workspace/projects';
+import { type SessionSteps, stepsOf } from './steps';
 
 /** Work that has lain unreviewed for longer than this is in its own session's review only. */
 export const REVIEW_DAYS = 14;

@@ -1,14 +1,14 @@
 // What a session's agents have changed, and how much of that the user has marked as reviewed.
-import { turnName } from '../../tree/turn-name';
-import { transferOf } from '../../tree/transfers';
-import { previewOfTurn } from '../../tree/summary';
-import { groupBy } from '../../tree/collections';
-import { attemptOf } from '../../tree/attempts';
 import { Session } from '../../sessions/session';
-import type { FileChange } from '../../tree/entries';
 import type { Blobs } from '../../store/blobs';
-import { type Turn, lineage } from '../../tree/turns';
+import { attemptOf } from '../../tree/attempts';
+import { groupBy } from '../../tree/collections';
+import type { FileChange } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
+import { previewOfTurn } from '../../tree/summary';
+import { transferOf } from '../../tree/transfers';
+import { turnName } from '../../tree/turn-name';
+import { lineage, type Turn } from '../../tree/turns';
 
 /** One turn's change of one file. */
 export interface ReviewStep {

@@ -1,8 +1,8 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
-import { SessionTree } from '../../tree/tree';
 import type { Session } from '../../sessions/session';
 import { Pace } from '../../store/pace';
-import { type Node, type Turn, nodesOf } from '../../tree/turns';
+import { SessionTree } from '../../tree/tree';
+import { type Node, nodesOf, type Turn } from '../../tree/turns';
 import { textOf } from './index/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from './index/matching';
 import { parseQuery, type Query, type Term } from './index/query';

@@ -5,7 +5,7 @@ import type { KnownSession } from '../../ingest/found/every-session';
 import { factsOf, versionOf } from '../../ingest/found/sources';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
-import type { SearchIndex, ReadSummary } from './index/search-index';
+import type { ReadSummary, SearchIndex } from './index/search-index';
 import { readPassages } from './reading';
 
 const LOCK_POLL_MS = 200;

@@ -1,7 +1,6 @@
 // A session's passages, a few at a time, so that its size does not count against memory.
-import { ambiguousTurns } from '../../ingest/found/sources';
-import type { ReadSummary } from './index/search-index';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { ambiguousTurns } from '../../ingest/found/sources';
 import type { Blobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
@@ -9,6 +8,7 @@ import { type ConversationEntry, type Entry, isConversation } from '../../tree/e
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { SessionTree } from '../../tree/tree';
 import { type Passage, passagesOf } from './index/passages';
+import type { ReadSummary } from './index/search-index';
 
 const NO_BLOBS: Blobs = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
 

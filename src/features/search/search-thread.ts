@@ -1,12 +1,11 @@
 // The owner's side of `worker.ts`. The thread starts with the first search, and ends when it has been idle.
-import type { Proposal } from './in-session';
-import { Worker } from 'node:worker_threads';
+import { once } from 'node:events';
+import { MessageChannel, Worker } from 'node:worker_threads';
 import type { Surroundings } from '../../formats/reader';
+import type { Proposal } from './in-session';
 import type { Query } from './index/query';
 import type { Results } from './searcher';
 import type { Reply, Request } from './worker';
-import { once } from 'node:events';
-import { MessageChannel } from 'node:worker_threads';
 
 const IDLE_MS = 2 * 60_000;
 /** Small, so that garbage is collected before it adds up. */

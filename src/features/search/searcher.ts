@@ -1,17 +1,17 @@
 // The search of every session: by the index where there can be one, and otherwise by reading them all.
-import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
-import { inProjectOf, learnProject } from '../../workspace/projects';
-import type { Proposal } from './in-session';
 import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
+import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
 import { type KnownSession } from '../../ingest/found/every-session';
 import { factsOf } from '../../ingest/found/sources';
 import type { SessionStore } from '../../sessions/session-store';
 import { causeOf } from '../../tree/errors';
+import { inProjectOf, learnProject } from '../../workspace/projects';
+import type { Proposal } from './in-session';
 import type { Query } from './index/query';
-import { BestHits, type Hit, judge, inWantedProject } from './index/ranking';
-import { SearchIndex, type IndexedSession, type ReadSummary } from './index/search-index';
+import { BestHits, type Hit, inWantedProject, judge } from './index/ranking';
+import { type IndexedSession, type ReadSummary, SearchIndex } from './index/search-index';
 import { findSqlite } from './index/sqlite';
 import { type Progress, updateIndex } from './indexing';
 import { readPassages } from './reading';

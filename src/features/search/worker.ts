@@ -1,11 +1,10 @@
 // The editor's searches run on this thread, since SQLite blocks the one that calls it.
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Surroundings } from '../../formats/reader';
 import { SessionStore } from '../../sessions/session-store';
 import { Home } from '../../store/home';
 import type { Query } from './index/query';
 import { type Results, Searcher } from './searcher';
-import type { MessagePort } from 'node:worker_threads';
 
 export type Request =
   | { type: 'refresh'; surroundings: Surroundings | undefined }

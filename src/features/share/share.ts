@@ -3,9 +3,10 @@ import { damageNotes } from '../../engine/export/damage-notes';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { LostBlobs } from '../../store/lost-blobs';
-import { type Entry, type ConversationEntry, isConversation } from '../../tree/entries';
+import { type ConversationEntry, type Entry, isConversation } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
+import type { Node } from '../../tree/turns';
 import type { Secret } from './detect/secret';
 import { fileNameFor } from './file-name';
 import { type Finding, homeFolders, Mask } from './mask';
@@ -14,8 +15,7 @@ import { LeftOut } from './private/leave-out';
 import { PrivateFiles } from './private/private-files';
 import { type FileText, secretFilesOf, valuesIn } from './private/secret-files';
 import { distinct, findSecrets } from './secrets';
-import { copyOf, entriesToShare, type Extent, textsIn, changed, forReaders } from './shared-tree';
-import type { Node } from '../../tree/turns';
+import { changed, copyOf, entriesToShare, type Extent, forReaders, textsIn } from './shared-tree';
 
 export interface Rendered {
   text: string;

@@ -5,7 +5,7 @@ import { UnsavedSession } from '../../sessions/unsaved';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
 import { hashesIn } from '../../store/collect';
 import type { Home } from '../../store/home';
-import { type Entry, isConversation, type ConversationEntry } from '../../tree/entries';
+import { type ConversationEntry, type Entry, isConversation } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { parseJson } from '../../tree/json';
 import { storedPreview } from '../../tree/text';

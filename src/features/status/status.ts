@@ -1,9 +1,9 @@
 // What every session is at: from this store's runs, from the hook, and from the ends of agents' files.
-import { keyFor } from '../../store/json-folder';
-import { STATES, type StateNote, statesIn } from '../../store/states';
+import type { FoundSession } from '../../formats/finder';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { Home } from '../../store/home';
-import type { FoundSession } from '../../formats/finder';
+import { keyFor } from '../../store/json-folder';
+import { type StateNote, STATES, statesIn } from '../../store/states';
 
 /** An agent in a terminal may be killed without a word, so what was last heard of it holds only so long. */
 const BELIEVED_MS = {

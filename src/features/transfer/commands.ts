@@ -1,9 +1,9 @@
 // Taking one turn out, and bringing one turn or a whole branch in.
-import type { PlannedTransfer, Transferred } from '../../engine/files/transfer/carry-out';
 import * as z from 'zod';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../../engine/command';
 import { WRITING } from '../../engine/files/choice';
 import { learnFiles } from '../../engine/files/learn';
+import type { PlannedTransfer, Transferred } from '../../engine/files/transfer/carry-out';
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle } from '../../engine/move';
 import { CoppiceError } from '../../tree/errors';

@@ -1,11 +1,9 @@
 // The turns that a transfer is about, and what they changed.
-import { requireOwnFolder } from '../../engine/host';
-import { lastTalkedAt, projectNamedBy } from '../../tree/session-facts';
-import { inProjectAround } from '../../workspace/projects';
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { learnFiles } from '../../engine/files/learn';
+import { requireOwnFolder } from '../../engine/host';
 import { openSession } from '../../ingest/open';
 import { sameFolder } from '../../sessions/listing';
 import type { Session } from '../../sessions/session';
@@ -13,10 +11,12 @@ import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { netChanges, partsOf } from '../../tree/files';
 import { findTurn } from '../../tree/find-turn';
+import { lastTalkedAt, projectNamedBy } from '../../tree/session-facts';
 import { droppedOn, transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, pathTo } from '../../tree/turns';
 import { prefixOf } from '../../workspace/git/layout';
+import { inProjectAround } from '../../workspace/projects';
 
 export interface Source {
   session: Session;

@@ -1,8 +1,8 @@
 // Planning a transfer against the disk, and carrying it out as one step.
-import type { PlannedTransfer } from '../../engine/files/transfer/carry-out';
 import type { SessionContext } from '../../engine/command';
 import { whyIncomplete } from '../../engine/files/changes';
 import { planSeries } from '../../engine/files/plan/series';
+import type { PlannedTransfer } from '../../engine/files/transfer/carry-out';
 import { requireOwnFolder } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { MemoryBlobs } from '../../store/blobs';

@@ -1,18 +1,17 @@
 // A task in a worktree of its own, and bringing it back.
-import { taskFolderOf } from '../../workspace/copies/task-folder';
-import { requireIdle } from '../../engine/move';
-import { requireFolderToCopy } from '../../engine/host';
+import { rm } from 'node:fs/promises';
+import * as z from 'zod';
+import { type InputOf, sessionCommand, TURN } from '../../engine/command';
+import { ForkError } from '../../engine/commands/moves';
+import { recipe } from '../../engine/copies/recipe';
+import { WRITING } from '../../engine/files/choice';
 import { learnFiles } from '../../engine/files/learn';
 import { forkSession } from '../../engine/fork';
-import { findTurn } from '../../tree/find-turn';
-import { WRITING } from '../../engine/files/choice';
-import { type InputOf, sessionCommand } from '../../engine/command';
-import { ForkError } from '../../engine/commands/moves';
+import { requireFolderToCopy } from '../../engine/host';
+import { requireIdle } from '../../engine/move';
 import { CoppiceError } from '../../tree/errors';
-import * as z from 'zod';
-import { recipe } from '../../engine/copies/recipe';
-import { rm } from 'node:fs/promises';
-import { TURN } from '../../engine/command';
+import { findTurn } from '../../tree/find-turn';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 
 export const startWorktree = sessionCommand({
   use: 'starts',

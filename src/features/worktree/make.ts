@@ -1,16 +1,16 @@
-import { writeWhole } from '../../store/durable';
-import { listingOf } from '../../tree/listing';
-import { folderFor, requireFolderToCopy } from '../../engine/host';
-import { fillCopy } from '../../engine/copies/job';
-import { type TaskFolder, taskNotePath } from '../../workspace/copies/task-folder';
-import type { SessionContext } from '../../engine/command';
-import { ScratchCopy } from '../../workspace/copies/scratch-copy';
-import type { Recipe } from '../../engine/copies/recipe';
-import { JsonFolder } from '../../store/json-folder';
-import { Home } from '../../store/home';
-import * as z from 'zod';
 import { rm } from 'node:fs/promises';
-import { listing, type Listing } from '../../tree/entries';
+import * as z from 'zod';
+import type { SessionContext } from '../../engine/command';
+import { fillCopy } from '../../engine/copies/job';
+import type { Recipe } from '../../engine/copies/recipe';
+import { folderFor, requireFolderToCopy } from '../../engine/host';
+import { writeWhole } from '../../store/durable';
+import { Home } from '../../store/home';
+import { JsonFolder } from '../../store/json-folder';
+import { type Listing, listing } from '../../tree/entries';
+import { listingOf } from '../../tree/listing';
+import { ScratchCopy } from '../../workspace/copies/scratch-copy';
+import { type TaskFolder, taskNotePath } from '../../workspace/copies/task-folder';
 import { Recorder } from '../../workspace/snapshot/recorder';
 
 /** How each task's worktree stood when it was made. As a record, it keeps the blobs that it names. */

@@ -1,6 +1,6 @@
-import { endsMidTurn } from '../common/drafts';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { endsMidTurn } from '../common/drafts';
 import { pathsIn, pathsInEach } from '../common/finding';
 import { listOf } from '../common/schemas';
 import type { Finder } from '../finder';

@@ -3,12 +3,12 @@ import * as z from 'zod';
 import { previewOf } from '../../tree/text';
 import { fits } from '../common/schemas';
 import type { Finder } from '../finder';
-import { firstRecords, openSource, lastRecords } from '../source-file';
+import { firstRecords, lastRecords, openSource } from '../source-file';
 import { codexHome, everyRollout, findThread, homeAbove } from './folders';
-import { threadNames, NAMES_FILE } from './names';
+import { historyOf, metaIn } from './history';
+import { NAMES_FILE, threadNames } from './names';
 import { openingOf } from './opening';
 import { metaOf } from './records';
-import { historyOf, metaIn } from './history';
 
 const ofSubagent = z.object({ subagent: z.union([z.string(), z.object({})]) });
 const turnEvent = z.object({

@@ -1,7 +1,7 @@
 // What entries do not hold, and so is read from the agent's own files while they are still there.
-import { contentSizeOf } from '../../store/packed';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
+import { contentSizeOf } from '../../store/packed';
 import type { SubagentStep, ToolCall } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { parseJson } from '../../tree/json';

@@ -1,5 +1,5 @@
-import { endsMidTurn } from '../common/drafts';
 import { join } from 'node:path';
+import { endsMidTurn } from '../common/drafts';
 import { pathsIn, pathsInEach } from '../common/finding';
 import { listOf } from '../common/schemas';
 import { type Finder, NO_SIDE_FILES } from '../finder';

@@ -1,5 +1,4 @@
 // A file's bytes, whether it is plain, packed by Coppice, zstd or the zip of a data export.
-import { OPENING_BYTES, contentIn, contentSizeOf, startsPacked } from '../../store/packed';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
@@ -7,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { Decompress } from 'fzstd';
 import { paced, slices } from '../../store/pace';
+import { contentIn, contentSizeOf, OPENING_BYTES, startsPacked } from '../../store/packed';
 import { CoppiceError, NoSessionError } from '../../tree/errors';
 import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
 import { unzip } from './zip';

@@ -1,5 +1,4 @@
 // The conversations in the zip of a data export.
-import { namelessFile } from '../../store/scratch';
 import { type FileHandle, writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import {
@@ -10,8 +9,9 @@ import {
   type ZipFile,
 } from 'yauzl';
 import { readChunks } from '../../store/read';
+import { namelessFile } from '../../store/scratch';
 import { NoSessionError } from '../../tree/errors';
-import { checkSize, type Chunks, counted, meter, type OnProgress, copied } from './chunks';
+import { checkSize, type Chunks, copied, counted, meter, type OnProgress } from './chunks';
 
 const CONVERSATIONS = /(^|\/)conversations(-\d+)?\.json$/;
 const INNER_ZIP = /conversations[^/]*\.zip$/i;

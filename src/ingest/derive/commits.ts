@@ -1,8 +1,8 @@
 // Which commit was checked out when, and what it held. A commit's own date will not do: it may have come later.
-import { SafeGit } from '../../workspace/git/safe-git';
 import { isUtf8 } from 'node:buffer';
 import type { FileMode } from '../../tree/entries';
 import { LIMITS } from '../../tree/limits';
+import { SafeGit } from '../../workspace/git/safe-git';
 
 export interface CommittedFile {
   id: string;

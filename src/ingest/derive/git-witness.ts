@@ -1,9 +1,9 @@
 // The user's git as a witness of what a transcript leaves out.
-import { SafeGit } from '../../workspace/git/safe-git';
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { CoppiceError } from '../../tree/errors';
 import { repositoryAround } from '../../workspace/git/layout';
+import { SafeGit } from '../../workspace/git/safe-git';
 import { Commits, type CommittedFile } from './commits';
 import { type Conversion, conversionsOf, seenAmong } from './conversions';
 import type { PlacedEdit } from './timeline';

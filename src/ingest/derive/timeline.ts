@@ -1,10 +1,10 @@
 // Every edit of a session in the order of time, which all its branches share, as they share the disk.
-import { folderOfTurn } from '../../tree/session-facts';
 import { type ShellReport, shellReportOf } from '../../formats/edits/claude-shell';
 import type { AnsweredCall, Edit } from '../../formats/edits/edit';
 import { editsBy, mayWriteUnseen } from '../../formats/edits/edits';
 import { Calls, Transcript } from '../../formats/edits/transcript';
 import type { Session } from '../../sessions/session';
+import { folderOfTurn } from '../../tree/session-facts';
 import { mayHaveChangedAnything } from '../../tree/steps';
 import type { Node } from '../../tree/turns';
 import type { Tail } from './frontier';

@@ -1,15 +1,15 @@
-import { updateFiles } from '../update-files';
-import { noteSource, sourceNoteOf } from '../import/source-notes';
-import { importedSessionId } from '../import/ids';
-import { followFile } from '../import/follow';
-import type { Surroundings } from '../../formats/reader';
-import { SessionStore } from '../../sessions/session-store';
-import { Session } from '../../sessions/session';
-import type { ReadOptions } from '../import/incoming';
-import { type KnownSession, isAhead, listEverySession } from './every-session';
-import { Home } from '../../store/home';
 import type { FoundSession } from '../../formats/finder';
+import type { Surroundings } from '../../formats/reader';
+import { Session } from '../../sessions/session';
+import { SessionStore } from '../../sessions/session-store';
+import { Home } from '../../store/home';
 import { BusyError, causeOf } from '../../tree/errors';
+import { followFile } from '../import/follow';
+import { importedSessionId } from '../import/ids';
+import type { ReadOptions } from '../import/incoming';
+import { noteSource, sourceNoteOf } from '../import/source-notes';
+import { updateFiles } from '../update-files';
+import { isAhead, type KnownSession, listEverySession } from './every-session';
 
 /** Takes into a session's journal what its agents' files have gained. Returns whether that was anything. */
 export function catchUp(

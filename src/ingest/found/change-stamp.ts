@@ -1,6 +1,6 @@
 // A cheap sign that the list of sessions has changed. Listing looks at every file, and this at a few.
-import { join } from 'node:path';
 import { hash } from 'node:crypto';
+import { join } from 'node:path';
 import { AGENT_FORMATS } from '../../formats/agents';
 import type { Surroundings } from '../../formats/reader';
 import { stateOf } from '../../formats/source/file-state';

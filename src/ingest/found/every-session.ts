@@ -1,14 +1,14 @@
-import { paced } from '../../store/pace';
-import { Survey } from './survey';
-import type { Surroundings } from '../../formats/reader';
-import { SessionStore } from '../../sessions/session-store';
-import { type SessionFolder, inProjectAround } from '../../workspace/projects';
-import { Owners } from '../join/owners';
-import { Home } from '../../store/home';
 import type { FoundSession } from '../../formats/finder';
+import type { Surroundings } from '../../formats/reader';
 import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
+import { SessionStore } from '../../sessions/session-store';
+import { Home } from '../../store/home';
+import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
+import { inProjectAround, type SessionFolder } from '../../workspace/projects';
 import { noteHandBack, sourceNoteOf, stampOf } from '../import/source-notes';
+import { Owners } from '../join/owners';
+import { Survey } from './survey';
 /** A session wherever it is: in a journal, in its agent's folder, or in kept files. Its id is the same in all. */
 export interface KnownSession extends SessionFolder {
   id: string;

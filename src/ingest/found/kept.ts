@@ -1,28 +1,28 @@
 // Keeping a session stores its agent's own bytes, packed. The copies read like the files that they were made of.
-import { pathsIn } from '../../formats/common/finding';
-import { importedSessionId } from '../import/ids';
-import { ifMissing } from '../../tree/errors';
-import { formatOf } from '../../formats/agents';
 import { existsSync, statSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
-import { contentOf } from '../../formats/source/unpack';
-import { basename, dirname, join } from 'node:path';
-import { PRIVATE_FILE, ensureFolder, writeAt, writeWhole } from '../../store/durable';
-import { Home } from '../../store/home';
 import { type FileHandle, open, rm, utimes, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { formatOf } from '../../formats/agents';
+import { pathsIn } from '../../formats/common/finding';
+import type { FileState, FoundSession } from '../../formats/finder';
+import type { AgentFile } from '../../formats/finders';
+import type { Chunks } from '../../formats/source/chunks';
+import { stateOf } from '../../formats/source/file-state';
+import { contentOf } from '../../formats/source/unpack';
+import { ensureFolder, PRIVATE_FILE, writeAt, writeWhole } from '../../store/durable';
+import { Home } from '../../store/home';
 import {
-  FRAME_BYTES,
-  type Frame,
   asFrames,
   contentIn,
+  type Frame,
+  FRAME_BYTES,
   framesIn,
   packed,
   unpackFrame,
 } from '../../store/packed';
-import type { AgentFile } from '../../formats/finders';
-import type { Chunks } from '../../formats/source/chunks';
-import type { FileState, FoundSession } from '../../formats/finder';
-import { stateOf } from '../../formats/source/file-state';
+import { ifMissing } from '../../tree/errors';
+import { importedSessionId } from '../import/ids';
 
 /** Small frames compress badly, so a file with more than this many is written afresh. */
 const MOST_SMALL_FRAMES = 16;
@@ -139,7 +139,7 @@ async function holds(source: string, { start, end, sum }: Frame): Promise<boolea
 
 /** Unpacked, since Codex compresses a log that has been at rest. */
 async function* bytesOf(path: string, start: number): Chunks {
-  if (!path.endsWith('.zst')) return yield* contentIn(path, start);
+  if (!path.endsWith('.zst')) return void (yield* contentIn(path, start));
   for await (const part of (await contentOf(path)).parts()) {
     for await (const chunk of part) {
       if (start < chunk.length) yield chunk.subarray(start);

@@ -1,12 +1,12 @@
 // What is worked out from a whole session, remembered until the session changes.
-import * as z from 'zod';
-import { versionOf } from './sources';
 import { readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { PRIVATE_FILE } from '../../store/durable';
-import type { KnownSession } from './every-session';
 import { Home } from '../../store/home';
+import type { KnownSession } from './every-session';
+import { versionOf } from './sources';
 
 export class SessionNotes<Value> {
   private readonly schema: z.ZodType<{ version: string; value: Value }>;

@@ -1,10 +1,10 @@
 // How search, blame and the like name a session, and tell that it has changed.
 import { groupBy } from '../../tree/collections';
+import type { Body } from '../../tree/entries';
 import type { Turn } from '../../tree/node';
 import { SessionTree } from '../../tree/tree';
 import { READERS_EDITION } from '../import/foreign-conversation';
 import type { KnownSession } from './every-session';
-import type { Body } from '../../tree/entries';
 
 /** What a hit says of its session. */
 export interface SessionFacts {

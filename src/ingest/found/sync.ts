@@ -1,20 +1,19 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { lockFile } from '../../store/file-lock';
-import { learnProject } from '../../workspace/projects';
-import { join } from 'node:path';
-import { catchUp, deriveNew, filesAhead } from './catch-up';
-import { canBeKept, hasAll, keepFiles, keptPathOf } from './kept';
-import { Survey } from './survey';
 import type { Surroundings } from '../../formats/reader';
+import { stateOf } from '../../formats/source/file-state';
 import { SessionStore } from '../../sessions/session-store';
+import { lockFile } from '../../store/file-lock';
+import { BusyError, causeOf, NoSessionError } from '../../tree/errors';
+import { learnProject } from '../../workspace/projects';
+import { importFile, type ImportOptions, type ImportReport } from '../import/import';
 import type { ReadOptions } from '../import/incoming';
 import { Owners } from '../join/owners';
+import { catchUp, deriveNew, filesAhead } from './catch-up';
 import { type KnownSession, listEverySession } from './every-session';
-import { type ImportOptions, type ImportReport, importFile } from '../import/import';
-import { BusyError, causeOf } from '../../tree/errors';
-import { stateOf } from '../../formats/source/file-state';
-import { NoSessionError } from '../../tree/errors';
+import { canBeKept, hasAll, keepFiles, keptPathOf } from './kept';
+import { Survey } from './survey';
 
 const LOCK_RETRY_MS = 200;
 /** Compressing happens off this thread, and each file waits for the disk. */

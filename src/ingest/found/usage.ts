@@ -1,13 +1,11 @@
 // How many turns a session has, and what they cost.
 import * as z from 'zod';
-import { totalUsage } from '../../tree/summary';
-import { reading } from '../open';
-import { type Usage, usage } from '../../tree/entries';
 import { SessionStore } from '../../sessions/session-store';
-import { SessionNotes } from './notes';
+import { header, type Usage, usage } from '../../tree/entries';
+import { totalUsage, usageOf } from '../../tree/summary';
+import { reading } from '../open';
 import type { KnownSession } from './every-session';
-import { header } from '../../tree/entries';
-import { usageOf } from '../../tree/summary';
+import { SessionNotes } from './notes';
 
 const spent = z.object({ turnId: z.string(), time: z.number(), usage, isCopied: z.boolean() });
 const summary = z.object({

@@ -1,5 +1,3 @@
-import { learnProject } from '../../workspace/projects';
-import { Owners } from '../join/owners';
 import { resolve } from 'node:path';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
@@ -8,7 +6,9 @@ import { encodeAll } from '../../store/line-codec';
 import type { Header } from '../../tree/entries';
 import { BusyError, causeOf, CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
+import { learnProject } from '../../workspace/projects';
 import { canJoin, join } from '../join/join';
+import { Owners } from '../join/owners';
 import { importedSessionId } from './ids';
 import { type Incoming, type NamedReadOptions, readSessions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';

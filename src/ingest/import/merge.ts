@@ -1,8 +1,8 @@
 // What an import appends to a session that is already there. Whatever was done here outranks it.
-import { uniqueEntryId } from './ids';
-import { type Entry, isConversation, isKnown, type Link, type Head } from '../../tree/entries';
+import { type Entry, type Head, isConversation, isKnown, type Link } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
 import { correctionOf, revision, stampIn, type Stored, withStored } from './corrections';
+import { uniqueEntryId } from './ids';
 import type { ForeignIncoming } from './incoming';
 import { Successors } from './successors';
 

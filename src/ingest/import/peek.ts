@@ -1,8 +1,8 @@
 // Reading other agents' files without importing them.
-import { contentSizeOf } from '../../store/packed';
 import type { SessionStore } from '../../sessions/session-store';
 import { UnsavedSession } from '../../sessions/unsaved';
 import { MemoryBlobs, StoredBlobs } from '../../store/blobs';
+import { contentSizeOf } from '../../store/packed';
 import type { Entry, Header } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { previewOf } from '../../tree/text';

@@ -1,7 +1,7 @@
 // The files of other agents that each session grows from, and how much of each it has. A cache: a sync finds
 // them all again. No path here comes from a journal, which anyone may write.
-import { readFileSync } from 'node:fs';
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';

@@ -1,5 +1,4 @@
 // Imports from what is not one file.
-import { Owners } from '../join/owners';
 import { open, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { SessionStore } from '../../sessions/session-store';
@@ -7,6 +6,7 @@ import { ensureFolder, fill, PRIVATE_FILE } from '../../store/durable';
 import { withScratchFile } from '../../store/scratch';
 import { causeOf, CoppiceError, NoSessionError } from '../../tree/errors';
 import { LIMITS, megabytes } from '../../tree/limits';
+import { Owners } from '../join/owners';
 import { importFile, type ImportOptions, type ImportReport, PartialImportError } from './import';
 
 export interface FolderImport {

@@ -1,7 +1,7 @@
-import { importedSessionId } from '../import/ids';
+import type { Mark } from '../../formats/reader';
 import { SessionStore } from '../../sessions/session-store';
 import type { CatalogRow } from '../../store/catalog';
-import type { Mark } from '../../formats/reader';
+import { importedSessionId } from '../import/ids';
 /** Which session handed each of the agents' sessions its history, or ran it. The journals and the files say it all. */
 export class Owners {
   private readonly byRun = new Map<string, string>();

@@ -1,9 +1,9 @@
 // Which sessions have a worktree of their own. The store says so, and never a journal, which anyone may write.
-import { parseJson } from '../../tree/json';
-import { join } from 'node:path';
 import { existsSync, readFileSync } from 'node:fs';
-import { Home } from '../../store/home';
+import { join } from 'node:path';
 import * as z from 'zod';
+import { Home } from '../../store/home';
+import { parseJson } from '../../tree/json';
 
 const task = z.object({
   /** Where the session works, and the user's folder that this is the twin of. */

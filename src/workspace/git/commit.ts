@@ -1,16 +1,16 @@
 // A commit of chosen contents. The working tree is not touched, and what the user had staged stays staged.
-import { mergeTexts } from '../merge/text';
-import { join } from 'node:path';
-import { isBinary } from '../merge/file';
-import { gitFolderOf, prefixOf, repositoryAround } from './layout';
-import { GIT_MODES } from './committed';
-import { CoppiceError, ifMissing } from '../../tree/errors';
-import { type Blobs, requireBlob } from '../../store/blobs';
 import { copyFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { type Blobs, requireBlob } from '../../store/blobs';
 import type { FileState } from '../../tree/entries';
+import { CoppiceError, ifMissing } from '../../tree/errors';
+import { isBinary } from '../merge/file';
+import { mergeTexts } from '../merge/text';
+import { GIT_MODES } from './committed';
+import { gitFolderOf, prefixOf, repositoryAround } from './layout';
 import { git, gitList, gitOutput, limitedTo } from './run';
 import { mergesUnderWay } from './status';
-import { buffer } from 'node:stream/consumers';
 
 /** Paths are from `folder`, and contents are as they would be on disk. The user's hooks and signing run. */
 export async function commitFiles(

@@ -1,6 +1,6 @@
 // Where a repository lies, read from git's own files. No program starts, so the folder need not be trusted.
-import { existsSync, readFileSync, statSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve, basename } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pathWithin, real } from '../paths';
 
 /** Empty where there is no such file. */

@@ -1,15 +1,15 @@
 // What Claude Code and Codex tell the hook: that a turn begins, that a call has run, that the turn has ended.
-import { takeNotices } from './notices';
-import { type ActivityState, statesIn } from '../../store/states';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
+import { type ActivityState, statesIn } from '../../store/states';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import { listingOf, snapshotFrom } from '../../tree/listing';
 import { pathWithin } from '../paths';
 import { Activity } from '../snapshot/activity';
 import { type Observation, Recorder } from '../snapshot/recorder';
+import { takeNotices } from './notices';
 import { type Latest, latestIn, type Step, turnKey, turnsIn } from './records';
 
 const maybeText = z.catch(z.optional(z.string()), undefined);

@@ -1,11 +1,11 @@
 // Adding the hook to an agent's settings, and taking it out. Both happen only when the user asks.
-import { prepareEdit } from '../settings-file';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codexHome } from '../../formats/codex/folders';
 import type { Surroundings } from '../../formats/reader';
 import type { Home } from '../../store/home';
-import { hookCommand, placeProgram, HOOK_NAME } from './program';
+import { prepareEdit } from '../settings-file';
+import { HOOK_NAME, hookCommand, placeProgram } from './program';
 import { MOST_SECONDS } from './respond';
 import { type HookGroups, withHook, withoutHook } from './settings-text';
 

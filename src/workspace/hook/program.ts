@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { writeWhole } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { ifMissing } from '../../tree/errors';
 import { withHeadStart } from './head-start';
-import { pathToFileURL } from 'node:url';
 
 export const HOOK_NAME = 'coppice-hook';
 export const RECALL_LAUNCHER = 'coppice-recall';

@@ -1,14 +1,14 @@
 // Adding Coppice's MCP server to the user's own Claude Code or Codex, and taking it out.
-import { prepareEdit } from '../settings-file';
-import { parseSettings, withSetting } from './settings-text';
 import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import * as z from 'zod';
 import { codexHome } from '../../formats/codex/folders';
 import type { Surroundings } from '../../formats/reader';
-import { RECALL_LAUNCHER, placeRecallLauncher } from './program';
 import { Home } from '../../store/home';
+import { prepareEdit } from '../settings-file';
 import { HOOKED_AGENTS, type HookedAgentId } from './install';
-import * as z from 'zod';
-import { parse } from 'smol-toml';
+import { placeRecallLauncher, RECALL_LAUNCHER } from './program';
+import { parseSettings, withSetting } from './settings-text';
 
 const claudeState = z.object({ mcpServers: z.object({ coppice: z.unknown().optional() }).optional() });
 const CODEX_TABLE = /\n?^\[mcp_servers\.coppice\]\r?\n(?:(?!\[).+\n?)*/m;

@@ -1,12 +1,12 @@
 // What the hook leaves for Coppice to find. It writes no journal, so it works while a window holds the session.
-import { statesIn } from '../../store/states';
-import { noticesIn } from './notices';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { JsonFolder, keyFor } from '../../store/json-folder';
+import { statesIn } from '../../store/states';
 import { Activity } from '../snapshot/activity';
 import { folderCachesIn } from '../snapshot/cache';
 import { storedChange, storedListing } from '../snapshot/stored';
+import { noticesIn } from './notices';
 
 const KEPT_DAYS = { latest: 7, states: 30, folders: 30, turns: 90 };
 

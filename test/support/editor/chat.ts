@@ -6,7 +6,7 @@ export interface Exchange {
   response: string;
 }
 
-const TURN_TAG = /^\s*Turn \d+\s+(?=@coppice)/;
+const TURN_TAG = /^\s*Turn \d+\s*\n|\n\s*Turn \d+\s*$/;
 
 interface Row {
   index: number;
@@ -120,7 +120,8 @@ export class Chat {
   async click(name: string | RegExp): Promise<void> {
     const named = this.root
       .getByRole('button', { name })
-      .or(this.root.locator('.value a', { hasText: name }));
+      .or(this.root.locator('.value a', { hasText: name }))
+      .filter({ hasNotText: 'and say why' });
     await (await this.reveal(named)).click();
   }
 

@@ -142,7 +142,9 @@ export class Editor {
   /** Reload a window that is already open: it may not notice the file change. */
   async updateSettings(settings: Record<string, unknown>): Promise<void> {
     const current = JSON.parse(await readFile(this.settingsFile, 'utf8')) as object;
-    await writeFile(this.settingsFile, JSON.stringify({ ...current, ...settings }));
+    // Over a remote connection, as here, the editor takes a setting of machine scope only from the second.
+    for (const file of [this.settingsFile, join(this.userData, 'Machine', 'settings.json')])
+      await put(file, JSON.stringify({ ...current, ...settings }));
   }
 
   /** Runs the built command line as the same user. */

@@ -4,6 +4,7 @@ import { expect, type FrameLocator, type Locator } from '@playwright/test';
 import type { AxeResults } from 'axe-core';
 import type { Editor } from './editor';
 import type { Workbench } from './workbench';
+import { isAbsolute } from 'node:path';
 
 /** The navigator's page, by what a user sees in it. */
 export class Navigator {
@@ -43,9 +44,13 @@ export class Navigator {
     return navigator;
   }
 
+  /** `target` is an id, or the path of a file. */
   async resume(target: string): Promise<void> {
     await this.submit(`/resume ${target}`);
-    await expect(this.root.locator('.stage')).toHaveAttribute('data-session', target);
+    await expect(this.root.locator('.stage')).toHaveAttribute(
+      'data-session',
+      isAbsolute(target) ? /./ : target,
+    );
     await expect(this.current).toBeVisible();
   }
 

@@ -43,8 +43,10 @@ export class QuickInput {
   /** Runs the palette's command of exactly this title: its fuzzy match may put another first. */
   async runCommand(title: string): Promise<void> {
     const row = this.rows.filter({ has: this.page.locator('.label-name').getByText(title, { exact: true }) });
+    let tries = 0;
     // An open palette does not notice a command that has just become available.
     await expect(async () => {
+      if (tries++ > 0) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       await this.input.fill(`>${title}`, { timeout: 2000 });
       await expect(row.first()).toBeVisible({ timeout: 2000 });

@@ -4,9 +4,9 @@ import { expect, type Page } from '@playwright/test';
 import { type Editor, VIEWPORT } from './editor';
 import { Workbench } from './workbench';
 
-/** Each ends by opening the palette, which shows that the others have run. */
+/** Each ends by showing something, which tells that the others have run. */
 const KEYS = {
-  F6: ['workbench.action.closeAllEditors', 'coppice.new'],
+  F6: ['workbench.action.closeAllEditors', 'coppice.new', 'coppice.showTree', 'workbench.view.search'],
   F7: [
     'workbench.action.closeAllEditors',
     'workbench.action.closePanel',
@@ -14,6 +14,7 @@ const KEYS = {
     'workbench.action.chat.open',
     'workbench.action.chat.newChat',
     'notifications.clearAll',
+    'workbench.action.showCommands',
   ],
 };
 
@@ -39,7 +40,7 @@ async function bindKeys({ settingsFile }: Editor): Promise<void> {
   const bindings = Object.entries(KEYS).map(([key, commands]) => ({
     key,
     command: 'runCommands',
-    args: { commands: [...commands, 'workbench.action.showCommands'] },
+    args: { commands },
   }));
   await writeFile(join(dirname(settingsFile), 'keybindings.json'), JSON.stringify(bindings));
 }
@@ -48,19 +49,20 @@ async function clear(editor: Editor): Promise<void> {
   const pages = editor.context.pages();
   expect(pages, 'A test that is @shared has one window').toHaveLength(1);
   const workbench = new Workbench(pages[0] as Page);
-  const { page, chat, quickInput } = workbench;
+  const { page, graph, statusBar, quickInput } = workbench;
   const press = async (key: keyof typeof KEYS): Promise<void> => {
+    await statusBar.focus();
     await page.keyboard.press(key);
-    await expect(quickInput.input.filter({ visible: true })).toHaveValue('>');
-    await quickInput.cancel();
   };
 
   await page.setViewportSize(VIEWPORT);
-  await workbench.statusBar.focus();
   await press('F6');
-  // The new session shows in the navigator, or else the chat is redrawn.
-  await expect.poll(async () => (await workbench.activeTab.isVisible()) || (await chat.isEmpty())).toBe(true);
+  await expect(page.locator('.search-view')).toBeVisible();
+  // A draft belongs to the window, and would outlast its session.
+  await graph.getByRole('textbox', { name: 'Prompt', exact: true }).fill('');
   await press('F7');
+  await expect(quickInput.input.filter({ visible: true })).toHaveValue('>');
+  await quickInput.cancel();
   for (const folder of [editor.home, editor.workspace])
     for (const name of await readdir(folder))
       await rm(join(folder, name), { recursive: true, maxRetries: 5 });

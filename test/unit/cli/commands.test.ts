@@ -73,8 +73,8 @@ test('list', () => {
   ]);
   expect(run('list', '--all').stdout.split('\n').sort()).toEqual([
     '',
-    expect.stringMatching(/^old +19[-\d :]+ idle  0 turns  Untitled session  \(archived\)$/),
-    expect.stringMatching(/^sample +19[-\d :]+ idle  3 turns  Plant$/),
+    expect.stringMatching(/^old +19[-\d :]+ idle {2}0 turns {2}Untitled session {2}\(archived\)$/),
+    expect.stringMatching(/^sample +19[-\d :]+ idle {2}3 turns {2}Plant$/),
   ]);
 });
 

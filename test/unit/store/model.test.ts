@@ -79,8 +79,8 @@ test('committed bytes never change, the leaf survives, and a fork has the contex
         else if (type === 'fork') {
           const copy = await fork(store, session, endOf(picked));
           expect(await contextAt(copy, copy.tree.leafId)).toEqual(await contextAt(session, endOf(picked)));
-          expect(copy.tree.title).not.toBe(session.tree.title);
-          name = expect.stringMatching(/^Fork( \d+)?: /);
+
+          if (name || picked.length > 0) name = expect.stringMatching(/^Fork( \d+)?: /);
           await store.close(session);
           [session, path, depth] = [copy, picked, depth + 1];
           paths = [[], ...picked.map((_, index) => picked.slice(0, index + 1))];

@@ -1,9 +1,9 @@
 // Away from a terminal, Claude Code takes every folder as trusted and every server of its `.mcp.json` as approved.
-import { RECALL_SERVER, RECALL_TOOLS } from '../../recall';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
 import { git } from '../../../workspace/git/run';
+import { RECALL_SERVER, RECALL_TOOLS } from '../../recall';
 import { type Dialect, type Site, type Status, type Terms, textIn } from './dialect';
 import { foldersUp, namesOfProject, textAt } from './settings-files';
 

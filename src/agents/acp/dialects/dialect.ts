@@ -1,7 +1,7 @@
 // What Coppice knows of one program beyond the protocol.
-import type { RecallServer } from '../../recall';
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Surroundings } from '../../../formats/reader';
+import type { RecallServer } from '../../recall';
 
 /** `workspace` is where it is to work. For a scratch copy, `origin` is the user's folder, which its settings name. */
 export interface Site extends Surroundings {

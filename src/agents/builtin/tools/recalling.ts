@@ -1,6 +1,6 @@
-import { RECALL_TOOLS, type RecallServer } from '../../recall';
-import { OWN_TOOL_PREFIX } from '../../../tree/files';
 import * as z from 'zod';
+import { OWN_TOOL_PREFIX } from '../../../tree/files';
+import { RECALL_TOOLS, type RecallServer } from '../../recall';
 import type { Tool } from './tool';
 
 const answer = z.object({

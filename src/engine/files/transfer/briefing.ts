@@ -1,5 +1,4 @@
 // What a transfer says: a headline for people, and all that the agent needs to go on. No model is asked.
-import { patchFor } from '../patch';
 import type { Session } from '../../../sessions/session';
 import type { Blobs } from '../../../store/blobs';
 import type { Body, FileChange } from '../../../tree/entries';
@@ -8,6 +7,7 @@ import { clip, codeBlock, count, previewOf } from '../../../tree/text';
 import type { Transfer } from '../../../tree/transfers';
 import { turnName } from '../../../tree/turn-name';
 import type { Node } from '../../../tree/turns';
+import { patchFor } from '../patch';
 
 const MOST = { turns: 30, said: 2000, patch: 8000, paths: 40 };
 

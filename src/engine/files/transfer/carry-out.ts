@@ -1,20 +1,20 @@
 // Carrying out a revert, a pick or a merge as one step, for the files and the context.
+import { existsSync } from 'node:fs';
+import type { Session } from '../../../sessions/session';
+import type { Body } from '../../../tree/entries';
+import { droppedOn, type Transfer, transferOf } from '../../../tree/transfers';
+import { lineage, type Node } from '../../../tree/turns';
+import { noticeKey, noticesIn } from '../../../workspace/hook/notices';
+import type { SessionContext } from '../../command';
+import { choiceBy, type Writing } from '../choice';
 import { withOnlyHunks } from '../hunks';
 import { staleFiles } from '../left-behind';
+import { canBeWritten, type Plan } from '../plan/types';
 import { relativesOf } from '../relatives';
-import { noticeKey, noticesIn } from '../../../workspace/hook/notices';
-import { existsSync } from 'node:fs';
-import { briefingOf, headlineOf } from './briefing';
-import { applyPlan, asChange, chosenIn } from '../restore';
-import { type Transfer, droppedOn, transferOf } from '../../../tree/transfers';
-import type { SessionContext } from '../../command';
-import { RunRecorder } from '../run-recorder';
-import { type Plan, canBeWritten } from '../plan/types';
 import { type FileReport, reportOnLeaving } from '../report';
-import type { Body } from '../../../tree/entries';
-import { type Node, lineage } from '../../../tree/turns';
-import { type Writing, choiceBy } from '../choice';
-import type { Session } from '../../../sessions/session';
+import { applyPlan, asChange, chosenIn } from '../restore';
+import { RunRecorder } from '../run-recorder';
+import { briefingOf, headlineOf } from './briefing';
 
 export interface PlannedTransfer {
   source: Session;

@@ -1,7 +1,7 @@
 // An entry's words as the user saw them, and not as Markdown, JSON or a terminal spells them.
-import { isRecallAnswer, isRecallCall } from '../../../tree/recall';
 import type { ConversationEntry, ToolCall } from '../../../tree/entries';
 import { parseJson } from '../../../tree/json';
+import { isRecallAnswer, isRecallCall } from '../../../tree/recall';
 
 /** From the most telling to the least. `name` is a title or a label. */
 export const FIELDS = ['name', 'prompt', 'reply', 'call', 'output'] as const;

@@ -1,9 +1,9 @@
 // Answers a query from the index.
 import * as z from 'zod';
-import { unpack, expressionFor } from './index-schema';
+import { expressionFor, unpack } from './index-schema';
 import { comparablePath } from './passages';
 import type { Query } from './query';
-import { BestHits, type Hit, judge, comparableAgent, inWantedProject } from './ranking';
+import { BestHits, comparableAgent, type Hit, inWantedProject, judge } from './ranking';
 import type { Database, Value } from './sqlite';
 import { type Tier, tiersOf } from './tiers';
 
