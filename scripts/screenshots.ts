@@ -1,4 +1,4 @@
-// Takes the pictures of the walkthrough and the README: the sample session, in the packaged extension.
+// Takes the pictures of the walkthrough and the README, in the packaged extension.
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, type Locator } from '@playwright/test';
@@ -9,10 +9,11 @@ import { launchBrowser } from './editor/browser';
 import { ensureCodeServer } from './editor/install-code-server';
 import { packageExtension } from './editor/package';
 import { ROOT } from './editor/programs';
+import { addLongSession } from './screenshots/long-session';
 import { addOtherAgents } from './screenshots/other-agents';
 import { Studio } from './screenshots/studio';
 
-async function takePictures(editor: Editor): Promise<void> {
+async function takeSamplePictures(editor: Editor): Promise<void> {
   const project = join(editor.home, 'search-api');
   await mkdir(project);
   await addOtherAgents(editor.home, project);
@@ -24,12 +25,10 @@ async function takePictures(editor: Editor): Promise<void> {
 
   await workbench.hideSideBars();
   await workbench.runCommand('Coppice: Open Sample Session');
-  await graph.button('Dismiss').click();
   await graph.button('Fit the tree').click();
   await studio.crop('tree', cards('ask', 'redis', 'memory', 'sweep', 'oldest'));
   await graph.card('bucket').click();
   await graph.prompt.fill('Now share the limit between two servers.');
-  await studio.whole(join(ROOT, 'docs/images/coppice.png'));
   await studio.crop('chat', [graph.root.locator('.side')], 0);
 
   await graph.press('bucket', 'Rewind to here');
@@ -53,21 +52,42 @@ async function takePictures(editor: Editor): Promise<void> {
   );
 }
 
+async function takeReviewPictures(editor: Editor, model: ModelServer): Promise<void> {
+  const graph = await Navigator.open(editor, await addLongSession(editor, model));
+  const { page, sideBar } = graph.workbench;
+  const studio = new Studio(page);
+  await graph.submit('/name Paginate the search results');
+  await graph.button('Dismiss').click();
+  await graph.button('Review changes').click();
+  const diff = page.locator('.monaco-diff-editor');
+  await expect(diff).toContainText('total');
+  await studio.widen(diff, 'left', 860);
+  await studio.crop(
+    'review',
+    [diff.locator('.editor.modified .view-line').first(), diff.locator('.editor.modified .view-line').last()],
+    40,
+  );
+  await page.getByRole('tab', { name: /to review/ }).click({ button: 'middle' });
+  await studio.widen(sideBar, 'right', 330);
+  await expect(sideBar).toContainText('search.js');
+  await studio.whole(join(ROOT, 'docs/images/coppice.png'));
+}
+
 await ensureCodeServer();
 const folder = await scratchFolder();
 const extensions = await installVsix(await packageExtension(), folder);
 const browser = await launchBrowser();
-// It only fills the model picker: no prompt is sent.
 const model = await new ModelServer({
-  models: ['qwen3-coder', 'devstral', 'gpt-oss'].map((id) => ({ id })),
+  models: ['sample'].map((id) => ({ id })),
 }).start();
 const editor = await Editor.start(browser, extensions, {
   model,
   settings: { 'workbench.colorTheme': 'Dark Modern' },
-  page: { viewport: { width: 1540, height: 860 }, deviceScaleFactor: 1.5, colorScheme: 'dark' },
+  page: { viewport: { width: 1640, height: 860 }, deviceScaleFactor: 1.5, colorScheme: 'dark' },
 });
 try {
-  await takePictures(editor);
+  await takeSamplePictures(editor);
+  await takeReviewPictures(editor, model);
 } catch (error) {
   await editor.saveEvidence(join(ROOT, 'test-results/screenshots'));
   throw error;

@@ -23,6 +23,7 @@ export class Studio {
     await mouse.down();
     await mouse.move(edge === 'left' ? right - width : left + width, y);
     await mouse.up();
+    await mouse.move(0, 0);
   }
 
   async whole(path: string, clip?: Box): Promise<void> {

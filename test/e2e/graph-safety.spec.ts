@@ -78,5 +78,6 @@ test("a conversation's HTML, links and images do nothing, nor do bad messages fr
   await graph.button('Go to the current turn').click();
   await graph.card('big').click();
   await graph.button(/^Open all of it in an editor/).click();
-  await expect(graph.workbench.activeTab).toContainText('word word');
+  await expect(graph.workbench.activeTab).toContainText('Whole message');
+  await expect(graph.workbench.page.locator('.editor-instance .view-lines')).toContainText('word word');
 });

@@ -1,8 +1,9 @@
 // The real agents work with no hook. What their transcripts give is held against the files that were on disk.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { beforeEach, expect, test } from 'vitest';
 import { hashOf } from '../../src/store/blobs';
+import { contentIn } from '../../src/store/packed';
 import { git, put, repository, snapshot } from '../unit/files/project';
 import { startMachine } from './machine';
 
@@ -42,7 +43,10 @@ async function work(...turns) {
 async function synced() {
   await machine.coppice('sync');
   const [{ id }] = await machine.coppice('list');
-  const journal = readFileSync(join(machine.home, `.coppice/sessions/${id}.jsonl`), 'utf8');
+  // A kept session gets its journal when something is done in it.
+  await machine.coppice('import', (await machine.sessions()).at(-1).path);
+  await machine.coppice('diff', id);
+  const journal = await text(contentIn(join(machine.home, `.coppice/sessions/${id}.jsonl`)));
   const entries = journal
     .trimEnd()
     .split('\n')

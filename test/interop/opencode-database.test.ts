@@ -39,9 +39,8 @@ test("opencode's database is read while opencode runs, as its export is, and is 
   const programs = new ProgramDirectory({
     machine: () => ({ home, env, adapters: join(home, 'adapters') }),
     added: () => [],
-    chosen: { get: () => ({}), set: () => undefined },
   });
-  const offered = () => programs.stateOf('opencode', { root: workspace, standing: 'own' }).options;
+  const offered = () => programs.stateOf('opencode', { root: workspace, standing: 'own' }, {}).options;
   await vi.waitFor(() => expect(offered()).toContainEqual(expect.objectContaining({ kind: 'mode' })), 60_000);
   await programs.release();
   expect(state()).toEqual(before);

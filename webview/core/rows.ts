@@ -12,7 +12,8 @@ const LANE = 16;
 const FIRST_LANE = 22;
 /** Branches that lie deeper share the last lane, so that their text has room. */
 const MOST_LANES = 10;
-const PADDING = 6;
+/** React Flow's credit stands in the lower corner. */
+const PADDING = { top: 6, bottom: 20 };
 /** The rows that are kept in sight below one that is revealed. */
 const LOOK_AHEAD = 2 * ROW;
 
@@ -26,7 +27,7 @@ export const styleThatSuits = ({ height, turns }: Outline): Style =>
 export function layOutRows(start: Piece, spine: readonly OutlineTurn[]): Layout {
   const [pieces, byId] = [[] as Piece[], new Map<string, Piece>()];
   const pending: [Piece, lane: number][] = [[start, 0]];
-  let y = PADDING;
+  let y = PADDING.top;
   for (let next; (next = pending.pop());) {
     const [piece, lane] = next;
     if (piece.content.type === 'turn' && piece.content.turn.day) y += DAY_DIVIDER;
@@ -39,7 +40,7 @@ export function layOutRows(start: Piece, spine: readonly OutlineTurn[]): Layout 
     if (straight) pending.push([straight, lane]);
     for (const child of piece.children.toReversed()) if (child !== straight) pending.push([child, lane + 1]);
   }
-  return { style: 'rows', pieces, byId, bounds: { x: 0, y: 0, width: 0, height: y + PADDING } };
+  return { style: 'rows', pieces, byId, bounds: { x: 0, y: 0, width: 0, height: y + PADDING.bottom } };
 }
 
 export const middleOf = (piece: Piece): number => piece.y + piece.height / 2;

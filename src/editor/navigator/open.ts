@@ -2,15 +2,20 @@
 import * as vscode from 'vscode';
 import type { Opening } from '../../api/page/protocol';
 import type { Session } from '../../sessions/session';
+import type { Diffs } from '../diffs';
 import { fileInWorkspace } from './window-answers';
 
-export async function openInEditor(session: Session, folder: string | null, opening: Opening): Promise<void> {
+export async function openInEditor(
+  diffs: Diffs,
+  session: Session,
+  folder: string | null,
+  opening: Opening,
+): Promise<void> {
   const viewColumn = vscode.ViewColumn.Beside;
   if (opening.type === 'text') {
     const content = await session.textOf(session.tree.node(opening.entryId));
-    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }), {
-      viewColumn,
-    });
+    const hash = await diffs.blobs.put(Buffer.from(content));
+    await vscode.window.showTextDocument(diffs.uri('Whole message.txt', hash), { viewColumn });
     return;
   }
   const line = (opening.line ?? 1) - 1;

@@ -124,7 +124,12 @@ export class PageLink {
       }
       case 'open': {
         const session = this.shownSession(message.sessionId);
-        return openInEditor(session, folderFor(window.engine.host, session)?.root ?? null, message.opening);
+        return openInEditor(
+          this.actions.shared.diffs,
+          session,
+          folderFor(window.engine.host, session)?.root ?? null,
+          message.opening,
+        );
       }
       case 'focused':
         if (this.actions.mirror) this.actions.mirror.isInUse = false;

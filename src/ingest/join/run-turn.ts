@@ -66,7 +66,9 @@ function unrecordedTail(streamed: ConversationEntry[], records: ConversationEntr
   const isRecorded = (entry: ConversationEntry): boolean => {
     if (entry.body.callId ?? entry.body.toolCalls) return records.some(hasCallOf(entry));
     if (entry.body.text.trim()) return said.includes(bare(entry.body.text));
-    return entry === end && replies.at(-1)?.status !== undefined;
+    // An agent whose adapter has died takes that for an interrupt.
+    const told = replies.at(-1)?.status;
+    return entry === end && (statusAt(entry) === 'failed' ? told === 'failed' : told !== undefined);
   };
   return streamed.slice(streamed.findLastIndex(isRecorded) + 1);
 }

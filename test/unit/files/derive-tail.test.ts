@@ -150,6 +150,19 @@ test('a session that is only followed has its lines counted, and nothing is stor
   expect(await agent.store.home.sessionIds()).toEqual([]);
 });
 
+test('an edit by pi that is known only in part counts the lines that pi showed', async () => {
+  const agent = new Pi();
+  agent.prompt();
+  const [oldText, newText] = ['kept();\nold(', 'kept();\none();\ntwo('];
+  const diff = '  7 if (it) kept();\n- 8 old(1);\n+ 8 one();\n+ 9 two(1);\n    ...';
+  agent.call('edit', { path: 'a', oldText, newText }, () => 'ok', { details: { diff } });
+  const session = await openSession(agent.store, await agent.import());
+  await updateFiles(agent.store, session);
+  expect((await changeListOf(session, session.tree.leaf)).files).toMatchObject([
+    { path: 'a', lines: { added: 2, removed: 1 } },
+  ]);
+});
+
 test.each(['follow', 'resume'])('a window learns the files of each new turn: %s', async (type) => {
   const window = await openWindow({ workspace: scratchFolder() });
   const agent = new Codex(window.engine.host.workspace, window.store);

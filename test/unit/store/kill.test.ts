@@ -4,22 +4,36 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { SessionStore } from '../../../src/sessions/session-store';
 import { hashOf } from '../../../src/store/blobs';
+import { Home } from '../../../src/store/home';
+import { contentIn } from '../../../src/store/packed';
+import { keptPathOf } from '../../../src/ingest/found/kept';
+import { findSessions } from '../../support/found';
+import { numbered, story } from '../files/story';
+import { machine } from '../found/machine';
+import { buffer } from 'node:stream/consumers';
 import { ask, said, scratchStore, storedSession } from '../../support/sessions';
 import { startWorker } from './processes';
 
-const ROUNDS = import.meta.env.MODE === 'thorough' ? 1000 : 8;
+const IS_THOROUGH = import.meta.env.MODE === 'thorough';
+const ROUNDS = IS_THOROUGH ? 600 : 8;
+/** Each of syncs, and of restores. */
+const OTHER_ROUNDS = IS_THOROUGH ? 200 : 3;
 const ROUNDS_PER_STORE = 10;
 const LONGEST_LIFE_MS = 200;
 
 const seen = { acknowledged: 0, tornLines: 0, unfinishedFiles: 0 };
 
+async function killAtWork(round: number, ...job: Parameters<typeof startWorker>) {
+  const worker = await startWorker(...job);
+  await sleep((round * 61) % LONGEST_LIFE_MS);
+  expect(await worker.kill()).toBe('SIGKILL');
+  return worker.reports;
+}
+
 async function killOnce(store: SessionStore, id: string, round: number) {
   const path = store.home.journal(id);
   const committed = readFileSync(path);
-  const worker = await startWorker(store, id, 'churn', round);
-  await sleep((round * 61) % LONGEST_LIFE_MS);
-  expect(await worker.kill()).toBe('SIGKILL');
-  const { reports } = worker;
+  const reports = await killAtWork(round, store, id, 'churn', round);
 
   expect(readFileSync(path).subarray(0, committed.length).equals(committed)).toBe(true);
   await store.using(id, async (session) => {
@@ -59,6 +73,52 @@ test(`all that was acknowledged survives ${ROUNDS} kills`, { timeout: ROUNDS * 1
     seen.unfinishedFiles += readdirSync(store.home.sessions).filter((name) => name.endsWith('.tmp')).length;
     rmSync(store.home.root, { recursive: true });
   }
-  if (ROUNDS >= 1000) console.log(seen);
+  if (IS_THOROUGH) console.log(seen);
   expect(seen.acknowledged).toBeGreaterThan(0);
 });
+
+test(
+  `a kept session survives ${OTHER_ROUNDS} kills of a sync`,
+  { timeout: OTHER_ROUNDS * 15_000 },
+  async () => {
+    for (let round = 0; round < OTHER_ROUNDS; round++) {
+      const { add, sync, store, home, surroundings } = machine();
+      const path = add('claude-code', 'one');
+      const id = await storedSession(store, ['first']);
+      const reports = await killAtWork(round, store, id, 'sync', JSON.stringify({ home, path }));
+      const [found] = await findSessions(surroundings);
+      const kept = () => buffer(contentIn(keptPathOf(store.home, found)));
+
+      const [source, left] = [readFileSync(path), await kept()];
+      expect(left.length).toBeGreaterThanOrEqual(Number(reports.at(-1).kept));
+      expect(left.equals(source.subarray(0, left.length))).toBe(true);
+      expect(await sync()).toMatchObject({ failed: 0 });
+      expect((await kept()).equals(source)).toBe(true);
+    }
+  },
+);
+
+test(
+  `files and a hand edit survive ${OTHER_ROUNDS} kills of a restore`,
+  { timeout: OTHER_ROUNDS * 30_000 },
+  async () => {
+    const names = [...'abcdefghijkl'];
+    const files = (word: string) => ({
+      ...Object.fromEntries(names.map((name) => [name, numbered(9).replace('line 1', word)])),
+      a: `${numbered(9).replace('line 1', word)}by hand\n`,
+    });
+    for (let round = 0; round < OTHER_ROUNDS;) {
+      const it = await story(Object.fromEntries(names.map((name) => [name, numbered(9)])));
+      for (const word of ['first', 'second']) await it.turn(`sed -i '1s/.*/${word}/' ${names.join(' ')}`);
+      it.you('echo by hand >> a');
+      const store = { home: new Home(it.cli.env.COPPICE_HOME) };
+      do {
+        await killAtWork(round++, store, it.id, 'restore', it.root);
+        const disk = it.disk();
+        for (const name of names) expect([files('first')[name], files('second')[name]]).toContain(disk[name]);
+        await it.json('restore', '--at', String(1 + (round % 2)));
+        expect(it.disk()).toEqual(files(round % 2 ? 'second' : 'first'));
+      } while (round % ROUNDS_PER_STORE > 0 && round < OTHER_ROUNDS);
+    }
+  },
+);

@@ -1,8 +1,13 @@
 // Another process at work in a store. It reports each write on stdout, after the write is acknowledged.
-import { writeSync } from 'node:fs';
+import { appendFileSync, statSync, writeSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exportSession } from '../../../src/engine/export/export';
+import { choiceBy } from '../../../src/engine/files/choice';
+import { planFiles } from '../../../src/engine/files/plan/plan';
+import { applyPlan } from '../../../src/engine/files/restore';
+import { syncSessions } from '../../../src/ingest/found/sync';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';
 import { SessionStore } from '../../../src/sessions/session-store';
@@ -57,6 +62,28 @@ const JOBS: Record<string, () => Promise<unknown>> = {
       else await store.rows();
       report({ leaf: session.tree.leafId, position: session.tree.log.length });
     }
+  },
+
+  /** An agent's transcript grows, and is kept after every record. */
+  async sync() {
+    const { home, path } = JSON.parse(argument);
+    for (;;) {
+      const summary = randomBytes(20_000).toString('hex');
+      appendFileSync(path, `${JSON.stringify({ type: 'summary', summary, leafUuid: 'none' })}\n`);
+      await syncSessions(store, { workspace: home, home, env: {} });
+      report({ kept: statSync(path).size });
+    }
+  },
+
+  /** Brings the files to each turn in rotation. */
+  async restore() {
+    await session.claim();
+    for (;;)
+      for (const { last } of session.tree.turns) {
+        const plan = await planFiles(store, session, argument, { at: last.id, way: 'restore' });
+        report({ planned: last.id });
+        await applyPlan(store, session, plan, choiceBy({}), last.id);
+      }
   },
 
   /** Takes the lock for each of ten turns. */
