@@ -59,7 +59,9 @@ async function textOf(file: string): Promise<string> {
   }
 }
 
-const factsOf = ({ sessionId, turnId, turn, source, model, time, prompt }: Author): object => ({
+type Facts = Pick<Author, 'sessionId' | 'turnId' | 'turn' | 'source' | 'model' | 'time' | 'prompt'>;
+
+export const factsOf = ({ sessionId, turnId, turn, source, model, time, prompt }: Facts): Facts => ({
   sessionId,
   turnId,
   turn,

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { logOf, projectAround, type ProjectTurn } from '../features/commits/log';
 import { nameOfTurn } from '../ingest/found/sources';
+import { factsOf } from './blame';
 import { fromOneUp, type Options, store, subcommand, surroundings, TURN } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
@@ -62,15 +63,7 @@ async function log(range = 'HEAD', options: Options & { maxCount?: string }): Pr
   const rows = commits.map(({ commit, subject, turns }) => ({
     commit,
     subject,
-    turns: turns.map(({ sessionId, turnId, turn, source, model, time, prompt }) => ({
-      sessionId,
-      turnId,
-      turn,
-      source,
-      model,
-      time,
-      prompt,
-    })),
+    turns: turns.map(factsOf),
   }));
   const lineOf = (turn: ProjectTurn): string =>
     `    ${turn.sessionId} ${nameOfTurn(turn)}  ${turn.source}  ${turn.prompt}`;

@@ -212,7 +212,8 @@ test('three agents work in three worktrees: one waits, one is steered, one is ki
   await begin('Claude Code', 'Write asked.txt');
   await begin('pi', 'Run sh work.sh');
   const doomed = await commandOf('pi');
-  await begin('Codex', 'Run sh ./work.sh');
+  // By default Codex gives up waiting for a command after ten seconds.
+  await begin('Codex', 'Call [["exec_command", {"cmd": "sh work.sh", "yield_time_ms": 30000}]]');
   await commandOf('codex');
   await expect.poll(states).toEqual({ 'claude-code': 'waiting', pi: 'running', codex: 'running' });
 
@@ -224,7 +225,8 @@ test('three agents work in three worktrees: one waits, one is steered, one is ki
   await expect.poll(() => isRunning(doomed)).toBe(false);
 
   await graph.submit('Say left');
-  await graph.button('Send now').click();
+  await graph.button('Send now').press('Enter');
+  await expect(root.getByText('Sent: it is read at the next step')).toBeVisible();
   writeFiles(editor.home, { go: '' });
   await graph.expectReply('Said left');
   await expect(graph.cards).toHaveCount(1);

@@ -45,12 +45,6 @@ export class Comments implements vscode.Disposable {
       this.controller,
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.follow(document)),
       vscode.workspace.onDidOpenTextDocument((document) => this.follow(document)),
-      vscode.commands.registerCommand('coppice.comments.add', ({ thread, text }: vscode.CommentReply) =>
-        this.add(thread, text),
-      ),
-      vscode.commands.registerCommand('coppice.comments.delete', (thread: vscode.CommentThread) =>
-        this.remove([thread]),
-      ),
     );
     for (const document of vscode.workspace.textDocuments) this.follow(document);
     this.keep();
@@ -138,7 +132,7 @@ export class Comments implements vscode.Disposable {
     return owners.find(Boolean)?.sessionId ?? this.reviewedIn(thread.uri) ?? window.current.place.sessionId;
   }
 
-  private async add(thread: vscode.CommentThread, said: string): Promise<void> {
+  async add(thread: vscode.CommentThread, said: string): Promise<void> {
     const { start, end } = thread.range ?? new vscode.Range(0, 0, 0, 0);
     const text = (await vscode.workspace.openTextDocument(thread.uri)).getText();
     const known = this.threads.get(thread) ?? { first: start.line, last: end.line, text, said: [] };
@@ -157,7 +151,7 @@ export class Comments implements vscode.Disposable {
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
   }
 
-  private remove(threads: vscode.CommentThread[]): void {
+  remove(threads: vscode.CommentThread[]): void {
     for (const thread of threads) {
       this.threads.delete(thread);
       thread.dispose();

@@ -9,6 +9,10 @@ export interface ReviewRow {
 export const ROW_COMMANDS = ['open', 'mark', 'reject', 'markAll', 'showProject', 'showSession'] as const;
 
 interface Filling {
+  comments: {
+    add(thread: vscode.CommentThread, said: string): Promise<void>;
+    remove(threads: vscode.CommentThread[]): void;
+  };
   rows(): Promise<ReviewRow[]>;
   /** `on` is the row or the document that it was invoked on. */
   act(name: (typeof ROW_COMMANDS)[number], on: unknown): Promise<void>;
@@ -21,11 +25,18 @@ export class ReviewView implements vscode.TreeDataProvider<ReviewRow>, vscode.Di
   private readonly commands: vscode.Disposable[];
 
   constructor(private readonly load: () => Promise<Filling>) {
-    this.commands = ROW_COMMANDS.map((name) =>
-      vscode.commands.registerCommand(`coppice.changes.${name}`, async (on: unknown) =>
-        (await load()).act(name, on),
+    const { registerCommand } = vscode.commands;
+    this.commands = [
+      ...ROW_COMMANDS.map((name) =>
+        registerCommand(`coppice.changes.${name}`, async (on: unknown) => (await load()).act(name, on)),
       ),
-    );
+      registerCommand('coppice.comments.add', async ({ thread, text }: vscode.CommentReply) =>
+        (await load()).comments.add(thread, text),
+      ),
+      registerCommand('coppice.comments.delete', async (thread: vscode.CommentThread) =>
+        (await load()).comments.remove([thread]),
+      ),
+    ];
   }
 
   getTreeItem({ item }: ReviewRow): vscode.TreeItem {

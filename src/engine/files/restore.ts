@@ -6,7 +6,7 @@ import type { FileChange } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { changeBetween, changesNothing, isSameState, stateAfter, stateBefore } from '../../tree/file-change';
 import { DiskReader } from '../../workspace/disk-reader';
-import { clearHalfWritten, writeState } from '../../workspace/disk-writer';
+import { clearHalfWritten, refusalOf, writeState } from '../../workspace/disk-writer';
 import { real } from '../../workspace/paths';
 import { Activity, RESTORE } from '../../workspace/snapshot/activity';
 import type { Choice } from './choice';
@@ -60,6 +60,11 @@ export async function applyPlan(
         throw new CoppiceError('It changed after the preview.');
     }
   };
+
+  // The restore before may have been killed at a file that this one need not write.
+  const disk = new DiskReader(root);
+  for (const { path } of session.tree.entriesOf('restore').at(-1)?.changes ?? [])
+    if (!refusalOf(path)) await clearHalfWritten(disk, path).catch(() => undefined);
 
   const saved = await whereItWorks(chosenIn(plan, choose), async (group) => {
     await requireUnchanged(group);

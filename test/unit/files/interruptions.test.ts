@@ -1,5 +1,6 @@
 // Kills, gaps and second sessions: what is known stays known, and the rest is said.
 import { expect, test, vi } from 'vitest';
+import { keyFor } from '../../../src/store/json-folder';
 import { story } from './story';
 
 const until = (isSo: () => boolean) => vi.waitUntil(isSo, { timeout: 60_000 });
@@ -17,6 +18,15 @@ test.each(['SIGHUP', 'SIGKILL'])('an uncommitted file outlives a turn that ends 
   await it.cli.json('doctor', '--repair');
   await it.json('restore', '--at', '1');
   expect(it.disk()).toEqual({ a: 'uncommitted\n' });
+});
+
+test('a restore clears what a killed one left half written, also beside a file that it need not write', async () => {
+  const it = await story({ a: 'old\n' });
+  await it.turn('echo new > a');
+  await it.json('restore', '--at', '0');
+  it.you(`echo new > a; touch .coppice-${keyFor('a')}.tmp`);
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: 'new\n' });
 });
 
 test('a restore across a turn that was not recorded warns, and exits 1', async () => {
