@@ -61,7 +61,6 @@ async function takeReviewPictures(editor: Editor, model: ModelServer): Promise<v
   await graph.button('Review changes').click();
   const diff = page.locator('.monaco-diff-editor');
   await expect(diff).toContainText('total');
-  await studio.widen(diff, 'left', 860);
   await studio.crop(
     'review',
     [diff.locator('.editor.modified .view-line').first(), diff.locator('.editor.modified .view-line').last()],
