@@ -1,5 +1,5 @@
 // Agents' folders as they are after months of work: many short sessions and a few long ones. They are mostly
-// tool output, much of which is the same files read again.
+// tool output, some of which is the same files read again.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { START } from './conversation';
@@ -11,12 +11,20 @@ export const RARE_WORD = 'zeppelin';
 
 const AGENTS: AgentName[] = [...Array<AgentName>(8).fill('claude-code'), 'codex', 'pi'];
 const PROJECTS = 40;
-const FILES_EDITED = 12;
-/** Of a session's reads, one in this many is of a file that it has not read before. */
-const NEW_READ_EVERY = 3;
+const FILES_EDITED = 8;
+const EDITED_FILE_BYTES = 12_000;
+/** Of a session's reads, one in this many is of a file that it has read before. */
+const READ_AGAIN_EVERY = 3;
 
-/** As many and as large as one real project's sessions. */
-export const HISTORY = { sessions: 273, bytes: 350e6 };
+interface History {
+  sessions: number;
+  bytes: number;
+  /** They take turns. */
+  agents?: AgentName[];
+}
+
+/** As one real project's sessions are in number, size, kinds of line and how far they compress. */
+export const HISTORY: History = { sessions: 273, bytes: 350e6, agents: ['claude-code'] };
 
 /** Writes one session's lines, a turn at a time. */
 export class Transcript {
@@ -76,10 +84,10 @@ export class Transcript {
   private read(number: number): { file: string; output: string } {
     const { words, reads } = this;
     const known =
-      number % NEW_READ_EVERY > 0 ? reads.at(-1 - ((number * 7) % Math.min(reads.length, 20))) : undefined;
+      number % READ_AGAIN_EVERY === 0 ? reads.at(-1 - ((number * 7) % Math.min(reads.length, 20))) : undefined;
     const read = known ?? {
       file: `src/${words.word()}/${words.word()}.ts`,
-      output: words.code(number % 4 === 0 ? 6000 : 1500),
+      output: words.code(number % 4 === 0 ? 3300 : 900),
     };
     if (!known) reads.push(read);
     return read;
@@ -87,7 +95,7 @@ export class Transcript {
 
   private edit(index: number): Turn['edit'] {
     const file = `module-${index % FILES_EDITED}.ts`;
-    const before = this.files.get(file) ?? `// As it began.\n${this.words.code(2000)}`;
+    const before = this.files.get(file) ?? `// As it began.\n${this.words.code(EDITED_FILE_BYTES)}`;
     const edit = { file, before, old: before.slice(0, before.indexOf('\n')), new: `// Of turn ${index}.` };
     this.files.set(file, before.replace(edit.old, edit.new));
     return edit;
@@ -96,14 +104,14 @@ export class Transcript {
 
 export async function writeTranscripts(
   home: string,
-  { sessions, bytes }: { sessions: number; bytes: number },
+  { sessions, bytes, agents = AGENTS }: History,
 ): Promise<{ paths: string[]; bytes: number }> {
   const words = new Words();
   const weights = Array.from({ length: sessions }, (_, index) => (index + 1) ** -0.6);
   let weightLeft = weights.reduce((sum, weight) => sum + weight, 0);
   const written = { paths: [] as string[], bytes: 0 };
   for (const [number, weight] of weights.entries()) {
-    const transcript = new Transcript(home, AGENTS[number % AGENTS.length] ?? 'pi', number, words);
+    const transcript = new Transcript(home, agents[number % agents.length] ?? 'pi', number, words);
     written.bytes += await transcript.write(Math.max(1, ((bytes - written.bytes) * weight) / weightLeft));
     written.paths.push(transcript.path);
     weightLeft -= weight;

@@ -28,7 +28,7 @@ export class Words {
   }
 
   code(bytes: number): string {
-    const name = (): string => this.word() + capitalised(this.word());
+    const name = (): string => identifierFrom(this.word());
     let text = '';
     for (let line = 1; text.length < bytes; line++) {
       const kind = this.random();
@@ -45,7 +45,11 @@ export class Words {
   }
 }
 
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+/** Names recur in code as words do in prose, so a word always gives the same one. */
+function identifierFrom(word: string): string {
+  const noun = COMMON[word.length + 10] ?? 'id';
+  return word + noun.charAt(0).toUpperCase() + noun.slice(1);
+}
 
 function spell(rank: number): string {
   const syllable = SYLLABLES[rank % SYLLABLES.length] ?? '';
