@@ -3,7 +3,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 import { asCommonJs } from './scripts/build/common-js.mjs';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
-import { FOR_NODE, WITH_REQUIRE } from './scripts/build/node-bundle.mjs';
+import { FOR_NODE } from './scripts/build/node-bundle.mjs';
 import { writeNotices } from './scripts/build/notices.mjs';
 
 const watch = process.argv.includes('--watch');
@@ -19,29 +19,40 @@ const shared = {
 
 const node = { ...shared, ...FOR_NODE };
 
-const extension = {
+const inChunks = {
   ...node,
-  entryPoints: ['src/extension.ts', { in: 'src/features/search/worker.ts', out: 'search-worker' }],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   format: 'esm',
   splitting: true,
-  chunkNames: 'extension-[hash]',
   write: false,
   plugins: [nativeLock, asCommonJs],
+};
+
+const extension = {
+  ...inChunks,
+  entryPoints: ['src/extension.ts', { in: 'src/features/search/worker.ts', out: 'search-worker' }],
+  chunkNames: 'extension-[hash]',
   external: ['vscode'],
   // Libraries probe for it, and the editor logs an error when they do.
   define: { navigator: 'undefined' },
 };
 
-const cli = {
+const cli = { ...inChunks, entryPoints: { 'cli-main': 'src/cli/main.ts' }, chunkNames: 'cli-[hash]' };
+
+const bin = {
   ...node,
-  entryPoints: [{ in: 'src/cli/main.ts', out: 'cli' }],
-  outdir: 'dist',
+  entryPoints: ['src/cli/bin.ts'],
+  outfile: 'dist/cli.js',
   format: 'esm',
-  splitting: true,
-  chunkNames: 'cli-[hash]',
-  banner: { js: `#!/usr/bin/env node\n${WITH_REQUIRE}` },
+  banner: { js: '#!/usr/bin/env node' },
+};
+
+const indexHelper = {
+  ...node,
+  entryPoints: ['src/features/search/index-helper.ts'],
+  outfile: 'dist/index-helper.cjs',
+  format: 'cjs',
 };
 
 // One file, as it is copied to Coppice's home, and a small one, as it starts around every command of an agent.
@@ -74,7 +85,7 @@ const share = {
   loader: { '.ttf': 'dataurl', '.woff2': 'dataurl', '.svg': 'dataurl' },
 };
 
-const builds = [extension, cli, hook, webview, share];
+const builds = [extension, cli, bin, indexHelper, hook, webview, share];
 
 // Windows lets nobody delete or overwrite a native module that an open editor has loaded.
 await mkdir('dist', { recursive: true });

@@ -8,10 +8,10 @@ import { Attention } from './editor/attention';
 import { offerBlameHover } from './editor/blame/hover';
 import { registerChat } from './editor/chat/register';
 import { Diffs } from './editor/diffs';
-import { FILE_DIALOGS } from './editor/file-dialogs';
-import { KeptFile } from './editor/kept-file';
+import { FILE_DIALOGS } from './editor/dialogs/bring-files';
+import { DraftFile } from './editor/draft-file';
 import { log } from './editor/log';
-import { EditorAgents } from './editor/models/agents';
+import { EditorAgents } from './editor/agents/agents';
 import { Tabs } from './editor/navigator/tabs';
 import { registerPalette } from './editor/palette';
 import { supportRecording } from './editor/recording';
@@ -78,7 +78,7 @@ export function wire(context: vscode.ExtensionContext): Window {
   const keeping = new Keeping(actions, context.globalState);
   const reviewView: ReviewView = new ReviewView(review);
   window.engine.onUnasked = (sessionId, starting) =>
-    (tabs.showing(sessionId) ?? actions).follow(sessionId, starting);
+    (tabs.showing(sessionId) ?? actions).reportUnasked(sessionId, starting);
 
   context.subscriptions.push(
     log,
@@ -113,7 +113,7 @@ export function wire(context: vscode.ExtensionContext): Window {
 
   if (existsSync(store.home.copies))
     void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(window.engine));
-  if (new KeptFile(context, 'comments', z.unknown()).read()) void review();
+  if (new DraftFile(context, 'comments', z.unknown()).read()) void review();
 
   // `npm start` sets this the first time.
   if (process.env.COPPICE_WELCOME && !state.values.lastId)

@@ -1,5 +1,5 @@
-// The editor loads an ES module through a loader thread, several times more slowly than CommonJS. But esbuild
-// splits only ES modules, and without chunks activation would parse all the code. So the chunks are converted.
+// Node, and even more the editor, loads ES modules more slowly than CommonJS. But esbuild splits only ES modules,
+// and without chunks every start would parse all the code. So the chunks are converted.
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';

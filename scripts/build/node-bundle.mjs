@@ -2,7 +2,7 @@ import { build } from 'esbuild';
 import { copyNativeLock, nativeLock } from './native-lock.mjs';
 
 /** For an ES module that Node runs. Bundled CommonJS libraries call `require`, which such a module lacks. */
-export const WITH_REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
+const WITH_REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
 
 export const FOR_NODE = {
   bundle: true,

@@ -1,7 +1,7 @@
 // Following a file as it grows gives what one reading of the whole does.
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { followFile } from '../../src/ingest/import/follow';
+import { takeInNew } from '../../src/ingest/import/take-in-new';
 import { importFile } from '../../src/ingest/import/import';
 import type { SessionStore } from '../../src/sessions/session-store';
 import { CoppiceError } from '../../src/tree/errors';
@@ -22,7 +22,7 @@ export async function growthFaults(
       continue;
     }
     const missed = await store.using(id, async (session) => {
-      await followFile(store, session, path);
+      await takeInNew(store, session, path);
       const { size } = session.tree;
       await importFile(store, path);
       return session.tree.since(size).map(({ type }) => type);

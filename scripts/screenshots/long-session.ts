@@ -71,7 +71,7 @@ export async function addLongSession(editor: Editor, model: ModelServer): Promis
       if (edit) model.queue(call('edit_file', { path, oldText: edit[0], newText: edit[1] }));
       model.queue(reply);
       const agent = ['--with', 'sample', '--endpoint', model.baseUrl, '--yes'];
-      ({ id } = (await editor.cliJson('ask', id, prompt, ...agent)) as { id: string });
+      ({ id } = await editor.cliJson<{ id: string }>('ask', id, prompt, ...agent));
     }
   }
   return id;

@@ -11,7 +11,7 @@ import type {
   Piece,
   PlanStep,
   RequestPreview,
-  Verdict,
+  ApprovalAnswer,
 } from './shown';
 
 export interface Agent {
@@ -59,7 +59,7 @@ export interface Task extends Situation {
   /** A program's, as they stood in the session when the run began. */
   options: AgentOptions;
   /** `withdrawal` aborts if the agent no longer waits for the answer. */
-  approve(request: ApprovalRequest, withdrawal?: AbortSignal): Promise<Verdict>;
+  approve(request: ApprovalRequest, withdrawal?: AbortSignal): Promise<ApprovalAnswer>;
   /** For an agent that can be steered. It yields each steer when its model gets it, and may never get to one. */
   onSteer(listener: (steer: Steer) => void): void;
   /** Asks for a run that goes on from this one, for work that a program took up by itself. False if there can be none. */

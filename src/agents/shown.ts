@@ -77,7 +77,7 @@ export interface Field {
   isRequired: boolean;
 }
 
-export interface Verdict {
+export interface ApprovalAnswer {
   isAllowed: boolean;
   choice?: string;
   /** By field. */

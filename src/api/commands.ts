@@ -9,7 +9,7 @@ import { branch, fork, redo, rewind, undo } from '../engine/commands/moves';
 import { askAside, carry, compact, continueReply, prompt, retry } from '../engine/commands/prompts';
 import { enqueue, resumeQueue, steer, unqueue } from '../engine/commands/queue';
 import { restore, undoRestore } from '../engine/commands/restore';
-import { approve, stop, takeOver } from '../engine/commands/steering';
+import { approve, stop, takeOver } from '../engine/commands/control';
 import { deleteForever, deleteSession, emptyTrash, sync, undeleteSession } from '../engine/commands/store';
 import { bisect } from '../features/bisect/commands';
 import { commit } from '../features/commits/commands';

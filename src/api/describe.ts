@@ -6,7 +6,7 @@ import { maskedEntries } from '../features/share/share';
 import { agentName } from '../formats/agents';
 import type { Surroundings } from '../formats/reader';
 import type { ReadOptions } from '../ingest/import/incoming';
-import { reading } from '../ingest/open';
+import { withKnownSession } from '../ingest/open';
 import { SessionStore } from '../sessions/session-store';
 import { checkOf, verdictOf } from '../tree/attempts';
 import { gistOf } from '../tree/calls';
@@ -43,7 +43,7 @@ export async function describeRange(
   for (const [id, turns] of groupBy([...facts.surviving, ...facts.dropped], ({ sessionId }) => sessionId)) {
     const known = project.sessions.find((it) => it.id === id);
     if (!known) continue;
-    await reading(store, known, async (session) => {
+    await withKnownSession(store, known, async (session) => {
       const own = turns.flatMap(({ turnId }) => session.tree.turn(turnId) ?? []);
       const folder = join(repositoryAround(real(surroundings.workspace)) ?? '', turns[0].folder);
       const nodes = [...new Set(own.flatMap((turn) => withChecking(session.tree, turn)))];

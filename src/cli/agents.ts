@@ -27,7 +27,7 @@ export function endpointAddress(value: string): string {
 function recall(): Recall {
   const scope = RECALL_SCOPES.find((it) => it === (process.env.COPPICE_RECALL || 'project'));
   if (!scope) throw new CoppiceError(`COPPICE_RECALL must be ${inProse([...RECALL_SCOPES], 'or')}.`);
-  return recallFrom(import.meta.dirname, new Home(), () => scope);
+  return recallFrom(__dirname, new Home(), () => scope);
 }
 
 export function programsFor(): ProgramDirectory {

@@ -39,7 +39,7 @@ export function addAsk(program: Command): void {
     )
     .option(
       '--with <agent>',
-      'claude-code, codex, pi, another agent, or a model of the endpoint; by default the agent that the session came from',
+      'claude-code, codex, pi, another agent, or a model of the endpoint; by default the agent that answered last',
     )
     .option('--mode <mode>', "one of the agent's modes")
     .option('--collaboration <way>', "Codex's way of working: default or plan")

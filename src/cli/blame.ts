@@ -5,6 +5,7 @@ import type { Author } from '../features/blame/blame';
 import { nameOfTurn } from '../ingest/found/sources';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
+import { dayOf } from '../tree/text';
 import { type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
@@ -74,4 +75,4 @@ export const factsOf = ({ sessionId, turnId, turn, source, model, time, prompt }
 const nameOf = (author: Author): string => `${author.sessionId} ${nameOfTurn(author)}`;
 
 const describe = (author: Author): string =>
-  [nameOf(author), new Date(author.time).toLocaleDateString('sv'), author.source, author.prompt].join('  ');
+  [nameOf(author), dayOf(author.time), author.source, author.prompt].join('  ');

@@ -1,6 +1,6 @@
 // What every subcommand is made of.
 import { homedir } from 'node:os';
-import { type Command as Subcommand, InvalidArgumentError } from 'commander';
+import { type Command as Subcommand, InvalidArgumentError, Option } from 'commander';
 import type { Surroundings } from '../formats/reader';
 import type { Session } from '../sessions/session';
 import { SessionStore } from '../sessions/session-store';
@@ -28,6 +28,9 @@ export const surroundings = (): Surroundings => ({
 export function subcommand(program: Subcommand, usage: string, description: string): Subcommand {
   return program.command(usage).description(description).option('--json', 'print the result as JSON');
 }
+
+export const markersOption = (): Option =>
+  new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force');
 
 /** For a command that only reads. */
 export async function withSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {

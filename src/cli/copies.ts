@@ -1,7 +1,7 @@
 // What the commands that work in scratch copies share.
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Result } from '../api/wording/result';
-import type { Context } from '../engine/command';
+import type { CommandContext } from '../engine/command';
 import { type Recipe, TRY_LIMITS } from '../engine/copies/recipe';
 import type { Run } from '../engine/runs/run';
 import { attemptOf } from '../tree/attempts';
@@ -41,7 +41,7 @@ export function nameOf({ session, at }: Run): string {
 /** Waits for work in copies, saying what it is at, and clears them away. Ctrl+C stops it. */
 export async function follow(
   { background, message }: Result,
-  { engine }: Context,
+  { engine }: CommandContext,
   { json }: Options,
 ): Promise<Result> {
   if (!background) throw new CoppiceError(message);

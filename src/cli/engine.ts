@@ -5,7 +5,7 @@ import type { Caller, SessionContext, Use } from '../engine/command';
 import { Engine } from '../engine/engine';
 import { folderFrom } from '../engine/host';
 import type { Session } from '../sessions/session';
-import { requestHandover } from '../store/lock';
+import { requestTakeOver } from '../store/lock';
 import { taskFolderOf } from '../workspace/copies/task-folder';
 import { repositoryAround } from '../workspace/git/layout';
 import { pathWithin, real } from '../workspace/paths';
@@ -52,7 +52,7 @@ export function inSession<T>(
 
 /** A window that is answering does not let go, and the command then ends as it would have. */
 export const takeOverFor = (session: Session): Promise<void> =>
-  requestHandover(store.home, session.id, () => session.claim(), AbortSignal.timeout(TAKE_OVER_MS));
+  requestTakeOver(store.home, session.id, () => session.claim(), AbortSignal.timeout(TAKE_OVER_MS));
 
 /** As git does, it works from a subfolder. A journal may name any folder, so not beyond the repository. */
 async function workspaceFor(session: Session | undefined): Promise<string> {

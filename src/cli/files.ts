@@ -13,7 +13,7 @@ import { isExact, statusOf } from '../tree/file-change';
 import { findPoint } from '../tree/find-turn';
 import { turnName } from '../tree/turn-name';
 import type { Contents } from '../workspace/snapshot/contents';
-import { type Options, subcommand, TURN } from './command';
+import { markersOption, type Options, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say } from './output';
 
@@ -42,7 +42,7 @@ export function addFiles(program: Command): void {
   subcommand(program, 'restore <id>', 'bring the files to how they stood at a turn')
     .option('--at <turn>', POINT)
     .option('--force', "take the turn's side of each conflict; --undo gives yours back")
-    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
+    .addOption(markersOption())
     .addOption(new Option('--undo', 'take back the last restore').conflicts('at'))
     .action(restoreFiles);
 }

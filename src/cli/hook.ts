@@ -48,7 +48,7 @@ function addInstalling(
     .addArgument(new Argument('<agent>').choices(AGENTS))
     .action(async (agent: HookedAgentId, options: Options) => {
       const settings = settingsOf(agent);
-      const message = await settings.install(import.meta.dirname);
+      const message = await settings.install(__dirname);
       const { path, addition } = settings;
       print(options, { path, addition, message }, () => `${addition}\n\n${message}`);
     });

@@ -8,7 +8,7 @@ import { type KnownSession, listEverySession } from '../ingest/found/every-sessi
 import { ownUsage, type SessionSummary, startOfToday, summaryOf, usageSince } from '../ingest/found/usage';
 import { DEFAULT_MAX_SESSIONS } from '../sessions/listing';
 import { causeOf } from '../tree/errors';
-import { count, previewOf } from '../tree/text';
+import { count, minuteOf, previewOf } from '../tree/text';
 import { taskFolderOf } from '../workspace/copies/task-folder';
 import { inProjectAround } from '../workspace/projects';
 import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
@@ -22,8 +22,6 @@ export function addListing(program: Command): void {
     .action(list);
   subcommand(program, 'status', "list this project's sessions, those that need you first").action(status);
 }
-
-const timeOf = (time: number): string => new Date(time).toLocaleString('sv').slice(0, -3);
 
 /** Columns as wide as their widest cell. The last is left as it is. */
 function table(rows: string[][]): string {
@@ -89,7 +87,7 @@ async function list(options: Options & { all?: boolean; maxSessions?: string }):
   print(options, rows, () =>
     table(
       rows.map(({ id, updatedAt, agent = '', state, turns, title, archived, damaged, error }) => [
-        ...[id, timeOf(updatedAt), previewOf(nameOfAgent(agent), 24), state, count(turns, 'turn')],
+        ...[id, minuteOf(updatedAt), previewOf(nameOfAgent(agent), 24), state, count(turns, 'turn')],
         [previewOf(title)]
           .concat(archived ? '(archived)' : [], error ?? (damaged ? '(damaged)' : []))
           .join('  '),
@@ -147,7 +145,7 @@ async function status(options: Options): Promise<void> {
         ...[
           id,
           state,
-          timeOf(updatedAt),
+          minuteOf(updatedAt),
           previewOf(nameOfAgent(agent ?? ''), 24),
           worktree ? 'worktree' : (branch ?? ''),
         ],

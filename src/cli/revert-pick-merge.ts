@@ -4,7 +4,7 @@ import type { Conflicts } from '../engine/files/choice';
 import { isUnfinished } from '../engine/files/report';
 import { merge, pick, revert } from '../features/transfer/commands';
 import { finish, type FinishInput } from '../features/worktree/commands';
-import { type Options, subcommand, TURN } from './command';
+import { markersOption, type Options, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say } from './output';
 
@@ -20,9 +20,7 @@ export function addRevertPickMerge(program: Command): void {
         it,
       ])
       .option('--force', "take the turn's side of each conflict")
-      .addOption(
-        new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'),
-      )
+      .addOption(markersOption())
       .action((id: string, turn: string, flags: Flags) => transfer(name, id, turn, flags));
   const FROM = ['--from <id>', 'the session that has the turn, if not this one'] as const;
 
@@ -35,7 +33,7 @@ export function addRevertPickMerge(program: Command): void {
 
   subcommand(program, 'finish <id>', "merge a session's worktree into the main folder, and remove it")
     .option('--force', "take the worktree's side of each conflict")
-    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
+    .addOption(markersOption())
     .addOption(
       new Option('--branch <name>', 'commit it to a new git branch instead').conflicts(['force', 'markers']),
     )

@@ -6,7 +6,7 @@ import type { Hit } from '../features/search/index/ranking';
 import type { Results } from '../features/search/searcher';
 import { nameOfTurn } from '../ingest/found/sources';
 import { CoppiceError } from '../tree/errors';
-import { count, previewOf } from '../tree/text';
+import { count, dayOf, previewOf } from '../tree/text';
 import { fromOneUp, type Options, store, subcommand, surroundings } from './command';
 import { print, say } from './output';
 import { withProgress } from './progress';
@@ -46,7 +46,7 @@ async function search(
   if (words.length === 0 && isEmpty(query)) command.error('Give words to search for, or a filter.');
 
   const { Searcher } = await import('../features/search/searcher');
-  const searcher = new Searcher(store);
+  const searcher = new Searcher(store, __dirname);
   let results: Results = { hits: [], problems: [] };
   if (!isEmpty(query)) {
     void searcher.refresh(surroundings());
@@ -70,6 +70,5 @@ async function search(
 
 function asLines(hit: Hit): string {
   const { sessionId, source, time, title, snippet } = hit;
-  const date = new Date(time).toLocaleDateString('sv');
-  return `${sessionId}  ${nameOfTurn(hit)}  ${date}  ${source}  ${previewOf(title, 60)}\n    ${snippet}`;
+  return `${sessionId}  ${nameOfTurn(hit)}  ${dayOf(time)}  ${source}  ${previewOf(title, 60)}\n    ${snippet}`;
 }

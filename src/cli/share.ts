@@ -27,7 +27,7 @@ export function share(id: string, name: 'html' | 'markdown', options: ShareOptio
       import('../api/page/share/formats'),
     ]);
     const { at, out, force = false, branch, mask = true } = options;
-    const { ending, holdsTree, render } = shareFormat(name, import.meta.dirname);
+    const { ending, holdsTree, render } = shareFormat(name, __dirname);
     await session.save();
     await learnFiles(engine, session);
     const extent = {

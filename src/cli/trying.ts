@@ -1,5 +1,5 @@
 // Trying a prompt several ways, and keeping one.
-import { type Command, Option } from 'commander';
+import { type Command } from 'commander';
 import { readableError } from '../agents/errors';
 import { kept, raceBegun } from '../api/wording/copies';
 import type { SessionContext } from '../engine/command';
@@ -15,7 +15,7 @@ import { count } from '../tree/text';
 import { nodesOf } from '../tree/turns';
 import { type AgentFlags, agentsFor, endpointAddress } from './agents';
 import { decide } from './approvals';
-import { type Options, subcommand, TURN } from './command';
+import { markersOption, type Options, subcommand, TURN } from './command';
 import { type CopyOptions, follow, nameOf, recipeOf, sayOfCopies, withCopyOptions } from './copies';
 import { inSession } from './engine';
 import { failIfUnfinished } from './files';
@@ -42,7 +42,7 @@ export function addTrying(program: Command): void {
 
   subcommand(program, 'keep <id> <turn>', 'move to an attempt, and bring its files')
     .option('--force', "take the attempt's side of each conflict; restore --undo gives yours back")
-    .addOption(new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force'))
+    .addOption(markersOption())
     .action(keepAttempt);
 }
 

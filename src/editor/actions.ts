@@ -78,7 +78,7 @@ export class Actions implements vscode.Disposable {
   }
 
   /** For a run that no command began. */
-  readonly follow: NonNullable<Engine['onUnasked']> = (sessionId, starting) => {
+  readonly reportUnasked: NonNullable<Engine['onUnasked']> = (sessionId, starting) => {
     const at = { sessionId, entryId: null };
     starting.then(
       (started) => started && this.report({ ...runBegun(started), from: at, place: at, isAtLeaf: true }),

@@ -1,4 +1,4 @@
-// Between the core's abort signals and the editor's cancellation tokens.
+// Between the engine's abort signals and the editor's cancellation tokens.
 import * as vscode from 'vscode';
 
 export function cancellation(signal: AbortSignal): vscode.CancellationToken {

@@ -15,7 +15,7 @@ export interface Caller {
   agent?: (session: Session) => Promise<Agent>;
   onUpdate?: (update: RunUpdate) => void;
   /** Progress and Cancel, for a command that takes long. */
-  reading?: ReadOptions;
+  progress?: ReadOptions;
 }
 
 /** What commands use of the engine. */
@@ -27,12 +27,12 @@ export interface Services {
   afterRun<T>(session: Session, work: (context: SessionContext) => Promise<T>): Promise<T>;
 }
 
-export interface Context {
+export interface CommandContext {
   engine: Services;
   caller: Caller;
 }
 
-export interface SessionContext extends Context {
+export interface SessionContext extends CommandContext {
   session: Session;
   /** The entry that the command acts from: the leaf, unless its target names another. */
   at: string | null;
@@ -46,9 +46,9 @@ export type InputOf<Shape extends z.ZodRawShape> = keyof Shape extends never
 
 /**
  * `writes` takes the session's lock first, and `starts` may also begin a new session. `reads` needs no lock.
- * `steers` waits for something or ends a wait, so it goes past the queue.
+ * `controls` waits for something or ends a wait, so it goes past the queue.
  */
-export type Use = 'writes' | 'starts' | 'reads' | 'steers';
+export type Use = 'writes' | 'starts' | 'reads' | 'controls';
 
 export interface SessionCommand<Shape extends z.ZodRawShape, Answer> {
   use: Use;
@@ -59,7 +59,7 @@ export interface SessionCommand<Shape extends z.ZodRawShape, Answer> {
 /** It is about no one session. */
 export interface StoreCommand<Shape extends z.ZodRawShape, Answer> {
   input: Shape;
-  run(context: Context, input: InputOf<Shape>): Promise<Answer>;
+  run(context: CommandContext, input: InputOf<Shape>): Promise<Answer>;
 }
 
 export const sessionCommand = <Shape extends z.ZodRawShape, Answer>(

@@ -7,7 +7,7 @@ import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
 import { learnProject } from '../workspace/projects';
 import type { Caller, InputOf, Services, SessionCommand, SessionContext, Use } from './command';
-import { followWake, type Started } from './commands/prompts';
+import { runAfterWake, type Started } from './commands/prompts';
 import { sendQueued } from './commands/queue';
 import { Copies } from './copies/copies';
 import type { Host } from './host';
@@ -48,7 +48,7 @@ export class Engine implements Services {
     const queues = new Queues((sessionId, agent) => void this.startUnasked(sessionId, { agent }, sendQueued));
     const wake = async (after: Run, agent: Agent): Promise<boolean> => {
       await after.ended;
-      return this.startUnasked(after.session.id, {}, (context) => followWake(context, after, agent));
+      return this.startUnasked(after.session.id, {}, (context) => runAfterWake(context, after, agent));
     };
     this.runs = new Runs(store, new Approvals(host.allowed), queues, wake, host);
     this.copies = new Copies(store.home, host.agents);
@@ -75,7 +75,7 @@ export class Engine implements Services {
     if (sessionId === null && use !== 'starts') throw new NoSessionError();
     const session = await (sessionId === null
       ? store.blank(host.workspace)
-      : openSession(store, host.surroundings(), sessionId, caller.reading));
+      : openSession(store, host.surroundings(), sessionId, caller.progress));
     const opened = [session];
     const act = async (): Promise<T> => {
       await learnProject(store.home, host.isTrusted() ? host.workspace : null);
@@ -85,7 +85,7 @@ export class Engine implements Services {
     const queue = this.queues.get(session) ?? pLimit(1);
     this.queues.set(session, queue);
     try {
-      return await (use === 'steers' ? act() : queue(act));
+      return await (use === 'controls' ? act() : queue(act));
     } finally {
       for (const it of opened) await store.close(it);
     }

@@ -73,7 +73,7 @@ export class SessionWatcher {
     if (session.isSaved) return this.followStored();
     if (!followed || !stamp || stamp === this.followedStamp) return;
     this.followedStamp = stamp;
-    const { FollowedSession } = await import('../ingest/import/peek');
+    const { FollowedSession } = await import('../ingest/import/followed-session');
     if (session.source instanceof FollowedSession) await session.source.catchUp();
     await this.afterReading(followed);
   }

@@ -1,4 +1,4 @@
-import type { Mark, Surroundings } from './reader';
+import type { HandBackOrigin, Surroundings } from './reader';
 
 /** Finds one agent's sessions, of every project. It writes nothing. */
 export interface Finder {
@@ -29,7 +29,7 @@ export interface Description extends Partial<FileState> {
   workspace: string | undefined;
   branch?: string;
   isMidTurn?: boolean;
-  origin?: Mark;
+  origin?: HandBackOrigin;
 }
 
 /** A description gives its own where a file holds several sessions. */
@@ -50,5 +50,5 @@ export interface FoundSession extends FileState {
   branch?: string;
   /** Its file ends on something that the agent has yet to answer. */
   isMidTurn?: boolean;
-  origin?: Mark;
+  origin?: HandBackOrigin;
 }

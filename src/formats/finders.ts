@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { CoppiceError, NoSessionError } from '../tree/errors';
+import { CoppiceError, NotASessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
 import { AGENT_FORMATS, formatOf } from './agents';
 import type { FileState, FoundSession } from './finder';
@@ -36,7 +36,7 @@ export async function sessionsIn(file: AgentFile): Promise<FoundSession[]> {
     if (described.length === 0) await refuseGarbage(file.path);
     return described.map((one) => ({ ...file, ...one, title: previewOf(one.title ?? '') || 'Untitled' }));
   } catch (error) {
-    if (error instanceof NoSessionError) return [];
+    if (error instanceof NotASessionError) return [];
     if (error instanceof CoppiceError) throw error;
     throw new CoppiceError(`${file.path} is not a session that Coppice can read.`, { cause: error });
   }

@@ -74,11 +74,11 @@ export interface ForeignConversation {
   workspace?: string;
   /** The same agent's session that this one was forked from. */
   parentId?: string;
-  origin?: Mark;
+  origin?: HandBackOrigin;
 }
 
 /** The Coppice session and entry that were handed back as an agent's session. */
-export interface Mark {
+export interface HandBackOrigin {
   sessionId: string;
   entryId: string | null;
 }

@@ -1,5 +1,5 @@
 import { Pace, paced } from '../store/pace';
-import { CoppiceError, NoSessionError } from '../tree/errors';
+import { CoppiceError, NotASessionError } from '../tree/errors';
 import { LIMITS } from '../tree/limits';
 import { AGENT_FORMATS } from './agents';
 import { withUsageOnce } from './common/usage';
@@ -76,5 +76,5 @@ async function readerFor(file: SourceFile): Promise<Reader> {
   }
   const names = AGENT_FORMATS.map(({ name }) => name).join(', ');
   const known = `Coppice reads its own exports and those of ${names}.`;
-  throw new (damage ? CoppiceError : NoSessionError)(`${file.name} is not a session. ${damage ?? known}`);
+  throw new (damage ? CoppiceError : NotASessionError)(`${file.name} is not a session. ${damage ?? known}`);
 }

@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { LF } from '../store/lines';
 import { paced } from '../store/pace';
 import { contentIn, contentSizeOf } from '../store/packed';
-import { causeOf, CoppiceError, NoSessionError } from '../tree/errors';
+import { causeOf, CoppiceError, NotASessionError } from '../tree/errors';
 import type { Sample, SourceFile } from './reader';
 import { type Chunks, copied } from './source/chunks';
 import { startOfDocument, valuesAt } from './source/json-document';
@@ -106,6 +106,6 @@ const refuse =
   (error: unknown): never => {
     const cause = causeOf(error).replace(/\.$/, '');
     const sentence = error instanceof CoppiceError ? `. ${cause}.` : `: ${cause}.`;
-    const Refusal = error instanceof NoSessionError ? NoSessionError : CoppiceError;
+    const Refusal = error instanceof NotASessionError ? NotASessionError : CoppiceError;
     throw new Refusal(`Cannot read ${name}${sentence}`, { cause: error });
   };

@@ -1,5 +1,5 @@
 // A conversation with messages has a turn, and one that could not be read is not passed off as empty.
-import { CoppiceError, NoSessionError } from '../tree/errors';
+import { CoppiceError, NotASessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
 import type { ImportEvent, Reader } from './reader';
 
@@ -55,7 +55,7 @@ export async function* withTurns(
   }
   if (!found.conversation) {
     const said = homeless.flatMap((event) => (event.type === 'warning' ? event.message : []));
-    throw new NoSessionError([`${refusal} holds no conversation.`, ...said].join(' '));
+    throw new NotASessionError([`${refusal} holds no conversation.`, ...said].join(' '));
   }
   yield* homeless;
 }

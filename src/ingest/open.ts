@@ -33,13 +33,13 @@ export async function openSession(
 }
 
 /** For work that goes through many sessions. What it learns of one stays in memory, and goes with it. */
-export async function reading<T>(
+export async function withKnownSession<T>(
   store: SessionStore,
   { id, stored, source }: KnownSession,
   work: (session: Session) => Promise<T> | T,
 ): Promise<T> {
   if (stored || !source) return store.using(id, async (session) => work(session));
-  const { FollowedSession } = await import('./import/peek');
+  const { FollowedSession } = await import('./import/followed-session');
   const followed = await FollowedSession.read(store, source.path, id, { isWhole: true });
   return work(
     Object.assign(new Session(store.home, store.holderName, followed), { followedFile: source.path }),
@@ -53,7 +53,7 @@ export async function followSession(
   path: string,
   reading: ReadOptions = {},
 ): Promise<Session> {
-  const { FollowedSession } = await import('./import/peek');
+  const { FollowedSession } = await import('./import/followed-session');
   const session = await (store.has(id) || store.isOpen(id)
     ? store.open(id)
     : store.openUnsaved(await FollowedSession.read(store, path, id, reading)));

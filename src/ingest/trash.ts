@@ -85,7 +85,7 @@ export async function trashSession(
 }
 
 /** Where the session has been imported again meanwhile, the trashed turns are merged into that. */
-export async function restoreSession(store: SessionStore, id: string): Promise<void> {
+export async function untrashSession(store: SessionStore, id: string): Promise<void> {
   const trashed = async (): Promise<TrashedFile[]> =>
     (await store.home.trashedFiles()).filter((it) => it.id === id);
   if ((await trashed()).length === 0)

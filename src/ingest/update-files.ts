@@ -103,6 +103,9 @@ export async function whileHeld(session: Session, work: () => Promise<void>): Pr
     () => false,
   );
   if (!isWritable) return;
-  await work();
-  if (!hadLock && session.runs.size === 0) await session.release();
+  try {
+    await work();
+  } finally {
+    if (!hadLock && session.runs.size === 0) await session.release();
+  }
 }

@@ -16,7 +16,7 @@ import { decodeBody, previewAsBody } from './line-codec';
 import { Pace, slices } from './pace';
 import { framesIn, isPacked, unpacked } from './packed';
 import { readAgain, readChunks, readSpans } from './read';
-import { namelessFile } from './scratch';
+import { namelessFile } from './temporary-files';
 import { stampOf } from './stamp';
 
 const SEAL_BYTES = 128;

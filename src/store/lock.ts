@@ -135,7 +135,7 @@ function isNamed(file: FileHandle, path: string): boolean {
 }
 
 /** Keeps asking the holder to let go until `claim` gets the lock. */
-export async function requestHandover(
+export async function requestTakeOver(
   home: Home,
   id: string,
   claim: () => Promise<void>,

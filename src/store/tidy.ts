@@ -1,7 +1,7 @@
 import type { Home } from './home';
 import { sweepIndexes } from './index-file';
 import { sweepLocks } from './lock';
-import { sweepScratch } from './scratch';
+import { sweepScratch } from './temporary-files';
 import { expireTrash } from './trash';
 import { upgradeStore } from './upgrade';
 

@@ -34,7 +34,12 @@ export type CallKind = keyof typeof KINDS;
 
 const PATH_KEYS = ['path', 'file_path', 'filePath', 'absolute_path', 'notebook_path', 'dir_path'];
 const TELLING_KEYS = ['command', 'cmd', 'query', 'pattern', 'url', 'description'];
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
+const SHELL = /(^|[\\/])((ba|da|z|k|fi)?sh|pwsh|powershell|cmd)(\.exe)?$/i;
+const RUN_THIS = /^(-l?c|-command|\/c)$/i;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+export const filesInPatch = (patch: string): string[] =>
+  [...patch.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
 
 export interface CallGist {
   kind: CallKind;
@@ -54,9 +59,11 @@ export function kindOfCall(name: string): CallKind {
 export function gistOf({ name, arguments: input }: ToolCall, folder: string | null): CallGist {
   const kind = kindOfCall(name);
   const fields = new Map<string, unknown>(Object.entries(parseObject(input) ?? { input }));
-  const texts = [...TELLING_KEYS, ...PATH_KEYS, ...fields.keys()].map((key) => textOf(fields.get(key)));
+  const texts = [...TELLING_KEYS, ...PATH_KEYS, ...fields.keys()].map((key) =>
+    commandLineOf(fields.get(key)),
+  );
   const text = texts.find(Boolean) ?? '';
-  const subject = (kind === 'edit' && PATCHED_FILE.exec(text)?.[1]) || text;
+  const subject = (kind === 'edit' && filesInPatch(text)[0]) || text;
   return {
     kind,
     verb: kind === 'other' ? previewOf(name) : KINDS[kind].verb,
@@ -81,9 +88,9 @@ export function relativeTo(folder: string | null, path: string): string {
   return isInside ? path.slice(folder.length + 1) : path;
 }
 
-/** Codex gives a command as its words, and the shell's come first. */
-function textOf(value: unknown): string {
-  if (typeof value === 'string') return value;
-  const words = Array.isArray(value) ? value.filter((word) => typeof word === 'string') : [];
-  return (/^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
+/** A command may come as a line, or as its words. Where those only hand a line to a shell, this is that line. */
+export function commandLineOf(value: unknown): string {
+  const words = [value].flat().filter((word) => typeof word === 'string');
+  const line = SHELL.test(words[0] ?? '') ? words.findIndex((word) => RUN_THIS.test(word)) + 1 : 0;
+  return words.slice(line).join(' ');
 }

@@ -2,7 +2,7 @@
 export class CoppiceError extends Error {}
 
 /** A file that is sound, but no session. */
-export class NoSessionError extends CoppiceError {}
+export class NotASessionError extends CoppiceError {}
 
 /** Another process holds the session, or a reply is streaming in it. */
 export class BusyError extends CoppiceError {}

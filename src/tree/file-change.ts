@@ -95,3 +95,5 @@ export const compacted = (changes: FileChange[]): FileChange[] =>
     .map((stretch) => (stretch.every(isExact) ? composed(stretch) : stretch))
     .flat()
     .filter((change) => !changesNothing(change));
+
+export const SHARED_FOLDER = 'Something else worked in the folder meanwhile, so some changes may be its own.';

@@ -4,7 +4,7 @@ import type { FileChange } from './entries';
 import { composed, type Content, UNKNOWN } from './file-change';
 
 /** What a turn did to the file at one entry. */
-export interface Step {
+export interface FileEvent {
   id: string;
   time: number;
   /** Its entry's place in its journal, for entries of one time. */
@@ -27,26 +27,26 @@ export interface Restore {
 }
 
 /** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
-type Held = { step: Step; rest: Held } | undefined;
+type Held = { step: FileEvent; rest: Held } | undefined;
 
-function listOf(held: Held): Step[] {
-  const steps: Step[] = [];
+function listOf(held: Held): FileEvent[] {
+  const steps: FileEvent[] = [];
   for (; held; held = held.rest) steps.push(held.step);
   return steps.reverse();
 }
 
-const heldOf = (steps: Step[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
+const heldOf = (steps: FileEvent[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
 
-export function without(steps: Step[], others: Iterable<Step>): Step[] {
+export function without(steps: FileEvent[], others: Iterable<FileEvent>): FileEvent[] {
   const gone = new Set(others);
   return steps.filter((step) => !gone.has(step));
 }
 
 export class FileTimeline {
   /** Oldest first, on any branch. */
-  readonly steps: Step[] = [];
+  readonly steps: FileEvent[] = [];
   /** Those that left the file without a restore, as by `git reset`. */
-  readonly discarded = new Set<Step>();
+  readonly discarded = new Set<FileEvent>();
   /** What it held when Coppice last knew, and since when. */
   last: { content: Content; time: number } | undefined;
 
@@ -59,7 +59,7 @@ export class FileTimeline {
   constructor(public path: string) {}
 
   /** Call these three in the order of time. */
-  addStep(step: Step): void {
+  addStep(step: FileEvent): void {
     this.steps.push(step);
     if (step.isAttempt) return;
     this.see(step.change.before, step.time);
@@ -101,11 +101,11 @@ export class FileTimeline {
     this.last = { content, time };
   }
 
-  get heldNow(): Step[] {
+  get heldNow(): FileEvent[] {
     return listOf(this.held);
   }
 
-  heldAt(time: number, seq: number): Step[] {
+  heldAt(time: number, seq: number): FileEvent[] {
     return listOf(this.moments.findLast((it) => it.time < time || (it.time === time && it.seq <= seq))?.held);
   }
 
@@ -117,7 +117,10 @@ export class FileTimeline {
    * The latest restore that took out some of `wanted` and left no more than is `held`, with what the file held on
    * either side of it. Taking that back is exact, where putting its steps in again might not be.
    */
-  wayBack(held: Step[], wanted: Step[]): { restore: Restore; before: Step[]; after: Step[] } | undefined {
+  wayBack(
+    held: FileEvent[],
+    wanted: FileEvent[],
+  ): { restore: Restore; before: FileEvent[]; after: FileEvent[] } | undefined {
     for (const { restore, ...sides } of this.restores.toReversed()) {
       const [before, after] = [listOf(sides.before), listOf(sides.after)];
       const leadsThere = without(wanted, before).length === 0 && without(wanted, after).length > 0;

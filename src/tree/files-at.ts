@@ -4,7 +4,7 @@ import type { FileChange, FileState, Listing } from './entries';
 import { isSameState, stateAfter, stateBefore, UNKNOWN, unknownBecause } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
 import { unrecordedCommands } from './files';
-import { isSkipped, type Snapshot, snapshotFrom } from './listing';
+import { isSkipped, type Snapshot, snapshotFrom } from './snapshot';
 import type { SessionTree } from './tree';
 import { lineage, type Node, pathTo } from './turns';
 

@@ -65,3 +65,17 @@ export function someOf(names: string[]): string {
   const more = names.length - named.length;
   return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
+
+/** As `2026-03-01 14:05`, in local time. `toLocaleString` would take longer to start than most commands do. */
+export function minuteOf(time: number): string {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return Number.isNaN(+local) ? '' : local.toISOString().slice(0, -8).replace('T', ' ');
+}
+
+export const dayOf = (time: number): string => minuteOf(time).slice(0, -6);
+
+/** As `950`, `12k` or `1.2M`. */
+export const rounded = (amount: number): string =>
+  amount.toLocaleString('en-US', { notation: 'compact' }).replace('K', 'k');
+
+export const inDollars = (cost: number): string => `$${cost.toFixed(cost < 0.1 ? 3 : 2)}`;

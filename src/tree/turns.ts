@@ -1,4 +1,4 @@
-// Groups entries into turns, the nodes of the graph, one entry at a time.
+// Groups entries into turns, one entry at a time.
 import type { Node, Turn } from './node';
 
 export type { Node, Turn };

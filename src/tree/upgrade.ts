@@ -1,11 +1,9 @@
 // Entries that earlier releases wrote, in today's form. They are upgraded here as they are read, and nowhere else.
 import type { HeadOf } from './entries';
-import { changesNothing } from './file-change';
+import { changesNothing, SHARED_FOLDER } from './file-change';
 import { commandsBehind, mayHaveChangedAnything } from './steps';
 import type { FileEntry, SessionTree } from './tree';
 import { type Node, nodesOf } from './turns';
-
-export const SHARED_FOLDER = 'Something else worked in the folder meanwhile, so some changes may be its own.';
 
 /** `ends` gains the entries at which such records end, and is passed again with the next. */
 export function upgraded(tree: SessionTree, head: FileEntry, ends: Set<Node>): FileEntry[] {

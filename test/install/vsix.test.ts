@@ -39,6 +39,7 @@ test('has every file that the manifest names, the graph and the licences', () =>
     'dist/share/page.js',
     'dist/share/page.css',
     'dist/search-worker.cjs',
+    'dist/index-helper.cjs',
     'LICENSE.txt',
     'dist/THIRD-PARTY-NOTICES.txt',
   ];

@@ -5,32 +5,17 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Navigator } from '../support/editor/navigator';
 import { isRunning } from '../support/fake-agents';
-import { expect, test as base } from '../support/fixtures';
+import { expect } from '../support/fixtures';
 import { git, repository } from '../support/repository';
 import { dialogueOf, requestFor } from './dialogue';
-import { environment, settings, writeFiles } from './machine';
-import { SIGNATURE, startModel, WRITTEN } from './model';
+import { setUpAgents, test } from './editor-fixtures';
+import { writeFiles } from './machine';
+import { SIGNATURE, WRITTEN } from './model';
 
-const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from its first parameter.
-  async scripted({}, use) {
-    const model = await startModel();
-    await use(model);
-    model.stop();
-  },
-  async env({ scripted }, use) {
-    // As on the command line, the agents inherit nothing. The editor gives them a scratch home.
-    const cleared = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
-    const all = Object.entries({ ...cleared, ...environment('', scripted.url) });
-    await use(Object.fromEntries(all.filter(([name]) => name !== 'HOME' && name !== 'COPPICE_HOME')));
-  },
-});
 test.use({ settings: { 'coppice.bringFiles': 'never' } });
 
 test('Claude Code, Codex and pi answer in one tree', async ({ editor, scripted }, info) => {
-  // The editor takes its PATH from a login shell.
-  const profile = `export PATH='${editor.env.PATH}'\n`;
-  writeFiles(editor.home, { ...settings(scripted.url), '.profile': profile, '.zprofile': profile });
+  setUpAgents(editor, scripted);
   const graph = await Navigator.open(editor);
   const { root, workbench } = graph;
   const picker = root.getByLabel('Agent or model');
@@ -111,8 +96,7 @@ test('one file is edited by hand, pulled, raced, kept and rewound, and loses not
   editor,
   scripted,
 }, info) => {
-  const profile = `export PATH='${editor.env.PATH}'\n`;
-  writeFiles(editor.home, { ...settings(scripted.url), '.profile': profile, '.zprofile': profile });
+  setUpAgents(editor, scripted);
   writeFiles(editor.home, {
     '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Bash'], defaultMode: 'default' } }),
   });
@@ -183,8 +167,7 @@ test('three agents work in three worktrees: one waits, one is steered, one is ki
   editor,
   scripted,
 }, info) => {
-  const profile = `export PATH='${editor.env.PATH}'\n`;
-  writeFiles(editor.home, { ...settings(scripted.url), '.profile': profile, '.zprofile': profile });
+  setUpAgents(editor, scripted);
   writeFiles(editor.home, {
     '.claude/settings.json': JSON.stringify({ permissions: { defaultMode: 'default' } }),
   });

@@ -10,7 +10,7 @@ import { ensureCodeServer } from '../../scripts/editor/install-code-server';
 import { packageExtension } from '../../scripts/editor/package';
 import { CACHE } from '../../scripts/editor/programs';
 
-// The versions that docs/hand-back.md names, and the adapters that Coppice pins. `INTEROP_LATEST=1` tries the newest.
+// The versions that docs/development.md names, and the adapters that Coppice pins. `INTEROP_LATEST=1` tries the newest.
 const AGENTS = {
   '@anthropic-ai/claude-code': '2.1.358',
   '@openai/codex': '0.177.3',

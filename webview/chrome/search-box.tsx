@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react';
 import type { Hit } from '../../src/api/page/protocol';
-import { figure, nameOf, occurrences } from '../core/words';
+import { occurrences } from '../../src/features/search/index/matching';
+import { figure, nameOf } from '../core/words';
 import { useCard } from '../state/cards';
 import { SEARCH_BOX } from '../state/keyboard';
 import { current, select, showTurn } from '../state/navigation';

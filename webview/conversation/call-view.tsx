@@ -1,6 +1,7 @@
 import { type ReactElement, useContext } from 'react';
 import type { CallDetail, CallLine } from '../../src/api/page/protocol';
-import { count, occurrences } from '../core/words';
+import { occurrences } from '../../src/features/search/index/matching';
+import { count } from '../core/words';
 import { useAnswer } from '../state/answer';
 import { act } from '../state/store';
 import { Disclosure } from '../ui/disclosure';

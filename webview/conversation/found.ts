@@ -1,7 +1,7 @@
 // What the search found, in the turn that is shown.
 import { createContext, type RefObject, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Step } from '../../src/api/page/protocol';
+import type { TurnItem } from '../../src/api/page/protocol';
 import { exactOccurrences, occurrences, type Span } from '../../src/features/search/index/matching';
 import type { OutlineTurn } from '../core/outline';
 import { useNavigator } from '../state/store';
@@ -34,7 +34,7 @@ export function useSought({ id }: OutlineTurn): Match | undefined {
 }
 
 /** Whether a folded step has to open for the match to be seen. */
-export function holds(step: Step, match: Match | undefined): boolean {
+export function holds(step: TurnItem, match: Match | undefined): boolean {
   if (!match) return false;
   if (step.type === 'activity') return step.steps.some((inner) => holds(inner, match));
   if (step.type === 'call') return step.entryId === match.entryId || step.resultId === match.entryId;

@@ -1,5 +1,5 @@
 import { type ReactElement, useContext } from 'react';
-import type { Said, Step } from '../../src/api/page/protocol';
+import type { Said, TurnItem } from '../../src/api/page/protocol';
 import { gist } from '../core/words';
 import { Disclosure } from '../ui/disclosure';
 import { Paged } from '../ui/paged';
@@ -10,12 +10,12 @@ import { holds, Sought } from './found';
 import { Markdown } from './markdown';
 import { More, Rest, Title } from './title';
 
-export function keyOf(step: Step): string {
+export function keyOf(step: TurnItem): string {
   if (step.type === 'activity') return `activity ${step.steps[0] && keyOf(step.steps[0])}`;
   return `${step.type} ${step.entryId} ${'index' in step ? step.index : ''}`;
 }
 
-export function StepView({ step }: { step: Step }): ReactElement {
+export function StepView({ step }: { step: TurnItem }): ReactElement {
   const fold = { id: keyOf(step), open: holds(step, useContext(Sought)) };
   switch (step.type) {
     case 'prompt':

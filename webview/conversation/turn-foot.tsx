@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card, Cut, Step } from '../../src/api/page/protocol';
+import type { Card, Cut, TurnItem } from '../../src/api/page/protocol';
 import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
 import { describeCut, describeUsage, figure, lasting, when } from '../core/words';
@@ -12,7 +12,7 @@ import { Icon } from '../ui/icon';
 import { Button } from '../ui/toolkit';
 
 /** How a turn ended, and what it took. */
-export function TurnFoot({ turn, steps }: { turn: OutlineTurn; steps: Step[] }): ReactElement | null {
+export function TurnFoot({ turn, steps }: { turn: OutlineTurn; steps: TurnItem[] }): ReactElement | null {
   const card = useCard(turn.id);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
   const canContinue = useNavigator(({ session }) => session?.canContinue && session.leafId === turn.id);

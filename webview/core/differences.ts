@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { Span } from './words';
+import type { Span } from '../../src/features/search/index/matching';
 
 const DIFF_MS = 200;
 /** A shared stretch this short, between two differences, is chance. */

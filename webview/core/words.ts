@@ -1,4 +1,5 @@
 import type { Cut, ForkLink, TurnKind, Usage, Verdict } from '../../src/api/page/protocol';
+import { inDollars, rounded } from '../../src/tree/text';
 import type { OutlineTurn } from './outline';
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');
@@ -37,9 +38,6 @@ export function when(time: number, now = new Date()): string {
 }
 
 /** Such as `950`, `12k` or `1.2M`. */
-export const rounded = (amount: number): string =>
-  amount.toLocaleString('en-US', { notation: 'compact' }).replace('K', 'k');
-
 export function lasting(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   if (seconds < 60) return `${seconds}s`;
@@ -62,12 +60,10 @@ export const opening = (preview: string): string => plain(preview.split('```')[0
 /** A text's first line or so. */
 export const gist = (text: string): string => plain(text.slice(0, 400)).toWellFormed();
 
-export { occurrences, type Span } from '../../src/features/search/index/matching';
-
 export const MARK_ICONS = { git: 'git-pull-request', user: 'edit', others: 'arrow-swap' };
 
 export const describeUsage = ({ input, output, cost }: Usage): string =>
-  `${rounded(input + output)} tokens${cost ? ` · $${cost.toFixed(cost < 0.1 ? 3 : 2)}` : ''}`;
+  `${rounded(input + output)} tokens${cost ? ` · ${inDollars(cost)}` : ''}`;
 
 export const describeForkLink = ({ kind }: ForkLink): string =>
   kind === 'fork' ? 'Open the fork' : 'Back to the source';

@@ -33,15 +33,22 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
           </Button>
         </div>
       ) : (
-        <div className="field">
-          <input
-            aria-label="Follow up the side question"
-            placeholder="Follow up"
-            value={text}
-            onChange={({ target }) => setText(target.value)}
-            onKeyDown={onEnter(() => act({ type: 'btw', after: turn.id, text }))}
-          />
-        </div>
+        <>
+          <div className="field">
+            <input
+              aria-label="Follow up the side question"
+              placeholder="Follow up"
+              value={text}
+              onChange={({ target }) => setText(target.value)}
+              onKeyDown={onEnter(() => act({ type: 'btw', after: turn.id, text }))}
+            />
+          </div>
+          <div className="buttons">
+            <Button appearance="secondary" onClick={() => act({ type: 'merge', turn: turn.id })}>
+              Merge into the conversation
+            </Button>
+          </div>
+        </>
       )}
     </div>
   );

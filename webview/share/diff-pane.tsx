@@ -1,9 +1,9 @@
 import { type ReactElement, useEffect } from 'react';
-import type { FileDiff } from '../../src/api/page/share/snapshot';
+import type { FileDiff } from '../../src/api/page/share/shared-page';
 import { PaneFrame } from '../pane/pane-frame';
 import { useNavigator } from '../state/store';
 import { Paged } from '../ui/paged';
-import { useDiffs } from './snapshot';
+import { useDiffs } from './shared-page';
 
 const KINDS: Partial<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'place' };
 

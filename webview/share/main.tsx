@@ -9,7 +9,7 @@ import { onReaderKeyDown } from '../state/keyboard';
 import { receive } from '../state/receive';
 import { getState, setState } from '../state/store';
 import { SharedPage } from './page';
-import { useDiffs } from './snapshot';
+import { useDiffs } from './shared-page';
 
 /** The others would change the session. */
 const READING_KEYS = /^(Arrow\w+|Home|End|Enter|Escape|[ /0nNcCdD])$/;

@@ -7,7 +7,7 @@ import { Conversation } from '../conversation/conversation';
 import { SidePane } from '../pane/side-pane';
 import { useNavigator } from '../state/store';
 import { DiffPane } from './diff-pane';
-import { useDiffs } from './snapshot';
+import { useDiffs } from './shared-page';
 
 export function SharedPage(): ReactElement | null {
   const title = useNavigator((state) => state.session?.title);

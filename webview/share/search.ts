@@ -1,14 +1,14 @@
-// The navigator's search, over what the snapshot shows.
-import type { Answers, Hit, Step } from '../../src/api/page/protocol';
-import type { Snapshot } from '../../src/api/page/share/snapshot';
+// The navigator's search, over what the page's data shows.
+import type { Answers, Hit, TurnItem } from '../../src/api/page/protocol';
+import type { SharedPage } from '../../src/api/page/share/shared-page';
 import { Haystack, literally, occurrences, snippetAt } from '../../src/features/search/index/matching';
 import { parseQuery } from '../../src/features/search/index/query';
 
 type Piece = Omit<Hit, 'snippet'> & { text: string };
 
-export function searchSnapshot(snapshot: Snapshot, typed: string): Answers['search'] {
+export function searchPage(shared: SharedPage, typed: string): Answers['search'] {
   const query = parseQuery(typed);
-  const labels = new Map(snapshot.opening.session.labels);
+  const labels = new Map(shared.opening.session.labels);
   const exact: Hit[] = [];
   const loose: Hit[] = [];
   const hitIn = ({ text, ...place }: Piece): Hit => ({
@@ -16,9 +16,9 @@ export function searchSnapshot(snapshot: Snapshot, typed: string): Answers['sear
     snippet: snippetAt(text, occurrences(text, query)[0]?.[0] ?? 0),
   });
 
-  for (const [turnId] of query.text ? snapshot.opening.rows : []) {
-    const pieces = (snapshot.parts[turnId] ?? []).flatMap(({ steps }, part) =>
-      steps.flatMap((step) => textsOf(step, snapshot)).map((it): Piece => ({ ...it, turnId, part })),
+  for (const [turnId] of query.text ? shared.opening.rows : []) {
+    const pieces = (shared.parts[turnId] ?? []).flatMap(({ steps }, part) =>
+      steps.flatMap((step) => textsOf(step, shared)).map((it): Piece => ({ ...it, turnId, part })),
     );
     pieces.push({ turnId, entryId: turnId, part: 0, text: labels.get(turnId) ?? '' });
     const whole = pieces.find(({ text }) => literally(query.text).test(text));
@@ -34,10 +34,10 @@ export function searchSnapshot(snapshot: Snapshot, typed: string): Answers['sear
   return { hits: [...exact, ...loose], isCut: false };
 }
 
-function textsOf(step: Step, snapshot: Snapshot): { entryId: string; text: string }[] {
-  if (step.type === 'activity') return step.steps.flatMap((inner) => textsOf(inner, snapshot));
+function textsOf(step: TurnItem, shared: SharedPage): { entryId: string; text: string }[] {
+  if (step.type === 'activity') return step.steps.flatMap((inner) => textsOf(inner, shared));
   const { entryId } = step;
   if (step.type !== 'call') return [{ entryId, text: step.text }];
-  const { input, result, subagent = [] } = snapshot.calls[`${entryId} ${step.index}`] ?? {};
+  const { input, result, subagent = [] } = shared.calls[`${entryId} ${step.index}`] ?? {};
   return [input, result, ...subagent].flatMap((said) => (said ? { entryId, text: said.text } : []));
 }

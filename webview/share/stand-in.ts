@@ -1,22 +1,22 @@
-// Takes the editor's place, and answers from the snapshot. It has to be there before `state/host.ts` loads.
+// Takes the editor's place, and answers from the page's data. It has to be there before `state/host.ts` loads.
 import type { Answers, HostMessage, Question, ViewMessage } from '../../src/api/page/protocol';
-import { searchSnapshot } from './search';
-import { snapshot, useDiffs } from './snapshot';
+import { searchPage } from './search';
+import { shared, useDiffs } from './shared-page';
 
 function answerTo(question: Question): Answers[Question['type']] | undefined {
   switch (question.type) {
     case 'part': {
       const { turnId, nextId, part } = question;
-      return (snapshot.parts[`${turnId} ${nextId}`] ?? snapshot.parts[turnId])?.[part];
+      return (shared.parts[`${turnId} ${nextId}`] ?? shared.parts[turnId])?.[part];
     }
     case 'files':
-      return question.left ? undefined : snapshot.parts[question.right]?.at(-1)?.changes;
+      return question.left ? undefined : shared.parts[question.right]?.at(-1)?.changes;
     case 'call':
-      return snapshot.calls[`${question.entryId} ${question.index}`];
+      return shared.calls[`${question.entryId} ${question.index}`];
     case 'image':
-      return snapshot.images[question.blob];
+      return shared.images[question.blob];
     case 'search':
-      return searchSnapshot(snapshot, question.query);
+      return searchPage(shared, question.query);
     case 'isFile':
       return false;
     default:
@@ -29,7 +29,7 @@ function tell(message: HostMessage): void {
 }
 
 function postMessage(message: ViewMessage): void {
-  if (message.type === 'ready') tell({ type: 'open', ...snapshot.opening });
+  if (message.type === 'ready') tell({ type: 'open', ...shared.opening });
   if (message.type === 'ask') {
     const { serial, question } = message;
     const value = answerTo(question);
@@ -41,11 +41,11 @@ function postMessage(message: ViewMessage): void {
   }
   if (message.type === 'command' && message.command.type === 'diff') {
     const { turn = '', path } = message.command;
-    useDiffs.setState({ shown: snapshot.diffs[turn]?.filter((it) => it.path === (path ?? it.path)) ?? null });
+    useDiffs.setState({ shown: shared.diffs[turn]?.filter((it) => it.path === (path ?? it.path)) ?? null });
   }
 }
 
-document.title = snapshot.opening.session.title;
+document.title = shared.opening.session.title;
 Object.assign(window, {
   acquireVsCodeApi: () => ({ postMessage, getState: () => undefined, setState: () => undefined }),
 });

@@ -1,5 +1,5 @@
 // Marks in rendered Markdown and code. They are CSS highlights, so React's elements stay untouched.
-import type { Span } from '../core/words';
+import type { Span } from '../../src/features/search/index/matching';
 
 export type Marks = Partial<Record<'found' | 'removed' | 'added', Range[]>>;
 

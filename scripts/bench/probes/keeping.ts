@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { updateFiles } from '../../../src/ingest/update-files';
 import { listEverySession } from '../../../src/ingest/found/every-session';
 import { syncSessions } from '../../../src/ingest/found/sync';
-import { followFile } from '../../../src/ingest/import/follow';
+import { takeInNew } from '../../../src/ingest/import/take-in-new';
 import { importFile } from '../../../src/ingest/import/import';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { agentFiles } from '../../../src/formats/finders';
@@ -83,7 +83,7 @@ export const keeping = {
         onDisk.set(path, text);
       }
       const start = performance.now();
-      await followFile(store, session, transcript.path);
+      await takeInNew(store, session, transcript.path);
       await updateFiles(store, session, { ownFolder: transcript.cwd });
       durations.push(performance.now() - start);
     }

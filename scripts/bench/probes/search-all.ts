@@ -1,4 +1,4 @@
-// The editor's search thread, in a process of its own: node search-all.mjs STORE HOME QUERY…
+// The editor's search thread, in a process of its own: node search-all.mjs DIST STORE HOME QUERY…
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { parseQuery } from '../../../src/features/search/index/query';
@@ -19,8 +19,8 @@ export interface SearchCosts {
   peakBytes: number;
 }
 
-const [store = '', home = '', ...queries] = process.argv.slice(2);
-const thread = new SearchThread(join(import.meta.dirname, 'search-worker.mjs'), store);
+const [dist = '', store = '', home = '', ...queries] = process.argv.slice(2);
+const thread = new SearchThread(join(dist, 'search-worker.cjs'), store);
 let onDone: (results: Results) => void;
 
 async function timed(typed: string): Promise<{ ms: number; hits: number }> {

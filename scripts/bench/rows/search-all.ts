@@ -20,7 +20,7 @@ export async function searchAll(lab: Lab): Promise<Section> {
     const sources = await writeTranscripts(home, HISTORY);
     const queries = queriesByKind();
     const run = async (...typed: string[]): Promise<SearchCosts> =>
-      JSON.parse(await lab.node(probe, store, home, ...typed)) as SearchCosts;
+      JSON.parse(await lab.node(probe, join(ROOT, 'dist'), store, home, ...typed)) as SearchCosts;
     const [first, warm] = [await run(), await run(...queries.map(([, typed]) => typed))];
 
     const rows = [['Query', 'Turns listed', 'Coppice', '`rg -i`', 'Ratio']];
@@ -111,9 +111,6 @@ async function ensureRipgrep(): Promise<string> {
 }
 
 async function buildProbe({ folder }: Lab): Promise<string> {
-  await bundleForNode(folder, {
-    'search-all': join(ROOT, 'scripts/bench/probes/search-all.ts'),
-    'search-worker': join(ROOT, 'src/features/search/worker.ts'),
-  });
+  await bundleForNode(folder, { 'search-all': join(ROOT, 'scripts/bench/probes/search-all.ts') });
   return join(folder, 'search-all.mjs');
 }

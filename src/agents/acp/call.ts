@@ -5,7 +5,7 @@ import { relativeTo } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { previewOf } from '../../tree/text';
 import type { ToolResult } from '../agent';
-import { hunksBetween } from '../hunks';
+import { approvalDiff } from '../hunks';
 import type { ApprovalRequest } from '../shown';
 
 const LONGEST_OUTPUT = 1 << 20;
@@ -93,7 +93,7 @@ export class Call {
   private get patch(): string {
     const lines = this.diffs.flatMap(({ path, oldText, newText }) => [
       `+++ ${relativeTo(this.folder, path)}`,
-      ...hunksBetween(oldText ?? '', newText),
+      ...approvalDiff(oldText ?? '', newText),
     ]);
     return lines.join('\n');
   }

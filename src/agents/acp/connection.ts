@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { CoppiceError } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
 import { readableError, SignInError } from '../errors';
-import type { Verdict } from '../shown';
+import type { ApprovalAnswer } from '../shown';
 import { Child } from './child';
 import { dialectOf } from './dialects/dialects';
 import { type Launch, launchOf, type Machine } from './launch';
@@ -183,7 +183,7 @@ export class Connection {
 
 function listen(app: acp.ClientApp, program: Program, work: Work): void {
   app.onNotification('session/update', ({ params }) => work.hear({ type: 'update', ...params }));
-  const ask = (asking: Omit<Asking, 'type' | 'answer'>): Promise<Verdict | undefined> =>
+  const ask = (asking: Omit<Asking, 'type' | 'answer'>): Promise<ApprovalAnswer | undefined> =>
     new Promise((answer) => work.hear({ type: 'question', ...asking, answer }));
   app.onRequest('session/request_permission', async ({ params: { toolCall, options }, signal }) =>
     optionFor(await ask({ signal, about: { toolCall, options } }), options),

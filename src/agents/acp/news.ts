@@ -1,6 +1,6 @@
 // All that Coppice hears from a running program.
 import type * as acp from '@agentclientprotocol/sdk';
-import type { AgentOptions, Verdict } from '../shown';
+import type { AgentOptions, ApprovalAnswer } from '../shown';
 import type { Status } from './dialects/dialect';
 import type { Form } from './questions';
 
@@ -15,7 +15,7 @@ export interface Asking {
   type: 'question';
   about: Pick<acp.RequestPermissionRequest, 'toolCall' | 'options'> | Form;
   /** With no verdict, nobody answered. */
-  answer: (verdict?: Verdict) => void;
+  answer: (verdict?: ApprovalAnswer) => void;
   /** Aborts if the program takes the question back. */
   signal: AbortSignal;
 }

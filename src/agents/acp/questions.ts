@@ -2,7 +2,7 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { maybe, maybeText } from '../../formats/common/schemas';
-import type { ApprovalRequest, Field, Option, Verdict } from '../shown';
+import type { ApprovalRequest, Field, Option, ApprovalAnswer } from '../shown';
 
 const NUMBER = /^(number|integer)$/;
 const YES_OR_NO: Option[] = [
@@ -53,7 +53,7 @@ export function withChoices(asked: ApprovalRequest, options: acp.PermissionOptio
 
 /** With no verdict, nobody answered. */
 export function optionFor(
-  verdict: Verdict | undefined,
+  verdict: ApprovalAnswer | undefined,
   options: acp.PermissionOption[],
 ): acp.RequestPermissionResponse {
   const [usual] = ofKinds(
@@ -73,7 +73,7 @@ export function requestOfForm({ message, requestedSchema: { properties, required
 }
 
 export function filledIn(
-  verdict: Verdict | undefined,
+  verdict: ApprovalAnswer | undefined,
   { requestedSchema }: Form,
 ): acp.CreateElicitationResponse {
   if (!verdict?.isAllowed) return { action: verdict ? 'decline' : 'cancel' };

@@ -18,13 +18,13 @@ export async function messagesFor(
   blobs: Blobs,
 ): Promise<ModelMessage[]> {
   const own = model.takesTools ? entries : entries.map(withCallsAsText);
-  const messages = withProviderState(await messagesOf(own, blobs), own, model.name);
+  const messages = withProviderState(await loadMessages(own, blobs), own, model.name);
   const sent = alternating(model.takesImages ? messages : messages.map(withoutImages));
   return model.needsClosingText && sent.at(-1)?.role === 'tool' ? [...sent, GO_ON] : sent;
 }
 
 /** The conversation itself, before it is fitted to any model. */
-export async function messagesOf(entries: ConversationEntry[], blobs: Blobs): Promise<ModelMessage[]> {
+export async function loadMessages(entries: ConversationEntry[], blobs: Blobs): Promise<ModelMessage[]> {
   const messages: ModelMessage[] = [];
   for (const message of toMessages(entries)) {
     if (message.role !== 'user') {

@@ -2,7 +2,7 @@
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import type { AgentEvent, Goal, Task } from '../agent';
-import { messagesOf } from './messages';
+import { loadMessages } from './messages';
 import type { Model } from './model';
 import { isEmptyReply, piecesOf, planCompaction, SUMMARY_SHARE } from './summary-plan';
 import { estimateTokens, tokensIn } from './tokens';
@@ -24,7 +24,7 @@ export async function* compact(
   room: number,
 ): AsyncGenerator<AgentEvent, boolean> {
   const size = async (): Promise<number> =>
-    estimateTokens(await messagesOf(await path.context(), path.blobs));
+    estimateTokens(await loadMessages(await path.context(), path.blobs));
   const entries = await path.context();
   const before = await size();
   const { pieces, firstKeptId, turnsKept, replaced } = await planCompaction(
@@ -44,7 +44,7 @@ export async function* compact(
     firstKeptId,
     body: { text },
   } as const;
-  const taken = estimateTokens(await messagesOf([summary], path.blobs));
+  const taken = estimateTokens(await loadMessages([summary], path.blobs));
   if (taken >= replaced) {
     throw new CoppiceError(
       `The summary would take about ${count(taken, 'token')} in place of ${replaced}, so compacting gains nothing.`,

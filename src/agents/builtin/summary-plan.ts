@@ -2,7 +2,7 @@
 import type { Blobs } from '../../store/blobs';
 import type { ConversationEntry } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { asTranscript, messagesOf } from './messages';
+import { asTranscript, loadMessages } from './messages';
 import { BYTES_PER_TOKEN, estimateTokens } from './tokens';
 
 const MOST_TURNS_KEPT = 2;
@@ -28,7 +28,7 @@ export async function planCompaction(
   room: number,
 ): Promise<CompactionPlan> {
   const sizeOf = async (from: number, to?: number): Promise<number> =>
-    estimateTokens(await messagesOf(entries.slice(from, to), blobs));
+    estimateTokens(await loadMessages(entries.slice(from, to), blobs));
   const starts = entries.flatMap((entry, index) => (entry.type === 'prompt' ? [index] : []));
   // Something other than an earlier summary has to be left to summarise.
   const earliest = entries[0]?.type === 'compaction' ? 2 : 1;
@@ -68,7 +68,7 @@ export async function piecesOf(
   blobs: Blobs,
   window: number,
 ): Promise<string[]> {
-  const transcript = Buffer.from(asTranscript(await messagesOf(entries, blobs)));
+  const transcript = Buffer.from(asTranscript(await loadMessages(entries, blobs)));
   const size = Math.floor(window * PIECE_SHARE * BYTES_PER_TOKEN);
   // Streaming holds back a character that a piece would cut, for the next piece.
   const decoder = new TextDecoder();

@@ -1,6 +1,6 @@
 // A call's arguments as people read them: an edit as a diff, a written file as itself.
 import { extname } from 'node:path';
-import { hunksBetween } from '../../agents/hunks';
+import { approvalDiff } from '../../agents/hunks';
 import { gistOf } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { parseObject } from '../../tree/json';
@@ -45,7 +45,7 @@ function replacementIn(edit: Fields): string | undefined {
   if (before === undefined || after === undefined) return undefined;
   const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
   // The line numbers would be the snippet's, not the file's.
-  const lines = hunksBetween(ended(before), ended(after)).map((line) => line.replace(/^@@.*/, '@@'));
+  const lines = approvalDiff(ended(before), ended(after)).map((line) => line.replace(/^@@.*/, '@@'));
   if (lines[0] === '@@') lines.shift();
   const isEverywhere = EVERYWHERE_KEYS.some((key) => edit[key] === true);
   return [...(isEverywhere ? ['@@ wherever it occurs @@'] : []), ...lines].join('\n');

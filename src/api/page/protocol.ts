@@ -178,7 +178,7 @@ export interface CallLine extends CallGist {
 
 export type Remark = { type: 'reasoning' | 'note' } & Said;
 
-export type Step =
+export type TurnItem =
   | ({ type: 'prompt' | 'steer' | 'reply' | 'summary' | 'transfer' } & Said)
   | ({ type: 'error'; isUsageLimit: boolean } & Said)
   | Remark
@@ -210,7 +210,7 @@ export interface ChangeList {
 }
 
 export interface Part {
-  steps: Step[];
+  steps: TurnItem[];
   /** Of the turn as far as it is shown, up to the entry `endId`. Only its last part has them. */
   changes?: ChangeList & { endId: string };
   /** The first part has those before the turn, and the last has the others. */

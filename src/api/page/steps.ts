@@ -8,7 +8,7 @@ import { folderOfTurn } from '../../tree/session-facts';
 import { count } from '../../tree/text';
 import type { Node, Turn } from '../../tree/turns';
 import { excerpt, LONGEST_PROSE, saidIn } from './excerpt';
-import type { CallLine, Remark, Step } from './protocol';
+import type { CallLine, Remark, TurnItem } from './protocol';
 
 /** Each part is one row of a virtual list, so a turn of 1,000 calls scrolls like any other. */
 const ENTRIES_PER_PART = 40;
@@ -22,11 +22,11 @@ export async function stepsIn(
   nodes: Node[],
   part: number,
   around?: string,
-): Promise<Step[]> {
+): Promise<TurnItem[]> {
   const start = part * ENTRIES_PER_PART;
   const end = start + ENTRIES_PER_PART;
   const folder = attemptOf(nodes[0]?.turn)?.folder ?? folderOfTurn(session.header, nodes[0]?.turn);
-  const steps: Step[] = [];
+  const steps: TurnItem[] = [];
   const unanswered = new Map<string | undefined, CallLine>();
   const answer = ({ id, body }: ConversationEntry): boolean => {
     const call = unanswered.get(body.callId);
@@ -54,7 +54,7 @@ function stepsOf(
   folder: string | null,
   unanswered: Map<string | undefined, CallLine>,
   around: string | undefined,
-): Step[] {
+): TurnItem[] {
   const said = saidIn(entry, around, LONGEST_PROSE);
   if (entry.type === 'note' && entry.isSteer) return [{ type: 'steer', ...said }];
   if (entry.type === 'prompt' || entry.type === 'note') return [{ type: entry.type, ...said }];
@@ -67,7 +67,7 @@ function stepsOf(
     ...excerpt(text, around, LONGEST_PROSE),
     attachments: [],
   });
-  const steps: Step[] = [];
+  const steps: TurnItem[] = [];
   if (reasoning) steps.push({ type: 'reasoning', ...only(reasoning) });
   if (text.trim() || attachments) steps.push({ type: 'reply', ...said });
   for (const [index, call] of toolCalls.entries()) {
@@ -85,8 +85,8 @@ function stepsOf(
   return steps;
 }
 
-function grouped(steps: Step[]): Step[] {
-  const groups: Step[] = [];
+function grouped(steps: TurnItem[]): TurnItem[] {
+  const groups: TurnItem[] = [];
   let run: (CallLine | Remark)[] = [];
   const endRun = (): void => {
     const calls = run.filter((step) => step.type === 'call');

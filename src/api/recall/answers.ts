@@ -16,7 +16,7 @@ import { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { RECALL_MARK } from '../../tree/recall';
-import { clip, previewOf } from '../../tree/text';
+import { clip, dayOf, previewOf } from '../../tree/text';
 import { nodesOf, type Turn } from '../../tree/turns';
 import { repositoryAround } from '../../workspace/git/layout';
 import { pathWithin, real } from '../../workspace/paths';
@@ -41,7 +41,7 @@ const heading = (
   link: Pick<TurnLink, 'sessionId' | 'turnId' | 'turn' | 'time' | 'source'>,
   outcome: string,
 ): string =>
-  `session ${link.sessionId}, turn ${link.turnId} (number ${link.turn}), ${new Date(link.time).toLocaleDateString('sv')}, ${link.source === 'coppice' ? 'a model in Coppice' : agentName(link.source)}: ${outcome}`;
+  `session ${link.sessionId}, turn ${link.turnId} (number ${link.turn}), ${dayOf(link.time)}, ${link.source === 'coppice' ? 'a model in Coppice' : agentName(link.source)}: ${outcome}`;
 
 export async function search(reach: Reach, { query: typed, page = 1 }: Input<'search'>): Promise<string> {
   const { store, surroundings, isEverywhere } = reach.asker;

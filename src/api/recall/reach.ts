@@ -6,7 +6,7 @@ import { maskedEntries } from '../../features/share/share';
 import type { Surroundings } from '../../formats/reader';
 import { listCaughtUp } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { reading } from '../../ingest/open';
+import { withKnownSession } from '../../ingest/open';
 import { sameFolder } from '../../sessions/listing';
 import { Session } from '../../sessions/session';
 import { SessionStore } from '../../sessions/session-store';
@@ -60,7 +60,7 @@ export class Reach {
       throw new CoppiceError(
         `This project has no session “${previewOf(name ?? '')}”. Take an id from a search.`,
       );
-    return reading(this.asker.store, known, (session) => work(session, known));
+    return withKnownSession(this.asker.store, known, (session) => work(session, known));
   }
 
   /** An attempt must not copy from the others of its race. */
@@ -118,7 +118,7 @@ export class Reach {
         running.some((id) =>
           sameFolder(attemptOf(tree.turn(id))?.folder ?? folderOfTurn(header, tree.turn(id)), folder),
         );
-      if (running.length > 0 && (await reading(store, known, isHere))) return known;
+      if (running.length > 0 && (await withKnownSession(store, known, isHere))) return known;
     }
     return this.sessions[0];
   }

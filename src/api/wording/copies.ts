@@ -39,7 +39,7 @@ export function raceBegun({ runs, finished, untrustedCheck }: Race): Result {
 }
 
 /** Where several agents ran, a notice has to say whose it is. */
-export const attributed = (notice: string, agent: string | undefined): string =>
+const attributed = (notice: string, agent: string | undefined): string =>
   agent === undefined || notice.startsWith(`${agent} `) ? notice : `${agent}: ${notice}`;
 
 export function kept({ session, to, files, ignored, copiesLeft }: AnswerOf<typeof keep>): Result {

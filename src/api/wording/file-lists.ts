@@ -22,7 +22,7 @@ export const nameOf = ({ path, from }: { path: string; from?: string }): string 
   from ? `${previewOf(from, 70)} → ${previewOf(path, 70)}` : previewOf(path, 70);
 
 /** What becomes of a file unless the user says otherwise. */
-export function fateOf(change: PlannedChange): string {
+export function describePlanned(change: PlannedChange): string {
   const { refusal, after, hold, from, conflictWith = 'edits that no turn made' } = change;
   if (refusal) return `Will stay (${clause(refusal)})`;
   if (after === UNKNOWN) return 'Will stay (not known there)';
@@ -37,7 +37,7 @@ export function describePlan(changes: PlannedChange[]): string[] {
   const weigh = ({ after, hold, refusal }: PlannedChange): number =>
     refusal || after === UNKNOWN ? 3 : hold ? 2 : after === null ? 0 : 1;
   const ordered = withoutOldNames(changes).sort((a, b) => weigh(a) - weigh(b));
-  return grouped(ordered, (change, names) => `${fateOf(change)}: ${names}`);
+  return grouped(ordered, (change, names) => `${describePlanned(change)}: ${names}`);
 }
 
 /** `restored` is the word for a file that got other content. */

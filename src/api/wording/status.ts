@@ -2,7 +2,7 @@
 import { formatOf } from '../../formats/agents';
 import type { ActivityState } from '../../store/states';
 import type { Usage } from '../../tree/entries';
-import { grouped } from '../../tree/text';
+import { grouped, inDollars, rounded } from '../../tree/text';
 
 export const STATE_WORDS: Record<ActivityState, string> = {
   waiting: 'waiting for you',
@@ -16,11 +16,6 @@ export const STATE_WORDS: Record<ActivityState, string> = {
 export const nameOfAgent = (id: string): string => formatOf(id)?.name ?? id.replace(/^.*\//, '');
 
 export function describeUsage({ input, output, cost }: Usage): string {
-  const short = (tokens: number): string =>
-    tokens < 10_000
-      ? grouped(tokens)
-      : tokens < 1e6
-        ? `${Math.round(tokens / 1000)}k`
-        : `${(tokens / 1e6).toFixed(1)}M`;
-  return `${short(input)} tokens in, ${short(output)} out${cost ? `, $${cost.toFixed(2)}` : ''}`;
+  const short = (tokens: number): string => (tokens < 10_000 ? grouped(tokens) : rounded(tokens));
+  return `${short(input)} tokens in, ${short(output)} out${cost ? `, ${inDollars(cost)}` : ''}`;
 }

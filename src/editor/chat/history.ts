@@ -1,7 +1,7 @@
 // What a chat's history says of where the chat is.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type ChatHistory, type Mark, mark } from '../window/chats';
+import { type ChatHistory, type ChatAnchor, mark } from '../window/chats';
 
 export const PARTICIPANT_ID = 'coppice.chat';
 
@@ -18,7 +18,7 @@ const metadata = z.object({
 });
 type Metadata = z.infer<typeof metadata>;
 
-export const marked = (at: Mark, next: Omit<Metadata, 'coppice'> = {}): vscode.ChatResult => ({
+export const marked = (at: ChatAnchor, next: Omit<Metadata, 'coppice'> = {}): vscode.ChatResult => ({
   metadata: { coppice: at, ...next },
 });
 

@@ -4,7 +4,7 @@ import type { RunUpdate } from '../../engine/runs/runs';
 import { previewOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
 import type { Actions } from '../actions';
-import type { ChatHistory, Mark } from '../window/chats';
+import type { ChatHistory, ChatAnchor } from '../window/chats';
 import type { Sender } from '../window/dispatch';
 import { type Outcome, samePlace } from '../window/place';
 import type { Window } from '../window/window';
@@ -27,11 +27,11 @@ export async function respond(
   actions: Actions,
   mirror: ChatMirror,
   { request, context, stream, token }: Exchange,
-): Promise<Mark> {
+): Promise<ChatAnchor> {
   const { window } = actions;
   const history = { ...readHistory(request, context), ...identify(request) };
   mirror.isInUse = !history.isInTab;
-  await window.restore();
+  await window.reopen();
 
   // The run's first words may come before Coppice has said where it began.
   let early: RunUpdate[] | undefined = [];

@@ -1,9 +1,9 @@
 import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
 import { contentAt, storeAttachment } from '../attachments';
-import { addEndpoint } from '../models/add-endpoint';
-import { approve } from '../models/approval-dialog';
-import { addAgent, askAside, continueReply, pickAgent, setUpAgent, signIn } from '../models/program-dialogs';
+import { addEndpoint } from '../agents/add-endpoint';
+import { approve } from '../agents/approval-dialog';
+import { addAgent, askAside, continueReply, pickAgent, setUpAgent, signIn } from '../agents/program-dialogs';
 import { withProgress } from '../progress';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';
@@ -103,14 +103,14 @@ const DIALOGS: Dialogs = {
   },
 
   shrinkStore: ({ window }, command) =>
-    withProgress('Shrinking the store', (reading) => window.run(command, { reading })),
+    withProgress('Shrinking the store', (progress) => window.run(command, { progress })),
 
   sync: ({ window }, command) =>
-    withProgress("Syncing other agents' sessions", (reading) => window.run(command, { reading })),
+    withProgress("Syncing other agents' sessions", (progress) => window.run(command, { progress })),
 
   takeOver: ({ window }, command, sender) =>
-    withProgress('Waiting for the other window to finish its reply and hand over', (reading) =>
-      window.run(command, { ...sender, reading }),
+    withProgress('Waiting for the other window to finish its reply and hand over', (progress) =>
+      window.run(command, { ...sender, progress }),
     ),
 
   async chooseAgent(context, command) {

@@ -1,6 +1,6 @@
 // The list of a plan's files, to tick.
 import * as vscode from 'vscode';
-import { fateOf, nameOf } from '../../api/wording/file-lists';
+import { describePlanned, nameOf } from '../../api/wording/file-lists';
 import { hunksOf } from '../../engine/files/hunks';
 import { canBeWritten, type Plan, type PlannedChange } from '../../engine/files/plan/types';
 import { withoutOldNames } from '../../engine/files/report';
@@ -38,7 +38,7 @@ export async function rowsOf(
     const isOpen = canBeWritten(change) && !conflicts.includes(change);
     const row = {
       label: `$(${!canBeWritten(change) ? 'circle-slash' : hold ? 'warning' : 'file'}) ${forLabel(nameOf(change))}`,
-      description: hold && canBeWritten(change) ? REASONS[hold] : forLabel(fateOf(change)),
+      description: hold && canBeWritten(change) ? REASONS[hold] : forLabel(describePlanned(change)),
       picked: isOpen && !hold,
       value: isOpen ? { group: change.group } : undefined,
     };

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Command, CommandOf } from '../../api/commands';
-import type { Conversation } from '../../ingest/import/peek';
+import type { Conversation } from '../../ingest/import/followed-session';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
 import { forLabel } from '../inert';
@@ -24,21 +24,21 @@ export const resume: Dialog<'resume'> = async (context, command, sender) => {
   // Where the asker is does not matter to where this leads, and may be a session that has gone.
   const path = fileNamedBy(window.engine, command.target);
   if (path === undefined)
-    return withProgress('Opening the session', (reading) => window.run(command, { reading }));
+    return withProgress('Opening the session', (progress) => window.run(command, { progress }));
 
-  const { listConversations } = await import('../../ingest/import/peek');
+  const { listConversations } = await import('../../ingest/import/followed-session');
   const several = await withProgress(`Reading ${basename(path)}`, (reading) =>
     listConversations(path, reading),
   );
   const only = several && (await pickConversation(several));
   if (several && only === undefined) return undefined;
-  return withProgress(`Importing ${basename(path)}`, (reading) =>
-    window.run({ ...command, only: only || undefined }, { reading }),
+  return withProgress(`Importing ${basename(path)}`, (progress) =>
+    window.run({ ...command, only: only || undefined }, { progress }),
   );
 };
 
 export const follow: Dialog<'follow'> = ({ window }, command) =>
-  withProgress(`Reading ${basename(command.path)}`, (reading) => window.run(command, { reading }));
+  withProgress(`Reading ${basename(command.path)}`, (progress) => window.run(command, { progress }));
 
 export const importFile: Dialog<'import'> = async (context, _, sender) => {
   const command = await pickFile();

@@ -9,7 +9,7 @@ import { showForm } from './trying';
 
 export const worktree: Dialog<'worktree'> = (context, command, sender) =>
   command.recipe
-    ? withProgress('Making the worktree', (reading) => context.window.run(command, { ...sender, reading }))
+    ? withProgress('Making the worktree', (progress) => context.window.run(command, { ...sender, progress }))
     : showForm(context, command, sender);
 
 export const newTask: Dialog<'newTask'> = async (context) => {

@@ -9,7 +9,7 @@ import { folderFor } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { Actions } from '../actions';
-import { KeptFile } from '../kept-file';
+import { DraftFile } from '../draft-file';
 import { log } from '../log';
 import { searchThread } from '../searching';
 import { agentFolders } from '../settings';
@@ -54,7 +54,7 @@ export class PageLink {
   constructor(
     private readonly actions: Actions,
     private readonly view: View,
-    private readonly unsent: KeptFile<Unsent>,
+    private readonly unsent: DraftFile<Unsent>,
   ) {
     const { window, selection } = actions.context;
     this.feed = new Feed(window, view);

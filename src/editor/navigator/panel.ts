@@ -5,12 +5,12 @@ import type { Result } from '../../api/wording/result';
 import { type Unsent, unsent } from '../../tree/draft';
 import { clip } from '../../tree/text';
 import type { Actions, Navigator } from '../actions';
-import { KeptFile } from '../kept-file';
+import { DraftFile } from '../draft-file';
 import { log } from '../log';
 import { loadPage } from './page';
 import { PageLink } from './page-link';
 
-export const VIEW_TYPES = { navigator: 'coppice.graph', tab: 'coppice.tab' };
+const VIEW_TYPES = { navigator: 'coppice.graph', tab: 'coppice.tab' };
 
 const LONGEST_TAB_TITLE = 24;
 
@@ -20,7 +20,7 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
   private outbox: Outbox | undefined;
   /** There is one from when the page says that it is ready. */
   private link: PageLink | undefined;
-  private readonly unsent: KeptFile<Unsent>;
+  private readonly unsent: DraftFile<Unsent>;
   private readonly onceShown: ((link: PageLink) => void)[] = [];
 
   constructor(
@@ -28,7 +28,7 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     private readonly actions: Actions,
     private readonly tab?: { sessionId: string; onClosed(): void },
   ) {
-    this.unsent = new KeptFile(context, 'unsent', unsent, tab?.sessionId);
+    this.unsent = new DraftFile(context, 'unsent', unsent, tab?.sessionId);
     if (tab) actions.window.current.changes.subscribe(() => this.retitle());
   }
 
@@ -127,7 +127,7 @@ export class NavigatorPanel implements Navigator, vscode.Disposable {
     if (!message) return log.error('The navigator sent a message that Coppice does not know.');
     if (message.type !== 'ready') return this.link?.receive(message);
     const { window } = this.actions;
-    await window.restore();
+    await window.reopen();
     const draft = this.unsent.read() ?? (this.tab ? undefined : window.state.values.unsent);
     if (draft) this.outbox?.post({ type: 'unsent', unsent: draft });
     this.link?.dispose();

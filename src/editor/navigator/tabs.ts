@@ -37,7 +37,7 @@ export class Tabs {
     const actions: Actions = new Actions(window, shared, () => Promise.resolve(panel));
     const panel = new NavigatorPanel(this.context, actions, { sessionId, onClosed });
     this.open.add(actions);
-    await Promise.all([actions.navigator(), window.restore()]);
+    await Promise.all([actions.navigator(), window.reopen()]);
     return revived ? panel.revive(revived) : panel.reveal(true);
   }
 }

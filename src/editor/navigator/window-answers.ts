@@ -1,7 +1,7 @@
 // The page's questions about the model and the workspace.
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
-import { messagesOf, textOf } from '../../agents/builtin/messages';
+import { loadMessages, textOf } from '../../agents/builtin/messages';
 import { estimateTokens } from '../../agents/builtin/tokens';
 import type { RequestPreview } from '../../agents/shown';
 import { requireTurn } from '../../api/page/answers';
@@ -152,7 +152,7 @@ export class WindowAnswers {
   /** With no model, there are no instructions or tools to speak of. */
   private async conversationAlone(at: string | null): Promise<RequestPreview['parts']> {
     const { session } = this.window.current;
-    const messages = session ? await messagesOf(await contextEntries(session, at), session.blobs) : [];
+    const messages = session ? await loadMessages(await contextEntries(session, at), session.blobs) : [];
     return messages.map((it) => ({ role: it.role, text: textOf(it), tokens: estimateTokens([it]) }));
   }
 

@@ -12,7 +12,7 @@ import { blameDocument } from '../blame/lookup';
 import { choose } from '../dialogs/choose';
 import { fileOf, RECORDED_SCHEME } from '../diffs';
 import { forLabel } from '../inert';
-import { KeptFile } from '../kept-file';
+import { DraftFile } from '../draft-file';
 import { log } from '../log';
 import type { Outcome } from '../window/place';
 
@@ -24,7 +24,7 @@ export class Comments implements vscode.Disposable {
   private readonly controller = vscode.comments.createCommentController('coppice', 'Coppice');
   /** Each with the text that its lines are counted in. */
   private readonly threads = new Map<vscode.CommentThread, Omit<LineComment, 'path'>>();
-  private readonly file: KeptFile<z.infer<typeof saved>>;
+  private readonly file: DraftFile<z.infer<typeof saved>>;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -33,7 +33,7 @@ export class Comments implements vscode.Disposable {
     /** The session that last changed a file which is still to review. */
     private readonly reviewedIn: (uri: vscode.Uri) => string | undefined,
   ) {
-    this.file = new KeptFile(context, 'comments', saved);
+    this.file = new DraftFile(context, 'comments', saved);
     this.controller.options = {
       prompt: 'Comment for the agent…',
       placeHolder: 'What should the agent change here?',

@@ -4,13 +4,13 @@ import * as z from 'zod';
 import { type ChatTarget, NOWHERE, type Outcome, type Place, place, samePlace } from './place';
 import type { WindowState } from './window-state';
 
-/** Those of release 1 have no id. */
+/** The oldest have no id. */
 export const mark = place.extend({ id: z.string().optional() });
-export type Mark = z.infer<typeof mark>;
+export type ChatAnchor = z.infer<typeof mark>;
 
 export interface ChatHistory {
   /** The last in the history. */
-  mark: Mark | undefined;
+  mark: ChatAnchor | undefined;
   /** Prompts after it: a response that is stopped or cut off by a reload can lose its mark. */
   unanswered: string[];
   /** Where the editor lets them be known. */
@@ -52,7 +52,7 @@ export class Chats {
   }
 
   /** Notes where a request has taken its chat. Returns what makes the mark, once the response is over. */
-  arrive(history: ChatHistory, outcome: Outcome): (end: Place) => Mark {
+  arrive(history: ChatHistory, outcome: Outcome): (end: Place) => ChatAnchor {
     const id = this.note(outcome, {
       previousMarkId: history.mark?.id,
       isAnswering: true,

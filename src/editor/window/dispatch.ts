@@ -100,6 +100,6 @@ export class Dispatch {
 
   /** For a command that acts in no session, but has to leave its sender where they were. */
   async locate(): Promise<void> {
-    if (this.sender.at?.sessionId) await this.within('steers', () => undefined);
+    if (this.sender.at?.sessionId) await this.within('controls', () => undefined);
   }
 }

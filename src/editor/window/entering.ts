@@ -23,11 +23,11 @@ export async function resume(
   const path = fileNamedBy(engine, target);
   if (path === undefined) {
     const name = target === 'last' ? await lastUsedId(dispatch) : target;
-    return enter(dispatch, await openSession(store, host.surroundings(), name, sender.reading));
+    return enter(dispatch, await openSession(store, host.surroundings(), name, sender.progress));
   }
 
   const { importFile } = await import('../../ingest/import/import');
-  const reports = await importFile(store, path, { ...sender.reading, only });
+  const reports = await importFile(store, path, { ...sender.progress, only });
   const [report] = reports;
   if (!report) throw new CoppiceError(`${path} holds no conversation.`);
   const session = await store.open(report.id);
@@ -63,7 +63,7 @@ export async function follow(dispatch: Dispatch, { sessionId, path }: CommandOf<
   // Its agent may have deleted the file, of which a copy was kept.
   if (!store.has(sessionId) && !existsSync(path))
     return resume(dispatch, { type: 'resume', target: sessionId });
-  return enter(dispatch, await followSession(store, sessionId, path, dispatch.sender.reading));
+  return enter(dispatch, await followSession(store, sessionId, path, dispatch.sender.progress));
 }
 
 export async function openSample(dispatch: Dispatch): Promise<Result> {

@@ -37,7 +37,7 @@ const kept = z.object({
   allowed: z.record(z.string(), z.array(z.string())).default({}),
   /** What was last tried in this workspace, and the checks that the user has run in it. */
   trying: z.object({ recipe, agents: z.array(z.string()), seenChecks: z.array(z.string()) }).optional(),
-  /** Release 2 kept the draft here. It moves to its file when the navigator next opens. */
+  /** An earlier version kept the draft here. It moves to its file when the navigator next opens. */
   unsent: unsent.optional(),
   chatInUse: chatInUse.optional(),
   /** By session: the mark of the chat that was last at its leaf. */
@@ -55,7 +55,7 @@ export interface Storage {
 
 const KEY = 'desk';
 
-/** Release 2 had the default options under another name. */
+/** An earlier version had the default options under another name. */
 const upgraded = (stored: unknown): unknown =>
   typeof stored === 'object' && stored !== null && 'wishes' in stored
     ? { defaultOptions: stored.wishes, ...stored }

@@ -113,7 +113,7 @@ export class Window {
   }
 
   /** Opens the session that the window was in before it reloaded. */
-  restore(): Promise<void> {
+  reopen(): Promise<void> {
     return this.inOrder(() => this.current.catchUp());
   }
 

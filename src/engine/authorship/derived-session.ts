@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path';
 import { deriveFiles } from '../../ingest/derive/derive';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { hookEntries } from '../../ingest/hook-records';
-import { reading } from '../../ingest/open';
+import { withKnownSession } from '../../ingest/open';
 import { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import { UnsavedSession } from '../../sessions/unsaved';
@@ -20,7 +20,7 @@ export function withFiles<Result>(
   twin: string | undefined,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  return reading(store, known, async (session) => {
+  return withKnownSession(store, known, async (session) => {
     const last = session.tree.allNodes().findLast(({ known }) => known.imported);
     if (!last) return work(session);
     const source =

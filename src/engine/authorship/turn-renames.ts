@@ -44,7 +44,7 @@ export async function originOf(
 }
 
 /** The source that the agent names, or the one file that had the very same content. */
-export function plainSourceOf(
+function plainSourceOf(
   { path, after }: FileChange,
   changes: FileChange[],
   declared: Declared,

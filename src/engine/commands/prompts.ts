@@ -122,7 +122,7 @@ export const askAside = sessionCommand({
 });
 
 /** A program's turn goes on only while it is Current. Elsewhere it would change the files under other work. */
-export async function followWake(
+export async function runAfterWake(
   context: SessionContext,
   after: Run,
   agent: Agent,

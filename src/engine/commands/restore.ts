@@ -1,4 +1,4 @@
-// Bringing files along, and undoing that.
+// Restoring the files of a turn, and undoing that.
 import * as z from 'zod';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
@@ -63,7 +63,7 @@ async function write(
   { plan, to }: Planned,
   writing: Writing,
 ): Promise<Restored> {
-  const { applyPlan } = await import('../files/restore');
+  const { applyPlan } = await import('../files/plan/apply');
   return { session, plan, to, reports: await applyPlan(engine.store, session, plan, choiceBy(writing), to) };
 }
 
@@ -89,7 +89,7 @@ export const undoRestore = sessionCommand({
     if (!input.files) return restored;
     // What the user has left unticked is not offered again.
     const kept = new Set(restored.reports.flatMap(({ path, result }) => (result === 'kept' ? path : [])));
-    const { passOver } = await import('../files/restore');
+    const { passOver } = await import('../files/plan/apply');
     await passOver(
       context.session,
       restored.plan.changes.filter((it) => kept.has(it.path) && !changesNothing(it)),

@@ -36,7 +36,7 @@ export const deleteSession = storeCommand({
 export const undeleteSession = storeCommand({
   input: SESSION,
   async run({ engine: { store, host } }, { sessionId }) {
-    await (await trash()).restoreSession(store, sessionId);
+    await (await trash()).untrashSession(store, sessionId);
     const session = await openSession(store, host.surroundings(), sessionId);
     await store.close(session);
     return { sessionId, title: session.tree.title };
@@ -81,6 +81,6 @@ export const sync = storeCommand({
   input: {},
   async run({ engine: { store, host }, caller }) {
     const { syncSessions } = await import('../../ingest/found/sync');
-    return syncSessions(store, host.surroundings(), caller.reading);
+    return syncSessions(store, host.surroundings(), caller.progress);
   },
 });

@@ -6,7 +6,7 @@ import { MemoryBlobs } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
 import { stateAfter, UNKNOWN } from '../../tree/file-change';
 import { filesAt, GUESSED } from '../../tree/files-at';
-import { isSkipped, type Snapshot } from '../../tree/listing';
+import { isSkipped, type Snapshot } from '../../tree/snapshot';
 import { codeBlock } from '../../tree/text';
 import type { Node } from '../../tree/turns';
 import type { ScratchCopy } from '../../workspace/copies/scratch-copy';
@@ -17,7 +17,7 @@ import { describeEnding, runInShell } from '../../workspace/shell';
 import { Contents } from '../../workspace/snapshot/contents';
 import { Recorder } from '../../workspace/snapshot/recorder';
 import { planFiles } from '../files/plan/plan';
-import { inWritingOrder } from '../files/restore';
+import { inWritingOrder } from '../files/plan/apply';
 import { type Recipe, TRY_LIMITS } from './recipe';
 
 const LAST_OUTPUT = 2000;
@@ -39,11 +39,14 @@ export interface CopyJob {
   report(progress: string): void;
 }
 
+export function copyWorkspace(job: CopyJob): Promise<void> {
+  job.report('Copying the workspace');
+  return job.copy.fill((job.recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), job.signal);
+}
+
 /** With no `standing`, it is the folder as it is now. Resolves with the files that are not known there. */
 export async function fillCopy(job: CopyJob, standing?: Standing): Promise<string[]> {
-  const { copy, recipe, signal } = job;
-  job.report('Copying the workspace');
-  await copy.fill((recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), signal);
+  await copyWorkspace(job);
   const checkout = standing && (await Checkout.of(job));
   const unknown = (standing && (await checkout?.write(await checkout.snapshotFor(standing)))) ?? [];
   await setUp(job);

@@ -4,7 +4,7 @@ import { access, constants, open, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Chunks, ensureFolder, fill, PRIVATE_FILE, renameOver, syncFolder } from '../../store/durable';
 import type { Home } from '../../store/home';
-import { sweepScratch, withScratchFile } from '../../store/scratch';
+import { sweepScratch, withScratchFile } from '../../store/temporary-files';
 import { causeOf, CoppiceError, errorCode } from '../../tree/errors';
 import { pathWithin } from '../../workspace/paths';
 

@@ -8,12 +8,12 @@ import { ownFolder } from '../host';
 import { runInFolderOf } from '../runs/company';
 import { choiceBy, type Conflicts } from './choice';
 import { learnFiles } from './learn';
-import { canBeWritten, type Plan, type PlannedChange, type Target } from './plan/types';
+import { canBeWritten, type Plan, type PlannedChange, type PlanGoal } from './plan/types';
 import type { FileReport } from './report';
 
 export interface MovedFiles {
   plan: Plan;
-  target: Omit<Target, 'way'>;
+  target: Omit<PlanGoal, 'way'>;
   /** Such as “at turn 2” or “before turn 3”. */
   when: string;
   /** Where the plan was carried out. */
@@ -105,7 +105,7 @@ async function bring(
   move: MovedFiles,
   conflicts: Conflicts = {},
 ): Promise<MovedFiles> {
-  const { applyPlan } = await import('./restore');
+  const { applyPlan } = await import('./plan/apply');
   return {
     ...move,
     reports: await applyPlan(store, session, move.plan, choiceBy(conflicts), move.target.at),

@@ -5,13 +5,19 @@ import { MemoryBlobs } from '../../store/blobs';
 import { relativeTo } from '../../tree/calls';
 import type { FileChange, FileState, HeadOf } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { changeBetween, changesNothing, isExact, UNKNOWN, unknownBecause } from '../../tree/file-change';
+import {
+  changeBetween,
+  changesNothing,
+  isExact,
+  SHARED_FOLDER,
+  UNKNOWN,
+  unknownBecause,
+} from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import { type Difference, effectsOf, netChanges, snapshotsIn, unrecordedCommands } from '../../tree/files';
 import { type FilesAt, filesAt, snapshotAtStage, snapshotOf } from '../../tree/files-at';
 import { count } from '../../tree/text';
 import { divergence, type Node, nodesOf } from '../../tree/turns';
-import { SHARED_FOLDER } from '../../tree/upgrade';
 import { findRenames } from '../../workspace/merge/renames';
 import { Contents } from '../../workspace/snapshot/contents';
 

@@ -1,15 +1,14 @@
 // Snapshots for a run: before the agent starts, around each call that may write, and at the end.
 import pLimit from 'p-limit';
 import type { AgentEvent } from '../../agents/agent';
-import type { Verdict } from '../../agents/shown';
+import type { ApprovalAnswer } from '../../agents/shown';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import type { FileChange, ToolCall } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
-import { UNKNOWN } from '../../tree/file-change';
+import { SHARED_FOLDER, UNKNOWN } from '../../tree/file-change';
 import type { SnapshotEntry } from '../../tree/file-history';
 import { type Node, nodesOf } from '../../tree/turns';
-import { SHARED_FOLDER } from '../../tree/upgrade';
 import { Activity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
@@ -92,7 +91,7 @@ export class RunRecorder {
   }
 
   /** While a call waits to be allowed, the folder is the user's. */
-  async around(asking: () => Promise<Verdict>): Promise<Verdict> {
+  async around(asking: () => Promise<ApprovalAnswer>): Promise<ApprovalAnswer> {
     const isAlone = (): boolean =>
       this.open.size > 0 &&
       this.answered.length === 0 &&

@@ -1,5 +1,5 @@
 import type { Path } from '../../agents/agent';
-import { messagesOf } from '../../agents/builtin/messages';
+import { loadMessages } from '../../agents/builtin/messages';
 import type { ModelMessage } from '../../agents/builtin/model';
 import type { Session } from '../../sessions/session';
 import { selectContext } from '../../tree/context';
@@ -25,7 +25,7 @@ export async function contextEntries(session: Session, id: string | null): Promi
 }
 
 export async function contextAt(session: Session, id: string | null): Promise<ModelMessage[]> {
-  return messagesOf(await contextEntries(session, id), session.blobs);
+  return loadMessages(await contextEntries(session, id), session.blobs);
 }
 
 /** What an agent is given of a session. `end` is asked each time, as a run moves on. */

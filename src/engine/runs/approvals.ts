@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ApprovalRequest, Field, Verdict } from '../../agents/shown';
+import type { ApprovalRequest, Field, ApprovalAnswer } from '../../agents/shown';
 import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
 import type { Run } from './run';
@@ -28,7 +28,7 @@ export interface Allowed {
 
 /** The questions that runs are waiting on. Any surface may answer one. */
 export class Approvals {
-  private readonly open = new Map<string, { approval: Approval; settle(verdict: Verdict): void }>();
+  private readonly open = new Map<string, { approval: Approval; settle(verdict: ApprovalAnswer): void }>();
 
   constructor(private readonly allowed: Allowed = new Map()) {}
 
@@ -42,7 +42,7 @@ export class Approvals {
     request: ApprovalRequest,
     show: (approval: Approval) => void,
     withdrawal?: AbortSignal,
-  ): Promise<Verdict> {
+  ): Promise<ApprovalAnswer> {
     const { session } = run;
     const signal = withdrawal ? AbortSignal.any([run.signal, withdrawal]) : run.signal;
     signal.throwIfAborted();
@@ -55,7 +55,7 @@ export class Approvals {
     signal.addEventListener('abort', withdraw);
     // An agent may crash with its question open.
     void run.ended.then(withdraw);
-    const verdict = await new Promise<Verdict>((settle) => {
+    const verdict = await new Promise<ApprovalAnswer>((settle) => {
       this.open.set(approval.id, { approval, settle });
       session.changes.fire();
       show(approval);
@@ -93,7 +93,7 @@ function scopeOf({ session, at, isInCopy }: Run): string {
 function verdictOn(
   { kind, choices, fields }: ApprovalRequest,
   { decision, reason, choice, values = {} }: Decision,
-): Verdict {
+): ApprovalAnswer {
   if (decision === 'deny') return { isAllowed: false, reason: reason?.trim() || undefined };
   const chosen = choice ?? (kind === 'question' ? undefined : choices?.[0]?.value);
   if (choices && !choices.some(({ value }) => value === chosen))

@@ -1,6 +1,6 @@
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { readableError, TooLongError } from '../../agents/errors';
-import type { AgentOptions, Verdict } from '../../agents/shown';
+import type { AgentOptions, ApprovalAnswer } from '../../agents/shown';
 import { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
@@ -162,7 +162,7 @@ export class Runs {
             approval.signal.addEventListener('abort', noteState);
             onUpdate?.({ type: 'approval', approval });
           };
-          const ask = (): Promise<Verdict> => this.approvals.ask(run, request, show, withdrawal);
+          const ask = (): Promise<ApprovalAnswer> => this.approvals.ask(run, request, show, withdrawal);
           return recorder?.around(ask) ?? ask();
         },
         onSteer(listener) {

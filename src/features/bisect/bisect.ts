@@ -1,11 +1,11 @@
 // Bisecting a path in one scratch copy.
 import { runCheck } from '../../engine/copies/check';
-import { Checkout, type CopyJob, setUp } from '../../engine/copies/job';
+import { Checkout, type CopyJob, copyWorkspace, setUp } from '../../engine/copies/job';
 import type { Run } from '../../engine/runs/run';
 import { CoppiceError } from '../../tree/errors';
 import { historyOf } from '../../tree/file-history';
 import { snapshotAtStage } from '../../tree/files-at';
-import type { Snapshot } from '../../tree/listing';
+import type { Snapshot } from '../../tree/snapshot';
 import { previewOf } from '../../tree/text';
 import { describeEnding } from '../../workspace/shell';
 import { type Bisected, Bisection, type Candidate, candidatesOn } from './bisection';
@@ -20,8 +20,7 @@ export async function bisectIn(
 ): Promise<Bisected> {
   const { session, copy, recipe, signal } = job;
   const { tree } = session;
-  job.report('Copying the workspace');
-  await copy.fill((recipe.ignored ?? []).map((glob) => glob.trim()).filter(Boolean), signal);
+  await copyWorkspace(job);
   const checkout = await Checkout.of(job);
   const { contents, original } = checkout;
   const atEnd = await checkout.snapshotFor({ at: end, way: 'exactly' });

@@ -5,11 +5,11 @@ export const checkStore = storeCommand({
   input: { repair: z.boolean().optional() },
   async run({ engine, caller }, { repair = false }) {
     const { checkSessions } = await import('./doctor');
-    return checkSessions(engine.store, repair, caller.reading?.onProgress);
+    return checkSessions(engine.store, repair, caller.progress?.onProgress);
   },
 });
 
 export const shrinkStore = storeCommand({
   input: {},
-  run: async ({ engine, caller }) => (await import('./shrink')).shrink(engine.store, caller.reading),
+  run: async ({ engine, caller }) => (await import('./shrink')).shrink(engine.store, caller.progress),
 });

@@ -7,7 +7,7 @@ import { attemptOf } from '../../tree/attempts';
 import { historyOf } from '../../tree/file-history';
 import { effectsOf, snapshotsIn } from '../../tree/files';
 import { lastSnapshotOn, snapshotOf } from '../../tree/files-at';
-import { isSkipped } from '../../tree/listing';
+import { isSkipped } from '../../tree/snapshot';
 import type { Node } from '../../tree/turns';
 import { pathWithin } from '../../workspace/paths';
 

@@ -5,7 +5,7 @@ import { ownFolder } from '../../engine/host';
 import { unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { versionOf } from '../../ingest/found/sources';
-import { reading } from '../../ingest/open';
+import { withKnownSession } from '../../ingest/open';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
 import { causeOf } from '../../tree/errors';
 import { taskFolderOf } from '../../workspace/copies/task-folder';
@@ -13,7 +13,7 @@ import { inProjectOf } from '../../workspace/projects';
 import { type SessionSteps, stepsOf } from './steps';
 
 /** Work that has lain unreviewed for longer than this is in its own session's review only. */
-export const REVIEW_DAYS = 14;
+const REVIEW_DAYS = 14;
 
 /** It reads a session again only when that has changed. */
 export class ProjectSteps {
@@ -38,7 +38,7 @@ export class ProjectSteps {
     for (const session of wanted) {
       const version = `${versionOf(session)} ${taskFolderOf(store.home, session.id)?.root}`;
       if (this.known.get(session.id)?.version === version) continue;
-      const steps = await reading(store, session, async (open) => {
+      const steps = await withKnownSession(store, session, async (open) => {
         const root = ownFolder(host, open);
         if (root === undefined) return undefined;
         await learnFiles(this.engine, open);

@@ -14,7 +14,6 @@ import { BestHits, type Hit, inWantedProject, judge } from './index/ranking';
 import { type IndexedSession, type ReadSummary, SearchIndex } from './index/search-index';
 import { findSqlite } from './index/sqlite';
 import { type Progress, updateIndex } from './indexing';
-import { readPassages } from './reading';
 
 const SHOW_EVERY_MS = 700;
 /** An update with little to do ends within this, and then the first results are the last. */
@@ -43,7 +42,11 @@ export class Searcher {
   private problems: string[] = [];
   private failure: string | undefined;
 
-  constructor(private readonly store: SessionStore) {}
+  /** With `dist`, the folder of the build, a large index is built on several threads. */
+  constructor(
+    private readonly store: SessionStore,
+    private readonly dist?: string,
+  ) {}
 
   /** Looks for what is new, also in other agents' folders if told where. Searches may go on meanwhile. */
   refresh(surroundings: Surroundings | undefined): Promise<void> {
@@ -90,7 +93,7 @@ export class Searcher {
   }
 
   private async update(): Promise<void> {
-    const { store } = this;
+    const { store, dist } = this;
     const behind: string[] = [];
     const list = async (): Promise<KnownSession[]> =>
       (this.listed = await (this.sources = listCaughtUp(store, this.surroundings, (it) => behind.push(it))));
@@ -99,7 +102,7 @@ export class Searcher {
     while (this.open) {
       try {
         const index = (this.index ??= new SearchIndex(this.open, store.home.search));
-        await updateIndex(store.home, index, list, (progress) => (this.progress = progress));
+        await updateIndex(store.home, index, { list, dist, onProgress: (it) => (this.progress = it) });
         this.indexed = index.sessions();
         this.problems = [
           ...behind,
@@ -147,7 +150,7 @@ export class Searcher {
   }
 
   private async *scan(query: Query, limit: number, signal?: AbortSignal): AsyncGenerator<Results> {
-    const sources = await this.sources;
+    const [sources, { readPassages }] = await Promise.all([this.sources, import('./reading')]);
     const best = new BestHits(limit);
     const problems = [...this.problems];
     const [summaries, isWanted] = [new Map<string, ReadSummary>(), inWantedProject(query.filters)];

@@ -15,7 +15,7 @@ export type Request =
 
 export type Reply = { type: 'results'; serial: number; results: Results } | { type: 'refreshed' };
 
-const searcher = new Searcher(new SessionStore(new Home(workerData as string), 'a search'));
+const searcher = new Searcher(new SessionStore(new Home(workerData as string), 'a search'), __dirname);
 const reply = (message: Reply): void => parentPort?.postMessage(message);
 let searching = new AbortController();
 

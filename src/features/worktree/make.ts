@@ -8,7 +8,7 @@ import { writeWhole } from '../../store/durable';
 import { Home } from '../../store/home';
 import { JsonFolder } from '../../store/json-folder';
 import { type Listing, listing } from '../../tree/entries';
-import { listingOf } from '../../tree/listing';
+import { listingOf } from '../../tree/snapshot';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import { type TaskFolder, taskNotePath } from '../../workspace/copies/task-folder';
 import { Recorder } from '../../workspace/snapshot/recorder';
@@ -29,7 +29,7 @@ export async function makeWorktree(
   await removeTaskFolder(home, sessionId);
   const copy = await ScratchCopy.reserve(home, folder, home.worktree(sessionId));
   try {
-    const signal = caller.reading?.signal ?? new AbortController().signal;
+    const signal = caller.progress?.signal ?? new AbortController().signal;
     const job = { store, session, copy, recipe, signal, report: () => undefined };
     await fillCopy(job, at === undefined ? undefined : { at, way: 'merged' });
     await copy.belongTo(original);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { listOf } from '../common/schemas';
-import type { ForeignConversation, Mark, SourceFile } from '../reader';
+import type { ForeignConversation, HandBackOrigin, SourceFile } from '../reader';
 import { sampleOf } from '../source-file';
 import { claudeLine, isMessage, type Line } from './lines';
 
@@ -17,7 +17,7 @@ export function sessionIdOf(path: string, first: Line | undefined): string {
 const JUST_MADE_MS = 10_000;
 
 /** The hand-back mark at a file's start. A file that was only just made may not have got that far. */
-export async function markIn(path: string): Promise<{ mark?: Mark; isTooEarly: boolean }> {
+export async function markIn(path: string): Promise<{ mark?: HandBackOrigin; isTooEarly: boolean }> {
   const records = await sampleOf(path).then(
     (sample) => sample.records,
     () => [],

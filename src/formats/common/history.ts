@@ -20,12 +20,12 @@ export class History {
     this.turns.push({ likeness, before, firstId: this.thread.firstOf(record[0]) });
   }
 
-  rewind(to: Mark): void {
+  rewind(to: Checkpoint): void {
     this.thread.leafId = to.leafId;
     this.turns.splice(to.turns);
   }
 
-  mark(): Mark {
+  mark(): Checkpoint {
     return { leafId: this.thread.leafId, turns: this.turns.length };
   }
 
@@ -34,7 +34,11 @@ export class History {
    * is a compaction, and turns that are no longer there are left as a branch. Returns the place before
    * each of the stated turns that is already here; the caller adds the rest.
    */
-  *restate(summary: string | undefined, stated: string[], time?: number): Generator<ImportEvent, Mark[]> {
+  *restate(
+    summary: string | undefined,
+    stated: string[],
+    time?: number,
+  ): Generator<ImportEvent, Checkpoint[]> {
     const matches = (start: number) => (likeness: string, offset: number) =>
       this.turns[start + offset]?.likeness === likeness;
 
@@ -58,7 +62,7 @@ export class History {
   }
 }
 
-export interface Mark {
+export interface Checkpoint {
   leafId: string | null;
   turns: number;
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { kindOfCall } from '../../tree/calls';
+import { filesInPatch, kindOfCall } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { parseJson } from '../../tree/json';
 import { listOf, maybeText } from './schemas';
@@ -14,7 +14,6 @@ const RARER_EDIT_TOOLS = new Set(
   `deletefile editor applydiff insertcontent searchandreplace searchreplace editnotebookfile
    replacestring multireplacestring multireplacestringinfile insertedit inserteditintofile`.split(/\s+/),
 );
-const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 const target = z.object({
   file_path: maybeText,
@@ -50,7 +49,5 @@ function patchedPaths(call: ToolCall): string[] {
   if (!/patch/i.test(call.name) && !call.arguments.includes('apply_patch')) return [];
   const input = parseJson(call.arguments) ?? call.arguments;
   const values: unknown[] = typeof input === 'object' ? Object.values(input).flat() : [input];
-  return values
-    .filter((value) => typeof value === 'string')
-    .flatMap((text) => [...text.matchAll(PATCH_HEADER)].flatMap((match) => match[1]?.trim() ?? []));
+  return values.filter((value) => typeof value === 'string').flatMap(filesInPatch);
 }

@@ -1,4 +1,4 @@
-import { gistOf } from '../../tree/calls';
+import { commandLineOf, gistOf } from '../../tree/calls';
 import type { ToolCall } from '../../tree/entries';
 import { parseObject } from '../../tree/json';
 import { editedBy } from '../common/tool-calls';
@@ -36,8 +36,7 @@ export function mayWriteUnseen(call: ToolCall): boolean {
   if (kind !== 'run') return false;
 
   const { command, cmd = command } = { ...parseObject(call.arguments) } as Record<string, unknown>;
-  const words = [cmd].flat().filter((word) => typeof word === 'string');
-  const line = (/^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
+  const line = commandLineOf(cmd);
   if (/^\s*apply_patch\b[^]*\*\*\* End Patch\s*\w*\s*$/.test(line)) return false;
   const bare = line.replace(/'[^']*'|"[^"$`]*"/g, 'text').replace(/\d?>\s*(&\d|\/dev\/null)/g, '');
   const commands = bare.split(/[;&|\n]+/).map((part) => part.trim());

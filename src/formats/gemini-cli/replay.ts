@@ -1,5 +1,5 @@
 import type { SubagentStep } from '../../tree/entries';
-import { History, type Mark } from '../common/history';
+import { History, type Checkpoint } from '../common/history';
 import { fingerprint, skipped } from '../common/thread';
 import type { ImportEvent } from '../reader';
 import { type Message, messageSteps, promptOf, summaryOf } from './message';
@@ -12,7 +12,7 @@ const contentOf = ({ content, toolCalls }: Message): string => fingerprint(conte
 export class Replay {
   private readonly history = new History();
   private readonly held = new Map<string, { message: Message; line?: number }>();
-  private readonly before = new Map<string, Mark>();
+  private readonly before = new Map<string, Checkpoint>();
   /** By id, since a prompt may be stated again with other context around it. */
   private readonly likenesses = new Map<string, string>();
   private readonly contents = new Map<string, string>();

@@ -7,7 +7,7 @@ import { finished } from 'node:stream/promises';
 import { Decompress } from 'fzstd';
 import { paced, slices } from '../../store/pace';
 import { contentIn, contentSizeOf, OPENING_BYTES, startsPacked } from '../../store/packed';
-import { CoppiceError, NoSessionError } from '../../tree/errors';
+import { CoppiceError, NotASessionError } from '../../tree/errors';
 import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
 import { unzip } from './zip';
 
@@ -32,7 +32,7 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   const stats = await stat(path);
   if (stats.isDirectory()) throw new CoppiceError('It is a folder, not a session file.');
   if (!stats.isFile()) throw new CoppiceError('It is not a regular file.');
-  if (stats.size === 0) throw new NoSessionError('The file is empty.');
+  if (stats.size === 0) throw new NotASessionError('The file is empty.');
   checkSize(stats.size, 'The file is');
 
   const start = await buffer(createReadStream(path, { end: OPENING_BYTES - 1 }));

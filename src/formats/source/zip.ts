@@ -9,8 +9,8 @@ import {
   type ZipFile,
 } from 'yauzl';
 import { readChunks } from '../../store/read';
-import { namelessFile } from '../../store/scratch';
-import { NoSessionError } from '../../tree/errors';
+import { namelessFile } from '../../store/temporary-files';
+import { NotASessionError } from '../../tree/errors';
 import { checkSize, type Chunks, copied, counted, meter, type OnProgress } from './chunks';
 
 const CONVERSATIONS = /(^|\/)conversations(-\d+)?\.json$/;
@@ -21,7 +21,8 @@ export async function* unzip(path: string, onProgress?: OnProgress): AsyncIterab
   const zip = await openZip(path, ZIP_OPTIONS);
   try {
     const { shards, inner } = await contentsOf(zip);
-    if (shards.length + inner.length === 0) throw new NoSessionError('The zip holds no conversations.json.');
+    if (shards.length + inner.length === 0)
+      throw new NotASessionError('The zip holds no conversations.json.');
     if (shards.length > 0) yield* partsOf(zip, shards, onProgress);
     else yield* unzipInner(zip, inner, onProgress);
   } finally {

@@ -28,7 +28,7 @@ export interface Stage {
 }
 
 /** Forwards or backwards in time. */
-export type Step = 1 | -1;
+export type Direction = 1 | -1;
 
 export class Chain {
   readonly stages: Stage[] = [];
@@ -47,7 +47,7 @@ export class Chain {
 export const fits = ({ outline }: State, text: Text): boolean =>
   !outline || (text !== null && outline.texts.some((it) => withLf(it) === withLf(text)));
 
-export function across(link: Link, text: Text, step: Step): Text | typeof MISFIT | undefined {
+export function across(link: Link, text: Text, step: Direction): Text | typeof MISFIT | undefined {
   if (link.between) return text;
   const cross = step === 1 ? link.forwards : link.backwards;
   return cross && (text === null ? MISFIT : cross(text));

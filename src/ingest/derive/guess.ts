@@ -1,6 +1,6 @@
 // For an edit whose sides cannot be proved, two texts that differ as they did. Those serve to merge it.
 import type { Text } from '../../formats/edits/edit';
-import { across, type Link, type Stage, type State, type Step } from './chain';
+import { across, type Link, type Stage, type State, type Direction } from './chain';
 
 export function guess(stages: Stage[]): void {
   for (const [index, { state }] of stages.entries()) {
@@ -21,7 +21,7 @@ function fill(state: State, text: Text | undefined): void {
 }
 
 /** Across any gap, for as long as the edits fit. Both sides of an edit come from one text. */
-function carry(stages: Stage[], step: Step): void {
+function carry(stages: Stage[], step: Direction): void {
   const indices = [...stages.keys()];
   let carried: Text | undefined;
   for (const index of step === 1 ? indices : indices.reverse()) {
@@ -44,7 +44,7 @@ function carry(stages: Stage[], step: Step): void {
   }
 }
 
-function looselyAcross(link: Link, text: string, step: Step): ReturnType<typeof across> {
+function looselyAcross(link: Link, text: string, step: Direction): ReturnType<typeof across> {
   const crossed = across(link, text, step);
   return typeof crossed === 'string' || step === 1 ? crossed : link.backwardsAnywhere?.(text);
 }

@@ -1,7 +1,7 @@
 // The states that follow from a stated text or a commit. Nothing stands beyond a gap or an unsure crossing,
 // unless it then arrives at a state that is known.
 import { MISFIT, type Text, withoutLastEnd } from '../../formats/edits/edit';
-import { across, fits, type Link, type Stage, type State, type Step } from './chain';
+import { across, fits, type Link, type Stage, type State, type Direction } from './chain';
 
 type Found = [State, Text | undefined][];
 
@@ -20,7 +20,7 @@ export function prove(stages: Stage[]): void {
   for (const [state, text] of texts) state.text = text;
 }
 
-function follow(stages: Stage[], start: number, step: Step, first: Text): Found {
+function follow(stages: Stage[], start: number, step: Direction, first: Text): Found {
   const origin = stages[start]?.state;
   const confirmed: Found = [];
   let waiting = origin && origin.text === undefined ? [origin] : [];
@@ -59,11 +59,11 @@ function follow(stages: Stage[], start: number, step: Step, first: Text): Found 
   }
 }
 
-const isUnsureOf = ({ unsure }: Link, step: Step): boolean =>
+const isUnsureOf = ({ unsure }: Link, step: Direction): boolean =>
   !!unsure?.includes(step === 1 ? 'after' : 'before');
 
 /** Undefined where what lies across cannot be told. */
-function crossAll(trails: Trails, link: Link, far: State, step: Step): Trails | undefined {
+function crossAll(trails: Trails, link: Link, far: State, step: Direction): Trails | undefined {
   const next: Trails = new Map();
   for (const [near, trail] of trails) {
     const crossed = across(link, near, step);

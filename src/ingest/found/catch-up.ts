@@ -4,7 +4,7 @@ import { Session } from '../../sessions/session';
 import { SessionStore } from '../../sessions/session-store';
 import { Home } from '../../store/home';
 import { BusyError, causeOf } from '../../tree/errors';
-import { followFile } from '../import/follow';
+import { takeInNew } from '../import/take-in-new';
 import { importedSessionId } from '../import/ids';
 import type { ReadOptions } from '../import/incoming';
 import { noteSource, sourceNoteOf } from '../import/source-notes';
@@ -24,7 +24,7 @@ export function catchUp(
     try {
       if (session.runs.size > 0) throw new BusyError(`Session ${id} is being answered.`);
       for (const { path } of files) {
-        await followFile(store, session, path, options);
+        await takeInNew(store, session, path, options);
         await deriveNew(store, session, path);
       }
       return session.tree.size > size;

@@ -6,7 +6,7 @@ import { Home } from '../../store/home';
 import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { inProjectAround, type SessionFolder } from '../../workspace/projects';
-import { noteHandBack, sourceNoteOf, stampOf } from '../import/source-notes';
+import { noteHandBack, sourceNoteOf, sourceStampOf } from '../import/source-notes';
 import { Owners } from '../join/owners';
 import { Survey } from './survey';
 /** A session wherever it is: in a journal, in its agent's folder, or in kept files. Its id is the same in all. */
@@ -79,7 +79,7 @@ export async function listEverySession(
 
 /** Unless a session's journal is known to have all of this file. */
 export const isAhead = (home: Home, id: string, { path }: FoundSession): boolean =>
-  sourceNoteOf(home, id, path)?.reading?.stamp !== stampOf(path);
+  sourceNoteOf(home, id, path)?.reading?.stamp !== sourceStampOf(path);
 
 /** By its id or a unique prefix of that. `last` is the latest of the project around `surroundings`. */
 export async function findSession(

@@ -5,7 +5,7 @@ import type { Surroundings } from '../../formats/reader';
 import { stateOf } from '../../formats/source/file-state';
 import { SessionStore } from '../../sessions/session-store';
 import { lockFile } from '../../store/file-lock';
-import { BusyError, causeOf, NoSessionError } from '../../tree/errors';
+import { BusyError, causeOf, NotASessionError } from '../../tree/errors';
 import { learnProject } from '../../workspace/projects';
 import { importFile, type ImportOptions, type ImportReport } from '../import/import';
 import type { ReadOptions } from '../import/incoming';
@@ -78,7 +78,7 @@ export async function syncUnlessBusy(
           report[await keep(store, session, { signal, owners })]++;
       } catch (error) {
         if (error instanceof BusyError) report.held++;
-        else if (path && !(error instanceof NoSessionError) && !signal?.aborted) fail(path, causeOf(error));
+        else if (path && !(error instanceof NotASessionError) && !signal?.aborted) fail(path, causeOf(error));
       }
       onProgress?.(++done / sessions.length);
     };
@@ -110,7 +110,7 @@ export async function keep(
   if (isCopied)
     await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
   if (source && !isLog && !stored && (await importing(source.path)).length === 0)
-    throw new NoSessionError(`${source.path} holds no conversation.`);
+    throw new NotASessionError(`${source.path} holds no conversation.`);
 
   const ahead = filesAhead(store.home, session);
   const hasGrown = ahead.length > 0 && (await catchUp(store, id, ahead, options));

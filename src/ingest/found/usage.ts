@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { SessionStore } from '../../sessions/session-store';
 import { header, type Usage, usage } from '../../tree/entries';
 import { totalUsage, usageOf } from '../../tree/summary';
-import { reading } from '../open';
+import { withKnownSession } from '../open';
 import type { KnownSession } from './every-session';
 import { SessionNotes } from './notes';
 
@@ -20,7 +20,7 @@ const NOTES = new SessionNotes('summary-1', summary);
 
 export const summaryOf = (store: SessionStore, known: KnownSession): Promise<SessionSummary> =>
   NOTES.get(store.home, known, () =>
-    reading(store, known, ({ tree, header: { forkedFrom, time: forkedAt } }) => ({
+    withKnownSession(store, known, ({ tree, header: { forkedFrom, time: forkedAt } }) => ({
       title: tree.title,
       turns: tree.prompts,
       forkedFrom,

@@ -12,7 +12,7 @@ import { Owners } from '../join/owners';
 import { importedSessionId } from './ids';
 import { type Incoming, type NamedReadOptions, readSessions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';
-import { stampOf } from './source-notes';
+import { sourceStampOf } from './source-notes';
 
 export interface ImportReport {
   id: string;
@@ -67,7 +67,7 @@ export function importFile(
 async function importAll(store: SessionStore, path: string, options: ImportOptions): Promise<ImportReport[]> {
   const { only } = options;
   const reports: ImportReport[] = [];
-  const stamp = stampOf(path);
+  const stamp = sourceStampOf(path);
   const { owners = await Owners.in(store) } = options;
   const isWanted = (agent: string, id: string): boolean =>
     [undefined, importedSessionId(agent, id), owners.of({ agent, id }) ?? ''].includes(only);
@@ -81,7 +81,7 @@ async function importAll(store: SessionStore, path: string, options: ImportOptio
       const { session, report } = await takeIn(store, { ...incoming, header }, ownerId);
       try {
         reports.push(report);
-        if ('mark' in incoming && !options.name)
+        if ('origin' in incoming && !options.name)
           await noteReading(store.home, session, incoming, { path, stamp });
         await learnProject(store.home, session.header.workspace);
         await options.whileOpen?.(session);
@@ -100,8 +100,8 @@ async function importAll(store: SessionStore, path: string, options: ImportOptio
 
 function ownerOf(owners: Owners, incoming: Incoming): string | undefined {
   const { importedFrom } = incoming.header;
-  return 'mark' in incoming && importedFrom
-    ? owners.of({ ...importedFrom, origin: incoming.mark })
+  return 'origin' in incoming && importedFrom
+    ? owners.of({ ...importedFrom, origin: incoming.origin })
     : undefined;
 }
 
@@ -133,7 +133,7 @@ async function takeIn(
     await session.claim();
     if (id === header.id)
       return { session, report: await reportAfter(session, incoming, () => appendNews(session, incoming)) };
-    if ('mark' in incoming && canJoin(session.tree, incoming))
+    if ('origin' in incoming && canJoin(session.tree, incoming))
       return { session, report: await reportAfter(session, incoming, () => join(session, incoming)) };
   } catch (error) {
     await store.close(session);

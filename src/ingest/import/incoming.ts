@@ -1,7 +1,7 @@
 // A file of any format, as the sessions that it holds.
 import { isJournal, readJournalFile } from '../../formats/coppice/journal-file';
 import { isContainer, readContainer } from '../../formats/coppice/reader';
-import type { ImportEvent, Mark } from '../../formats/reader';
+import type { ImportEvent, HandBackOrigin } from '../../formats/reader';
 import { type ForeignOptions, openForeign } from '../../formats/readers';
 import { openSource, sampleOf, type SourceOptions } from '../../formats/source-file';
 import type { Blobs } from '../../store/blobs';
@@ -27,7 +27,7 @@ interface Common<Line extends Link> {
 }
 
 export interface ForeignIncoming extends Common<Entry> {
-  mark: Mark | undefined;
+  origin: HandBackOrigin | undefined;
   /** Where only the file's end was read: the entry, read before, that the others follow. */
   anchor?: { id: string; time: number };
   /** Where the next reading can start. Ask once the entries have been read. */
@@ -93,7 +93,7 @@ export async function* readForeign(
         yield {
           source: reader.agent,
           header,
-          mark: opening.origin,
+          origin: opening.origin,
           entries: entriesOf(translator),
           retractions: translator.retractions,
           warnings: () => translator.warnings,

@@ -5,8 +5,8 @@ import { markIn } from '../../formats/claude-code/identity';
 import { stateOf } from '../../formats/source/file-state';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
-import { followFile } from './follow';
-import { noteHandBack, type SourceNote, sourceNotes, stampOf } from './source-notes';
+import { takeInNew } from './take-in-new';
+import { noteHandBack, type SourceNote, sourceNotes, sourceStampOf } from './source-notes';
 
 /** Keeps a stored session up with the files that it grows from: its source, and its hand-backs. */
 export class NotedSources {
@@ -25,11 +25,11 @@ export class NotedSources {
     const followed = session.followedFile;
     const notes = await sourceNotes(store.home, session.id);
     const behind = notes
-      .filter(({ path, reading }) => reading?.stamp !== stampOf(path))
+      .filter(({ path, reading }) => reading?.stamp !== sourceStampOf(path))
       .map(({ path }) => path);
     for (const path of new Set([...(followed ? [followed] : []), ...behind])) {
       if (!this.hasChanged(path)) continue;
-      session.importWarnings = (await followFile(store, session, path)).warnings;
+      session.importWarnings = (await takeInNew(store, session, path)).warnings;
       await this.onRead(path);
     }
     const handBacks = notes.filter(({ isHandBack }) => isHandBack);
@@ -39,7 +39,7 @@ export class NotedSources {
   }
 
   private hasChanged(path: string): boolean {
-    const [before, now] = [this.tried.get(path), stampOf(path)];
+    const [before, now] = [this.tried.get(path), sourceStampOf(path)];
     this.tried.set(path, now);
     return now !== undefined && now !== before;
   }

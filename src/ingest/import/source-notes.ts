@@ -29,7 +29,7 @@ export type SourceNote = z.infer<typeof sourceNote>;
 const notePath = (home: Home, id: string, path: string): string =>
   join(home.notes(id), createHash('sha256').update(path).digest('hex').slice(0, 16));
 
-export const stampOf = (path: string): string | undefined => stateOf(path)?.stamp;
+export const sourceStampOf = (path: string): string | undefined => stateOf(path)?.stamp;
 
 /** Never rejects: without the note, the file is only read again. */
 export async function noteSource(home: Home, id: string, note: SourceNote): Promise<void> {

@@ -3,8 +3,8 @@ import { open, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { SessionStore } from '../../sessions/session-store';
 import { ensureFolder, fill, PRIVATE_FILE } from '../../store/durable';
-import { withScratchFile } from '../../store/scratch';
-import { causeOf, CoppiceError, NoSessionError } from '../../tree/errors';
+import { withScratchFile } from '../../store/temporary-files';
+import { causeOf, CoppiceError, NotASessionError } from '../../tree/errors';
 import { LIMITS, megabytes } from '../../tree/limits';
 import { Owners } from '../join/owners';
 import { importFile, type ImportOptions, type ImportReport, PartialImportError } from './import';
@@ -39,11 +39,12 @@ export async function importFolder(
     } catch (error) {
       options.signal?.throwIfAborted();
       if (error instanceof PartialImportError) result.reports = result.reports.concat(error.imported);
-      if (error instanceof NoSessionError) result.passedOver.push(path);
+      if (error instanceof NotASessionError) result.passedOver.push(path);
       else result.failures.push({ path, error: error instanceof Error ? error : new Error(causeOf(error)) });
     }
   }
-  if (result.passedOver.length === paths.length) throw new NoSessionError(`${folder} holds no session file.`);
+  if (result.passedOver.length === paths.length)
+    throw new NotASessionError(`${folder} holds no session file.`);
   return result;
 }
 

@@ -69,7 +69,7 @@ async function readOn(
     anchor && {
       source: agent,
       header,
-      mark: conversation.origin,
+      origin: conversation.origin,
       anchor: { id: importedEntryId(start.entryId), time: anchor.time },
       entries: paced([...entries, ...translator.closingEntries()]),
       retractions: translator.retractions,

@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
 import type { ConversationEntry, Entry, HeadOf } from '../../tree/entries';
-import { NoSessionError } from '../../tree/errors';
+import { NotASessionError } from '../../tree/errors';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
 import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
@@ -29,11 +29,11 @@ export async function joinFile(session: Session, path: string, moment: Moment): 
   // Leaving the loop closes the file, so the join is awaited inside it.
   for await (const incoming of readForeign(path, session.blobs, {}))
     return await join(session, incoming, moment);
-  throw new NoSessionError(`${path} holds no conversation.`);
+  throw new NotASessionError(`${path} holds no conversation.`);
 }
 
 /** Whether the tree has the entry that was handed back, or the prompt that a tail follows. */
-export function canJoin(tree: SessionTree, { mark, anchor }: ForeignIncoming): boolean {
+export function canJoin(tree: SessionTree, { origin: mark, anchor }: ForeignIncoming): boolean {
   if (!anchor) return !mark?.entryId || tree.has(mark.entryId);
   return tree.has(joinedId(mark, anchor.id));
 }
@@ -52,7 +52,7 @@ export function join(session: Session, incoming: ForeignIncoming, moment?: Momen
     const isRunning = handovers.some((handover) => isBeingRun(session, handover));
     if (isRunning && !moment) return { leafId: null, warnings: [] };
 
-    const root = incoming.mark ? undefined : tree.node(handovers[0]?.parentId ?? null)?.parent;
+    const root = incoming.origin ? undefined : tree.node(handovers[0]?.parentId ?? null)?.parent;
     const { entries, leafId } = await placeEntries(session, incoming, root?.head.id ?? null);
     const opening = tree.node(handovers.at(-1)?.parentId ?? null);
     // In one piece, so that nobody sees a turn twice.

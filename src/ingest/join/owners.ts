@@ -1,4 +1,4 @@
-import type { Mark } from '../../formats/reader';
+import type { HandBackOrigin } from '../../formats/reader';
 import { SessionStore } from '../../sessions/session-store';
 import type { CatalogRow } from '../../store/catalog';
 import { importedSessionId } from '../import/ids';
@@ -19,7 +19,7 @@ export class Owners {
   }
 
   /** The owner may be gone. A session that has a journal under its own id stays a session of its own. */
-  of({ agent, id, origin }: { agent: string; id: string; origin?: Mark }): string | undefined {
+  of({ agent, id, origin }: { agent: string; id: string; origin?: HandBackOrigin }): string | undefined {
     const ownerId = origin?.sessionId ?? this.byRun.get(`${agent} ${id}`);
     return ownerId === undefined || this.store.has(importedSessionId(agent, id)) ? undefined : ownerId;
   }

@@ -12,13 +12,13 @@ export interface Placed {
 }
 
 /** Short ids may recur in another hand-back. A copy that the agent makes has the same mark. */
-export const joinedId = (mark: ForeignIncoming['mark'], id: string): string =>
+export const joinedId = (mark: ForeignIncoming['origin'], id: string): string =>
   importedEntryId(mark?.entryId ?? '', id);
 
 /** `rootId` is where a file with no copy of the path begins. */
 export async function placeEntries(
   session: Session,
-  { entries, mark, anchor }: ForeignIncoming,
+  { entries, origin: mark, anchor }: ForeignIncoming,
   rootId: string | null,
 ): Promise<Placed> {
   const { tree } = session;

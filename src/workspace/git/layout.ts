@@ -9,7 +9,7 @@ export function readGitFile(path: string): string {
 }
 
 /** The path that one of git's pointer files holds. */
-export function pointerIn(file: string): string | undefined {
+function pointerIn(file: string): string | undefined {
   const text = readGitFile(file);
   return text ? resolve(dirname(file), text.replace(/^gitdir:/, '').trim()) : undefined;
 }

@@ -5,7 +5,7 @@ import { keyFor } from '../../store/json-folder';
 import { type ActivityState, statesIn } from '../../store/states';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
-import { listingOf, snapshotFrom } from '../../tree/listing';
+import { listingOf, snapshotFrom } from '../../tree/snapshot';
 import { pathWithin } from '../paths';
 import { Activity } from '../snapshot/activity';
 import { type Observation, Recorder } from '../snapshot/recorder';

@@ -97,7 +97,7 @@ export class Activity {
   }
 }
 
-export function lastActive({ since = 0, pid, transcript }: Worker): number {
+function lastActive({ since = 0, pid, transcript }: Worker): number {
   try {
     if (transcript) return Math.max(since, statSync(transcript).mtimeMs);
     return pid && process.kill(pid, 0) ? Date.now() : since;

@@ -11,7 +11,7 @@ import {
   UNKNOWN,
   unknownBecause,
 } from '../../tree/file-change';
-import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/listing';
+import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/snapshot';
 import type { DiskReader } from '../disk-reader';
 import { pathsBetween } from '../git/committed';
 import type { Moves } from '../git/moves';

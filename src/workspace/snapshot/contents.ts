@@ -6,14 +6,14 @@ import { groupBy } from '../../tree/collections';
 import type { FileChange, FileState } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
 import { ABSENT, changeBetween, changesNothing, unknownBecause } from '../../tree/file-change';
-import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/listing';
+import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/snapshot';
 import { OVER_LIMIT } from '../disk-reader';
 import { asItStood, checkedOut, type CommittedFile, filesIn, pathsBetween } from '../git/committed';
 import { isRepository } from '../git/layout';
 import { indexedSizes } from '../git/tracked';
 import { USUAL_FOR_FOLDERS } from '../permissions';
 
-export const SKIPPED = 'git ignores it, or was told not to see it, so it was not recorded';
+const SKIPPED = 'git ignores it, or was told not to see it, so it was not recorded';
 export const REPOSITORY_GONE = 'the repository that held it is gone';
 const CONVERTED = 'git changes it as it commits it, with a filter, so its bytes on disk are not known';
 

@@ -2,7 +2,7 @@
 import type { FileChange } from '../../tree/entries';
 import { historyOf, type SnapshotEntry } from '../../tree/file-history';
 import { lastSnapshotOn, snapshotOf } from '../../tree/files-at';
-import { listingOf, type Snapshot } from '../../tree/listing';
+import { listingOf, type Snapshot } from '../../tree/snapshot';
 import type { SessionTree } from '../../tree/tree';
 import type { Comparison } from './compare';
 

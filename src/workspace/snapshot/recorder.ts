@@ -10,7 +10,7 @@ import type { FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import { LIMITS } from '../../tree/limits';
-import { emptySnapshot, isSkipped, type Snapshot } from '../../tree/listing';
+import { emptySnapshot, isSkipped, type Snapshot } from '../../tree/snapshot';
 import { DiskReader, parentOf, stampOf } from '../disk-reader';
 import { pathsBetween } from '../git/committed';
 import { isRepository } from '../git/layout';

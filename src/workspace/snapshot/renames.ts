@@ -1,7 +1,7 @@
 // Where files have gone that are no longer at their paths.
 import type { FileState } from '../../tree/entries';
 import { ABSENT, changeBetween } from '../../tree/file-change';
-import type { Snapshot } from '../../tree/listing';
+import type { Snapshot } from '../../tree/snapshot';
 import { findRenames } from '../merge/renames';
 import type { Contents } from './contents';
 

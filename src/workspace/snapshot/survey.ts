@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import type { RepositoryState } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { megabytes } from '../../tree/limits';
-import { isSkipped } from '../../tree/listing';
+import { isSkipped } from '../../tree/snapshot';
 import { grouped } from '../../tree/text';
 import { decodePaths, onDisk } from '../byte-paths';
 import { type DiskReader, parentOf } from '../disk-reader';

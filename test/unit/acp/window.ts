@@ -74,7 +74,7 @@ export function openWindow({ flags = [], timeouts = {}, isTrusted = true, env = 
       current: window.current,
       run: (...args) => window.run(...args),
       close: () => window.close(),
-      restore: () => window.restore(),
+      restore: () => window.reopen(),
       store,
       programs,
       machine,

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { importFile } from '../../../src/ingest/import/import';
-import { listConversations } from '../../../src/ingest/import/peek';
+import { listConversations } from '../../../src/ingest/import/followed-session';
 import {
   ask,
   entry,

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { followFile } from '../../../src/ingest/import/follow';
+import { takeInNew } from '../../../src/ingest/import/take-in-new';
 import { anotherWindow, openSession, said } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { writeFixture } from '../formats/fixtures';
@@ -10,7 +10,7 @@ import { tick } from '../files/transcripts';
 import { machine } from './machine';
 import { syncUnlessBusy } from '../../../src/ingest/found/sync';
 import { importFile } from '../../../src/ingest/import/import';
-import { reading } from '../../../src/ingest/open';
+import { withKnownSession } from '../../../src/ingest/open';
 
 const counts = ({ added, updated, unchanged, failed }) => [added, updated, unchanged, failed];
 
@@ -27,7 +27,7 @@ test('a sync adds, then updates, and a session outlives its file', async () => {
   rmSync(join(store.home.root, 'sources'), { recursive: true });
   expect(counts(await sync())).toEqual([0, 0, 2, 0]);
   const [kept, old] = await list();
-  expect(await reading(store, kept, said)).toEqual(['one', 'ok', 'two', 're: two']);
+  expect(await withKnownSession(store, kept, said)).toEqual(['one', 'ok', 'two', 're: two']);
   expect(Date.now() - old.updatedAt).toBeGreaterThan(2 * 86_400_000);
 });
 
@@ -107,11 +107,11 @@ test.each(['claude-code', 'codex', 'pi'])(
     // Only a reading of the whole would notice this.
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll('middle', 'MIDDLE'));
     say(agent, path, 'new');
-    await followFile(store, session, path);
+    await takeInNew(store, session, path);
     expect([has('re: new'), has('MIDDLE')]).toEqual([true, false]);
 
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll('MIDDLE', 'rewritten'));
-    await followFile(store, session, path);
+    await takeInNew(store, session, path);
     expect(has('rewritten')).toBe(true);
   },
 );
@@ -151,7 +151,7 @@ test('turns that an agent drops from its file are not lost from what was kept', 
   writeFileSync(path, first);
   say('pi', path, 'other');
   await sync();
-  expect(await reading(store, (await list())[0], branches)).toEqual([
+  expect(await withKnownSession(store, (await list())[0], branches)).toEqual([
     'one > ok > other > re: other',
     'one > ok > two > re: two',
   ]);

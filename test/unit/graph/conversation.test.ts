@@ -17,6 +17,8 @@ test.each([
   ['coppice_edit_file', { oldText: 'a', path: 'a.ts' }, 'Edited a.ts'],
   ['apply_patch', '*** Begin Patch\n*** Update File: b.ts\n', 'Edited b.ts'],
   ['shell', { command: ['bash', '-lc', 'npm test'] }, 'Ran npm test'],
+  ['shell', { command: ['pwsh.exe', '-NoProfile', '-Command', 'ls'] }, 'Ran ls'],
+  ['shell', { command: ['gcc', '-c', 'main.c'] }, 'Ran gcc -c main.c'],
   ['Bash', { description: 'Test', command: 'npm test' }, 'Ran npm test'],
   ['Read', { file_path: '/workshop/a.ts' }, 'Read /workshop/a.ts'],
   ['mcp_shout', { text: 'quiet' }, 'mcp_shout quiet'],

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { SessionAnswers } from '../../../src/api/page/answers';
 import { cardOf } from '../../../src/api/page/projection';
-import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { snapshotOf } from '../../../src/api/page/share/collect';
 import { forked } from '../../../src/api/wording/moves';
 import { prepareShare } from '../../../src/features/share/share';
 import { describeCut } from '../../../webview/core/words';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { occurrences } from '../../../src/features/search/index/matching';
 import { secondsIn } from '../../../webview/core/trying';
 import { differences } from '../../../webview/core/differences';
-import { occurrences, opening, turnNumberIn } from '../../../webview/core/words';
+import { opening, turnNumberIn } from '../../../webview/core/words';
 
 const cut = (text, spans) => spans.map(([from, to]) => text.slice(from, to));
 

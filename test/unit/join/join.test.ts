@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { followFile } from '../../../src/ingest/import/follow';
+import { takeInNew } from '../../../src/ingest/import/take-in-new';
 import { sourceNoteOf } from '../../../src/ingest/import/source-notes';
 import { readTail } from '../../../src/ingest/import/tail';
 import { importFile } from '../../../src/ingest/import/import';
@@ -161,12 +161,12 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
     await joinFile(session, path, 'after');
     await run.end();
     const { leafId } = session.tree;
-    await followFile(store, session, path);
+    await takeInNew(store, session, path);
     for (const text of ['three', 'four']) {
       say(agent, path, text);
       const { bookmark } = (await sourceNoteOf(store.home, session.id, path)).reading;
       expect(canJoin(session.tree, await readTail(path, bookmark, session.blobs, {}))).toBe(true);
-      await followFile(store, session, path);
+      await takeInNew(store, session, path);
     }
     expect(await branches(session)).toEqual([`${TWO} > three > re: three > four > re: four`]);
     expect(session.tree.leafId).toBe(leafId);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { snapshotOf } from '../../../src/api/page/share/collect';
 import { PrivateFiles } from '../../../src/features/share/private/private-files';
 import { prepareShare } from '../../../src/features/share/share';
 import { StoredBlobs } from '../../../src/store/blobs';
@@ -76,6 +76,7 @@ test.each<[string, (folder: string) => unknown[]]>([
   ['a star', () => run('head not*', 'a walnut')],
   ['a command in another folder', () => run('cd out; sed -n 1,9p a.js')],
   ['Codex’s shell', () => call('shell', { command: ['bash', '-lc', 'nl a.js'], workdir: 'out' }, NOTES)],
+  ['a program with a flag -c', () => call('shell', { command: ['head', '-c', '9', 'notes.md'] }, 'a walnut')],
   ['a script', () => run(`python -c "print(open('notes.md').read())"`)],
   ['echo', () => run(`echo "${NOTES}" >> notes.md`, '')],
   ['a here-document', () => run(`cat > out/a.txt <<'END'\n${NOTES}\nEND`, '')],

@@ -7,7 +7,7 @@ import { asMarkdown } from '../../../src/features/share/markdown';
 import { homeFolders, Mask } from '../../../src/features/share/mask';
 import { findSecrets } from '../../../src/features/share/secrets';
 import { prepareShare } from '../../../src/features/share/share';
-import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { snapshotOf } from '../../../src/api/page/share/collect';
 import { HEADER, lines, openJournal, prompt, scratchStore } from '../../support/sessions';
 import { PASSWORD, PRINTED, storyJournal, TOKEN } from './story';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { withScratchFile } from '../../../src/store/scratch';
+import { withScratchFile } from '../../../src/store/temporary-files';
 import { tidy } from '../../../src/store/tidy';
 import { ask, newSession, scratchFolder, scratchStore, storedSession } from '../../support/sessions';
 import { bundle } from './processes';

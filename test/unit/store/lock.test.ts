@@ -6,7 +6,7 @@ import { checkSessions } from '../../../src/features/doctor/doctor';
 import { lastFinishedId } from '../../../src/engine/fork';
 import { listSessions } from '../../../src/sessions/listing';
 import { SessionWatcher } from '../../../src/engine/watcher';
-import { HeldError, requestHandover } from '../../../src/store/lock';
+import { HeldError, requestTakeOver } from '../../../src/store/lock';
 import { canContinue } from '../../../src/tree/moves';
 import { summarise } from '../../../src/tree/summary';
 import {
@@ -32,7 +32,7 @@ async function twoWindows() {
   const first = await newSession(store, ['one']);
   const second = await openSession(anotherWindow(store), first.id);
   const takeOver = (signal = new AbortController().signal, claim = () => second.claim()) =>
-    requestHandover(store.home, first.id, claim, signal);
+    requestTakeOver(store.home, first.id, claim, signal);
   const request = store.home.lockFile(first.id, 'wanted');
   const asked = () => vi.waitUntil(() => existsSync(request), { timeout: 60_000 });
   return { store, first, second, takeOver, request, asked };

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { snapshotOf } from '../../../src/api/page/share/take-snapshot';
+import { snapshotOf } from '../../../src/api/page/share/collect';
 import { EXPORT_FORMATS, exportSession } from '../../../src/engine/export/export';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';

@@ -15,7 +15,7 @@ import {
 import { claude } from '../formats/agent-records';
 import { jsonLines, writeFixture } from '../formats/fixtures';
 import { ageTrash } from './time';
-import { restoreSession } from '../../../src/ingest/trash';
+import { untrashSession } from '../../../src/ingest/trash';
 
 test('a deleted session leaves the list, and comes back as it was', async () => {
   const store = scratchStore();
@@ -45,7 +45,7 @@ test('it stays for its days and no longer, and is known to have been deleted for
   await anotherWindow(store).rows();
   expect([readdirSync(store.home.trash), readdirSync(store.home.locks)]).toEqual([[`${id}.deleted`], []]);
   expect(store.wasDeleted(id)).toBe(true);
-  await expect(restoreSession(store, id)).rejects.toThrow(/keeps them for 30 days/);
+  await expect(untrashSession(store, id)).rejects.toThrow(/keeps them for 30 days/);
 });
 
 test('a session that is held is not deleted', async () => {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { exportSession } from '../../../src/engine/export/export';
 import { choiceBy } from '../../../src/engine/files/choice';
 import { planFiles } from '../../../src/engine/files/plan/plan';
-import { applyPlan } from '../../../src/engine/files/restore';
+import { applyPlan } from '../../../src/engine/files/plan/apply';
 import { syncSessions } from '../../../src/ingest/found/sync';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';

@@ -56,7 +56,7 @@ test('a turn that its own agent is still answering shows as running, and stays o
 
   file.add({ role: 'toolResult', toolCallId: 'c', content: [{ type: 'text', text: 'read' }] });
   file.say('assistant', 'done');
-  await window.restore();
+  await window.reopen();
   const { tree, runningTurnIds } = window.session;
   expect([tree.turns, tree.leaf.turn, theirs.last.head.preview, runningTurnIds]).toEqual([
     [theirs, ours],

@@ -81,7 +81,7 @@ export class TestWindow extends Window {
   async reload() {
     await this.close();
     const reloaded = new TestWindow(this.options);
-    await reloaded.restore();
+    await reloaded.reopen();
     return reloaded;
   }
 }

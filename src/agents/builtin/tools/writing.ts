@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CoppiceError } from '../../../tree/errors';
 import type { WorkspaceFile } from '../../../workspace/folder';
-import { hunksBetween } from '../../hunks';
+import { approvalDiff } from '../../hunks';
 import type { Codec } from './documents';
 import { replaceOnce } from './replace';
 import { ownTool, type PlannedEdit, requireApproval, type ToolContext } from './tool';
@@ -61,7 +61,7 @@ async function readForEdit(
 }
 
 function confirm({ task }: ToolContext, title: string, before: string, after: string): Promise<void> {
-  const lines = hunksBetween(before, after, { stripTrailingCr: true });
+  const lines = approvalDiff(before, after, { stripTrailingCr: true });
   return requireApproval(task, { kind: 'edit', title, detail: lines.join('\n') });
 }
 

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asMarkdown } from '../../../features/share/markdown';
 import type { Render, Rendered } from '../../../features/share/share';
-import { snapshotOf } from './take-snapshot';
+import { collectPage } from './collect';
 
 export interface ShareFormat {
   ending: string;
@@ -20,10 +20,10 @@ export function shareFormat(name: 'html' | 'markdown', dist: string): ShareForma
     ending: 'html',
     holdsTree: true,
     async render(copy, standIn): Promise<Rendered> {
-      const { snapshot, notes } = await snapshotOf(copy, standIn);
+      const { shared, notes } = await collectPage(copy, standIn);
       const asset = (ending: string): Promise<string> =>
         readFile(join(dist, 'share', `page.${ending}`), 'utf8');
-      return { text: pageOf(JSON.stringify(snapshot), await asset('js'), await asset('css')), notes };
+      return { text: pageOf(JSON.stringify(shared), await asset('js'), await asset('css')), notes };
     },
   };
 }
@@ -58,7 +58,7 @@ function pageOf(json: string, code: string, style: string): string {
 </head>
 <body>
 <noscript>This conversation needs JavaScript to be drawn. It loads nothing.</noscript>
-<script type="application/json" id="snapshot">${json.replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="shared">${json.replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>
 </html>

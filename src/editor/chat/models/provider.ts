@@ -2,8 +2,8 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { shareWindow } from '../../../agents/builtin/endpoint/model';
-import { type EditorAgents, VENDOR } from '../../models/agents';
-import type { EndpointDirectory } from '../../models/endpoint-directory';
+import { type EditorAgents, VENDOR } from '../../agents/agents';
+import type { EndpointDirectory } from '../../agents/endpoint-directory';
 
 /** Missing from the typings, but without it VS Code 1.114 leaves the model out of the picker. */
 type Information = vscode.LanguageModelChatInformation & { isUserSelectable: true };

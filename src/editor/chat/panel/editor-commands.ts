@@ -6,7 +6,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Attachment } from '../../../tree/entries';
 import { log } from '../../log';
-import type { ChatHistory, Mark } from '../../window/chats';
+import type { ChatHistory, ChatAnchor } from '../../window/chats';
 import { marked, PARTICIPANT_ID, REQUEST_TAG, STORED_ATTACHMENT } from '../history';
 
 /** Every button in the chat runs this, with the offer and the place where it was made. */
@@ -20,7 +20,7 @@ export interface Exchange {
   /** The turn that it stands for, with its prompt exactly. */
   turn?: { number: number; promptId: string; text: string; attachments: Attachment[] };
   response: Pick<vscode.MarkdownString, 'value' | 'isTrusted'>[];
-  mark: Mark;
+  mark: ChatAnchor;
 }
 
 export interface Drawing {

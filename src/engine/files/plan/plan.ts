@@ -12,7 +12,7 @@ import {
   UNKNOWN,
   unknownBecause,
 } from '../../../tree/file-change';
-import { type Step, without } from '../../../tree/file-timeline';
+import { type FileEvent, without } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
@@ -29,12 +29,12 @@ import { holdHalfRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
-import type { Plan, PlannedChange, Target } from './types';
+import type { Plan, PlannedChange, PlanGoal } from './types';
 
 /** What the parts of a plan work from. */
 interface Planning {
   tree: SessionTree;
-  target: Target;
+  target: PlanGoal;
   view: FilesAt;
   timeline: FolderTimeline;
   folder: FolderNow;
@@ -49,7 +49,7 @@ export async function planFiles(
   store: SessionStore,
   session: Session,
   root: string,
-  target: Target,
+  target: PlanGoal,
 ): Promise<Plan> {
   const { tree } = session;
   const blobs = new MemoryBlobs(session.blobs);
@@ -116,7 +116,7 @@ async function differingFiles({
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
   for (const file of files) {
-    const wantedOf = (held: Step[]): Step[] =>
+    const wantedOf = (held: FileEvent[]): FileEvent[] =>
       target.from === undefined
         ? heldThen(file)
         : file.steps.filter(
@@ -140,7 +140,7 @@ async function routesFor(
   for (const it of differing) {
     const { file, now, lost } = it;
     // What the user has thrown away of the turns that both sides share is not brought back unasked.
-    const staysOut = (step: Step): boolean =>
+    const staysOut = (step: FileEvent): boolean =>
       lost.has(step) && (rescues.get(it) === 'refused' || (target.way === 'move' && sharedIds.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {
@@ -188,7 +188,7 @@ async function holdOtherBranches(
 function wholeFileFor(
   { file, now, then, wanted }: Differing,
   route: Route,
-  { target, isWhole, isRescued }: { target: Target; isWhole: boolean; isRescued: boolean },
+  { target, isWhole, isRescued }: { target: PlanGoal; isWhole: boolean; isRescued: boolean },
 ): PlannedChange | undefined {
   const known = then?.content === UNKNOWN ? undefined : then;
   const unusable = route.ways.length > 0 ? undefined : route.obstacle;

@@ -5,7 +5,7 @@ import type { Blobs, MemoryBlobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { isExact, stateAfter, stateBefore, UNKNOWN, unknownBecause } from '../../../tree/file-change';
-import type { Step } from '../../../tree/file-timeline';
+import type { FileEvent } from '../../../tree/file-timeline';
 import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
 import { turnName } from '../../../tree/turn-name';
@@ -87,7 +87,7 @@ async function causeOfConflict(
   tree: SessionTree,
   blobs: Blobs,
   changes: FileChange[],
-  held: Step[],
+  held: FileEvent[],
 ): Promise<string> {
   const fits = async (state: FileState): Promise<boolean> => {
     for (const change of changes) {

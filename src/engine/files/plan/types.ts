@@ -3,7 +3,7 @@ import type { MemoryBlobs } from '../../../store/blobs';
 import type { FileChange, HeadOf } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 
-export interface Target {
+export interface PlanGoal {
   /** A prompt stands for the files that its turn found. */
   at: string | null;
   /** `move` takes turns' changes out and puts others' in. `restore` also brings back what was thrown away. */

@@ -12,7 +12,7 @@ import { staleFiles } from '../left-behind';
 import { canBeWritten, type Plan } from '../plan/types';
 import { relativesOf } from '../relatives';
 import { type FileReport, reportOnLeaving } from '../report';
-import { applyPlan, asChange, chosenIn } from '../restore';
+import { applyPlan, asChange, chosenIn } from '../plan/apply';
 import { RunRecorder } from '../run-recorder';
 import { briefingOf, headlineOf } from './briefing';
 

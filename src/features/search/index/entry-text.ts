@@ -1,4 +1,5 @@
 // An entry's words as the user saw them, and not as Markdown, JSON or a terminal spells them.
+import { filesInPatch } from '../../../tree/calls';
 import type { ConversationEntry, ToolCall } from '../../../tree/entries';
 import { parseJson } from '../../../tree/json';
 import { isRecallAnswer, isRecallCall } from '../../../tree/recall';
@@ -15,7 +16,6 @@ const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
 /** Base64, in which nobody looks for a word, and of which every scrap would be one. */
 const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{256}[A-Za-z0-9+/]*/g;
 const PATH_KEY = /^(.*_?path|file(_?name)?|target_file)$/i;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 export interface EntryText {
   texts: [Field, string][];
@@ -66,8 +66,7 @@ function argumentsOf({ name, arguments: input }: ToolCall, files: string[]): str
     if (typeof value !== 'string') continue;
     values.push(value);
     if (PATH_KEY.test(key)) files.push(value);
-    else if (value.includes('*** '))
-      for (const [, path = ''] of value.matchAll(PATCHED_FILE)) files.push(path);
+    else if (value.includes('*** ')) for (const path of filesInPatch(value)) files.push(path);
   }
   return values.join('\n');
 }

@@ -8,15 +8,18 @@ import type { Passage } from './passages';
 import type { Term } from './query';
 
 /** It names the file. Raise it when the tables, the folding or the passages change. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 /** A tenth of the text, in which most searches end. It is indexed a second time, as `said`, to be quick. */
 export const SAID = ['name', 'prompt', 'reply'] as const;
-/** The starts of words that are this short are too many to gather, so `said` has them ready. */
+/** The starts of words that are this short are too many to gather from `words`. `said` has those of two letters ready. */
 export const SHORT_PREFIX = 3;
 
 export const SETTINGS = `
-  PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 0;`;
+  PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 0;`;
+
+/** FTS5 writes a segment whenever it holds this much. Merging small ones would be half of the work. */
+const SEGMENT_BYTES = 16 << 20;
 
 // Texts lie apart from what filters read, so that those rows are small.
 export const SCHEMA = `
@@ -33,17 +36,20 @@ export const SCHEMA = `
     ${FIELDS.join(', ')}, parts, content='', contentless_delete=1, tokenize='ascii'
   );
   CREATE VIRTUAL TABLE IF NOT EXISTS said USING fts5 (
-    ${SAID.join(', ')}, content='', contentless_delete=1, tokenize='ascii', prefix='2 ${SHORT_PREFIX}'
-  );`;
+    ${SAID.join(', ')}, content='', contentless_delete=1, tokenize='ascii', prefix=2
+  );
+  INSERT INTO words (words, rank) VALUES ('hashsize', ${SEGMENT_BYTES}), ('automerge', 16);
+  INSERT INTO said (said, rank) VALUES ('hashsize', ${SEGMENT_BYTES}), ('automerge', 16);`;
 
-const PARTS = new RegExp(`${PART_START}(?=([${IN_WORD}]+))`, 'g');
+/** It starts with a plain class, which the engine skips to much faster than it tries lookarounds. */
+const PARTS = new RegExp(`[A-Z0-9](?<=${PART_START}.)(?=([${IN_WORD}]*))`, 'g');
 const TEXTS = z.record(z.enum(FIELDS), z.string());
 
 /** A value for each column of `words`, the first of which are those of `said`. The parts of identifiers have their own, so that they break no phrase. */
-export function columnsOf({ texts }: Passage): string[] {
+function columnsOf({ texts }: Passage): string[] {
   const folded = FIELDS.map((field) => fold(texts[field]));
-  const parts = new Set<string | undefined>();
-  for (const text of folded) for (const [, part] of text.matchAll(PARTS)) parts.add(part);
+  const parts = new Set<string>();
+  for (const text of folded) for (const [first, rest = ''] of text.matchAll(PARTS)) parts.add(first + rest);
   return [...folded, [...parts].join(' ')];
 }
 
@@ -59,10 +65,15 @@ export function expressionFor(terms: Term[]): string {
   return each.join(' AND ');
 }
 
-export const hashOf = (passage: Passage): string =>
-  createHash('sha1').update(JSON.stringify(passage)).digest('base64url');
-
-export const pack = ({ texts }: Passage): Buffer => deflateRawSync(JSON.stringify(texts), { level: 1 });
+/** A passage as it is stored. `hash` tells whether the index has it, before the rest is worked out. */
+export function rowOf(passage: Passage): { hash: string; content(): { packed: Buffer; columns: string[] } } {
+  const { texts, ...facts } = passage;
+  const json = Buffer.from(JSON.stringify(texts));
+  return {
+    hash: createHash('sha1').update(JSON.stringify(facts)).update(json).digest('base64url'),
+    content: () => ({ packed: deflateRawSync(json, { level: 1 }), columns: columnsOf(passage) }),
+  };
+}
 
 export const unpack = (packed: Uint8Array): Passage['texts'] =>
   TEXTS.parse(JSON.parse(inflateRawSync(packed).toString()));

@@ -1,4 +1,4 @@
-// The full-text index: a cache of passages, which any number of processes read and one at a time writes.
+// The full-text index: a cache of passages, which any number of processes read and one at a time writes, on several threads.
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -6,14 +6,14 @@ import type { SessionFacts } from '../../../ingest/found/sources';
 import { PRIVATE_FILE } from '../../../store/durable';
 import { FIELDS } from './entry-text';
 import { findHits, findTurnIds } from './index-reader';
-import { columnsOf, hashOf, INDEX_VERSION, pack, SAID, SCHEMA, SETTINGS } from './index-schema';
+import { INDEX_VERSION, rowOf, SAID, SCHEMA, SETTINGS } from './index-schema';
 import type { Passage } from './passages';
 import type { Query } from './query';
 import type { Hit } from './ranking';
 import type { Database, OpenDatabase, Statement } from './sqlite';
 
 /** Each commit makes a segment that has to be merged, so commits are few. A crash loses only this much work. */
-const COMMIT_EVERY_MS = 2000;
+const BATCH = { ms: 2000, characters: 4_000_000 };
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const IDS_PER_DAY = 4096;
@@ -39,7 +39,7 @@ export type IndexedSession = ReadSummary & { stamp: string };
 export class SearchIndex {
   private readonly database: Database;
   private readonly statements = new Map<string, Statement>();
-  private begunAt: number | undefined;
+  private batch: { writes: (() => unknown)[]; characters: number; begunAt: number } | undefined;
 
   constructor(open: OpenDatabase, folder: string) {
     const path = join(folder, `index-${INDEX_VERSION}.sqlite`);
@@ -86,34 +86,34 @@ export class SearchIndex {
     const rows = this.passagesOf(sessionId);
     const had = new Set(rows.map(({ hash }) => hash));
     const wanted = new Set<string>();
-    this.begin();
-    this.sql(`REPLACE INTO sessions VALUES (?, '', ?, ?, ?, '{}')`).run(sessionId, title, workspace, path);
+    this.later(() =>
+      this.sql(`REPLACE INTO sessions VALUES (?, '', ?, ?, ?, '{}')`).run(sessionId, title, workspace, path),
+    );
     for await (const passage of passages) {
-      const hash = hashOf(passage);
-      if (!had.has(hash) && !wanted.has(hash)) this.add(sessionId, hash, passage);
-      wanted.add(hash);
+      const row = rowOf(passage);
+      if (!had.has(row.hash) && !wanted.has(row.hash)) this.add(sessionId, passage, row);
+      wanted.add(row.hash);
     }
     for (const { id, hash } of rows) if (!wanted.has(hash)) this.drop(id);
   }
 
   /** Marks the session as indexed. One whose `replace` was cut short has no stamp, and is read again. */
   stamp(sessionId: string, stamp: string, read: ReadSummary): void {
-    this.sql('UPDATE sessions SET stamp = ?, summary = ? WHERE sessionId = ?').run(
-      stamp,
-      JSON.stringify(read),
-      sessionId,
-    );
+    const update = this.sql('UPDATE sessions SET stamp = ?, summary = ? WHERE sessionId = ?');
+    this.later(() => update.run(stamp, JSON.stringify(read), sessionId));
   }
 
   remove(sessionId: string): void {
-    this.begin();
     for (const { id } of this.passagesOf(sessionId)) this.drop(id);
-    this.sql('DELETE FROM sessions WHERE sessionId = ?').run(sessionId);
+    this.later(() => this.sql('DELETE FROM sessions WHERE sessionId = ?').run(sessionId));
   }
 
   commit(): void {
-    if (this.begunAt === undefined) return;
-    this.begunAt = undefined;
+    const writes = this.batch?.writes;
+    this.batch = undefined;
+    if (!writes) return;
+    this.database.exec('BEGIN IMMEDIATE');
+    for (const write of writes) write();
     this.database.exec('PRAGMA incremental_vacuum; COMMIT');
   }
 
@@ -127,31 +127,27 @@ export class SearchIndex {
 
   private drop(id: number): void {
     for (const table of ['passages', 'texts', 'words', 'said'])
-      this.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(id);
+      this.later(() => this.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(id));
   }
 
-  private add(sessionId: string, hash: string, passage: Passage): void {
+  private add(sessionId: string, passage: Passage, row: ReturnType<typeof rowOf>): void {
     const { turnId, number, time, source, files } = passage;
-    this.begin();
-    const id = this.freeId(time);
-    this.sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(
-      id,
-      sessionId,
-      hash,
-      turnId,
-      number,
-      time,
-      source,
-      files,
+    const facts = [sessionId, row.hash, turnId, number, time, source, files];
+    const { packed, columns: values } = row.content();
+    this.later(
+      () => {
+        const id = this.freeId(time);
+        this.sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(id, ...facts);
+        this.sql('INSERT INTO texts VALUES (?, ?)').run(id, packed);
+        for (const [table, columns] of Object.entries({ words: [...FIELDS, 'parts'], said: SAID })) {
+          // Node binds a number as a real, and FTS5 takes only an integer.
+          this.sql(
+            `INSERT INTO ${table} (rowid, ${columns.join()}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(columns.length)})`,
+          ).run(id, ...values.slice(0, columns.length));
+        }
+      },
+      values.reduce((sum, { length }) => sum + length, 0),
     );
-    this.sql('INSERT INTO texts VALUES (?, ?)').run(id, pack(passage));
-    const values = columnsOf(passage);
-    for (const [table, columns] of Object.entries({ words: [...FIELDS, 'parts'], said: SAID })) {
-      // Node binds a number as a real, and FTS5 takes only an integer.
-      this.sql(
-        `INSERT INTO ${table} (rowid, ${columns.join()}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(columns.length)})`,
-      ).run(id, ...values.slice(0, columns.length));
-    }
   }
 
   /** Ids go by the day, since FTS5 lists its matches by id and can stop after the newest few. */
@@ -164,10 +160,12 @@ export class SearchIndex {
     }
   }
 
-  private begin(): void {
-    if (Date.now() - (this.begunAt ?? Infinity) > COMMIT_EVERY_MS) this.commit();
-    if (this.begunAt === undefined) this.database.exec('BEGIN IMMEDIATE');
-    this.begunAt ??= Date.now();
+  /** Writes wait in memory, so that other threads can write while this one reads. */
+  private later(write: () => unknown, characters = 0): void {
+    const batch = (this.batch ??= { writes: [], characters: 0, begunAt: Date.now() });
+    batch.writes.push(write);
+    batch.characters += characters;
+    if (batch.characters > BATCH.characters || Date.now() - batch.begunAt > BATCH.ms) this.commit();
   }
 
   private sql(text: string): Statement {

@@ -1,7 +1,7 @@
 // What of a tool call, and of its result, is the content of a private file.
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { kindOfCall } from '../../../tree/calls';
+import { commandLineOf, kindOfCall } from '../../../tree/calls';
 import type { ToolCall } from '../../../tree/entries';
 import { parseObject } from '../../../tree/json';
 import { escapeRegExp } from '../../../tree/text';
@@ -148,10 +148,7 @@ function* textsOf(value: unknown, key = ''): Generator<[key: string, text: strin
       yield* textsOf(member, Array.isArray(value) ? key : name);
 }
 
-/** Codex gives a command as its words, and the shell's come first. */
 function commandIn(fields: object | undefined): string | undefined {
   const words = [...textsOf(fields)].filter(([key]) => /^(?:command|cmd)$/.test(key)).map(([, word]) => word);
-  return words.length === 0
-    ? undefined
-    : (/^-(?:l?c|command)$/i.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
+  return words.length === 0 ? undefined : commandLineOf(words);
 }

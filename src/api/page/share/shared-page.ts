@@ -7,7 +7,7 @@ export interface FileDiff {
   hunks: string;
 }
 
-export interface Snapshot {
+export interface SharedPage {
   opening: Delta;
   /** By the turn's id; and by `TURN NEXT`, where the turn NEXT leaves it before its end. */
   parts: Partial<Record<string, Part[]>>;

@@ -1,17 +1,17 @@
 // Carries out a plan: save what is there, journal the intent, then write.
-import type { Session } from '../../sessions/session';
-import type { SessionStore } from '../../sessions/session-store';
-import { groupBy } from '../../tree/collections';
-import type { FileChange } from '../../tree/entries';
-import { causeOf, CoppiceError } from '../../tree/errors';
-import { changeBetween, changesNothing, isSameState, stateAfter, stateBefore } from '../../tree/file-change';
-import { DiskReader } from '../../workspace/disk-reader';
-import { clearHalfWritten, refusalOf, writeState } from '../../workspace/disk-writer';
-import { real } from '../../workspace/paths';
-import { Activity, RESTORE } from '../../workspace/snapshot/activity';
-import type { Choice } from './choice';
-import { canBeWritten, type Plan, type PlannedChange } from './plan/types';
-import { type FileReport, reportOnLeaving, reportOnWriting } from './report';
+import type { Session } from '../../../sessions/session';
+import type { SessionStore } from '../../../sessions/session-store';
+import { groupBy } from '../../../tree/collections';
+import type { FileChange } from '../../../tree/entries';
+import { causeOf, CoppiceError } from '../../../tree/errors';
+import { changeBetween, changesNothing, isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
+import { DiskReader } from '../../../workspace/disk-reader';
+import { clearHalfWritten, refusalOf, writeState } from '../../../workspace/disk-writer';
+import { real } from '../../../workspace/paths';
+import { Activity, RESTORE } from '../../../workspace/snapshot/activity';
+import type { Choice } from '../choice';
+import { canBeWritten, type Plan, type PlannedChange } from './types';
+import { type FileReport, reportOnLeaving, reportOnWriting } from '../report';
 
 /** `to` is the entry that the files are brought to, and is left out for an Undo. */
 export async function applyPlan(

@@ -1,13 +1,13 @@
 // The commands that reach a run, or another process's hold on a session, without waiting in the queue.
 import * as z from 'zod';
-import { requestHandover } from '../../store/lock';
+import { requestTakeOver } from '../../store/lock';
 import { CoppiceError } from '../../tree/errors';
 import { sessionCommand, storeCommand } from '../command';
 import { DECISION } from '../runs/approvals';
 import type { Run } from '../runs/run';
 
 export const stop = sessionCommand({
-  use: 'steers',
+  use: 'controls',
   /** The run that is named, or that answers the turn with this id; or else the one in the user's folder; or else all. */
   input: { turn: z.string().optional(), run: z.string().optional() },
   async run({ engine: { runs }, session }, { turn, run: id }) {
@@ -31,11 +31,11 @@ export const approve = storeCommand({
 
 /** Waits for the holder to let go, which a streaming one does when it has finished. */
 export const takeOver = sessionCommand({
-  use: 'steers',
+  use: 'controls',
   input: {},
   async run({ engine, session, caller }) {
-    const signal = caller.reading?.signal ?? new AbortController().signal;
-    await requestHandover(engine.store.home, session.id, () => session.claim(), signal);
+    const signal = caller.progress?.signal ?? new AbortController().signal;
+    await requestTakeOver(engine.store.home, session.id, () => session.claim(), signal);
     return { session };
   },
 });

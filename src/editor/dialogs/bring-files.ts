@@ -1,9 +1,9 @@
 // The editor's say in what becomes of the files when an agent starts from another turn.
 import * as vscode from 'vscode';
-import { describePlan } from '../api/wording/file-lists';
-import type { FileDialogs } from '../engine/host';
-import { unsavedDocument } from './documents';
-import { settings } from './settings';
+import { describePlan } from '../../api/wording/file-lists';
+import type { FileDialogs } from '../../engine/host';
+import { unsavedDocument } from '../documents';
+import { settings } from '../settings';
 
 const ANSWERS = {
   'Bring Files Along': 'bring',

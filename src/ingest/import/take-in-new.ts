@@ -4,18 +4,18 @@ import { canJoin, join } from '../join/join';
 import { importFile } from './import';
 import type { ForeignIncoming, ReadOptions } from './incoming';
 import { appendNews, inTurnFor, noteReading } from './intake';
-import { sourceNoteOf, stampOf } from './source-notes';
+import { sourceNoteOf, sourceStampOf } from './source-notes';
 import { readTail } from './tail';
 
 /** Takes in what is new in a file that the session grows from, reading only its end where that will do. */
-export async function followFile(
+export async function takeInNew(
   store: SessionStore,
   session: Session,
   path: string,
   options: ReadOptions = {},
 ): Promise<{ warnings: string[] }> {
   const warnings = await inTurnFor(path, async () => {
-    const stamp = stampOf(path);
+    const stamp = sourceStampOf(path);
     const reading = sourceNoteOf(store.home, session.id, path)?.reading;
     if (reading && reading.stamp === stamp) return reading.warnings;
 

@@ -8,31 +8,31 @@ import type { Turn } from '../../../tree/turns';
 import { SessionAnswers } from '../answers';
 import { transfersIn } from '../marks';
 import { cardOf, Projection } from '../projection';
-import type { CallDetail, Delta, Excerpt, Part, Step } from '../protocol';
+import type { CallDetail, Delta, Excerpt, Part, TurnItem } from '../protocol';
 import { partsIn } from '../steps';
-import type { FileDiff, Snapshot } from './snapshot';
+import type { FileDiff, SharedPage } from './shared-page';
 
-export async function snapshotOf(
+export async function collectPage(
   session: Session,
   standIn: StandIn = () => undefined,
-): Promise<{ snapshot: Snapshot; notes: string[] }> {
+): Promise<{ shared: SharedPage; notes: string[] }> {
   const builder = new Builder(session, standIn);
   for (const turn of session.tree.turns) {
     await builder.addTurn(turn);
     const from = (turn.prompt ?? turn.first).parent;
     if (turn.parent && from !== turn.parent.last) await builder.addTurn(turn.parent, turn.id);
   }
-  const { snapshot, cuts } = builder;
-  const images = Object.keys(snapshot.images).length;
+  const { shared, cuts } = builder;
+  const images = Object.keys(shared.images).length;
   const notes = [
     cuts > 0 && `${count(cuts, 'long text is', 'long texts are')} cut short.`,
     images > 0 && `It holds ${count(images, 'image')}, in which no secret can be found or masked.`,
   ];
-  return { snapshot, notes: notes.filter((note) => note !== false) };
+  return { shared, notes: notes.filter((note) => note !== false) };
 }
 
 class Builder {
-  readonly snapshot: Snapshot;
+  readonly shared: SharedPage;
   cuts = 0;
   private readonly answers = new SessionAnswers();
 
@@ -40,7 +40,7 @@ class Builder {
     private readonly session: Session,
     private readonly standIn: StandIn,
   ) {
-    this.snapshot = { opening: openingOf(session), parts: {}, calls: {}, diffs: {}, images: {} };
+    this.shared = { opening: openingOf(session), parts: {}, calls: {}, diffs: {}, images: {} };
   }
 
   async addTurn(turn: Turn, nextId?: string): Promise<void> {
@@ -52,10 +52,10 @@ class Builder {
       if (answer.changes?.files.length) await this.addDiffs(answer.changes);
       parts.push(answer);
     }
-    this.snapshot.parts[nextId ? `${turn.id} ${nextId}` : turn.id] = parts;
+    this.shared.parts[nextId ? `${turn.id} ${nextId}` : turn.id] = parts;
   }
 
-  private async addStep(step: Step): Promise<void> {
+  private async addStep(step: TurnItem): Promise<void> {
     if (step.type === 'activity') for (const inner of step.steps) await this.addStep(inner);
     else if (step.type !== 'call') await this.addText(step);
     else {
@@ -64,7 +64,7 @@ class Builder {
       const detail = (await this.answers.answer(this.session, [], question)) as CallDetail;
       for (const text of [detail.input, detail.result]) if (text) await this.addText(text);
       const key = `${entryId} ${index}`;
-      if (!this.snapshot.calls[key]?.result) this.snapshot.calls[key] = detail;
+      if (!this.shared.calls[key]?.result) this.shared.calls[key] = detail;
     }
   }
 
@@ -79,7 +79,7 @@ class Builder {
     }
     for (const { mime, blob } of said.attachments ?? []) {
       const bytes = mime.startsWith('image/') ? await this.session.blobs.find(blob) : undefined;
-      if (bytes) this.snapshot.images[blob] = bytes.toString('base64');
+      if (bytes) this.shared.images[blob] = bytes.toString('base64');
     }
   }
 
@@ -94,7 +94,7 @@ class Builder {
       diffs.push({ path, hunks: hunks && (this.standIn(path) ?? this.standIn(from) ?? hunks) });
     }
     for (const file of files) file.hasDiff = diffs.some(({ path, hunks }) => path === file.path && hunks);
-    this.snapshot.diffs[endId] = diffs;
+    this.shared.diffs[endId] = diffs;
   }
 }
 

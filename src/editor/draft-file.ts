@@ -8,7 +8,7 @@ import { PRIVATE_FILE } from '../store/durable';
 import { parseJson } from '../tree/json';
 
 /** Something that the user has typed in this workspace and not sent, kept from one key to the next. */
-export class KeptFile<Value> {
+export class DraftFile<Value> {
   private readonly path: string;
   private latest: Value | undefined;
 

@@ -1,0 +1,6 @@
+// The `coppice` program. The rest is CommonJS, which Node loads in half the time, and less with its compile cache.
+import module from 'node:module';
+
+// Node 20 has none.
+(module as { enableCompileCache?: () => void }).enableCompileCache?.();
+module.createRequire(import.meta.url)('./cli-main.cjs');
