@@ -23,5 +23,6 @@ export async function bundleForNode(outdir, entryPoints) {
     outExtension,
     format: 'esm',
     banner: { js: WITH_REQUIRE },
+    define: { __dirname: 'import.meta.dirname' },
   });
 }

@@ -55,7 +55,7 @@ function finishWorktree(id: string, options: Options & FinishInput): Promise<voi
     if (isClean) return;
     say(
       message,
-      ...(answer.status === 'blocked'
+      ...(files.some(({ result }) => result === 'kept')
         ? ["--markers writes both sides, and --force takes the worktree's."]
         : []),
     );

@@ -5,12 +5,13 @@ import { openSession } from '../ingest/open';
 import type { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
+import { followMovedFolder } from '../workspace/copies/task-folder';
 import { learnProject } from '../workspace/projects';
 import type { Caller, InputOf, Services, SessionCommand, SessionContext, Use } from './command';
 import { runAfterWake, type Started } from './commands/prompts';
 import { sendQueued } from './commands/queue';
 import { Copies } from './copies/copies';
-import type { Host } from './host';
+import { folderFrom, type Host } from './host';
 import { Approvals } from './runs/approvals';
 import { Queues } from './runs/queues';
 import type { Run } from './runs/run';
@@ -79,6 +80,8 @@ export class Engine implements Services {
     const opened = [session];
     const act = async (): Promise<T> => {
       await learnProject(store.home, host.isTrusted() ? host.workspace : null);
+      if (host.isTrusted())
+        await followMovedFolder(store.home, session.id, () => folderFrom(host.workspace, session));
       const at = await prepare(session, target, use);
       return work({ engine: this, caller, session, at, closeLater: (other) => void opened.push(other) });
     };

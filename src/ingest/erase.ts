@@ -20,7 +20,7 @@ const ON_ITS_WAY_MS = 60_000;
 
 export interface Erased {
   sessions: { sessionId: string; title: string }[];
-  /** What still has some of them. */
+  /** What still has some of them: forks, and sessions that picked or merged from them. */
   forkIds: string[];
   agentFiles: string[];
 }
@@ -72,7 +72,9 @@ export async function erase(
   const found = [...(await Survey.of(home).sessions(surroundings)).values()];
   const isOfThem = ({ agent, id, origin }: FoundSession): boolean =>
     ids.has(origin?.sessionId ?? '') || agentSessions.some((it) => it.agent === agent && it.id === id);
-  const forks = (await store.rows()).filter(({ forkedFrom }) => ids.has(forkedFrom?.sessionId ?? ''));
+  const forks = (await store.rows()).filter(({ forkedFrom, takenFrom = [] }) =>
+    [forkedFrom?.sessionId ?? '', ...takenFrom].some((id) => ids.has(id)),
+  );
   store.changes.fire();
   return {
     sessions,

@@ -15,6 +15,7 @@ import {
   gitBranchOf,
   lastTalkedAt,
   projectNamedBy,
+  sessionsTakenFrom,
 } from '../tree/session-facts';
 import { summariseUpTo } from '../tree/summary';
 import { PRIVATE_FILE } from './durable';
@@ -33,6 +34,8 @@ const row = z.object({
   agent: z.string().optional(),
   project: header.shape.project,
   agentSessions: z.array(z.object({ agent: z.string(), id: z.string() })),
+  /** The sessions that it has picked or merged turns from. */
+  takenFrom: z.array(z.string()).optional(),
   /** Of the turn at its leaf: who answered, on which git branch, and how the answer ends. */
   lastAgent: z.string().optional(),
   branch: z.string().optional(),
@@ -130,6 +133,7 @@ function rowOf({ header, tree, index }: Journal, stamp: Stamp): CatalogRow {
     agent: header.importedFrom?.agent,
     project: projectNamedBy(header, tree),
     agentSessions: agentSessionsOf(header, tree),
+    takenFrom: sessionsTakenFrom(tree),
     lastAgent: agentOfTurn(header, tree, tree.leaf?.turn),
     branch: gitBranchOf(tree),
     outcome: tree.leaf && summariseUpTo(tree.leaf).reply,

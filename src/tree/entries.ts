@@ -193,6 +193,8 @@ const bookkeepingHeads = [
     to: entryId.nullable().optional(),
     /** It wrote the changes of this transfer, or takes them back. */
     transferId: entryId.optional(),
+    /** It brought in a worktree's files, which are nowhere else. */
+    isOnlyCopy: z.literal(true).optional(),
     /** By file: the entries whose changes were taken out of it, and put in. */
     merged: z.array(z.object({ path: z.string(), out: z.array(entryId), in: z.array(entryId) })).optional(),
     /** Files that got more than that: a conflict was overwritten or marked, or lost work came back. */
@@ -237,6 +239,8 @@ const bookkeepingHeads = [
     renames: renames.optional(),
     /** Why the turn's changes may be too many, or too few. */
     doubt: z.string().optional(),
+    /** Files of the repository that changed while the turn's calls ran, but lie outside the folder. */
+    outside: z.array(z.string()).optional(),
   }),
   /** The user has reviewed what was done to these files, on any branch, up to the entry `targetId`. */
   z.object({ type: z.literal('review'), ...head, targetId: entryId, paths: z.array(z.string()) }),

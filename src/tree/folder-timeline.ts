@@ -90,6 +90,11 @@ export class FolderTimeline {
       restore,
       tree,
     }));
+    // A transfer's entry comes before its restore's, and already has the files' new names.
+    for (const { transferId = null, renames } of history.restores) {
+      const time = tree.node(transferId)?.head.time;
+      if (renames && time !== undefined) events.push({ time, seq: -1, renames });
+    }
     for (const entry of history.snapshotsById.values()) {
       const { listing, renames, time } = entry;
       const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;

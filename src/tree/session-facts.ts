@@ -47,3 +47,10 @@ export function folderOfTurn({ workspace }: Header, turn: Turn | undefined): str
   const head = promptedTurn(turn)?.prompt?.head;
   return (head?.type === 'prompt' ? head.folder : undefined) ?? workspace;
 }
+
+export function sessionsTakenFrom({ fileEntries }: SessionTree): string[] | undefined {
+  const ids = fileEntries.flatMap((it) =>
+    it.type === 'branch_summary' ? (it.transfer?.sessionId ?? []) : [],
+  );
+  return ids.length > 0 ? [...new Set(ids)] : undefined;
+}

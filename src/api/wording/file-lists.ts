@@ -2,7 +2,7 @@
 import type { PlannedChange } from '../../engine/files/plan/types';
 import { type FileReport, OTHER_BRANCH, resultOf, withoutOldNames } from '../../engine/files/report';
 import { UNKNOWN } from '../../tree/file-change';
-import { count, previewOf } from '../../tree/text';
+import { count, previewOf, someOf } from '../../tree/text';
 
 const [MOST_GROUPS, MOST_NAMED] = [8, 6];
 
@@ -71,3 +71,6 @@ function grouped<File extends { path: string; from?: string }>(
   const others = all.slice(MOST_GROUPS).flatMap(({ paths }) => paths).length;
   return others > 0 ? [...lines, `And ${count(others, 'more file')}.`] : lines;
 }
+
+export const describeRewritten = (paths: string[]): string =>
+  paths.length > 0 ? `Lines that you have since replaced were left out, in ${someOf(paths)}.` : '';

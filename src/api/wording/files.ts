@@ -71,9 +71,14 @@ export function restored({ session, plan, to, reports }: Restored, command: Rest
   const { gap, otherBranch } = plan;
   const reported = new Set(reports.map(({ path }) => path));
   const edited = plan.changes.map(({ path }) => path).filter((path) => !reported.has(path));
-  const notes = [otherBranch, gap, edited.length > 0 && `Your later edits stay in ${someOf(edited)}.`].filter(
-    (it) => typeof it === 'string',
-  );
+  const notes = [
+    otherBranch,
+    gap,
+    edited.length > 0 && `Your later edits stay in ${someOf(edited)}.`,
+    to === undefined &&
+      plan.changes.some(({ isRescue }) => isRescue) &&
+      'Undoing once more brings the worktree’s files back.',
+  ].filter((it) => typeof it === 'string');
   const headline =
     to === undefined ? undone(reports, plan) : brought(reports, turnName(session.tree, to), notes);
   return {

@@ -89,7 +89,7 @@ export function erased({ sessions, forkIds, agentFiles }: Erased): Result {
     sentences(
       only ? `Deleted ${what} for ever.` : 'The trash is empty.',
       forkIds.length > 0 &&
-        `${count(forkIds.length, 'fork still has', 'forks still have')} turns from there: ${forkIds.join(', ')}.`,
+        `${count(forkIds.length, 'other session still has', 'other sessions still have')} turns from there: ${forkIds.join(', ')}.`,
       agentFiles.length > 0 &&
         `Coppice leaves an agent’s own files alone, so these remain: ${agentFiles.join(', ')}`,
     ),

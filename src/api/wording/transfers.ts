@@ -4,7 +4,7 @@ import { isUnfinished, wasWritten } from '../../engine/files/report';
 import type { Transferred } from '../../engine/files/transfer/carry-out';
 import type { reject } from '../../features/review/commands';
 import type { Finished } from '../../features/worktree/finish';
-import { someOf } from '../../tree/text';
+import { count, someOf } from '../../tree/text';
 import type { CommandOf } from '../commands';
 import { failure } from './failure';
 import { describeReports } from './file-lists';
@@ -63,10 +63,16 @@ export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result
   return { ...done('It will be rejected when this turn ends.'), background };
 }
 
-export function finished({ status, reports, branch }: Finished, command: CommandOf<'finish'>): Result {
+export function finished({ status, reports, branch, left }: Finished, command: CommandOf<'finish'>): Result {
+  const { ignored = [], commits: [last, ...earlier] = [] } = left ?? {};
+  const gone = [
+    ignored.length > 0 && `Its own ${someOf(ignored)}, which git ignores, went with it.`,
+    last !== undefined &&
+      `What its ${count(earlier.length + 1, 'commit')} changed came as uncommitted changes. To keep the commits too: git branch NAME ${last.slice(0, 7)}`,
+  ];
   if (status === 'discarded') return done('Removed the worktree, with all that was changed in it.');
   if (status === 'committed')
-    return done(`The work is on the git branch ${branch}, and the worktree is removed.`);
+    return done(sentences(`The work is on the git branch ${branch}, and the worktree is removed.`, ...gone));
   const { files, force, markers, ...again } = command;
   const offers = [...(reports.some(wasWritten) ? [UNDO] : []), ...offersAfter(reports, again)];
   const headline = {
@@ -77,7 +83,7 @@ export function finished({ status, reports, branch }: Finished, command: Command
         ? 'Merged the worktree into the main folder, and removed it.'
         : 'Removed the worktree. The main folder had all of it already.',
   }[status];
-  const message = sentences(headline, describeReports(reports, 'Changed'));
+  const message = sentences(headline, describeReports(reports, 'Changed'), ...gone);
   return {
     type: status === 'blocked' ? 'failed' : 'done',
     message,

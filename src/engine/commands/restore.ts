@@ -12,7 +12,7 @@ import { type InputOf, sessionCommand, type SessionContext, TURN } from '../comm
 import { choiceBy, WRITING, type Writing } from '../files/choice';
 import { learnFiles } from '../files/learn';
 import type { Plan } from '../files/plan/types';
-import { type FileReport, isUnfinished } from '../files/report';
+import { type FileReport, isUnfinished, wasWritten } from '../files/report';
 import { requireOwnFolder } from '../host';
 import { claimIdle, moveLeaf } from '../move';
 
@@ -85,7 +85,7 @@ export const undoRestore = sessionCommand({
     const restored = await write(context, await previewUndo(context), input);
     const { transferId } = restored.plan;
     if (transferId && (input.files ?? !restored.reports.some(isUnfinished)))
-      await takeOutOfContext(context, transferId);
+      await takeOutOfContext(context, transferId, restored);
     if (!input.files) return restored;
     // What the user has left unticked is not offered again.
     const kept = new Set(restored.reports.flatMap(({ path, result }) => (result === 'kept' ? path : [])));
@@ -99,18 +99,24 @@ export const undoRestore = sessionCommand({
 });
 
 /** Where turns have followed a transfer, they stay, and it is dropped from what the agent sees. */
-async function takeOutOfContext({ session, at }: SessionContext, transferId: string): Promise<void> {
+async function takeOutOfContext(
+  { session, at }: SessionContext,
+  transferId: string,
+  { plan, reports }: Restored,
+): Promise<void> {
   const { tree, header, home } = session;
   if (header.importedFrom) await noticesIn(home).remove(noticeKey(header.importedFrom.id, transferId));
   const node = [...lineage(tree.node(at))].find(({ id }) => id === transferId);
   if (!node) return;
   if (node.id === at) return moveLeaf(session, at, node.parent?.id ?? null, 'branch');
+  const { asChange } = await import('../files/plan/apply');
+  const written = new Set(reports.filter(wasWritten).map(({ path }) => path));
   await session.append({
     type: 'branch_summary',
     parentId: at,
     fromId: transferId,
     transfer: { kind: 'revert', turnIds: [transferId], isDrop: true },
-    changes: [],
+    changes: plan.changes.filter(({ path }) => written.has(path)).map(asChange),
     body: { text: `Undid ${turnName(tree, transferId)}` },
   });
 }

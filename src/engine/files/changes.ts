@@ -16,7 +16,8 @@ import {
 import { historyOf } from '../../tree/file-history';
 import { type Difference, effectsOf, netChanges, snapshotsIn, unrecordedCommands } from '../../tree/files';
 import { type FilesAt, filesAt, snapshotAtStage, snapshotOf } from '../../tree/files-at';
-import { count } from '../../tree/text';
+import { count, someOf } from '../../tree/text';
+import { type SessionTree } from '../../tree/tree';
 import { divergence, type Node, nodesOf } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
 import { Contents } from '../../workspace/snapshot/contents';
@@ -83,6 +84,7 @@ export async function changesIn(
   const doubts = [
     ...snapshotsIn(tree, nodes).flatMap(({ doubt }) => doubt ?? []),
     ...(isShared ? [SHARED_FOLDER] : []),
+    ...describeOutside(tree, nodes),
   ];
   return {
     differences: [
@@ -153,9 +155,20 @@ async function unseenWriters(session: Session, nodes: Node[]): Promise<Node[]> {
 /** Why files cannot be brought across these entries in full, if so. */
 export async function whyIncomplete(session: Session, nodes: Node[]): Promise<string | undefined> {
   const numbers = [...new Set((await unseenWriters(session, nodes)).map(({ turn }) => turn.number))];
-  if (numbers.length === 0) return undefined;
+  const outside = describeOutside(session.tree, nodes);
+  if (numbers.length === 0) return outside[0];
   const where = numbers.length === 1 ? `turn ${numbers[0]}` : count(numbers.length, 'turn');
-  return `What commands changed in ${where} was not recorded, so those changes stay as they are.`;
+  return [
+    `What commands changed in ${where} was not recorded, so those changes stay as they are.`,
+    ...outside,
+  ].join(' ');
+}
+
+function describeOutside(tree: SessionTree, nodes: Node[]): string[] {
+  const paths = [...new Set(snapshotsIn(tree, nodes).flatMap(({ outside = [] }) => outside))];
+  return paths.length > 0
+    ? [`Changes outside the session’s folder are not recorded, and there were some in ${someOf(paths)}.`]
+    : [];
 }
 
 /** What the user, git or others changed, as a snapshot has it. */

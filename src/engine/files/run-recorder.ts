@@ -13,6 +13,7 @@ import { Activity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
 import { type Base, baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
+import { changedOutside } from '../../workspace/snapshot/outside';
 import { type Observation, Recorder } from '../../workspace/snapshot/recorder';
 import { ifKilled } from '../../workspace/watchdog';
 
@@ -34,6 +35,7 @@ export class RunRecorder {
   private readonly open = new Map<string, ToolCall>();
   private answered: { call: ToolCall; resultId: string }[] = [];
   private busySince: number | undefined;
+  private firstBusy: number | undefined;
   private readonly heardIds = new Set<string>();
   private failure: string | undefined;
   private refusal: string | undefined;
@@ -178,7 +180,7 @@ export class RunRecorder {
   }
 
   private async close(moment: 'step' | 'end', seen: Observation, targetId: string | null): Promise<void> {
-    const { busySince, base, answered, activity } = this;
+    const { busySince, firstBusy, base, answered, activity } = this;
     const isEarlier = (time: number): boolean =>
       time >= (base?.time ?? 0) && time < (busySince ?? 0) - NOTICE_MS;
     const findings = findingsOf(seen, base, ({ path }) =>
@@ -200,6 +202,10 @@ export class RunRecorder {
         writerIds: writerIds.some((id) => id !== targetId) ? writerIds : undefined,
         commits: busySince === undefined ? undefined : findings.commits,
         doubt: hadCompany ? SHARED_FOLDER : undefined,
+        outside:
+          moment === 'end' && firstBusy
+            ? await changedOutside(this.recorder.root, firstBusy - TICK_MS)
+            : undefined,
       },
       targetId,
     );
@@ -259,6 +265,7 @@ export class RunRecorder {
 
   private async noteBusy(since: number | undefined): Promise<void> {
     this.busySince = since;
+    this.firstBusy ??= since;
     if (!this.run.isInCopy)
       await this.activity.noteWorker(this.key, { path: this.recorder.root, pid: process.pid, since });
   }

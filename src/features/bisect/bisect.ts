@@ -54,7 +54,10 @@ export async function bisectIn(
       }
       if (!isSetUp) await setUpOnce(job, checkout);
       isSetUp = true;
-      job.report(`Checking ${nameOf(next)}. Still in question: ${rangeOf(bisection.suspects)}.`);
+      const { suspects } = bisection;
+      job.report(
+        `Checking ${nameOf(next)}.${suspects.includes(next) ? ` Still in question: ${rangeOf(suspects)}.` : ''}`,
+      );
       const isTurnsOwn = next.by === 'turn' && carried.length === 0;
       const { verdict, ...ran } = await runCheck(job, command, isTurnsOwn ? run.at : null);
       signal.throwIfAborted();

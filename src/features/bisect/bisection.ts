@@ -2,6 +2,7 @@
 import type { FileChange } from '../../tree/entries';
 import { changeBetween, changesNothing, isExact, stateAfter, stateBefore } from '../../tree/file-change';
 import { historyOf, type SnapshotEntry } from '../../tree/file-history';
+import { transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { type Node, pathTo } from '../../tree/turns';
 
@@ -98,11 +99,15 @@ export class Bisection {
   /** What broke it may have been mended, and something else broken since. */
   private laterMend(bad: number): Candidate | undefined {
     const broken = new Map(this.candidates[bad]?.changes.map((change) => [change.path, change.before]));
-    const mayMend = ({ by, changes, verdict }: Candidate): boolean =>
+    const mayMend = ({ by, node, changes, verdict }: Candidate): boolean =>
       !verdict &&
       by !== 'now' &&
       (by === 'git' ||
-        changes.some(({ path, after }) => broken.has(path) && (by !== 'turn' || broken.get(path) === after)));
+        changes.some(
+          ({ path, after }) =>
+            broken.has(path) &&
+            (by !== 'turn' || broken.get(path) === after || (node && transferOf(node.turn))),
+        ));
     return this.candidates.slice(bad + 1).findLast(mayMend);
   }
 }

@@ -10,7 +10,16 @@ import { SafeGit } from '../../workspace/git/safe-git';
 import { statusOf } from '../../workspace/git/status';
 import { pathWithin, real } from '../../workspace/paths';
 import { comparable, Matcher } from './matcher';
-import { commitsIn, type FilePatch, type Patch, PATCH_OPTIONS, patchesIn, uncommitted } from './patches';
+import {
+  commitsIn,
+  type FilePatch,
+  type Patch,
+  PATCH_OPTIONS,
+  patchesIn,
+  renamesSince,
+  sinceOption,
+  uncommitted,
+} from './patches';
 
 export interface Fate {
   /** Undefined where that cannot be told. A turn is `uncommitted` while any of it is. */
@@ -20,7 +29,6 @@ export interface Fate {
 
 /** A turn of which less than this is left on disk counts as gone. */
 const LEAST_LEFT = 0.2;
-const DAY_MS = 24 * 60 * 60_000;
 
 /** By turn id, for the turns of one session. Git compares its `folder`, so that has to be trusted. */
 export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<string, Fate>> {
@@ -31,6 +39,9 @@ export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<str
     .map((it) => ({ ...it, folder: pathWithin(top, real(folder)) ?? '' }));
   const fates = new Map<string, Fate>(turns.map(({ turnId }) => [turnId, { commits: [] }]));
   const matcher = new Matcher(turns);
+  const git = repository === undefined || turns.length === 0 ? undefined : await SafeGit.in(top);
+  const earliest = Math.min(...turns.map(({ time }) => time));
+  if (git) matcher.follow(await renamesSince(git, earliest, matcher.paths));
   const paths = matcher.paths.filter((path) => !path.startsWith('../'));
   if (paths.length === 0) return fates;
   const texts = new Map<string, string>();
@@ -48,10 +59,9 @@ export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<str
     }
   };
 
-  const status = repository === undefined ? undefined : await statusOf(top);
-  if (status?.commit) {
-    const git = await SafeGit.in(top);
-    const since = `--since=${Math.floor(Math.max(0, Math.min(...turns.map(({ time }) => time)) - DAY_MS) / 1000)} +0000`;
+  const status = git && (await statusOf(top));
+  if (git && status?.commit) {
+    const since = sinceOption(earliest);
     for await (const patch of commitsIn(git, [since, 'HEAD', ...limitedTo(paths)], matcher.knows))
       credit(patch);
     const elsewhere = [since, '--branches', '--not', 'HEAD', ...limitedTo(paths)];
@@ -69,7 +79,10 @@ export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<str
     credit(uncommitted(status.differing.filter((path) => texts.has(path) && !tracked.has(path)).map(whole)));
   } else credit(uncommitted(paths.map(whole)));
 
-  const onDisk = new Map([...texts].map(([path, text]) => [path, new Set(linesOf(text).map(comparable))]));
+  const onDisk = new Map<string, Set<string>>();
+  for (const [path, text] of texts)
+    for (const name of text ? matcher.namesOf(path) : [])
+      onDisk.set(name, new Set(linesOf(text).map(comparable)));
   for (const { turnId, files, folder } of turns) {
     const fate = fates.get(turnId);
     const areLeft = files.flatMap(({ path, writings }) =>

@@ -13,7 +13,7 @@ import { SafeGit } from '../../workspace/git/safe-git';
 import { pathWithin, real } from '../../workspace/paths';
 import { learnProject, twinFinder } from '../../workspace/projects';
 import { Matcher, type Placed } from './matcher';
-import { commitsIn, type Patch } from './patches';
+import { commitsIn, type Patch, renamesSince } from './patches';
 
 export type ProjectTurn = Placed<TurnWork & SessionFacts>;
 
@@ -63,7 +63,10 @@ export async function projectAround(
     }
   }
   const turns = [...byTurn.values()];
-  return { git: await SafeGit.in(top), sessions, turns, matcher: new Matcher(turns), problems };
+  const [git, matcher] = [await SafeGit.in(top), new Matcher(turns)];
+  const earliest = turns.reduce((least, { time }) => Math.min(least, time), Date.now());
+  matcher.follow(await renamesSince(git, earliest, matcher.paths));
+  return { git, sessions, turns, matcher, problems };
 }
 
 /** Newest first, as git lists them. */

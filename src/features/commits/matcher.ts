@@ -32,6 +32,8 @@ const weightOf = (key: string): number => Math.min(key.length - 1, HEAVIEST_LINE
 export class Matcher<Turn extends Placed<TurnWork>> {
   /** By path, and by a line after its sign. */
   private readonly claims = new Map<string, Map<string, Claim<Turn>[]>>();
+  /** By path: those with claims that the file had before. */
+  private readonly formerPaths = new Map<string, string[]>();
 
   constructor(turns: Turn[]) {
     for (const turn of turns) {
@@ -50,16 +52,28 @@ export class Matcher<Turn extends Placed<TurnWork>> {
   }
 
   get paths(): string[] {
-    return [...this.claims.keys()];
+    return [...new Set([...this.claims.keys(), ...this.formerPaths.keys()])];
   }
 
-  readonly knows = (path: string): boolean => this.claims.has(path);
+  readonly knows = (path: string): boolean => this.claims.has(path) || this.formerPaths.has(path);
+
+  /** Oldest first. After a rebase over one, a turn's lines are in a file of another name. */
+  follow(renames: [from: string, to: string][]): void {
+    for (const [from, to] of renames)
+      if (this.knows(from)) for (const path of this.namesOf(from)) append(this.formerPaths, to, path);
+  }
+
+  namesOf(path: string): string[] {
+    return [path, ...(this.formerPaths.get(path) ?? [])];
+  }
 
   /** Oldest first. */
   turnsBehind(patch: Patch): Turn[] {
     const found = new Map<Claim<Turn>, { weight: number; inCompany: number; keys: Set<string> }>();
     for (const { paths, hunks } of newLinesIn(patch)) {
-      const known = paths.flatMap((path) => this.claims.get(path) ?? []);
+      const known = paths
+        .flatMap((path) => this.namesOf(path))
+        .flatMap((path) => this.claims.get(path) ?? []);
       for (const keys of hunks) {
         const owners = keys.map((key) =>
           likeliest(

@@ -1,4 +1,6 @@
 // The lines that commits add and remove, read from git as it prints them.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { SafeGit } from '../../workspace/git/safe-git';
 
@@ -22,6 +24,7 @@ export const PATCH_OPTIONS = [
   ...['--patch', '--unified=0', '--inter-hunk-context=0', '--find-renames', '--no-color', '--no-relative'],
   ...['--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'],
 ];
+const DAY_MS = 24 * 60 * 60_000;
 const FORMAT = '--format=%x00%H %at %ct %s';
 
 /** Only the files that are wanted are kept. */
@@ -89,3 +92,27 @@ function pathIn(line: string): string[] {
   const [, quote, path] = /^(?:---|\+\+\+) ("?)[ab]\/(.*?)\1\t?$/.exec(line) ?? [];
   return path === undefined ? [] : [quote ? path.replace(/\\(["\\])/g, '$1') : path];
 }
+
+/** What commits since then have renamed, oldest first. Git is asked only if one of the `paths` is gone. */
+export async function renamesSince(git: SafeGit, time: number, paths: string[]): Promise<[string, string][]> {
+  if (paths.every((path) => existsSync(join(git.folder, path)))) return [];
+  const asked = [
+    'log',
+    '--ignore-missing',
+    '--reverse',
+    '--format=',
+    '-z',
+    '--name-status',
+    '--find-renames',
+    '--diff-filter=R',
+  ];
+  const listed = await git.bytes([...asked, sinceOption(time), 'HEAD', '--']).catch(() => '');
+  return [...String(listed).matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => [
+    from,
+    to,
+  ]);
+}
+
+/** A day earlier, as clocks differ. */
+export const sinceOption = (time: number): string =>
+  `--since=${Math.floor(Math.max(0, time - DAY_MS) / 1000)} +0000`;

@@ -1,35 +1,24 @@
 // Ending a task's worktree. It is removed only once all that was done there is somewhere else, or the user says so.
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { choiceBy } from '../../engine/files/choice';
-import { learnFiles } from '../../engine/files/learn';
+import { applyPlan, chosenIn } from '../../engine/files/plan/apply';
 import { planSeries } from '../../engine/files/plan/series';
 import { canBeWritten, type Plan } from '../../engine/files/plan/types';
 import { type FileReport, isUnfinished, reportOnLeaving } from '../../engine/files/report';
-import { applyPlan, chosenIn } from '../../engine/files/plan/apply';
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle, StreamingError } from '../../engine/move';
-import { Session } from '../../sessions/session';
-import { MemoryBlobs } from '../../store/blobs';
-import type { FileChange, FileState } from '../../tree/entries';
+import type { Session } from '../../sessions/session';
+import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { ABSENT, changeBetween, isExact, stateAfter, stateBefore } from '../../tree/file-change';
-import { historyOf } from '../../tree/file-history';
-import { netChanges } from '../../tree/files';
-import { enclosing, isSkipped, snapshotFrom } from '../../tree/snapshot';
+import { FolderTimeline } from '../../tree/folder-timeline';
 import { folderOfTurn } from '../../tree/session-facts';
-import { previewOf, someOf } from '../../tree/text';
-import { pathTo } from '../../tree/turns';
 import { type TaskFolder, taskFolderOf } from '../../workspace/copies/task-folder';
-import { DiskReader } from '../../workspace/disk-reader';
-import { commitFiles } from '../../workspace/git/commit';
-import { repositoryAround } from '../../workspace/git/layout';
-import { git } from '../../workspace/git/run';
-import { statusOf } from '../../workspace/git/status';
-import { isClean, mergeFile } from '../../workspace/merge/file';
-import { Contents } from '../../workspace/snapshot/contents';
-import { Recorder } from '../../workspace/snapshot/recorder';
+import { commitToBranch } from './branch';
 import type { FinishInput } from './commands';
-import { removeTaskFolder, startsIn } from './make';
+import { removeTaskFolder } from './make';
+import { type Work, workIn } from './work';
 
 export interface Finished {
   session: Session;
@@ -37,12 +26,11 @@ export interface Finished {
   status: 'merged' | 'partly' | 'blocked' | 'committed' | 'discarded';
   reports: FileReport[];
   branch?: string;
+  /** What went with the worktree: ignored files, and commits whose changes were merged. */
+  left?: { ignored: string[]; commits: string[] };
 }
 
-interface Work extends TaskFolder {
-  changes: FileChange[];
-  blobs: MemoryBlobs;
-}
+const OUTSIDE = 'It lies outside this session’s folder. Finish to a git branch, which takes it too.';
 
 async function requireTask({ engine, session }: SessionContext): Promise<TaskFolder> {
   const task = taskFolderOf(engine.store.home, session.id);
@@ -54,42 +42,46 @@ async function requireTask({ engine, session }: SessionContext): Promise<TaskFol
   return task;
 }
 
-/** All that differs from how the worktree began, whoever did it, and whether or not it was committed there. */
-async function workIn({ engine, session }: SessionContext, task: TaskFolder): Promise<Work> {
-  const [{ home }, { tree }, blobs] = [engine.store, session, new MemoryBlobs(session.blobs)];
-  await learnFiles(engine, session);
-  const start = await startsIn(home).read(session.id);
-  if (!start)
-    throw new CoppiceError(
-      `The record of how the worktree began is lost, so nothing was merged. Its files are in ${task.root}.`,
-    );
-  const { snapshot } = await new Recorder(home, task.root, blobs).take();
-  const changes = await new Contents(task.root, blobs).changesBetween(
-    snapshotFrom([start.listing]),
-    snapshot,
+function requireWork(context: SessionContext, task: TaskFolder): Promise<Work> {
+  if (existsSync(task.original)) return workIn(context, task);
+  throw new CoppiceError(
+    `The worktree was made from ${task.original}, which is gone. Copy what you need from ${task.root}, and then discard it.`,
   );
-  const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
-  const ignored = netChanges(tree, inWorktree).filter(({ path }) => isSkipped(snapshot, path));
-  const disk = new DiskReader(task.root);
-  for (const it of ignored)
-    changes.push(changeBetween(it.path, stateBefore(it), await disk.read(it.path, blobs)));
-  return { ...task, changes, blobs };
 }
 
 /** What merging would write, for a host that shows that first. */
 export async function previewFinish(context: SessionContext): Promise<Plan> {
-  const { engine, session } = context;
-  const { original, changes, blobs } = await workIn(context, await requireTask(context));
-  const plan = await planSeries(engine.store, session, original, { series: [changes], blobs });
-  const [nodes, { effects }] = [pathTo(session.tree.leaf), historyOf(session.tree)];
-  const writersOf = (path: string): string[] =>
-    nodes.flatMap(({ id }) => (effects.get(id)?.some((it) => it.path === path) ? id : []));
+  const task = await requireTask(context);
+  return planMerge(context, task, await requireWork(context, task));
+}
+
+async function planMerge({ engine, session }: SessionContext, task: TaskFolder, work: Work): Promise<Plan> {
+  const fromFolder = (it: FileChange): FileChange => ({
+    ...it,
+    path: posix.relative(`/${work.below}`, `/${it.path}`),
+  });
+  const isOutside = ({ path }: FileChange): boolean => path.startsWith('../');
+  const changes = [...work.changes, ...work.extras.filter(({ before }) => before === null)].map(fromFolder);
+  const series = [changes.filter((it) => !isOutside(it))];
+  const plan = await planSeries(engine.store, session, task.original, { series, blobs: work.blobs });
+  const writers = writersIn(session, task);
   const rows = plan.changes.map((row) => ({
     ...row,
     conflictWith: row.conflictWith && 'the main folder',
-    merged: { out: [], in: writersOf(row.path) },
+    merged: { out: [], in: writers.get(row.path) ?? [] },
   }));
-  return { ...plan, changes: rows, renames: [] };
+  const refused = changes.filter(isOutside).map((it) => ({ ...it, group: it.path, refusal: OUTSIDE }));
+  return { ...plan, changes: [...rows, ...refused], renames: [], isOnlyCopy: true };
+}
+
+/** By path, the entries whose changes the worktree holds. */
+function writersIn({ tree, header }: Session, { root }: TaskFolder): Map<string, string[]> {
+  const isThere = (id: string): boolean => {
+    const turn = tree.turn(id);
+    return turn !== undefined && folderOfTurn(header, turn) === root;
+  };
+  const files = [...new FolderTimeline(tree).files.values()];
+  return new Map(files.map(({ path, heldNow }) => [path, heldNow.map(({ id }) => id).filter(isThere)]));
 }
 
 export async function finishTask(
@@ -99,64 +91,48 @@ export async function finishTask(
   const { engine, session, at } = context;
   const task = await requireTask(context);
   const end = async (finished: Omit<Finished, 'session'>): Promise<Finished> => {
+    if (finished.status !== 'merged') await noteLeftBehind(session, task);
     await engine.host.agents.release?.(task.root);
     await removeTaskFolder(engine.store.home, session.id);
     session.changes.fire();
     return { ...finished, session };
   };
   if (discard) return end({ status: 'discarded', reports: [] });
+  const work = await requireWork(context, task);
   if (branch !== undefined) {
-    await commitToBranch(await workIn(context, task), branch, session.tree.title);
-    return end({ status: 'committed', reports: [], branch });
+    await commitToBranch(work, branch, session.tree.title);
+    const ignored = work.extras.map(({ path }) => path);
+    return end({ status: 'committed', reports: [], branch, left: { ignored, commits: [] } });
   }
 
-  const [plan, choice] = [await previewFinish(context), choiceBy(writing)];
+  const [plan, choice] = [await planMerge(context, task, work), choiceBy(writing)];
   const chosen = new Set(chosenIn(plan, choice).flatMap((group) => group.map(({ path }) => path)));
-  const left = plan.changes.filter(({ path }) => !chosen.has(path));
-  if (left.length > 0 && !writing.files)
+  const unchosen = plan.changes.filter(({ path }) => !chosen.has(path));
+  if (unchosen.length > 0 && !writing.files)
     return {
       session,
       status: 'blocked',
-      reports: left.filter((it) => !canBeWritten(it) || it.hold).map(reportOnLeaving),
+      reports: unchosen.filter((it) => !canBeWritten(it) || it.hold).map(reportOnLeaving),
     };
   const reports = await applyPlan(engine.store, session, plan, choice, at);
   const isWhole = reports.every((it) => it.result === 'marked' || !isUnfinished(it));
-  return isWhole ? end({ status: 'merged', reports }) : { session, status: 'partly', reports };
+  const ignored = work.extras.flatMap(({ path, before }) => (before === null ? [] : path));
+  return isWhole
+    ? end({ status: 'merged', reports, left: { ignored, commits: work.commits } })
+    : { session, status: 'partly', reports };
 }
 
-/** What the main folder had not committed when the worktree began stays out of it, where it can be parted. */
-async function commitToBranch({ root, changes, blobs }: Work, name: string, message: string): Promise<void> {
-  if (!repositoryAround(root))
-    throw new CoppiceError('This folder is no git repository, so it has no branches.');
-  const isFree = await git(root, ['check-ref-format', `refs/heads/${name}`]).then(
-    async () => !name.startsWith('-') && (await git(root, ['for-each-ref', `refs/heads/${name}`])) === '',
-    () => false,
+/** The session goes on in the main folder, and its agent has to hear that its edits are not there. */
+async function noteLeftBehind(session: Session, task: TaskFolder): Promise<void> {
+  const merged = [...writersIn(session, task)].flatMap(([path, out]) =>
+    out.length > 0 ? { path, out, in: [] } : [],
   );
-  if (!isFree)
-    throw new CoppiceError(`“${previewOf(name)}” cannot name a new git branch. Give another name.`);
-  const { commit, differing, ignored } = await statusOf(root);
-  const unfit = changes.filter((it) => !isExact(it) || enclosing(new Set(ignored), it.path) !== undefined);
-  if (unfit.length > 0)
-    throw new CoppiceError(
-      `A branch cannot hold ${someOf(unfit.map(({ path }) => path))}, so nothing was done. Merge the worktree, or move those files first.`,
-    );
-
-  const open = changes.filter(({ path }) => differing.includes(path));
-  const committed = await new Contents(root, blobs).committed(
-    '',
-    commit,
-    open.map(({ path }) => path),
-  );
-  const files = new Map<string, FileState>();
-  for (const change of open) {
-    const merged = await mergeFile(
-      blobs,
-      stateBefore(change),
-      committed.get(change.path) ?? ABSENT,
-      stateAfter(change),
-    );
-    files.set(change.path, isClean(merged) ? merged.mine : stateAfter(change));
-  }
-  if (files.size > 0) await commitFiles(root, files, message, blobs);
-  await git(root, ['branch', name, 'HEAD']);
+  if (merged.length > 0)
+    await session.append({
+      type: 'restore',
+      parentId: session.tree.leafId,
+      reason: 'worktree',
+      changes: [],
+      merged,
+    });
 }

@@ -14,8 +14,8 @@ import { type TaskFolder, taskNotePath } from '../../workspace/copies/task-folde
 import { Recorder } from '../../workspace/snapshot/recorder';
 
 /** How each task's worktree stood when it was made. As a record, it keeps the blobs that it names. */
-export const startsIn = (home: Home): JsonFolder<{ listing: Listing }> =>
-  new JsonFolder(home, 'worktrees', z.object({ listing }));
+export const startsIn = (home: Home): JsonFolder<{ listing: Listing; time: number }> =>
+  new JsonFolder(home, 'worktrees', z.object({ listing, time: z.number() }));
 
 /** It has the files as they are now, or with `at`, as a move to that entry would leave them. Resolves with its folder. */
 export async function makeWorktree(
@@ -33,8 +33,8 @@ export async function makeWorktree(
     const job = { store, session, copy, recipe, signal, report: () => undefined };
     await fillCopy(job, at === undefined ? undefined : { at, way: 'merged' });
     await copy.belongTo(original);
-    const { snapshot } = await new Recorder(home, copy.root).take();
-    await startsIn(home).write(sessionId, { listing: listingOf(snapshot) });
+    const { snapshot } = await new Recorder(home, copy.top).take();
+    await startsIn(home).write(sessionId, { listing: listingOf(snapshot), time: Date.now() });
     const task: TaskFolder = { root: copy.root, original };
     await writeWhole(taskNotePath(home, sessionId), [JSON.stringify(task)]);
     await copy.letGo();

@@ -10,16 +10,19 @@ import type { Home } from '../../store/home';
 import { ifMissing } from '../../tree/errors';
 import { freshId } from '../../tree/ids';
 import { parseObject } from '../../tree/json';
+import { commonFolderOf } from '../git/layout';
 import { real } from '../paths';
 import { FolderCache } from '../snapshot/cache';
 import { copyListed, namedIn, unignoredIn } from './plain-copy';
-import { addWorktree, removeWorktree, repositoryOf } from './worktree';
+import { addWorktree, removeWorktree, repairWorktree, repositoryOf } from './worktree';
 
 const [NOTE, LOCK] = ['.note.json', '.lock'];
 
 const note = z.object({
   /** What is copied: the repository, or else the folder. */
   source: z.string(),
+  /** Of its own folder, once `source` has another. */
+  name: z.string().optional(),
   isWorktree: z.boolean(),
   /** From `source` to the workspace. */
   prefix: z.string(),
@@ -87,8 +90,14 @@ export class ScratchCopy {
     return join(this.note.source, this.note.prefix, '.');
   }
 
-  private get top(): string {
-    return join(this.place, basename(this.note.source) || 'root');
+  /** All that it copies: the repository, or else the folder. */
+  get source(): string {
+    return this.note.source;
+  }
+
+  /** The counterpart of `source`. */
+  get top(): string {
+    return join(this.place, this.note.name ?? (basename(this.note.source) || 'root'));
   }
 
   /** `ignored` are globs, from the workspace, of files to copy although git ignores them. */
@@ -106,7 +115,17 @@ export class ScratchCopy {
   /** For a copy of a copy, which may outlast the one that it was made from. */
   async belongTo(original: string): Promise<void> {
     const source = (await repositoryOf(original))?.top ?? original;
-    await this.write({ ...this.note, source });
+    await this.write({ ...this.note, source, name: basename(this.top) });
+  }
+
+  /** Ties it to its repository again, which has been moved. Returns whether that is the one that it was made from. */
+  async followMove(original: string): Promise<boolean> {
+    const [top, { nested = [] }] = [(await repositoryOf(original))?.top, this.note];
+    for (const path of top ? ['.', ...nested] : [])
+      await repairWorktree(join(top ?? '', path), join(this.top, path));
+    const isTied = top !== undefined && commonFolderOf(this.top) === commonFolderOf(top);
+    if (isTied) await this.belongTo(original);
+    return isTied;
   }
 
   /** From now on, any change counts as work that must not be lost. */
@@ -140,7 +159,7 @@ export class ScratchCopy {
       if (!force && (await this.hasOwnChanges())) return 'changed';
       await this.unseal();
       const { source, isWorktree, nested = [] } = this.note;
-      await new FolderCache(this.home, real(this.root)).remove();
+      for (const folder of [this.root, this.top]) await new FolderCache(this.home, real(folder)).remove();
       for (const path of isWorktree ? [...nested, '.'] : [])
         await removeWorktree(join(source, path), join(this.top, path));
       await rm(this.top, { recursive: true, force: true, maxRetries: 3 });

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { writeWhole } from '../../store/durable';
 import { Home } from '../../store/home';
 import { parseJson } from '../../tree/json';
 
@@ -19,4 +20,18 @@ export function taskFolderOf(home: Home, sessionId: string): TaskFolder | undefi
   const path = taskNotePath(home, sessionId);
   const found = existsSync(path) ? task.safeParse(parseJson(readFileSync(path, 'utf8'))).data : undefined;
   return found && existsSync(found.root) ? found : undefined;
+}
+
+/** Where the user's folder has been moved, the worktree follows it to `folder`. */
+export async function followMovedFolder(
+  home: Home,
+  sessionId: string,
+  folder: () => string | undefined,
+): Promise<void> {
+  const task = taskFolderOf(home, sessionId);
+  const original = task && !existsSync(task.original) && folder();
+  if (!original || original === task.root) return;
+  const { ScratchCopy } = await import('./scratch-copy');
+  if (await (await ScratchCopy.at(home, home.worktree(sessionId)))?.followMove(original))
+    await writeWhole(taskNotePath(home, sessionId), [JSON.stringify({ ...task, original })]);
 }

@@ -88,6 +88,10 @@ export async function moveHead(worktree: string, commit: string): Promise<void> 
   await git(worktree, [...NO_HOOKS, 'read-tree', '--reset', '--no-recurse-submodules', 'HEAD']);
 }
 
+export async function repairWorktree(top: string, worktree: string): Promise<void> {
+  await inTurn(() => git(top, ['worktree', 'repair', worktree])).catch(() => undefined);
+}
+
 /** Twice forced, since one that a crash left half made counts as locked. */
 export async function removeWorktree(top: string, worktree: string): Promise<void> {
   await rm(worktree, { recursive: true, force: true, maxRetries: 3 });

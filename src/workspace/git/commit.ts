@@ -12,6 +12,11 @@ import { gitFolderOf, prefixOf, repositoryAround } from './layout';
 import { git, gitList, gitOutput, limitedTo } from './run';
 import { mergesUnderWay } from './status';
 
+export function requireNoMerge(folder: string): void {
+  if (mergesUnderWay(repositoryAround(folder) ?? folder).size > 0)
+    throw new CoppiceError('Git is in the middle of a merge or a rebase. Finish that first.');
+}
+
 /** Paths are from `folder`, and contents are as they would be on disk. The user's hooks and signing run. */
 export async function commitFiles(
   folder: string,
@@ -20,8 +25,7 @@ export async function commitFiles(
   blobs: Blobs,
 ): Promise<string> {
   const top = repositoryAround(folder) ?? folder;
-  if (mergesUnderWay(top).size > 0)
-    throw new CoppiceError('Git is in the middle of a merge or a rebase. Finish that first.');
+  requireNoMerge(top);
   const [index, prefix] = [join(gitFolderOf(top), 'index'), prefixOf(folder)];
   const paths = [...files.keys()].map((path) => prefix + path);
   const head = (await git(top, ['rev-parse', '-q', '--verify', 'HEAD']).catch(() => '')).trim();

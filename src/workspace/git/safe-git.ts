@@ -7,7 +7,7 @@ const PATHS_AT_ONCE = 100;
 
 export class SafeGit {
   private constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly options: string[],
     readonly settings: ReadonlyMap<string, string>,
   ) {}

@@ -161,3 +161,31 @@ test('a conflict can be written with markers', async () => {
     "line 1\n<<<<<<< yours\nline 2 turn mine\n=======\nline 2\n>>>>>>> the turn's\nline 3\n",
   );
 });
+
+test('a line that was reverted after a rename stays out at the start', async () => {
+  const it = await story({ a: numbered(20) });
+  await it.turn('sed -i "3a beans" a');
+  it.you('git commit -qam Beans; git mv a z; git commit -qm Rename');
+  await it.json('revert', '1');
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ z: numbered(20) });
+});
+
+test('what a turn changes beside its subfolder is named, and an earlier edit there is not', async () => {
+  const it = await story({ 'p/a': 'a\n', 'q/b': 'b\n', 'q/c': 'c\n' }, { folder: 'p' });
+  it.you('echo mine >> q/c');
+  await it.turn('echo more >> ../q/b');
+  for (const command of [['diff'], ['restore', '--at', '0'], ['revert', '1']]) {
+    const { stdout, stderr } = await it.run(...command);
+    expect(stdout + stderr).toContain('there were some in ../q/b.');
+  }
+});
+
+test('bisect passes over a turn that was reverted, and names what breaks the check now', async () => {
+  const it = await story({ a: numbered(20), b: '' });
+  for (const edit of ['3c beans', '6c BUG', '9c peas']) await it.turn(`sed -i "${edit}" a`);
+  await it.json('revert', '2');
+  it.you('echo BUG > b');
+  await it.turn('sed -i "12c kale" a');
+  expect((await it.run('bisect', '--check', '! grep -q BUG a b')).stdout).toMatch(/with your edit .*\(b\)/);
+});

@@ -4,9 +4,9 @@ import { parseQuery } from '../../../src/features/search/index/query';
 import { Searcher } from '../../../src/features/search/searcher';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 
-export function newMachine(store = scratchStore()) {
+export function newMachine(store = scratchStore(), dist?: string) {
   const surroundings = { home: scratchFolder(), workspace: scratchFolder(), env: {} };
-  const searcher = new Searcher(store);
+  const searcher = new Searcher(store, dist);
   onTestFinished(() => searcher.close());
   const results = async (typed: string, limit = 20) => {
     await searcher.refresh(surroundings);

@@ -6,7 +6,7 @@ import manifest from '../../../package.json';
 import { ROOT } from '../../../scripts/editor/programs';
 
 test.each([
-  ['test:crash', 'survives 1000 kills'],
+  ['test:crash', 'survives 600 kills'],
   ['test:walk', 'over 2000 walks'],
   ['test:large', 'a 600 MB session'],
 ] as const)('npm run %s runs its long test', async (script, title) => {

@@ -1,7 +1,9 @@
 // A task in a worktree of its own, judged by the disk and by git.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { scratchFolder } from '../../support/sessions';
+import { openShell } from '../cli/shell';
 import { shell } from '../files/project';
 import { numbered, story } from '../files/story';
 
@@ -9,23 +11,18 @@ const FILE = numbered(20);
 const sown = (rows = {}) => FILE.replace(/line (\d+)/g, (line, row) => rows[row] ?? line);
 const sow = (row, text) => `sed -i "${row}s/.*/${text}/" a`;
 
+/** Resolves with the worktree. */
+async function begin(it, command, ...flags) {
+  it.model.steps = [shell(command)];
+  const agent = ['--with', 'scripted', '--endpoint', it.model.baseUrl, '--yes'];
+  ({ id: it.id } = await it.json('ask', 'go', '--worktree', ...agent, ...flags));
+  return (await it.cli.json('status'))[0].worktree;
+}
+
 async function task(command, ...flags) {
   const it = await story({ a: FILE, '.gitignore': '.env\n' });
   it.you(`${sow(1, 'mine')}; echo secret > .env`);
-  it.model.steps = [shell(command)];
-  ({ id: it.id } = await it.json(
-    'ask',
-    'go',
-    '--worktree',
-    '--with',
-    'scripted',
-    '--endpoint',
-    it.model.baseUrl,
-    '--yes',
-    ...flags,
-  ));
-  const [{ worktree }] = await it.cli.json('status');
-  return { it, worktree };
+  return { it, worktree: await begin(it, command, ...flags) };
 }
 
 test('it lasts across processes, and Finish merges it with what was done meanwhile', async () => {
@@ -77,4 +74,79 @@ test('status tells running from killed and from idle', async () => {
   expect(await states()).toEqual(['failed']);
   await it.turn('true');
   expect(await states()).toEqual(['idle']);
+});
+
+test('work beside a session’s subfolder is not merged away, and a git branch takes it', async () => {
+  const it = await story({ 'p/a': FILE, 'q/b': 'b\n' }, { folder: 'p' });
+  const worktree = await begin(it, `${sow(5, 'beans')}; echo more >> ../q/b; echo new > ../top`);
+  const before = it.disk();
+  expect(await it.run('finish')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('../q/b, ../top'),
+  });
+  expect([it.disk(), existsSync(worktree)]).toEqual([before, true]);
+  await it.json('finish', '--branch', 'all');
+  expect(it.you('git diff --name-only main all')).toBe('p/a\nq/b\ntop\n');
+});
+
+test('an Undo of Finish can be undone, since hand edits are nowhere else', async () => {
+  const { it, worktree } = await task(sow(5, 'beans'));
+  it.you(`echo by hand > note; ${sow(9, 'peas')}`, worktree);
+  const before = it.disk();
+  await it.json('finish');
+  const merged = it.disk();
+  expect((await it.run('restore', '--undo')).stderr).toContain('once more');
+  expect(it.disk()).toEqual(before);
+  await it.json('restore', '--undo');
+  expect(it.disk()).toEqual({ ...merged, note: 'by hand\n' });
+});
+
+test('what it has merged from the main folder is none of its work', async () => {
+  const it = await story({ a: FILE, b: 'b\n' });
+  await begin(it, sow(5, 'beans'));
+  it.you('echo later > later; echo second > b; git add .; git commit -qm later');
+  await it.turn('git merge -q main');
+  it.you('git rm -q later; echo third > b; git commit -qam latest');
+  await it.json('finish');
+  expect(it.disk()).toEqual({ a: sown({ 5: 'beans' }), b: 'third\n' });
+});
+
+test('ignored files come along, and commits that no branch has are named', async () => {
+  const { it, worktree } = await task(
+    `${sow(5, 'beans')}; echo more >> .env; git commit -qam mine`,
+    '--copy',
+    '.env',
+  );
+  it.you('echo "*.notes" >> .git/info/exclude; echo main > both.notes');
+  it.you('echo by hand | tee both.notes > own.notes', worktree);
+  const commit = it.you('git rev-parse --short=7 HEAD', worktree).trim();
+  expect((await it.run('finish')).stdout).toMatch(
+    new RegExp(`both.notes, which git ignores.*git branch NAME ${commit}`),
+  );
+  expect(it.disk()).toMatchObject({
+    '.env': 'secret\nmore\n',
+    'own.notes': 'by hand\n',
+    'both.notes': 'main\n',
+  });
+});
+
+test.each([['--discard'], ['--branch', 'beans']])(
+  'after %s the agent hears that its edits are not here',
+  async (...flags) => {
+    const { it } = await task(sow(5, 'beans'));
+    await it.json('finish', ...flags);
+    await it.turn();
+    expect(JSON.stringify(it.model.lastRequest.messages.at(-1))).toMatch(
+      /changed outside this conversation.*: a/,
+    );
+  },
+);
+
+test('it follows its project to another folder', async () => {
+  const { it } = await task(sow(5, 'beans'));
+  const moved = join(scratchFolder(), 'moved');
+  renameSync(it.root, moved);
+  await (await openShell(it.cli.env, moved)).json('finish', it.id);
+  expect(readFileSync(join(moved, 'a'), 'utf8')).toBe(sown({ 1: 'mine', 5: 'beans' }));
+  expect(it.you('git worktree list', moved).trim().split('\n')).toHaveLength(1);
 });

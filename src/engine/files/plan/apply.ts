@@ -4,7 +4,13 @@ import type { SessionStore } from '../../../sessions/session-store';
 import { groupBy } from '../../../tree/collections';
 import type { FileChange } from '../../../tree/entries';
 import { causeOf, CoppiceError } from '../../../tree/errors';
-import { changeBetween, changesNothing, isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
+import {
+  changeBetween,
+  changesNothing,
+  isSameState,
+  stateAfter,
+  stateBefore,
+} from '../../../tree/file-change';
 import { DiskReader } from '../../../workspace/disk-reader';
 import { clearHalfWritten, refusalOf, writeState } from '../../../workspace/disk-writer';
 import { real } from '../../../workspace/paths';
@@ -21,7 +27,7 @@ export async function applyPlan(
   choose: (change: PlannedChange) => Choice,
   to?: string | null,
 ): Promise<FileReport[]> {
-  const { root, blobs, transferId, writer = RESTORE } = plan;
+  const { root, blobs, transferId, isOnlyCopy, writer = RESTORE } = plan;
   const reports = new Map(
     plan.changes.flatMap((it) => (it.hold === 'edited' ? [] : [[it.path, reportOnLeaving(it)]])),
   );
@@ -48,6 +54,7 @@ export async function applyPlan(
       changes: rows.map(asChange),
       to,
       transferId,
+      isOnlyCopy,
       merged: rows.flatMap(({ path, merged }) => (merged ? { path, ...merged } : [])),
       overwritten: overwritten.length > 0 ? overwritten : undefined,
       renames: plan.renames.length > 0 ? plan.renames : undefined,

@@ -29,7 +29,7 @@ export interface PlannedChange extends FileChange {
   group: string;
   /** The entries whose changes are taken out of it, and put in. */
   merged?: Omit<NonNullable<HeadOf<'restore'>['merged']>[number], 'path'>;
-  /** It brings back work that was thrown away. */
+  /** It brings back work that was thrown away, or in an Undo, takes out work that is nowhere else. */
   isRescue?: boolean;
 }
 
@@ -46,6 +46,8 @@ export interface Plan {
   gap?: string;
   /** The transfer that it carries out, or takes back. */
   transferId?: string;
+  /** What it writes is nowhere else, so its Undo must be one that can be undone. */
+  isOnlyCopy?: true;
   /** Whose writing the next snapshot takes it for. By default it is a restore's. */
   writer?: string;
 }

@@ -1,0 +1,109 @@
+// What one file is to hold in a commit of some turns' changes.
+import type { Blobs } from '../../store/blobs';
+import type { FileChange, FileState } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
+import { composed, isExact, stateAfter, stateBefore, stretchesOf, UNKNOWN } from '../../tree/file-change';
+import type { Turn } from '../../tree/turns';
+import { git } from '../../workspace/git/run';
+import { hasChange, isClean, mergeFile, textOf } from '../../workspace/merge/file';
+
+interface TurnChange {
+  turn: Turn;
+  change: FileChange;
+}
+
+interface FileNow {
+  root: string;
+  blobs: Blobs;
+  head: FileState;
+  disk: FileState;
+}
+
+/** Of a file's permissions, git keeps only whether it is executable. */
+export const isAsCommitted = (state: FileState, head: FileState): boolean =>
+  state.content === head.content && (state.mode ?? head.mode) === head.mode;
+
+export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChange[]): Promise<TurnChange[]> {
+  const open: TurnChange[] = [];
+  for (const whole of stretchesOf(all, ({ change }) => change)) {
+    const stretch = whole.slice(
+      whole.findLastIndex(({ change }) => isAsCommitted(stateAfter(change), head)) + 1,
+    );
+    const [first, ...rest] = stretch;
+    if (!first) continue;
+    const change = composed([first.change, ...rest.map((it) => it.change)]);
+    if (isExact(change) && (await hasChange(blobs, head, change))) continue;
+    const fits =
+      isExact(change) && isClean(await mergeFile(blobs, stateBefore(change), head, stateAfter(change)));
+    // What does not fit a commit that was made after it, that commit has taken in and changed.
+    const committedAt = fits
+      ? 0
+      : Number(await git(root, ['log', '-1', '--format=%ct', '--', change.path]).catch(() => 0));
+    if ((rest.at(-1) ?? first).turn.last.head.time > committedAt * 1000) open.push(...stretch);
+  }
+  return open;
+}
+
+/** The committed file with these changes made in it, or why there is no such thing. */
+export async function withOnly(
+  { blobs, head, disk }: FileNow,
+  changes: FileChange[],
+  isNamed: boolean,
+): Promise<{ state: FileState; isRewritten?: boolean } | string> {
+  const unknown = [head, disk, ...changes.flatMap((it) => [stateBefore(it), stateAfter(it)])].find(
+    (it) => it.content === UNKNOWN,
+  );
+  if (unknown && changes.length > 0)
+    return `its content is not known${unknown.cause ? ` (${unknown.cause})` : ''}`;
+  const merged = async (
+    from: FileState,
+    onto: FileState | undefined,
+    to: FileState,
+  ): Promise<FileState | undefined> => {
+    const result = onto && (await mergeFile(blobs, from, onto, to));
+    return result && isClean(result) ? result.mine : undefined;
+  };
+
+  // Starting from the disk leaves out any hunk that the user has taken back since.
+  let without: FileState | undefined = disk;
+  for (const change of changes.toReversed())
+    without = await merged(stateAfter(change), without, stateBefore(change));
+  let state = without && (await merged(without, head, disk));
+  if (state) return { state };
+
+  let isRewritten = false;
+  state = head;
+  for (const change of changes) {
+    if (isNamed || (await hasChange(blobs, disk, change)) || (await isMostlyIn(blobs, change, disk)))
+      state = await merged(stateBefore(change), state, stateAfter(change));
+    else isRewritten = true;
+  }
+  return state ? { state, isRewritten } : 'their lines build on an edit or a turn that is not committed';
+}
+
+/** Whether the file still has half of the words that a change added, as it does after a small edit of those lines. */
+async function isMostlyIn(blobs: Blobs, change: FileChange, disk: FileState): Promise<boolean> {
+  const countWords = async (state: FileState): Promise<Map<string, number>> => {
+    const counts = new Map<string, number>();
+    for (const word of (await textOf(blobs, state))?.match(/[\w\x80-\xff]+/g) ?? [])
+      counts.set(word, (counts.get(word) ?? 0) + 1);
+    return counts;
+  };
+  const [before, after, now] = await Promise.all([
+    countWords(stateBefore(change)),
+    countWords(stateAfter(change)),
+    countWords(disk),
+  ]);
+  const added = [...after].filter(([word, times]) => times > (before.get(word) ?? 0));
+  const left = added.filter(([word]) => (now.get(word) ?? 0) > (before.get(word) ?? 0));
+  return added.length > 0 && left.length * 2 >= added.length;
+}
+
+export async function refuseMarkers({ blobs, head }: FileNow, path: string, state: FileState): Promise<void> {
+  const hasMarkers = async (it: FileState): Promise<boolean> =>
+    /^<{7} [^]*^>{7} /m.test((await textOf(blobs, it)) ?? '');
+  if ((await hasMarkers(state)) && !(await hasMarkers(head)))
+    throw new CoppiceError(
+      `Nothing was committed, as ${path} would have conflict markers. Resolve them first.`,
+    );
+}

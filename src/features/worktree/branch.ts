@@ -1,0 +1,53 @@
+// Leaving a task's work on a git branch.
+import type { FileState } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
+import { ABSENT, isExact, stateAfter, stateBefore } from '../../tree/file-change';
+import { enclosing } from '../../tree/snapshot';
+import { previewOf, someOf } from '../../tree/text';
+import { commitFiles } from '../../workspace/git/commit';
+import { isRepository } from '../../workspace/git/layout';
+import { git } from '../../workspace/git/run';
+import { statusOf } from '../../workspace/git/status';
+import { isClean, mergeFile } from '../../workspace/merge/file';
+import { Contents } from '../../workspace/snapshot/contents';
+import type { Work } from './work';
+
+/** What the main folder had not committed when the worktree began stays out of it, where it can be parted. */
+export async function commitToBranch(
+  { top: root, changes, blobs }: Work,
+  name: string,
+  message: string,
+): Promise<void> {
+  if (!isRepository(root)) throw new CoppiceError('This folder is no git repository, so it has no branches.');
+  const isFree = await git(root, ['check-ref-format', `refs/heads/${name}`]).then(
+    async () => !name.startsWith('-') && (await git(root, ['for-each-ref', `refs/heads/${name}`])) === '',
+    () => false,
+  );
+  if (!isFree)
+    throw new CoppiceError(`“${previewOf(name)}” cannot name a new git branch. Give another name.`);
+  const { commit, differing, ignored } = await statusOf(root);
+  const unfit = changes.filter((it) => !isExact(it) || enclosing(new Set(ignored), it.path) !== undefined);
+  if (unfit.length > 0)
+    throw new CoppiceError(
+      `A branch cannot hold ${someOf(unfit.map(({ path }) => path))}, so nothing was done. Merge the worktree, or move those files first.`,
+    );
+
+  const open = changes.filter(({ path }) => differing.includes(path));
+  const committed = await new Contents(root, blobs).committed(
+    '',
+    commit,
+    open.map(({ path }) => path),
+  );
+  const files = new Map<string, FileState>();
+  for (const change of open) {
+    const merged = await mergeFile(
+      blobs,
+      stateBefore(change),
+      committed.get(change.path) ?? ABSENT,
+      stateAfter(change),
+    );
+    files.set(change.path, isClean(merged) ? merged.mine : stateAfter(change));
+  }
+  if (files.size > 0) await commitFiles(root, files, message, blobs);
+  await git(root, ['branch', name, 'HEAD']);
+}

@@ -1,0 +1,106 @@
+// All that a task's worktree holds and the main folder did not give it.
+import { posix } from 'node:path';
+import type { SessionContext } from '../../engine/command';
+import { learnFiles } from '../../engine/files/learn';
+import { MemoryBlobs } from '../../store/blobs';
+import type { FileChange } from '../../tree/entries';
+import { CoppiceError } from '../../tree/errors';
+import { ABSENT, changeBetween, isSameState, stateBefore } from '../../tree/file-change';
+import { netChanges } from '../../tree/files';
+import { folderOfTurn } from '../../tree/session-facts';
+import { isSkipped, type Snapshot, snapshotFrom } from '../../tree/snapshot';
+import { pathTo } from '../../tree/turns';
+import { ScratchCopy } from '../../workspace/copies/scratch-copy';
+import type { TaskFolder } from '../../workspace/copies/task-folder';
+import { DiskReader } from '../../workspace/disk-reader';
+import { pathsBetween } from '../../workspace/git/committed';
+import { git } from '../../workspace/git/run';
+import { isClean, mergeFile } from '../../workspace/merge/file';
+import { pathWithin } from '../../workspace/paths';
+import { Contents } from '../../workspace/snapshot/contents';
+import { Recorder } from '../../workspace/snapshot/recorder';
+import { startsIn } from './make';
+
+/** Paths are from the `top` of the worktree, in which the session's own folder is `below`. */
+export interface Work {
+  top: string;
+  below: string;
+  /** Whoever made them, and whether or not they were committed there. */
+  changes: FileChange[];
+  /** Ignored files that commands or the user made there. Where the main folder has its own, that is `before`. */
+  extras: FileChange[];
+  /** Those made there that no git branch has, newest first. */
+  commits: string[];
+  blobs: MemoryBlobs;
+}
+
+export async function workIn({ engine, session }: SessionContext, task: TaskFolder): Promise<Work> {
+  const [{ home }, { tree }, blobs] = [engine.store, session, new MemoryBlobs(session.blobs)];
+  await learnFiles(engine, session);
+  const [start, copy] = [
+    await startsIn(home).read(session.id),
+    await ScratchCopy.at(home, home.worktree(session.id)),
+  ];
+  if (!start || !copy)
+    throw new CoppiceError(
+      `The record of how the worktree began is lost, so nothing was merged. Its files are in ${task.root}.`,
+    );
+  const { top, source } = copy;
+  const [below, contents] = [pathWithin(top, task.root) ?? '', new Contents(top, blobs)];
+  const { snapshot: now } = await new Recorder(home, top, blobs).take();
+  const began = snapshotFrom([start.listing]);
+  const changes = await contents.changesBetween(await withMainMerged(contents, began, now, source), now);
+
+  const [disk, main] = [new DiskReader(top), new DiskReader(source)];
+  const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
+  for (const it of netChanges(tree, inWorktree)) {
+    const path = posix.join(below, it.path);
+    if (isSkipped(now, path))
+      changes.push(changeBetween(path, stateBefore(it), await disk.read(path, blobs)));
+  }
+
+  const extras: FileChange[] = [];
+  for (const path of now.skipped) {
+    const isWritten = disk.fileStat(path) && disk.changedAt(path) > start.time;
+    if (!isWritten || changes.some((it) => it.path === path)) continue;
+    const [theirs, own] = [await main.read(path, blobs), await disk.read(path, blobs)];
+    if (isSameState(theirs, own)) continue;
+    // What was copied in at the start is not recorded, so only an untouched original can stand for it.
+    const base = main.changedAt(path) > start.time ? ABSENT : theirs;
+    if (began.skipped.has(path)) changes.push(changeBetween(path, base, own));
+    else extras.push(changeBetween(path, theirs, own));
+  }
+  const from = began.repositories.get('')?.commit;
+  const commits = from
+    ? await git(top, ['rev-list', 'HEAD', '--not', from, '--branches', '--remotes', '--'])
+    : '';
+  return { top, below, changes, extras, commits: commits.match(/\w+/g) ?? [], blobs };
+}
+
+/** How the worktree began, with the commits that it has since taken from the main folder. Those are none of its work. */
+async function withMainMerged(
+  contents: Contents,
+  began: Snapshot,
+  now: Snapshot,
+  main: string,
+): Promise<Snapshot> {
+  const [from, to] = [began, now].map(({ repositories }) => repositories.get('')?.commit);
+  if (!from || !to || from === to) return began;
+  const commonWith = async (a: string, b: string): Promise<string> =>
+    (await git(main, ['merge-base', a, b]).catch(() => '')).trim();
+  const common = await commonWith('HEAD', to);
+  if (!common || (await commonWith(from, common)) !== from) return began;
+
+  const paths = await pathsBetween(contents.root, from, common);
+  const [stood, base, merged] = await Promise.all([
+    contents.statesIn(began, paths),
+    contents.committed('', from, paths),
+    contents.committed('', common, paths),
+  ]);
+  const files = new Map(began.files);
+  for (const [path, theirs] of merged) {
+    const both = await mergeFile(contents.blobs, base.get(path) ?? ABSENT, stood.get(path) ?? ABSENT, theirs);
+    files.set(path, isClean(both) ? both.mine : theirs);
+  }
+  return { ...began, files };
+}

@@ -1,0 +1,88 @@
+// What a commit holds after hand edits, stashes, renames and reverts, judged by git.
+import { expect, test } from 'vitest';
+import { numbered, story } from '../files/story';
+
+const FILE = numbered(30);
+const sown = (rows = {}) => FILE.replace(/line (\d+)/g, (line, row) => rows[row] ?? line);
+const sow = (row, text) => `sed -i "${row}s/.*/${text}/" a`;
+const [BEANS, PEAS] = ['beans', 'peas'].map((it) => `plant ${it} along the southern fence in spring`);
+
+test.each([
+  ['a change of mode alone', ['chmod +x a']],
+  ['a change of mode, and then of name', ['chmod +x a', 'mv a b']],
+])('%s is committed whole', async (_, commands) => {
+  const it = await story({ a: FILE });
+  for (const command of commands) await it.turn(command);
+  await it.json('commit', '-m', 'All');
+  expect([it.you('git status --short'), it.you('git ls-tree HEAD')]).toEqual([
+    '',
+    expect.stringMatching(/^100755 .*\n$/),
+  ]);
+});
+
+test('a turn whose revert was undone later is committed', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  await it.turn(sow(12, PEAS));
+  await it.json('revert', '2');
+  await it.turn();
+  await it.json('restore', '--undo');
+  await it.json('commit', '-m', 'All');
+  expect(it.you('git show HEAD:a')).toBe(sown({ 2: BEANS, 12: PEAS }));
+});
+
+test('a turn that comes back from a stash is committed', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  it.you('git stash -q');
+  await it.turn(sow(12, PEAS));
+  await it.json('commit', '-m', 'Peas');
+  it.you('git stash pop -q');
+  await it.json('commit', '-m', 'Beans');
+  expect(it.you('git show HEAD:a')).toBe(sown({ 2: BEANS, 12: PEAS }));
+});
+
+test('a line that the user has touched is committed as the turn wrote it, and one that they replaced is named', async () => {
+  const it = await story({ a: FILE, b: 'old\n' });
+  await it.turn(sow(2, BEANS), 'echo theirs > b');
+  it.you('sed -i s/spring/May/ a; echo mine > b');
+  expect((await it.run('commit', '-m', 'Beans')).stderr).toContain('left out, in b');
+  expect(it.you('git show HEAD:a HEAD:b')).toBe(`${sown({ 2: BEANS })}old\n`);
+});
+
+test.each([
+  ['staged', 'git mv a b', 'a'],
+  ['committed', 'git mv a b; git commit -qm Rename', 'b'],
+])('a turn is committed after a rename that is %s', async (_, rename, path) => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  it.you(rename);
+  await it.json('commit', '-m', 'Beans');
+  expect([it.you(`git show HEAD:${path}`), it.disk()]).toEqual([
+    sown({ 2: BEANS }),
+    { b: sown({ 2: BEANS }) },
+  ]);
+});
+
+test('conflict markers, or a merge under way, stop it and are named', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  await it.turn(sow(2, PEAS));
+  await it.run('revert', '1', '--markers');
+  expect((await it.run('commit', '-m', 'x')).stderr).toContain('a would have conflict markers');
+  it.you(
+    'git checkout -q a; git checkout -qb other; touch b; git add b; git commit -qm b; git checkout -q main',
+  );
+  it.you('git merge -q --no-ff --no-commit other');
+  expect((await it.run('commit', '-m', 'x')).stderr).toContain('in the middle of a merge');
+});
+
+test('a commit keeps its turn through a rebase over a rename', async () => {
+  const it = await story({ a: FILE });
+  it.you('git checkout -qb beans');
+  await it.turn(sow(2, BEANS));
+  it.you(
+    'git commit -qam Beans; git checkout -q main; git mv a z; git commit -qm Rename; git rebase -q main beans',
+  );
+  expect(await it.cli.json('log', 'main..HEAD')).toMatchObject([{ subject: 'Beans', turns: [{ turn: 1 }] }]);
+});
