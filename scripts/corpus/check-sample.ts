@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { wireMessage } from '../../src/agents/builtin/endpoint/wire';
-import { formatOf } from '../../src/formats/agents';
+import { formatOf } from '../../src/formats/formats';
 import { WRITERS } from '../../src/formats/writers';
 import { contextAt } from '../../src/engine/model-context/path';
 import { exportSession } from '../../src/engine/export/export';

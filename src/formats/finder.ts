@@ -1,13 +1,9 @@
-import type { HandBackOrigin, Surroundings } from './reader';
+import type { HandBackOrigin } from './reader';
 
-/** Finds one agent's sessions, of every project. It writes nothing. */
+/** Tells what is in the files that `agents.ts` finds for one agent. It writes nothing. */
 export interface Finder {
-  /** Where its sessions may be. Files need not exist. */
-  files(surroundings: Surroundings): Promise<string[]>;
   /** The sessions in a file, from a bounded part of it. The answer is kept until the file changes. */
   describe(path: string): Promise<Description[]>;
-  /** Adds what the file alone does not tell. */
-  complete?(surroundings: Surroundings): Promise<(session: FoundSession) => FoundSession>;
   /** For a log that only grows, and so can be kept byte for byte. */
   sideFiles?: SideFiles;
 }

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { CoppiceError, NotASessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
-import { AGENT_FORMATS, formatOf } from './agents';
+import { KNOWN_AGENTS, knownAgent } from './agents';
+import { pathsIn } from './common/finding';
 import type { FileState, FoundSession } from './finder';
 import type { Surroundings } from './reader';
 import { stateOf } from './source/file-state';
@@ -16,9 +17,9 @@ const STATS_AT_A_TIME = 500;
 
 /** Every file in the agents' usual folders that may hold a session. None is opened. */
 export async function agentFiles(surroundings: Surroundings): Promise<AgentFile[]> {
-  const lists = await Promise.all(AGENT_FORMATS.map(async ({ finder }) => finder?.files(surroundings)));
+  const lists = await Promise.all(KNOWN_AGENTS.map(async (it) => it.files?.(surroundings)));
   const files: AgentFile[] = [];
-  for (const [index, { agent }] of AGENT_FORMATS.entries()) {
+  for (const [index, { agent }] of KNOWN_AGENTS.entries()) {
     for (const path of lists[index] ?? []) {
       const state = stateOf(path);
       if (!state) continue;
@@ -29,8 +30,17 @@ export async function agentFiles(surroundings: Surroundings): Promise<AgentFile[
   return files;
 }
 
+/** The logs in a kept session's folder: its own, and any that it goes on from. */
+export async function logsIn(agent: string, folder: string): Promise<AgentFile[]> {
+  return (await pathsIn(folder, /\.jsonl$/)).flatMap((path) => {
+    const state = stateOf(path);
+    return state ? { agent, path, ...state } : [];
+  });
+}
+
 /** A file that was never used holds none. One that cannot be read throws. */
 export async function sessionsIn(file: AgentFile): Promise<FoundSession[]> {
+  const { formatOf } = await import('./formats');
   try {
     const described = (await formatOf(file.agent)?.finder?.describe(file.path)) ?? [];
     if (described.length === 0) await refuseGarbage(file.path);
@@ -54,7 +64,7 @@ export async function fileOfSession(
   id: string,
   surroundings: Surroundings,
 ): Promise<string | undefined> {
-  const paths = (await formatOf(agent)?.finder?.files(surroundings)) ?? [];
+  const paths = (await knownAgent(agent)?.files?.(surroundings)) ?? [];
   for (const path of paths.filter((path) => path.includes(id))) {
     const state = stateOf(path);
     const sessions = state ? await sessionsIn({ agent, path, ...state }).catch(() => []) : [];

@@ -5,8 +5,6 @@ import type { Body, Usage } from '../tree/entries';
 export interface Reader {
   /** Stored with each imported entry, such as `claude-code`. */
   agent: string;
-  /** Shown to people, such as `Claude Code`. */
-  name: string;
   /** Its files are an account's conversations, so one with no messages is passed over. */
   readsAccounts?: true;
   recognises(sample: Sample): boolean;

@@ -1,7 +1,8 @@
 import { Pace, paced } from '../store/pace';
 import { CoppiceError, NotASessionError } from '../tree/errors';
 import { LIMITS } from '../tree/limits';
-import { AGENT_FORMATS } from './agents';
+import { KNOWN_AGENTS } from './agents';
+import { AGENT_FORMATS } from './formats';
 import { withUsageOnce } from './common/usage';
 import { withoutFalsePrompt } from './hand-back/notes';
 import type { ImportEvent, Reader, SourceFile } from './reader';
@@ -74,7 +75,7 @@ async function readerFor(file: SourceFile): Promise<Reader> {
     damage = sample.damage;
     if (bytes > SAMPLE_BYTES && !sample.endsInLongLine) break;
   }
-  const names = AGENT_FORMATS.map(({ name }) => name).join(', ');
+  const names = KNOWN_AGENTS.map(({ name }) => name).join(', ');
   const known = `Coppice reads its own exports and those of ${names}.`;
   throw new (damage ? CoppiceError : NotASessionError)(`${file.name} is not a session. ${damage ?? known}`);
 }

@@ -1,6 +1,7 @@
 // A conversation with messages has a turn, and one that could not be read is not passed off as empty.
 import { CoppiceError, NotASessionError } from '../tree/errors';
 import { previewOf } from '../tree/text';
+import { agentName } from './agents';
 import type { ImportEvent, Reader } from './reader';
 
 const STAND_IN = { id: 'no prompt', text: '(No prompt was recorded.)' };
@@ -46,7 +47,7 @@ export async function* withTurns(
   }
   yield* close();
 
-  const refusal = `${fileName} looks like a file of ${reader.name}, but`;
+  const refusal = `${fileName} looks like a file of ${agentName(reader.agent)}, but`;
   if (unread.size > 0 && !found.reply) {
     const kinds = [...unread].slice(0, MOST_NAMED).map((what) => previewOf(what));
     throw new CoppiceError(

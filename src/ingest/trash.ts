@@ -1,7 +1,7 @@
 // Deleting a session, whatever holds it, and bringing it back.
 import { rm } from 'node:fs/promises';
 import type { FoundSession } from '../formats/finder';
-import { sessionsIn } from '../formats/finders';
+import { logsIn, sessionsIn } from '../formats/finders';
 import type { Surroundings } from '../formats/reader';
 import { SessionStore } from '../sessions/session-store';
 import { UNREADABLE_TITLE } from '../store/catalog';
@@ -14,7 +14,6 @@ import { CoppiceError } from '../tree/errors';
 import { agentSessionsOf } from '../tree/session-facts';
 import { previewOf } from '../tree/text';
 import { listEverySession } from './found/every-session';
-import { logsIn } from './found/kept';
 import { keep } from './found/sync';
 import { importedSessionId } from './import/ids';
 import { importFile } from './import/import';

@@ -3,10 +3,11 @@ import { existsSync, statSync } from 'node:fs';
 import { readdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { applyDelta, createDelta } from 'fossil-delta';
+import { createDelta } from 'fossil-delta';
 import pMap from 'p-map';
 import { CoppiceError, ifMissing } from '../tree/errors';
 import { BLOB_HASH } from '../tree/ids';
+import { applyDelta } from './apply-delta';
 import { ensureFolder, PRIVATE_FILE, writeWhole } from './durable';
 import type { Home } from './home';
 
@@ -92,10 +93,8 @@ export class StoredBlobs implements Blobs {
   private async applied(hash: string, delta: Buffer): Promise<Buffer | undefined> {
     try {
       const base = await readFile(this.home.blob(delta.toString('latin1', 0, HASH_LENGTH)));
-      const bytes = applyDelta<Uint8Array>(base, inflateRawSync(delta.subarray(HASH_LENGTH)), {
-        verifyChecksum: false,
-      });
-      return hashOf(bytes) === hash ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : undefined;
+      const bytes = applyDelta(base, inflateRawSync(delta.subarray(HASH_LENGTH)));
+      return hashOf(bytes) === hash ? bytes : undefined;
     } catch {
       return undefined;
     }

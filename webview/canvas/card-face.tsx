@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card } from '../../src/api/page/protocol';
+import type { Card } from '../../src/api/page/views';
 import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
 import { count, figure, KIND_ICONS, nameOf, opening, plain, VERDICTS, when } from '../core/words';

@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Mark } from '../../src/api/page/protocol';
+import type { Mark } from '../../src/api/page/views';
 import { openMenu } from '../chrome/turn-menu';
 import type { OutlineTurn } from '../core/outline';
 import { MARK_ICONS } from '../core/words';

@@ -1,7 +1,7 @@
 // What a turn's card and its row have in common: its state, its name for a screen reader, and its clicks.
 import type { HTMLAttributes, RefAttributes } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Card } from '../../src/api/page/protocol';
+import type { Card } from '../../src/api/page/views';
 import { openMenu } from '../chrome/turn-menu';
 import type { Content, Piece } from '../core/fold';
 import { isNumbered } from '../core/layout';

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useEffect } from 'react';
-import type { Notice as Told } from '../../src/api/page/protocol';
+import type { Notice as Told } from '../../src/api/page/views';
 import { nameOf } from '../core/words';
 import { act, setState, useNavigator } from '../state/store';
 import { Icon, IconButton } from '../ui/icon';

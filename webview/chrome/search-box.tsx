@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react';
-import type { Hit } from '../../src/api/page/protocol';
+import type { Hit } from '../../src/api/page/views';
 import { occurrences } from '../../src/features/search/index/matching';
 import { figure, nameOf } from '../core/words';
 import { useCard } from '../state/cards';

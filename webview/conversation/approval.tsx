@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { CommandOf, RunState } from '../../src/api/page/protocol';
+import type { CommandOf, RunState } from '../../src/api/page/views';
 import { focusPrompt } from '../state/prompt';
 import { act } from '../state/store';
 import { onEnter } from '../ui/enter';

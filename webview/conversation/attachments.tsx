@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Attachment } from '../../src/api/page/protocol';
+import type { Attachment } from '../../src/api/page/views';
 import { useAnswer } from '../state/answer';
 import { Icon } from '../ui/icon';
 

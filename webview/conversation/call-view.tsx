@@ -1,5 +1,5 @@
 import { type ReactElement, useContext } from 'react';
-import type { CallDetail, CallLine } from '../../src/api/page/protocol';
+import type { CallDetail, CallLine } from '../../src/api/page/views';
 import { occurrences } from '../../src/features/search/index/matching';
 import { count } from '../core/words';
 import { useAnswer } from '../state/answer';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { CheckResult } from '../../src/api/page/protocol';
+import type { CheckResult } from '../../src/api/page/views';
 import { lasting, VERDICTS } from '../core/words';
 import { Disclosure } from '../ui/disclosure';
 import { CodeBlock } from './code-block';

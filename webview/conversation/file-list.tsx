@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ChangedFile, ChangeList } from '../../src/api/page/protocol';
+import type { ChangedFile, ChangeList } from '../../src/api/page/views';
 import { count } from '../core/words';
 import { act } from '../state/store';
 import { Icon } from '../ui/icon';

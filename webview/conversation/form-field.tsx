@@ -1,5 +1,5 @@
 import { type ReactElement, useId } from 'react';
-import type { Field } from '../../src/api/page/protocol';
+import type { Field } from '../../src/api/page/views';
 import { onEnter } from '../ui/enter';
 
 export type Value = string | string[];

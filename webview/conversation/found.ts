@@ -1,7 +1,7 @@
 // What the search found, in the turn that is shown.
 import { createContext, type RefObject, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { TurnItem } from '../../src/api/page/protocol';
+import type { TurnItem } from '../../src/api/page/views';
 import { exactOccurrences, occurrences, type Span } from '../../src/features/search/index/matching';
 import type { OutlineTurn } from '../core/outline';
 import { useNavigator } from '../state/store';

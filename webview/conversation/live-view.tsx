@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { RunState } from '../../src/api/page/protocol';
+import type { RunState } from '../../src/api/page/views';
 import type { LiveReply } from '../core/live';
 import type { OutlineTurn } from '../core/outline';
 import { useNavigator } from '../state/store';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { BisectResult, Mark } from '../../src/api/page/protocol';
+import type { BisectResult, Mark } from '../../src/api/page/views';
 import { MARK_ICONS } from '../core/words';
 import { act } from '../state/store';
 import { Icon } from '../ui/icon';

@@ -1,5 +1,5 @@
 import { type ReactElement, useContext } from 'react';
-import type { Said, TurnItem } from '../../src/api/page/protocol';
+import type { Said, TurnItem } from '../../src/api/page/views';
 import { gist } from '../core/words';
 import { Disclosure } from '../ui/disclosure';
 import { Paged } from '../ui/paged';

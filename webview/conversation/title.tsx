@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Excerpt, Said } from '../../src/api/page/protocol';
+import type { Excerpt, Said } from '../../src/api/page/views';
 import { count } from '../core/words';
 import { open } from '../state/store';
 import { Icon } from '../ui/icon';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card, Cut, TurnItem } from '../../src/api/page/protocol';
+import type { Card, Cut, TurnItem } from '../../src/api/page/views';
 import { isNumbered } from '../core/layout';
 import type { OutlineTurn } from '../core/outline';
 import { describeCut, describeUsage, figure, lasting, when } from '../core/words';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { Said } from '../../src/api/page/protocol';
+import type { Said } from '../../src/api/page/views';
 import { openMenu } from '../chrome/turn-menu';
 import type { OutlineTurn } from '../core/outline';
 import { figure, nameOf } from '../core/words';

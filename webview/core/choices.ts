@@ -1,4 +1,4 @@
-import type { Choice } from '../../src/api/page/protocol';
+import type { Choice } from '../../src/api/page/views';
 
 /** The programs that the user has, though one may still need its adapter. */
 export const installed = (choices: Choice[]): Choice[] =>

@@ -1,4 +1,4 @@
-import type { ForkLink } from '../../src/api/page/protocol';
+import type { ForkLink } from '../../src/api/page/views';
 import type { Lens } from './filters';
 import type { OutlineTurn } from './outline';
 

@@ -1,4 +1,5 @@
-import type { HostMessage, Parcel, Row } from '../../src/api/page/protocol';
+import type { HostMessage, Parcel } from '../../src/api/page/protocol';
+import type { Row } from '../../src/api/page/views';
 
 /** Puts together the messages that the host's outbox has split. */
 export function inbox(receive: (message: HostMessage) => void): (text: string) => void {

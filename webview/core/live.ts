@@ -1,5 +1,5 @@
 // Replies that are streaming, or have just ended and are not yet among their turn's steps.
-import type { Piece } from '../../src/api/page/protocol';
+import type { Piece } from '../../src/api/page/views';
 
 /** A longer block is shown in parts until the reply has ended. */
 const LONGEST_TAIL = 10_000;

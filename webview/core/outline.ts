@@ -1,4 +1,4 @@
-import type { Row, TurnKind } from '../../src/api/page/protocol';
+import type { Row, TurnKind } from '../../src/api/page/views';
 
 export interface OutlineTurn {
   readonly id: string;

@@ -1,4 +1,4 @@
-import type { TryLimits } from '../../src/api/page/protocol';
+import type { TryLimits } from '../../src/api/page/views';
 
 /** Importing them would bring the engine into the page, but this type allows only the host's figures. */
 export const TRY_LIMITS: TryLimits = { fewestWays: 2, mostWays: 6, usualSeconds: 600, mostSeconds: 86_400 };

@@ -1,4 +1,4 @@
-import type { CopyPane } from '../../src/api/page/protocol';
+import type { CopyPane } from '../../src/api/page/views';
 import type { Viewport } from './camera';
 import type { Filter } from './filters';
 import type { Style } from './layout';

@@ -1,4 +1,4 @@
-import type { Cut, ForkLink, TurnKind, Usage, Verdict } from '../../src/api/page/protocol';
+import type { Cut, ForkLink, TurnKind, Usage, Verdict } from '../../src/api/page/views';
 import { inDollars, rounded } from '../../src/tree/text';
 import type { OutlineTurn } from './outline';
 

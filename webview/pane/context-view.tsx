@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { ContextPage } from '../../src/api/page/protocol';
+import type { ContextPage } from '../../src/api/page/views';
 import { CodeBlock } from '../conversation/code-block';
 import { More, Title } from '../conversation/title';
 import { count, figure, gist } from '../core/words';

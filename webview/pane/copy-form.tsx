@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { CopyCommand, Recipe } from '../../src/api/page/protocol';
+import type { CopyCommand, Recipe } from '../../src/api/page/views';
 import { secondsIn, TRY_LIMITS } from '../core/trying';
 import { nameOf } from '../core/words';
 import { submit } from '../state/prompt';

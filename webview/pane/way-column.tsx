@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { Way } from '../../src/api/page/protocol';
+import type { Way } from '../../src/api/page/views';
 import { Status } from '../canvas/card-face';
 import { CheckView } from '../conversation/check-view';
 import { FileList } from '../conversation/file-list';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ProgramState } from '../../src/api/page/protocol';
+import type { ProgramState } from '../../src/api/page/views';
 import { act, useNavigator } from '../state/store';
 import { Icon } from '../ui/icon';
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Attachment } from '../../src/api/page/protocol';
+import type { Attachment } from '../../src/api/page/views';
 import { useAnswer } from '../state/answer';
 import { attach, focusPrompt, usePrompt, write } from '../state/prompt';
 import { useNavigator } from '../state/store';

@@ -1,5 +1,6 @@
 // The navigator's search, over what the page's data shows.
-import type { Answers, Hit, TurnItem } from '../../src/api/page/protocol';
+import type { Answers } from '../../src/api/page/protocol';
+import type { Hit, TurnItem } from '../../src/api/page/views';
 import type { SharedPage } from '../../src/api/page/share/shared-page';
 import { Haystack, literally, occurrences, snippetAt } from '../../src/features/search/index/matching';
 import { parseQuery } from '../../src/features/search/index/query';

@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { Card } from '../../src/api/page/protocol';
+import type { Card } from '../../src/api/page/views';
 import { ask, getState, setState, useNavigator } from './store';
 
 const BATCH = 500;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Part } from '../../src/api/page/protocol';
+import type { Part } from '../../src/api/page/views';
 import type { OutlineTurn } from '../core/outline';
 import { ask, useNavigator } from './store';
 

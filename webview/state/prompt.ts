@@ -1,6 +1,7 @@
 // The prompt box's content. It belongs to the window, so it survives moves and reloads.
 import { create } from 'zustand';
-import type { Attachment, Draft, Question, Taken, Unsent } from '../../src/api/page/protocol';
+import type { Question, Taken } from '../../src/api/page/protocol';
+import type { Attachment, Draft, Unsent } from '../../src/api/page/views';
 import { isNumbered } from '../core/layout';
 import { type OutlineTurn, pathTo } from '../core/outline';
 import { editor, request } from './host';

@@ -1,4 +1,5 @@
-import type { Delta, SessionState } from '../../src/api/page/protocol';
+import type { Delta } from '../../src/api/page/protocol';
+import type { SessionState } from '../../src/api/page/views';
 import { START_ID } from '../core/fold';
 import { withPieces } from '../core/live';
 import { styleThatSuits } from '../core/rows';

@@ -1,5 +1,5 @@
 // What the editor keeps for the page across a reload.
-import type { SessionState } from '../../src/api/page/protocol';
+import type { SessionState } from '../../src/api/page/views';
 import { type Outline, pathTo } from '../core/outline';
 import type { Saved } from '../core/view';
 import { editor } from './host';

@@ -1,4 +1,5 @@
-import type { Found, Hit } from '../../src/api/page/protocol';
+import type { Found } from '../../src/api/page/protocol';
+import type { Hit } from '../../src/api/page/views';
 import { turnNumberIn } from '../core/words';
 import { showTurn } from './navigation';
 import { ask, complain, getState, setState, type State } from './store';

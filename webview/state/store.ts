@@ -1,16 +1,6 @@
 import { create } from 'zustand';
-import type {
-  Answers,
-  Card,
-  Command,
-  Fate,
-  Hit,
-  Notice,
-  Opening,
-  Question,
-  SessionState,
-  Setup,
-} from '../../src/api/page/protocol';
+import type { Answers, Opening, Question } from '../../src/api/page/protocol';
+import type { Card, Command, Fate, Hit, Notice, SessionState, Setup } from '../../src/api/page/views';
 import type { Viewport } from '../core/camera';
 import { type Choices, lensFor } from '../core/filters';
 import { fold, lastTurnOf, type Piece } from '../core/fold';

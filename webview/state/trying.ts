@@ -1,5 +1,5 @@
 // The ways into trying: each has the host open the form, filled in as it was last used in this workspace.
-import type { CopyCommand } from '../../src/api/page/protocol';
+import type { CopyCommand } from '../../src/api/page/views';
 import type { OutlineTurn } from '../core/outline';
 import { beginEdit } from './prompt';
 import { act, complain, setState } from './store';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card } from '../../src/api/page/protocol';
+import type { Card } from '../../src/api/page/views';
 import { useNavigator } from '../state/store';
 import { Icon } from './icon';
 

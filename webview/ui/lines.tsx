@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ChangedFile } from '../../src/api/page/protocol';
+import type { ChangedFile } from '../../src/api/page/views';
 import { figure } from '../core/words';
 
 export function Lines({ files }: { files: ChangedFile[] }): ReactElement | false {

@@ -14,7 +14,8 @@ import { changeListOf } from './change-list';
 import { excerpt, saidIn } from './excerpt';
 import { bisectAt, marksIn } from './marks';
 import { cardOf, cutAt } from './projection';
-import type { Answers, CallDetail, Hit, Part, SessionQuestion } from './protocol';
+import type { Answers, SessionQuestion } from './protocol';
+import type { CallDetail, Hit, Part } from './views';
 import { checkResultOf, waysAround } from './race';
 import { partOf, partsIn, stepsIn } from './steps';
 

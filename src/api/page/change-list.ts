@@ -5,7 +5,7 @@ import { relativeTo } from '../../tree/calls';
 import { isExact, statusOf } from '../../tree/file-change';
 import { pathsChangedIn } from '../../tree/files';
 import { type Node, nodesOf } from '../../tree/turns';
-import type { ChangedFile, ChangeList } from './protocol';
+import type { ChangedFile, ChangeList } from './views';
 
 /** Counting lines reads both sides of each file. */
 const MOST_COUNTED = 100;

@@ -1,7 +1,7 @@
 import { occurrences } from '../../features/search/index/matching';
 import type { ConversationEntry } from '../../tree/entries';
 import { clip } from '../../tree/text';
-import type { Excerpt, Said } from './protocol';
+import type { Excerpt, Said } from './views';
 
 export const LONGEST_PROSE = 50_000;
 const LONGEST_OUTPUT = 8000;

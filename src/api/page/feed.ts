@@ -3,7 +3,8 @@ import type { Subscription } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import { glimpseOf } from './glimpse';
 import { Projection } from './projection';
-import type { ForkLink, HostMessage } from './protocol';
+import type { HostMessage } from './protocol';
+import type { ForkLink } from './views';
 import { forkLinksOf, stateOf, type Viewer } from './state';
 
 /** A streaming reply changes with every word; the view hears of it this often. */

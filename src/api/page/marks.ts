@@ -6,7 +6,7 @@ import { droppedOn } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, type Turn } from '../../tree/turns';
 import { offersAfterBisect } from '../wording/copies';
-import type { BisectResult, GitFacts, Mark, SessionState } from './protocol';
+import type { BisectResult, GitFacts, Mark, SessionState } from './views';
 
 export function marksIn(tree: SessionTree, nodes: Node[]): Mark[] {
   return snapshotsIn(tree, nodes).flatMap(({ id: snapshotId, targetId, git, user, others }) => {

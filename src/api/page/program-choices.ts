@@ -2,7 +2,7 @@
 import type { ProgramDirectory } from '../../agents/acp/directory';
 import { type Machine, ownAgent } from '../../agents/acp/launch';
 import { inProse } from '../../tree/text';
-import type { Choice } from './protocol';
+import type { Choice } from './views';
 
 export function programChoices(programs: ProgramDirectory, machine: Machine): Choice[] {
   return programs.offered.map(({ id, name, adapter, env }) => {

@@ -9,7 +9,8 @@ import { transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, type Turn } from '../../tree/turns';
 import { gitFactsOf, marksIn } from './marks';
-import type { Card, Cut, Delta, Row } from './protocol';
+import type { Delta } from './protocol';
+import type { Card, Cut, Row } from './views';
 import { partsIn } from './steps';
 
 /** Enough for a first screen. The view asks for the others as they come into sight. */

@@ -7,7 +7,7 @@ import { idBefore, nodesOf, type Turn } from '../../tree/turns';
 import { describeEnding } from '../../workspace/shell';
 import { changeListOf } from './change-list';
 import { saidIn } from './excerpt';
-import type { CheckResult, Way } from './protocol';
+import type { CheckResult, Way } from './views';
 
 export async function checkResultOf(
   session: Session,

@@ -11,7 +11,7 @@ import type { Rewind } from '../../tree/rewind';
 import { sideThreadOf } from '../../tree/side-questions';
 import { rewindPreview } from '../wording/moves';
 import { transfersIn } from './marks';
-import type { Access, ForkLink, RunState, SessionState } from './protocol';
+import type { Access, ForkLink, RunState, SessionState } from './views';
 
 /** Whoever shows a page: the session that they are in, and any rewind that waits there. */
 export interface Viewer {

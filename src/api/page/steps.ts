@@ -8,7 +8,7 @@ import { folderOfTurn } from '../../tree/session-facts';
 import { count } from '../../tree/text';
 import type { Node, Turn } from '../../tree/turns';
 import { excerpt, LONGEST_PROSE, saidIn } from './excerpt';
-import type { CallLine, Remark, TurnItem } from './protocol';
+import type { CallLine, Remark, TurnItem } from './views';
 
 /** Each part is one row of a virtual list, so a turn of 1,000 calls scrolls like any other. */
 const ENTRIES_PER_PART = 40;

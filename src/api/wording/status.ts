@@ -1,5 +1,5 @@
 // How a session's state, its agent and its tokens are put.
-import { formatOf } from '../../formats/agents';
+import { knownAgent } from '../../formats/agents';
 import type { ActivityState } from '../../store/states';
 import type { Usage } from '../../tree/entries';
 import { grouped, inDollars, rounded } from '../../tree/text';
@@ -13,7 +13,7 @@ export const STATE_WORDS: Record<ActivityState, string> = {
 };
 
 /** A model of an endpoint has its endpoint's name before its own. */
-export const nameOfAgent = (id: string): string => formatOf(id)?.name ?? id.replace(/^.*\//, '');
+export const nameOfAgent = (id: string): string => knownAgent(id)?.name ?? id.replace(/^.*\//, '');
 
 export function describeUsage({ input, output, cost }: Usage): string {
   const short = (tokens: number): string => (tokens < 10_000 ? grouped(tokens) : rounded(tokens));

@@ -7,7 +7,7 @@ import type { Tool } from '../../agents/builtin/tools/tool';
 import { NoAgentError } from '../../agents/errors';
 import type { AgentChoice, Option } from '../../agents/shown';
 import { noModelAdvice, programChoices } from '../../api/page/program-choices';
-import type { Choice } from '../../api/page/protocol';
+import type { Choice } from '../../api/page/views';
 import { SLASH_COMMANDS } from '../../api/slash';
 import { Changes } from '../../sessions/changes';
 import { settings } from '../settings';

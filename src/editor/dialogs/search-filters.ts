@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { AGENT_FORMATS } from '../../formats/agents';
+import { KNOWN_AGENTS } from '../../formats/agents';
 import { relativeTo } from '../../tree/calls';
 import { forLabel } from '../inert';
 import type { Window } from '../window/window';
@@ -26,6 +26,6 @@ export function pickFilter({ engine }: Window): Promise<string | undefined> {
     filter('Over a month ago', 'until', '30d'),
     heading('Agent'),
     filter('Coppice', 'agent', 'coppice'),
-    ...AGENT_FORMATS.map(({ agent, name }) => filter(name, 'agent', agent)),
+    ...KNOWN_AGENTS.map(({ agent, name }) => filter(name, 'agent', agent)),
   ]);
 }

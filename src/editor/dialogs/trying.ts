@@ -1,6 +1,6 @@
 // What runs in a scratch copy is first shown in a form in the navigator, so that the user has seen every command.
 import * as vscode from 'vscode';
-import type { CopyCommand } from '../../api/page/protocol';
+import type { CopyCommand } from '../../api/page/views';
 import type { Result } from '../../api/wording/result';
 import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';

@@ -2,7 +2,8 @@
 import { type Command, parseCommand } from '../../api/commands';
 import { SessionAnswers } from '../../api/page/answers';
 import { Feed, type View } from '../../api/page/feed';
-import { isSessionQuestion, type Taken, type Unsent, type ViewMessage } from '../../api/page/protocol';
+import { isSessionQuestion, type Taken, type ViewMessage } from '../../api/page/protocol';
+import type { Unsent } from '../../api/page/views';
 import { parseSlash } from '../../api/slash';
 import { isWarning, type Result } from '../../api/wording/result';
 import { folderFor } from '../../engine/host';

@@ -1,5 +1,5 @@
 import { besides } from '../../agents/acp/commands';
-import type { Setup } from '../../api/page/protocol';
+import type { Setup } from '../../api/page/views';
 import { SLASH_COMMANDS } from '../../api/slash';
 import { folderFor } from '../../engine/host';
 import { runInFolderOf } from '../../engine/runs/company';

@@ -25,7 +25,6 @@ const telling = z.union([
 
 export const chatgptReader: Reader = {
   agent: 'chatgpt',
-  name: 'ChatGPT',
   readsAccounts: true,
   recognises: (sample) => holdsConversations(sample, telling),
 

@@ -35,7 +35,6 @@ const NO_PARENT = /^00000000-0000-/;
 
 export const claudeAiReader: Reader = {
   agent: 'claude-ai',
-  name: 'Claude.ai',
   readsAccounts: true,
   recognises: (sample) => holdsConversations(sample, z.object({ chat_messages: items })),
 

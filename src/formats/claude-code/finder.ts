@@ -1,21 +1,17 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { endsMidTurn } from '../common/drafts';
-import { pathsIn, pathsInEach } from '../common/finding';
+import { pathsIn } from '../common/finding';
 import { listOf } from '../common/schemas';
 import type { Finder } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
 import { commandOf, draftsOf } from './drafts';
-import { projectsFolder } from './folders';
 import { sessionIdOf } from './identity';
 import { claudeLine, isMessage, titleIn } from './lines';
 
-const NOT_A_SUBAGENT = /^(?!agent-).*\.jsonl$/;
 const claudeLines = listOf(claudeLine);
 
 export const claudeCodeFinder: Finder = {
-  files: async (surroundings) => pathsInEach(await pathsIn(projectsFolder(surroundings)), NOT_A_SUBAGENT),
-
   async describe(path) {
     const lines = claudeLines.parse([...(await firstRecords(path)), ...(await lastRecords(path))]);
     const messages = lines.filter((line) => isMessage(line) && !line.isSidechain);

@@ -60,7 +60,7 @@ const fields = z.object({
 });
 
 /** `said` is its message, or the text that was queued while Claude Code was busy. */
-export const claudeLine = z.compile(fields).transform((line) => {
+export const claudeLine = fields.transform((line) => {
   const { type, message, attachment } = line;
   const queued = attachment?.type === 'queued_command' ? attachment.prompt : undefined;
   const content = type === 'user' || type === 'assistant' ? message?.content : queued;

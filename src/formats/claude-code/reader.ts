@@ -31,7 +31,6 @@ const BOOKKEEPING =
 
 export const claudeCodeReader: Reader = {
   agent: 'claude-code',
-  name: 'Claude Code',
   recognises: ({ records }) => records.some((record) => fits(telling, record)),
 
   async *read(file) {

@@ -54,7 +54,6 @@ const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
 
 export const clineReader: Reader = {
   agent: 'cline',
-  name: 'Cline or Roo Code',
   recognises: ({ document }) => fits(classicTask, document) || fits(session, document),
 
   async *read(file) {

@@ -43,7 +43,6 @@ const SUMMARY =
 
 export const codewhaleReader: Reader = {
   agent: 'codewhale',
-  name: 'CodeWhale',
   recognises: ({ document }) => fits(session, document) || fits(container, document),
 
   async *read(file) {

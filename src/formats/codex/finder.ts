@@ -1,10 +1,9 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { previewOf } from '../../tree/text';
 import { fits } from '../common/schemas';
 import type { Finder } from '../finder';
 import { firstRecords, lastRecords, openSource } from '../source-file';
-import { codexHome, everyRollout, findThread, homeAbove } from './folders';
+import { findThread, homeAbove } from './folders';
 import { historyOf, metaIn } from './history';
 import { NAMES_FILE, threadNames } from './names';
 import { openingOf } from './opening';
@@ -17,8 +16,6 @@ const turnEvent = z.object({
 const withBranch = z.object({ payload: z.object({ git: z.object({ branch: z.string() }) }) });
 
 export const codexFinder: Finder = {
-  files: (surroundings) => everyRollout(codexHome(surroundings)),
-
   async describe(path) {
     const records = await firstRecords(path);
     const meta = metaOf(records[0]);
@@ -31,11 +28,6 @@ export const codexFinder: Finder = {
     const isMidTurn = ending?.payload.type === 'task_started';
     const branch = withBranch.safeParse(records[0]).data?.payload.git.branch;
     return [{ id: meta.id, title, workspace: meta.cwd ?? folder, branch, isMidTurn, origin: meta.coppice }];
-  },
-
-  async complete(surroundings) {
-    const names = await threadNames(codexHome(surroundings));
-    return (session) => ({ ...session, title: previewOf(names.get(session.id) ?? '') || session.title });
   },
 
   /** The threads that it goes on from and has spawned, and its name. */

@@ -10,7 +10,6 @@ import { carried, CodexThread } from './thread';
 
 export const codexReader: Reader = {
   agent: 'codex',
-  name: 'Codex',
   recognises: ({ records }) => metaOf(records[0]) !== undefined,
 
   async *read(file) {

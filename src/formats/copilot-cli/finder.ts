@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { pathsIn } from '../common/finding';
 import { listOf } from '../common/schemas';
 import { type Finder, NO_SIDE_FILES } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
@@ -7,12 +5,6 @@ import { copilotEvent, draftsOf } from './events';
 import { conversationIn } from './reader';
 
 export const copilotCliFinder: Finder = {
-  async files({ home, env }) {
-    const paths = await pathsIn(join(env.COPILOT_HOME || join(home, '.copilot'), 'session-state'));
-    // Early versions kept a session as one file, with no folder.
-    return paths.map((path) => (path.endsWith('.jsonl') ? path : join(path, 'events.jsonl')));
-  },
-
   async describe(path) {
     const start = await firstRecords(path);
     const conversation = conversationIn(start);

@@ -10,7 +10,6 @@ const start = z.object({ type: z.literal('session.start'), data: z.object({ sess
 
 export const copilotCliReader: Reader = {
   agent: 'copilot-cli',
-  name: 'Copilot CLI',
   recognises: ({ records }) => records.some((record) => fits(start, record)),
 
   async *read(file) {

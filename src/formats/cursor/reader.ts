@@ -24,7 +24,6 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 export const cursorReader: Reader = {
   agent: 'cursor',
-  name: 'Cursor',
   recognises: ({ records }) => records.some((record) => fits(message, record)),
 
   async *read(file) {

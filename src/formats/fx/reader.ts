@@ -12,7 +12,6 @@ const commitFile = z.object({ through_seq: z.number() });
 
 export const fxReader: Reader = {
   agent: 'fx',
-  name: 'fx',
   recognises: ({ document, records }) =>
     [document, ...records].some((value) => fits(turnRecord, value) || fits(eventRecord, value)),
 

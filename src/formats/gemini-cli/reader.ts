@@ -27,7 +27,6 @@ const FILE_NAME = /^[\w-]+$/;
 
 export const geminiCliReader: Reader = {
   agent: 'gemini-cli',
-  name: 'Gemini CLI',
   recognises: ({ document }) => fits(header, document),
   read: (file) => readChat(file, true),
 };

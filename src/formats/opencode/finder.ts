@@ -1,17 +1,9 @@
-import { join, resolve } from 'node:path';
 import { paced } from '../../store/pace';
-import { pathsInEach } from '../common/finding';
 import type { Description, Finder } from '../finder';
 import { OpencodeDatabase } from './database';
 import { readSession } from './reader';
 
 export const opencodeFinder: Finder = {
-  async files({ home, env }) {
-    const folder = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
-    if (env.OPENCODE_DB) return [resolve(folder, env.OPENCODE_DB)];
-    return pathsInEach([folder, ...(env.APPDATA ? [join(env.APPDATA, 'opencode')] : [])], /^opencode.*\.db$/);
-  },
-
   async describe(path) {
     const described: Description[] = [];
     for await (const description of paced(OpencodeDatabase.using(path, describeAll)))

@@ -23,7 +23,6 @@ const UNNAMED = /^(New|Child) session - \d{4}-/;
 
 export const opencodeReader: Reader = {
   agent: 'opencode',
-  name: 'opencode',
   recognises: ({ document }) => fits(z.object({ info: session }), document),
 
   async *read(source) {

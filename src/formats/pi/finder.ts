@@ -1,21 +1,12 @@
-import { join } from 'node:path';
 import { endsMidTurn } from '../common/drafts';
-import { pathsIn, pathsInEach } from '../common/finding';
 import { listOf } from '../common/schemas';
 import { type Finder, NO_SIDE_FILES } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
-import { piHome, sessionsFolder } from './folders';
 import { draftOf, piHeader, piRecord } from './records';
 
 const piRecords = listOf(piRecord);
 
 export const piFinder: Finder = {
-  async files(surroundings) {
-    const folders = new Set(await pathsIn(join(piHome(surroundings), 'sessions')));
-    if (surroundings.env.PI_CODING_AGENT_SESSION_DIR) folders.add(sessionsFolder('', surroundings));
-    return pathsInEach([...folders], /\.jsonl$/);
-  },
-
   async describe(path) {
     const start = await firstRecords(path);
     const header = piHeader.safeParse(start[0]).data;

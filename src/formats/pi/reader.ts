@@ -9,7 +9,6 @@ const idInPath = (path = ''): string | undefined => /_([^_/\\]+)\.jsonl$/.exec(p
 
 export const piReader: Reader = {
   agent: 'pi',
-  name: 'pi',
   recognises: ({ records }) => fits(piHeader, records[0]),
 
   async *read(file) {

@@ -4,12 +4,10 @@ import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
-import { Decompress } from 'fzstd';
 import { paced, slices } from '../../store/pace';
 import { contentIn, contentSizeOf, OPENING_BYTES, startsPacked } from '../../store/packed';
 import { CoppiceError, NotASessionError } from '../../tree/errors';
 import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
-import { unzip } from './zip';
 
 export interface Content {
   isPlain?: true;
@@ -39,8 +37,10 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   if (startsPacked(start)) return packedContent(path, offset);
   const magic = start.toString('hex');
   if (UTF_16.test(magic)) throw new CoppiceError('The file is UTF-16 text. Save it as UTF-8.');
-  if (ZIP.test(magic))
+  if (ZIP.test(magic)) {
+    const { unzip } = await import('./zip');
     return { parts: (onProgress) => unzip(path, onProgress), checkSize: () => Promise.resolve() };
+  }
 
   // What an agent appends meanwhile is left for the next reading.
   const bytes = (onProgress?: OnProgress): Chunks =>
@@ -80,6 +80,7 @@ function declaredSize(header: Buffer): number {
 }
 
 async function* unzstd(chunks: Chunks): Chunks {
+  const { Decompress } = await import('fzstd');
   const blocks: Buffer[] = [];
   let unpacked = 0;
   const decoder = new Decompress((block) => {

@@ -1,7 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { join, parse, sep } from 'node:path';
+import { parse } from 'node:path';
 import * as z from 'zod';
-import { editorFolders, pathsInEach, withoutSuperseded } from '../common/finding';
 import { listOf } from '../common/schemas';
 import type { Description, Finder } from '../finder';
 import { lastRecords, openSource, SAMPLE_BYTES } from '../source-file';
@@ -16,24 +15,9 @@ const glimpse = listOf(requestHead.partial());
 const appendOrTitle = z.object({ k: z.tuple([z.literal(['requests', 'customTitle'])]) });
 
 export const vscodeChatFinder: Finder = {
-  async files(surroundings) {
-    const editors = editorFolders(surroundings);
-    const storages = new Set(await pathsInEach(editors.map((editor) => join(editor, 'workspaceStorage'))));
-    if (surroundings.editorWorkspaceStorage) storages.add(surroundings.editorWorkspaceStorage);
-    const folders = [
-      ...[...storages].map((storage) => join(storage, 'chatSessions')),
-      ...editors.map((editor) => join(editor, 'globalStorage', 'emptyWindowChatSessions')),
-    ];
-    return withoutSuperseded(await pathsInEach(folders, /\.jsonl?$/));
-  },
-
   describe,
 
   /** The storage of a workspace of several folders, or of a remote one, names no folder. */
-  complete: ({ workspace, editorWorkspaceStorage: own }) =>
-    Promise.resolve((session) =>
-      own && session.path.startsWith(own + sep) ? { ...session, workspace } : session,
-    ),
 };
 
 async function describe(path: string): Promise<Description[]> {

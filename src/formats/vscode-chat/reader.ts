@@ -22,7 +22,6 @@ const workspaceFile = z.object({ folder: z.string().transform((url) => fileURLTo
 
 export const vscodeChatReader: Reader = {
   agent: 'vscode-chat',
-  name: 'VS Code Chat',
   recognises: ({ document }) => fits(chat, logStart.safeParse(document).data?.v ?? document),
 
   async *read(file) {

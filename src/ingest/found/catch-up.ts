@@ -4,11 +4,9 @@ import { Session } from '../../sessions/session';
 import { SessionStore } from '../../sessions/session-store';
 import { Home } from '../../store/home';
 import { BusyError, causeOf } from '../../tree/errors';
-import { takeInNew } from '../import/take-in-new';
 import { importedSessionId } from '../import/ids';
 import type { ReadOptions } from '../import/incoming';
 import { noteSource, sourceNoteOf } from '../import/source-notes';
-import { updateFiles } from '../update-files';
 import { isAhead, type KnownSession, listEverySession } from './every-session';
 
 /** Takes into a session's journal what its agents' files have gained. Returns whether that was anything. */
@@ -23,6 +21,7 @@ export function catchUp(
     const hadLock = session.access.type === 'writer';
     try {
       if (session.runs.size > 0) throw new BusyError(`Session ${id} is being answered.`);
+      const { takeInNew } = await import('../import/take-in-new');
       for (const { path } of files) {
         await takeInNew(store, session, path, options);
         await deriveNew(store, session, path);
@@ -41,8 +40,8 @@ export function catchUp(
 }
 
 /** Now, while the disk is still much as the turns left it. */
-export const deriveNew = (store: SessionStore, session: Session, transcript: string): Promise<void> =>
-  updateFiles(store, session, {
+export const deriveNew = async (store: SessionStore, session: Session, transcript: string): Promise<void> =>
+  (await import('../update-files')).updateFiles(store, session, {
     ownFolder: session.header.workspace ?? undefined,
     transcript,
     onlyNew: true,

@@ -1,7 +1,7 @@
 // A cheap sign that the list of sessions has changed. Listing looks at every file, and this at a few.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { AGENT_FORMATS } from '../../formats/agents';
+import { KNOWN_AGENTS } from '../../formats/agents';
 import type { Surroundings } from '../../formats/reader';
 import { stateOf } from '../../formats/source/file-state';
 import type { Home } from '../../store/home';
@@ -15,9 +15,7 @@ export async function changeStampOf(
   surroundings: Surroundings | undefined,
   listed: KnownSession[],
 ): Promise<string> {
-  const names = await Promise.all(
-    AGENT_FORMATS.map(async ({ finder }) => surroundings && finder?.files(surroundings)),
-  );
+  const names = await Promise.all(KNOWN_AGENTS.map(async (it) => surroundings && it.files?.(surroundings)));
   const newest = listed.slice(0, NEWEST).flatMap(({ id, source }) => [home.journal(id), source?.path ?? []]);
   const stamps = [home.sessions, home.kept, home.locks, join(home.records, 'states'), ...newest.flat()].map(
     (path) => stateOf(path)?.stamp,

@@ -3,10 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { type FileHandle, open, rm, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { formatOf } from '../../formats/agents';
-import { pathsIn } from '../../formats/common/finding';
+import { formatOf } from '../../formats/formats';
 import type { FileState, FoundSession } from '../../formats/finder';
-import type { AgentFile } from '../../formats/finders';
 import type { Chunks } from '../../formats/source/chunks';
 import { stateOf } from '../../formats/source/file-state';
 import { contentOf } from '../../formats/source/unpack';
@@ -27,14 +25,6 @@ import { importedSessionId } from '../import/ids';
 /** Small frames compress badly, so a file with more than this many is written afresh. */
 const MOST_SMALL_FRAMES = 16;
 const LONGEST_NAME = 200;
-
-/** The logs in a kept session's folder: its own, and any that it goes on from. */
-export async function logsIn(agent: string, folder: string): Promise<AgentFile[]> {
-  return (await pathsIn(folder, /\.jsonl$/)).flatMap((path) => {
-    const state = stateOf(path);
-    return state ? { agent, path, ...state } : [];
-  });
-}
 
 export const canBeKept = ({ agent }: FoundSession): boolean =>
   formatOf(agent)?.finder?.sideFiles !== undefined;

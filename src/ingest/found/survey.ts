@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { formatOf } from '../../formats/agents';
+import { knownAgent } from '../../formats/agents';
 import type { FoundSession } from '../../formats/finder';
-import { type AgentFile, agentFiles, sessionsIn } from '../../formats/finders';
+import { type AgentFile, agentFiles, logsIn, sessionsIn } from '../../formats/finders';
 import { originMark } from '../../formats/hand-back/origin';
 import type { Surroundings } from '../../formats/reader';
 import { openSource } from '../../formats/source-file';
@@ -17,7 +17,6 @@ import { groupBy } from '../../tree/collections';
 import { causeOf } from '../../tree/errors';
 import { READERS_EDITION } from '../import/foreign-conversation';
 import { importedSessionId } from '../import/ids';
-import { logsIn } from './kept';
 
 const FILES_AT_ONCE = 4;
 const ROWS_PER_WRITE = 500;
@@ -98,7 +97,7 @@ export class Survey {
       ? (await agentFiles(surroundings)).sort((a, b) => b.updatedAt - a.updatedAt)
       : [];
     for (const [agent, own] of groupBy(files, (file) => file.agent)) {
-      const complete = surroundings && (await formatOf(agent)?.finder?.complete?.(surroundings));
+      const complete = surroundings && (await knownAgent(agent)?.complete?.(surroundings));
       for await (const file of paced(own)) {
         for (const session of await sessionsOf(file)) {
           const id = importedSessionId(agent, session.id);

@@ -1,5 +1,5 @@
 // What every way of taking a file into a stored session shares.
-import { formatOf } from '../../formats/agents';
+import { formatOf } from '../../formats/formats';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { encodeAll } from '../../store/line-codec';

@@ -1,5 +1,5 @@
 // Reads what a file has gained since its bookmark. Whatever reaches back past that needs a whole reading.
-import { formatOf } from '../../formats/agents';
+import { formatOf } from '../../formats/formats';
 import type { ImportEvent } from '../../formats/reader';
 import { readForeignOn } from '../../formats/readers';
 import { stateOf } from '../../formats/source/file-state';

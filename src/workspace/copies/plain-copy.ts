@@ -1,7 +1,7 @@
 // Copying files one by one: a folder without git, and whatever a worktree lacks.
 import { constants, copyFile as copyBytes, lstat, mkdir, readlink, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { globbyStream, type Options } from 'globby';
+import type { Options } from 'globby';
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../tree/errors';
 import { megabytes } from '../../tree/limits';
@@ -38,6 +38,7 @@ export function namedIn(root: string, globs: string[]): AsyncGenerator<Listed> {
 
 async function* list(root: string, globs: string[], options: Options): AsyncGenerator<Listed> {
   const fixed = { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false };
+  const { globbyStream } = await import('globby');
   for await (const path of globbyStream(globs, { ...options, ...fixed })) {
     const file = await lstat(join(root, String(path))).catch(ifNotThere);
     if (file?.isFile() || file?.isSymbolicLink())

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { invariantFaults } from '../../../scripts/corpus/invariant';
-import { AGENT_FORMATS } from '../../../src/formats/agents';
+import { AGENT_FORMATS } from '../../../src/formats/formats';
 import { importFile } from '../../../src/ingest/import/import';
 import type { Session } from '../../../src/sessions/session';
 import { type Node, pathTo as nodesTo } from '../../../src/tree/turns';

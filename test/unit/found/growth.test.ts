@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { growthFaults, piecesOf } from '../../../scripts/corpus/growth';
-import { formatOf } from '../../../src/formats/agents';
+import { formatOf } from '../../../src/formats/formats';
 import { scratchFolder, scratchStore } from '../../support/sessions';
 import { dialogues, FORMATS } from '../formats/dialogues';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Row } from '../../../src/api/page/protocol';
+import type { Row } from '../../../src/api/page/views';
 import { type Choices, lensFor } from '../../../webview/core/filters';
 import { fold, type Piece } from '../../../webview/core/fold';
 import { layOut } from '../../../webview/core/layout';

@@ -8,7 +8,8 @@ import type { Turn } from '../../../tree/turns';
 import { SessionAnswers } from '../answers';
 import { transfersIn } from '../marks';
 import { cardOf, Projection } from '../projection';
-import type { CallDetail, Delta, Excerpt, Part, TurnItem } from '../protocol';
+import type { Delta } from '../protocol';
+import type { CallDetail, Excerpt, Part, TurnItem } from '../views';
 import { partsIn } from '../steps';
 import type { FileDiff, SharedPage } from './shared-page';
 

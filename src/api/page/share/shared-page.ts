@@ -1,5 +1,6 @@
 // All that a shared page carries. It has no editor to ask, so it has the answers.
-import type { CallDetail, Delta, Part } from '../protocol';
+import type { Delta } from '../protocol';
+import type { CallDetail, Part } from '../views';
 
 export interface FileDiff {
   path: string;
