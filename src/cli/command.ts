@@ -6,6 +6,7 @@ import type { Session } from '../sessions/session';
 import { SessionStore } from '../sessions/session-store';
 import { Home } from '../store/home';
 import { findTurn } from '../tree/find-turn';
+import { say } from './output';
 
 export interface Options {
   json?: boolean;
@@ -32,11 +33,17 @@ export function subcommand(program: Subcommand, usage: string, description: stri
 export const markersOption = (): Option =>
   new Option('--markers', 'write both sides of each conflict, with markers').conflicts('force');
 
-/** For a command that only reads. */
+/** Opens a session, with what has been added to it in a terminal. */
 export async function withSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {
   const { openSession } = await import('../ingest/open');
   const session = await openSession(store, surroundings(), name);
-  return work(session).finally(() => store.close(session));
+  try {
+    if (session.isSaved)
+      await (await import('../ingest/found/catch-up')).catchUpWith(store, surroundings(), session, say);
+    return await work(session);
+  } finally {
+    await store.close(session);
+  }
 }
 
 export function entryAt({ tree }: Session, turn: string | undefined): string | null {

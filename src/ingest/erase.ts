@@ -1,5 +1,5 @@
 // Deleting for ever: a trashed session goes, with all that only it held anywhere in the store.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { pathsIn } from '../formats/common/finding';
@@ -23,6 +23,8 @@ export interface Erased {
   /** What still has some of them: forks, and sessions that picked or merged from them. */
   forkIds: string[];
   agentFiles: string[];
+  /** How many of their file contents stay, as other sessions recorded them too. */
+  sharedFiles: number;
 }
 
 /** Their trashed files go last, so that after a kill the same again does the rest. */
@@ -40,7 +42,11 @@ export async function erase(
     .filter(({ id }) => goneIds.includes(id))
     .map((it) => factsOfTrashed(it).catch(() => undefined));
   const agentSessions = (await Promise.all(facts)).flatMap((it) => it?.agentSessions ?? []);
-  const keys = new Set([...goneIds, ...agentSessions.map(({ id }) => keyFor(id))]);
+  const found = [...(await Survey.of(home).sessions(surroundings)).values()];
+  const isOfThem = ({ agent, id, origin }: FoundSession): boolean =>
+    ids.has(origin?.sessionId ?? '') || agentSessions.some((it) => it.agent === agent && it.id === id);
+  const handBacks = found.filter(({ origin }) => goneIds.includes(origin?.sessionId ?? ''));
+  const keys = new Set([...goneIds, ...[...agentSessions, ...handBacks].map(({ id }) => keyFor(id))]);
 
   const records = await recordsIn(home);
   const own = [
@@ -49,10 +55,11 @@ export async function erase(
     ...trashed.flatMap(({ agent, path }) => (agent ? [] : path)),
   ];
   const passing = records.filter((path) => ['folders', 'writes'].includes(basename(dirname(path))));
-  const blobs = await blobsOnlyIn(home, own, passing);
+  const named = new Set((await Promise.all(own.map(hashesNamedIn))).flatMap((hashes) => [...hashes]));
+  const blobs = await blobsOnlyIn(home, named, own, passing);
   for (const path of passing) {
-    const named = await hashesNamedIn(path).catch(ifMissing);
-    if ([...(named ?? [])].some((hash) => blobs.has(hash))) await rm(path, { force: true });
+    const passed = await hashesNamedIn(path).catch(ifMissing);
+    if ([...(passed ?? [])].some((hash) => blobs.has(hash))) await rm(path, { force: true });
   }
   await new StoredBlobs(home).remove(blobs);
 
@@ -69,9 +76,6 @@ export async function erase(
   for (const path of [...caches, ...own, ...trashed.map(({ path }) => path)])
     await rm(path, { force: true, recursive: true });
 
-  const found = [...(await Survey.of(home).sessions(surroundings)).values()];
-  const isOfThem = ({ agent, id, origin }: FoundSession): boolean =>
-    ids.has(origin?.sessionId ?? '') || agentSessions.some((it) => it.agent === agent && it.id === id);
   const forks = (await store.rows()).filter(({ forkedFrom, takenFrom = [] }) =>
     [forkedFrom?.sessionId ?? '', ...takenFrom].some((id) => ids.has(id)),
   );
@@ -79,19 +83,21 @@ export async function erase(
   return {
     sessions,
     forkIds: forks.map(({ id }) => id),
+    sharedFiles: [...named].filter((hash) => existsSync(home.blob(hash)) || existsSync(home.delta(hash)))
+      .length,
     agentFiles: found.filter(isOfThem).map(({ path }) => path),
   };
 }
 
 /** `passing` are notes that name blobs without holding them. */
-async function blobsOnlyIn(home: Home, files: string[], passing: string[]): Promise<Set<string>> {
+async function blobsOnlyIn(
+  home: Home,
+  named: Set<string>,
+  files: string[],
+  passing: string[],
+): Promise<Set<string>> {
   const timeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const named = await Promise.all(files.map(hashesNamedIn));
-  const blobs = await unnamed(
-    home,
-    named.flatMap((hashes) => [...hashes]),
-    new Set([...files, ...passing]),
-  );
+  const blobs = await unnamed(home, [...named], new Set([...files, ...passing]));
   if (!blobs)
     throw new CoppiceError(
       'Another session is damaged, so Coppice cannot tell which file contents it shares. This one waits in the trash. Repair with “Coppice: Check Sessions” or `coppice doctor --repair`, then delete it again.',

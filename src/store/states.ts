@@ -12,6 +12,8 @@ const note = z.object({
   time: z.number(),
   /** What it waits for, or why it failed. */
   detail: z.optional(z.string()),
+  /** Of an agent in a terminal, where it tells. */
+  pid: z.optional(z.number()),
   /** The user has seen the failure. */
   isSeen: z.optional(z.boolean()),
 });

@@ -22,7 +22,16 @@ export function discardedTurns(tree: SessionTree): Map<Turn, Discarded> {
   }
   const keptRaces = new Set([...kept].map((turn) => attemptOf(turn)?.raceId));
   const discarded = new Map<Turn, Discarded>();
-  for (const turn of tree.turns.filter((it) => it.prompt && !kept.has(it) && !isSideQuestion(it))) {
+  const settledAt = Math.max(
+    tree.leaf?.head.time ?? 0,
+    tree.moves.findLast(({ head }) => head.reason !== 'import')?.head.time ?? 0,
+  );
+  // Nobody has gone back on what was typed in a terminal since the leaf came to where it is.
+  const isLater = (turn: Turn): boolean =>
+    !!turn.first.head.imported && turn.first.head.time > settledAt && !reverted.has(turn);
+  for (const turn of tree.turns.filter(
+    (it) => it.prompt && !kept.has(it) && !isSideQuestion(it) && !isLater(it),
+  )) {
     const raceId = attemptOf(turn)?.raceId;
     discarded.set(
       turn,

@@ -48,3 +48,9 @@ export interface Turn {
   /** How many entries lie from its prompt to `last`. */
   size: number;
 }
+
+/** Where an agent in a terminal stands, which knows nothing of the reverts, picks and merges that end a path. */
+export function beforeTransfers(node: Node | undefined): Node | undefined {
+  while (node && 'transfer' in node.known && node.known.transfer) node = node.parent;
+  return node;
+}

@@ -1,5 +1,5 @@
 import { type ConversationHead, type Head, type HeadOf, isConversation, isKnown, type Link } from './entries';
-import { isUnread, Node, type Unread } from './node';
+import { beforeTransfers, isUnread, Node, type Unread } from './node';
 import { NodeTable } from './node-table';
 import { Revisions } from './revisions';
 import { previewOfTurn } from './summary';
@@ -10,8 +10,6 @@ export type FileEntry = HeadOf<'tool_result' | 'branch_summary' | 'restore' | 'f
 
 export const wroteFiles = (head: Link): head is FileEntry =>
   isKnown(head) && 'changes' in head && head.changes !== undefined;
-
-const isTransfer = ({ known }: Node): boolean => 'transfer' in known && known.transfer !== undefined;
 
 /**
  * What a journal's entries add up to. It accepts anything that has an id and a parent: what is wrong
@@ -225,10 +223,8 @@ export class SessionTree {
 
   private moveLeaf({ imported, aside }: Head | Unread, to: Node | undefined): void {
     if (aside) return;
-    let from = this.leaf;
     // Reverting a turn of an agent that runs in a terminal does not stop the leaf from following it.
-    while (imported && from && from !== this.importedLeaf && isTransfer(from)) from = from.parent;
-    if (!imported || from === this.importedLeaf) this.leaf = to;
+    if (!imported || beforeTransfers(this.leaf) === this.importedLeaf) this.leaf = to;
     if (imported) this.importedLeaf = to;
   }
 

@@ -17,6 +17,7 @@ import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { RECALL_MARK } from '../../tree/recall';
 import { clip, dayOf, previewOf } from '../../tree/text';
+import { transferOf } from '../../tree/transfers';
 import { nodesOf, type Turn } from '../../tree/turns';
 import { repositoryAround } from '../../workspace/git/layout';
 import { pathWithin, real } from '../../workspace/paths';
@@ -60,7 +61,7 @@ export async function search(reach: Reach, { query: typed, page = 1 }: Input<'se
     if (shown.length > page * PAGE.hits) break;
     await reach.open(hit.sessionId, async (session, known) => {
       const turn = session.tree.turn(hit.turnId);
-      if (!turn || reach.isRival(session.tree, turn)) return;
+      if (!turn || transferOf(turn) || reach.isRival(session.tree, turn)) return;
       const { entries } = await reach.masked(session, nodesOf(turn));
       const text = entries.flatMap((entry) => textOf(entry).texts.map(([, it]) => it)).join('\n');
       const snippet = query.text && hit.field !== 'name' ? snippetIn(text, query) : '';

@@ -14,7 +14,7 @@ import { done, type Offer, type Result, sentences } from './result';
 export type TransferCommand = CommandOf<'revert'> | CommandOf<'pick'> | CommandOf<'merge'>;
 
 const NOTHING_NEW = {
-  revert: 'Your files have none of that turn’s changes, so there is nothing to take out.',
+  revert: 'Your files have none of the changes that are known of that turn, so there is nothing to take out.',
   pick: 'This branch has that turn already.',
   merge: 'This branch has all of that one already.',
 };

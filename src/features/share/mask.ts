@@ -107,6 +107,8 @@ const ESCAPES: ((text: string) => string)[] = [
   (text) => inJson(inJson(text)),
   (text) => inJson(inJson(inJson(text))),
   (text) => encodeURIComponent(text.toWellFormed()),
+  (text) => encodeURI(text.toWellFormed()),
+  (text) => new URLSearchParams({ _: text }).toString().slice('_='.length),
 ];
 
 function spellingsOf({ value, lead }: Secret, mark: string): Spelling[] {

@@ -3,6 +3,7 @@ import type { FoundSession } from '../../formats/finder';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
+import { isAlive } from '../../store/process';
 import { type StateNote, STATES, statesIn } from '../../store/states';
 
 /** An agent in a terminal may be killed without a word, so what was last heard of it holds only so long. */
@@ -62,6 +63,7 @@ function ofTerminal(
   // The file of a run that was stopped here ends in mid-turn as well.
   if (!note) return isMidTurn && !isHandBack && age < BELIEVED_MS.byFileAlone ? running : IDLE;
   if (!isAtWork(note)) return note;
+  if (note.pid && !isAlive(note.pid)) return IDLE;
   if (updatedAt < note.time + LAG_MS)
     return age < BELIEVED_MS[note.state === 'waiting' ? 'waiting' : 'running'] ? note : IDLE;
   return isMidTurn && age < BELIEVED_MS.running ? running : IDLE;

@@ -27,7 +27,7 @@ const telling = z.union([
 
 /** Lines outside the tree that hold nothing of the conversation. */
 const BOOKKEEPING =
-  /^(file-history-.*|api-request.*|agent-.*|artifact-.*|.*-(mode|state|snapshot|link|latch)|mode|tag|tools-used|session-owner|bridge-session|relocated|content-replacement|task-summary|speculation-accept|custom-title|ai-title)$/;
+  /^(file-history-.*|api-request.*|call-started|agent-.*|artifact-.*|.*-(mode|state|snapshot|link|latch)|mode|tag|tools-used|session-owner|bridge-session|relocated|content-replacement|task-summary|speculation-accept|custom-title|ai-title)$/;
 
 export const claudeCodeReader: Reader = {
   agent: 'claude-code',

@@ -6,7 +6,7 @@ import { Home } from '../../store/home';
 import { BusyError, causeOf } from '../../tree/errors';
 import { importedSessionId } from '../import/ids';
 import type { ReadOptions } from '../import/incoming';
-import { noteSource, sourceNoteOf } from '../import/source-notes';
+import { noteSource, sourceNoteOf, sourceNotes } from '../import/source-notes';
 import { isAhead, type KnownSession, listEverySession } from './every-session';
 
 /** Takes into a session's journal what its agents' files have gained. Returns whether that was anything. */
@@ -58,15 +58,35 @@ export async function listCaughtUp(
 ): Promise<KnownSession[]> {
   const sessions = await listEverySession(store, surroundings);
   let hasGrown = false;
-  for (const session of sessions) {
-    const files = filesAhead(store.home, session);
-    try {
-      if (files.length > 0 && (await catchUp(store, session.id, files, {}))) hasGrown = true;
-    } catch (error) {
-      if (!(error instanceof BusyError)) onProblem(unreadable(session.id, causeOf(error)));
-    }
-  }
+  for (const session of sessions) if (await tryCatchUp(store, session, onProblem)) hasGrown = true;
   return hasGrown ? listEverySession(store, surroundings) : sessions;
+}
+
+/** The same for one open session. The agents' folders are listed only if one has had a part in it. */
+export async function catchUpWith(
+  store: SessionStore,
+  surroundings: Surroundings,
+  { id, header, tree }: Session,
+  onProblem: (problem: string) => void,
+): Promise<void> {
+  const hasFiles =
+    header.importedFrom ?? tree.entriesOf('handover')[0] ?? (await sourceNotes(store.home, id))[0];
+  const known = hasFiles && (await listEverySession(store, surroundings)).find((it) => it.id === id);
+  if (known) await tryCatchUp(store, known, onProblem);
+}
+
+async function tryCatchUp(
+  store: SessionStore,
+  session: KnownSession,
+  onProblem: (problem: string) => void,
+): Promise<boolean> {
+  const files = filesAhead(store.home, session);
+  try {
+    return files.length > 0 && (await catchUp(store, session.id, files, {}));
+  } catch (error) {
+    if (!(error instanceof BusyError)) onProblem(unreadable(session.id, causeOf(error)));
+    return false;
+  }
 }
 
 export const unreadable = (id: string, cause: string): string =>

@@ -7,6 +7,7 @@ import {
   type Entry,
   entryHead,
 } from '../../tree/entries';
+import { beforeTransfers } from '../../tree/node';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
 import { uniqueEntryId } from './ids';
@@ -29,6 +30,13 @@ export function stampIn(tree: SessionTree): {
 
 export function revision(tree: SessionTree, head: ConversationHead, body?: Body): Entry {
   return { type: 'revision', ...stampIn(tree), head, ...(body && { replacesBody: true, body }) };
+}
+
+/** A prompt that is typed in a terminal after a revert comes after that revert, though its file says otherwise. */
+export function placedAfterTransfers<New extends Entry>({ leaf }: SessionTree, entry: New): New {
+  const isNext =
+    entry.type === 'prompt' && leaf !== undefined && entry.parentId === beforeTransfers(leaf)?.id;
+  return isNext ? { ...entry, parentId: leaf.id } : entry;
 }
 
 /** Each entry with the stored one of its id, which are read a batch at a time. */
@@ -64,6 +72,8 @@ export function correctionOf(
   const isSameKind = storedHead.type === readHead.type;
   // A record with no time of its own is given that of its import.
   const head = { ...(isSameKind && storedHead), ...readHead, time: storedHead.time };
+  if (beforeTransfers(tree.node(storedHead.parentId))?.id === head.parentId)
+    head.parentId = storedHead.parentId;
   const { line, edition } = storedBody.source ?? readBody.source ?? {};
   const body: Body = {
     ...(isSameKind && storedBody),

@@ -1,7 +1,14 @@
 // What an import appends to a session that is already there. Whatever was done here outranks it.
 import { type Entry, type Head, isConversation, isKnown, type Link } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
-import { correctionOf, revision, stampIn, type Stored, withStored } from './corrections';
+import {
+  correctionOf,
+  placedAfterTransfers,
+  revision,
+  stampIn,
+  type Stored,
+  withStored,
+} from './corrections';
 import { uniqueEntryId } from './ids';
 import type { ForeignIncoming } from './incoming';
 import { Successors } from './successors';
@@ -23,7 +30,7 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
       ? revision(tree, head, body)
       : known
         ? correctionOf(tree, known, head, body)
-        : entry;
+        : placedAfterTransfers(tree, entry);
     if (change && isWanted(change)) yield change;
   }
   for await (const [targetId, heirId] of incoming.anchor ? [] : successors.of(stored, incoming.retractions)) {

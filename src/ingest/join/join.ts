@@ -2,11 +2,11 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
-import type { ConversationEntry, Entry, HeadOf } from '../../tree/entries';
+import { type ConversationEntry, type Entry, type HeadOf, isConversation } from '../../tree/entries';
 import { NotASessionError } from '../../tree/errors';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
-import { correctionOf, revision, stampIn, withStored } from '../import/corrections';
+import { correctionOf, placedAfterTransfers, revision, stampIn, withStored } from '../import/corrections';
 import { type ForeignIncoming, readForeign } from '../import/incoming';
 import { joinedId, placeEntries } from './placed';
 import { recordsOfRun } from './run-records';
@@ -33,12 +33,12 @@ export async function joinFile(session: Session, path: string, moment: Moment): 
 }
 
 /** Whether the tree has the entry that was handed back, or the prompt that a tail follows. */
-export function canJoin(tree: SessionTree, { origin: mark, anchor }: ForeignIncoming): boolean {
-  if (!anchor) return !mark?.entryId || tree.has(mark.entryId);
-  return tree.has(joinedId(mark, anchor.id));
+export function canJoin(tree: SessionTree, { origin, anchor }: ForeignIncoming): boolean {
+  if (!anchor) return !origin?.entryId || tree.has(origin.entryId);
+  return tree.has(joinedId(origin, anchor.id));
 }
 
-/** Appends what is new in the agent's file, and leaves Current where it is. */
+/** Appends what is new in the agent's file, and moves Current only if that goes straight on from it. */
 export function join(session: Session, incoming: ForeignIncoming, moment?: Moment): Promise<Joined> {
   const queue = queues.get(session) ?? pLimit(1);
   queues.set(session, queue);
@@ -56,10 +56,25 @@ export function join(session: Session, incoming: ForeignIncoming, moment?: Momen
     const { entries, leafId } = await placeEntries(session, incoming, root?.head.id ?? null);
     const opening = tree.node(handovers.at(-1)?.parentId ?? null);
     // In one piece, so that nobody sees a turn twice.
-    const lines = (await changesFor(session, entries, opening, moment === 'after')).map(encode);
+    const changes = await changesFor(session, entries, opening, moment === 'after');
+    const lines = [
+      ...changes,
+      ...(moment || session.runs.size > 0 ? [] : following(tree, changes, leafId)),
+    ].map(encode);
     if (lines.length > 0) await session.appendLines(Buffer.concat(lines));
     return { leafId: session.tree.node(leafId)?.head.id ?? null, warnings: incoming.warnings() };
   });
+}
+
+/** A move to the file's leaf, where new entries lead there from the session's. */
+function following(tree: SessionTree, changes: Entry[], to: string | null): Entry[] {
+  const parents = new Map(changes.filter(isConversation).map(({ id, parentId }) => [id, parentId]));
+  let from = to;
+  for (let steps = parents.size; steps > 0 && parents.has(from ?? ''); steps--)
+    from = parents.get(from ?? '') ?? null;
+  const { imported, ...stamp } = stampIn(tree);
+  const isAtEnd = from !== to && from === tree.leafId;
+  return isAtEnd ? [{ type: 'move', ...stamp, to, reason: 'import' }] : [];
 }
 
 const isBeingRun = ({ runs, tree }: Session, { parentId }: HeadOf<'handover'>): boolean =>
@@ -116,7 +131,7 @@ async function fromTerminal(session: Session, entries: ConversationEntry[]): Pro
     const { body, ...head } = entry;
     const change = known
       ? known.id === entry.id && known.imported && correctionOf(session.tree, known, head, body)
-      : entry;
+      : placedAfterTransfers(session.tree, entry);
     if (change && !session.tree.has(change.id)) changes.push(change);
   }
   return changes;

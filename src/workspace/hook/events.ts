@@ -52,8 +52,10 @@ export async function takeEvent(home: Home, value: unknown, headStart?: HeadStar
   const { hook_event_name: name, session_id: id, tool_name: tool, tool_input: input } = event;
   const state = STATE_AFTER[name] ?? 'running';
   const detail = state === 'waiting' ? (input.command ?? input.file_path ?? tool)?.slice(0, 200) : undefined;
+  // Codex may have been started by a Claude Code, whose process this would be.
+  const pid = (event.turn_id === undefined && Number(process.env.CLAUDE_PID)) || undefined;
   await Promise.all([
-    statesIn(home).write(keyFor(id), { state, time: Date.now(), detail }),
+    statesIn(home).write(keyFor(id), { state, time: Date.now(), detail, pid }),
     // A subagent's changes are found with its parent's next step.
     !event.agent_id && record(home, event, headStart),
   ]);

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { JsonFolder } from '../../store/json-folder';
+import { isAlive } from '../../store/process';
 import type { FileChange } from '../../tree/entries';
-import { errorCode } from '../../tree/errors';
 import { pathWithin } from '../paths';
 import { storedChange } from './stored';
 
@@ -100,8 +100,8 @@ export class Activity {
 function lastActive({ since = 0, pid, transcript }: Worker): number {
   try {
     if (transcript) return Math.max(since, statSync(transcript).mtimeMs);
-    return pid && process.kill(pid, 0) ? Date.now() : since;
-  } catch (error) {
-    return errorCode(error) === 'EPERM' ? Date.now() : since;
+  } catch {
+    return since;
   }
+  return pid && isAlive(pid) ? Date.now() : since;
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshotOf } from '../../../src/api/page/share/collect';
+import { collectPage } from '../../../src/api/page/share/collect';
 import { PrivateFiles } from '../../../src/features/share/private/private-files';
 import { prepareShare } from '../../../src/features/share/share';
 import { StoredBlobs } from '../../../src/store/blobs';
@@ -26,7 +26,7 @@ function project(files = {}) {
 }
 
 const asJson = async (copy, standIn) => ({
-  text: JSON.stringify((await snapshotOf(copy, standIn)).snapshot),
+  text: JSON.stringify((await collectPage(copy, standIn)).shared),
   notes: [],
 });
 
@@ -244,4 +244,14 @@ test('what counts as ignored is what git says', async () => {
   const ignored = execFileSync('git', ['check-ignore', ...paths], { cwd: folder, encoding: 'utf8' });
   const files = await PrivateFiles.of(folder, [], scratchFolder());
   expect(paths.filter((path) => files.nameOf(path))).toEqual(ignored.trim().split('\n'));
+});
+
+test.each([
+  ['.env', 'SMTP_PASS="sunny meadow lark"', 'sunny+meadow+lark'],
+  ['.pgpass', 'db.test:5432:app:bob:Elderflower9', 'Elderflower9'],
+  ['db_password.txt', 'Quince-Jelly-88', 'Quince-Jelly-88'],
+])('a value of %s is masked in a program’s output', async (path, text, printed) => {
+  const workspace = project({ '.gitignore': `${path}\n`, [path]: `${text}\n` });
+  const { masked } = await shared(workspace, run('npm start', `Refused ${printed} at the gate`));
+  expect(masked.text).toMatch(/Refused «masked \d» at the gate/);
 });

@@ -7,11 +7,11 @@ import { asMarkdown } from '../../../src/features/share/markdown';
 import { homeFolders, Mask } from '../../../src/features/share/mask';
 import { findSecrets } from '../../../src/features/share/secrets';
 import { prepareShare } from '../../../src/features/share/share';
-import { snapshotOf } from '../../../src/api/page/share/collect';
+import { collectPage } from '../../../src/api/page/share/collect';
 import { HEADER, lines, openJournal, prompt, scratchStore } from '../../support/sessions';
 import { PASSWORD, PRINTED, storyJournal, TOKEN } from './story';
 
-const asJson = async (copy) => ({ text: JSON.stringify((await snapshotOf(copy)).snapshot), notes: [] });
+const asJson = async (copy) => ({ text: JSON.stringify((await collectPage(copy)).shared), notes: [] });
 
 async function shared(render, isWholeTree = false) {
   const store = scratchStore();

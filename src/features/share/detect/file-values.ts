@@ -35,7 +35,10 @@ export function* valuesOfSecretFile(file: string, text: string, openWords: strin
   const unnamed = [alone, ...fields, ...(text.match(/^[A-Za-z\d+/]{40,}=*(?=\r?$)/gm) ?? [])];
   const values = new Set(named.map(({ value }) => value));
   for (const value of [...unnamed, ...randomRunsIn(text, 12)]) {
-    if (!value || isEveryday(value) || [...values].some((it) => it.includes(value))) continue;
+    const isKnown = fields.includes(value)
+      ? values.has(value ?? '')
+      : [...values].some((it) => it.includes(value ?? ''));
+    if (!value || isEveryday(value) || isKnown) continue;
     values.add(value);
     yield { kind: KIND, value, place: file };
   }

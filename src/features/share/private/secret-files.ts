@@ -12,6 +12,8 @@ import { smallText } from './small-text';
 const MOST_FOLDERS = 5000;
 const SETTINGS =
   /\.(?:json|ya?ml|toml|ini|cfg|conf|config|properties|xml|txt)$|local|secret|credential|settings|config|token|passw|^\.\w+$/i;
+/** An ignored file such as `db_password.txt`. */
+const NAMED_FOR_A_SECRET = /(?:^|[._-])(?:passw(?:or)?d|secret|token|key)s?(?:\.txt)?$/i;
 /** Other ignored folders hold what is built or installed. */
 const SECRET_FOLDER =
   /^\.?(?:secrets?|credentials?|keys?|certs?|private|config|local|envs?|aws|kube|ssh|docker|streamlit)$/i;
@@ -70,7 +72,7 @@ export async function valuesIn(texts: FileText[], files: PrivateFiles): Promise<
   const secrets: Secret[][] = [];
   for (const { path, text } of texts) {
     const file = files.shown(path);
-    const isSecret = hasSecretName(path) || isInSecretFolder(path);
+    const isSecret = hasSecretName(path) || isInSecretFolder(path) || NAMED_FOR_A_SECRET.test(basename(path));
     if (!isSecret && !SETTINGS.test(basename(path))) continue;
     const values = isSecret
       ? valuesOfSecretFile(file, text, [basename(files.folder)])
