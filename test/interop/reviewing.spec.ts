@@ -89,7 +89,7 @@ test('of eight turns one is removed, a hunk is rejected, three comments are sent
   await picture('comments');
   await workbench.runCommand('Coppice: Send Comments');
   await expect(graph.conversation).toContainText('Earth them up');
-  await expect(graph.current).toContainText('Read them');
+  await expect(graph.conversation.locator('article').last()).toContainText(/Add poles.*Read them/s);
   await expect(graph.button('Send')).toBeVisible();
   await picture('sent');
 

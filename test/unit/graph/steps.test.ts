@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { SessionAnswers } from '../../../src/api/page/answers';
 import { cardOf } from '../../../src/api/page/projection';
-import { snapshotOf } from '../../../src/api/page/share/collect';
+import { collectPage } from '../../../src/api/page/share/collect';
 import { forked } from '../../../src/api/wording/moves';
 import { prepareShare } from '../../../src/features/share/share';
 import { describeCut } from '../../../webview/core/words';
@@ -67,7 +67,7 @@ test.each([
   [false, 2],
 ])('a shared page names the agent (whole tree: %s)', async (isWholeTree, lastStep) => {
   const store = scratchStore();
-  const render = async (copy) => ({ text: JSON.stringify((await snapshotOf(copy)).snapshot), notes: [] });
+  const render = async (copy) => ({ text: JSON.stringify((await collectPage(copy)).shared), notes: [] });
   const session = await openJournal(JOURNAL, store);
   const { masked } = await prepareShare(store.home, homedir(), session, { at: 'other', isWholeTree }, render);
   const [card] = JSON.parse(masked.text).opening.cards;

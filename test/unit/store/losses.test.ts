@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { snapshotOf } from '../../../src/api/page/share/collect';
+import { collectPage } from '../../../src/api/page/share/collect';
 import { EXPORT_FORMATS, exportSession } from '../../../src/engine/export/export';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';
@@ -37,7 +37,7 @@ async function notesOf(store: SessionStore, id: string, format: string) {
     const at = session.tree.leafId;
     if (format === 'markdown' || format === 'html') {
       const render =
-        format === 'html' ? async (copy) => ({ text: '', ...(await snapshotOf(copy)) }) : asMarkdown;
+        format === 'html' ? async (copy) => ({ text: '', ...(await collectPage(copy)) }) : asMarkdown;
       return (await prepareShare(store.home, home, session, { at, isWholeTree: false }, render)).masked.notes;
     }
     if (format !== 'fork') {
