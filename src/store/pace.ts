@@ -19,6 +19,11 @@ export class Pace {
   }
 }
 
+let lastSlot = Promise.resolve();
+
+/** Each caller gets a round of the event loop to itself, so that heavy steps of several sessions do not add up. */
+export const ownSlot = (): Promise<void> => (lastSlot = lastSlot.then(() => setImmediate()));
+
 /** Passes items on, letting the event loop run between them, and stops when cancelled. */
 export async function* paced<Item>(
   items: AsyncIterable<Item> | Iterable<Item>,

@@ -13,6 +13,9 @@ import { alternate, median } from '../statistics';
 import { HISTORY, RARE_WORD, writeTranscripts } from '../transcripts';
 import { Words } from '../words';
 
+/** What version 0.1 makes of these transcripts. Of the real ones that they resemble, it made 45 MB. */
+const EARLIER_INDEX_BYTES = 103e6;
+
 export async function searchAll(lab: Lab): Promise<Section> {
   const [rg, probe] = [await ensureRipgrep(), await buildProbe(lab)];
   return lab.inEmptyFolder(async (folder) => {
@@ -53,7 +56,7 @@ export async function searchAll(lab: Lab): Promise<Section> {
       rows,
       targets: [
         atMost('Building the index: over parsing', first.readyMs / parse.ms, 3, times),
-        atMost('Size of the index', indexBytes, 45e6, mb),
+        atMost('Size of the index', indexBytes, EARLIER_INDEX_BYTES, mb),
         atMost('`coppice search`: over a bare Node', whole.ms / bare.ms, 2, times),
         atLeast('Search all: the median query against `rg -i`', median(ratios), 5, times),
         atLeast('Search all: the worst query against `rg -i`', Math.min(...ratios), 5, times),

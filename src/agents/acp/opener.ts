@@ -3,6 +3,7 @@ import { describeConversions } from '../../formats/hand-back/conversions';
 import type { Writer } from '../../formats/writer';
 import { WRITERS } from '../../formats/writers';
 import { writeWhole } from '../../store/durable';
+import { ownSlot } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { someOf } from '../../tree/text';
 import type { AgentEvent, Task } from '../agent';
@@ -82,6 +83,8 @@ export class Opener {
 
   private async start(): Promise<LiveSession> {
     if (this.session) return this.session;
+    // Starting a process blocks for some milliseconds.
+    await ownSlot();
     this.task.signal.throwIfAborted();
     const session = (this.session = this.processes.start(this.folder, this.terms));
     await session.greet();

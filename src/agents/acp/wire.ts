@@ -1,5 +1,6 @@
 // The protocol's messages on a child's input and output. Unlike the library's, it tells of what is no message.
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
+import { ownSlot } from '../../store/pace';
 import { parseObject } from '../../tree/json';
 import type { Child } from './child';
 
@@ -23,6 +24,8 @@ export function wireTo({ process: { stdin, stdout } }: Child, faults: WireFaults
       };
       stdout.setEncoding('utf8').on('data', (text: string) => {
         if (!isOpen) return;
+        stdout.pause();
+        void ownSlot().then(() => stdout.resume());
         const [first = '', ...rest] = text.split('\n');
         unfinished += first;
         for (const next of rest) {

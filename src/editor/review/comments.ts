@@ -148,6 +148,8 @@ export class Comments implements vscode.Disposable {
       author: { name: 'You' },
     }));
     thread.label = 'For the agent';
+    // A box for replies would take more room than the comment.
+    thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
   }
 

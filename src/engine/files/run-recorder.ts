@@ -4,6 +4,7 @@ import type { AgentEvent } from '../../agents/agent';
 import type { ApprovalAnswer } from '../../agents/shown';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
+import { ownSlot } from '../../store/pace';
 import type { FileChange, ToolCall } from '../../tree/entries';
 import { causeOf } from '../../tree/errors';
 import { SHARED_FOLDER, UNKNOWN } from '../../tree/file-change';
@@ -69,6 +70,7 @@ export class RunRecorder {
   private async enrol(): Promise<void> {
     await this.activity.removeWorker(this.key);
     await this.noteBusy(undefined);
+    await ownSlot();
     this.callOffWatchdog = ifKilled(': > "$1"', this.activity.deathMarkOf(this.key));
   }
 

@@ -8,6 +8,7 @@ import { factsOf, versionOf } from '../../ingest/found/sources';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
 import type { ReadSummary, SearchIndex } from './index/search-index';
+import { resourceLimits } from './threads';
 
 const LOCK_POLL_MS = 200;
 /** A third of the work is writing, which one thread does at a time, so more would only wait. */
@@ -86,7 +87,7 @@ function helpersFor(sessions: KnownSession[]): number {
 async function help(dist: string, home: Home, backlog: Backlog): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const workerData = { root: home.root, backlog };
-  await once(new Worker(join(dist, 'index-helper.cjs'), { workerData }), 'exit');
+  await once(new Worker(join(dist, 'index-helper.cjs'), { workerData, resourceLimits }), 'exit');
 }
 
 /** A hit leads to its session's file, which is another once the agent has deleted its own. */

@@ -5,11 +5,10 @@ import type { Surroundings } from '../../formats/reader';
 import type { Proposal } from './in-session';
 import type { Query } from './index/query';
 import type { Results } from './searcher';
+import { resourceLimits } from './threads';
 import type { Reply, Request } from './worker';
 
 const IDLE_MS = 2 * 60_000;
-/** Small, so that garbage is collected before it adds up. */
-const resourceLimits = { maxYoungGenerationSizeMb: 16 };
 
 export interface Listener {
   onResults(results: Results): void;

@@ -19,7 +19,7 @@ export const SETTINGS = `
   PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 0;`;
 
 /** FTS5 writes a segment whenever it holds this much. Merging small ones would be half of the work. */
-const SEGMENT_BYTES = 16 << 20;
+const SEGMENT_BYTES = 4 << 20;
 
 // Texts lie apart from what filters read, so that those rows are small.
 export const SCHEMA = `
