@@ -1,6 +1,6 @@
 // From turns to commits, and back.
 import type { Command } from 'commander';
-import { describeRewritten } from '../api/wording/file-lists';
+import { describeLeftOut } from '../api/wording/file-lists';
 import { logOf, projectAround, type ProjectTurn } from '../features/commits/log';
 import { nameOfTurn } from '../ingest/found/sources';
 import { factsOf } from './blame';
@@ -51,9 +51,9 @@ async function commitTurns(
     import('./engine'),
     import('../features/commits/commands'),
   ]);
-  const { rewritten, ...made } = await inSession(id, commit.use, (context) => commit.run(context, options));
+  const { leftOut, ...made } = await inSession(id, commit.use, (context) => commit.run(context, options));
   print(options, made, () => [made.commit, ...made.files].join('\n'));
-  if (rewritten.length > 0) say(describeRewritten(rewritten));
+  say(...[describeLeftOut(leftOut)].filter(Boolean));
 }
 
 async function log(range = 'HEAD', options: Options & { maxCount?: string }): Promise<void> {

@@ -103,7 +103,7 @@ export class Engine implements Services {
   async close(): Promise<void> {
     this.isClosed = true;
     // The editor gives a closing window little time, so no program is waited for to heed Stop.
-    await Promise.all([this.runs.stop(this.runs.all), this.host.agents.release?.()]);
+    await Promise.all([this.runs.close(), this.host.agents.release?.()]);
     await this.copies.close();
   }
 

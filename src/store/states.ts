@@ -7,6 +7,8 @@ import { JsonFolder } from './json-folder';
 export const STATES = ['waiting', 'failed', 'unread', 'running', 'idle'] as const;
 export type ActivityState = (typeof STATES)[number];
 
+export const CUT_OFF = 'Its process ended before the reply did.';
+
 const note = z.object({
   state: z.enum(STATES),
   time: z.number(),

@@ -10,6 +10,18 @@ export function transferOf(turn: Turn | undefined): Transfer | undefined {
   return head?.type === 'branch_summary' ? head.transfer : undefined;
 }
 
+/** The transfers of a path that no later one has reverted whole. */
+export function transfersInForce(newestFirst: Iterable<Turn>): Transfer[] {
+  const [inForce, reverted] = [[] as Transfer[], new Set<string>()];
+  for (const turn of newestFirst) {
+    const transfer = reverted.has(turn.id) ? undefined : transferOf(turn);
+    if (transfer) inForce.push(transfer);
+    if (transfer?.kind === 'revert' && !transfer.isPartial)
+      for (const id of transfer.turnIds) reverted.add(id);
+  }
+  return inForce;
+}
+
 /** The turns that a path hides from its agent. A transfer that is itself dropped hides nothing. */
 export function droppedOn(tree: SessionTree, newestFirst: Iterable<Turn>): Map<Turn, Turn> {
   const droppedBy = new Map<Turn, Turn>();

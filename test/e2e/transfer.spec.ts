@@ -56,8 +56,6 @@ test('a middle turn is reverted and dropped, and half of another branch is merge
   await expect(graph.conversation).toContainText('Merged part of 1 turn');
   await workbench.screenshot(info.outputPath('merged.png'));
   await graph.button('Undo', graph.notices).click();
-  await expect(quickInput.root).toContainText('Undo the merge');
-  await quickInput.input.press('Enter');
   await expectBeds({ 1: 'beans', 5: 'peas' });
   await graph.send('Go on');
   expect(JSON.stringify(model.lastRequest.messages)).not.toMatch(/brambles|kale/);

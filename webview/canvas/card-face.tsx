@@ -76,7 +76,12 @@ interface FactsProps {
   isLive: boolean;
 }
 
-export function Status({ turn, card, isLive }: FactsProps): ReactElement | undefined {
+export function Status({
+  turn,
+  card,
+  isLive,
+  isBrief,
+}: FactsProps & { isBrief?: boolean }): ReactElement | undefined {
   const isAsking = useNavigator(({ session }) =>
     session?.runs.some((run) => run.turnId === turn.id && run.approvals.length > 0),
   );
@@ -84,6 +89,15 @@ export function Status({ turn, card, isLive }: FactsProps): ReactElement | undef
   if (isLive) return <Fact icon="loading codicon-modifier-spin" text="Running" />;
   if (card.check) return <Fact {...VERDICTS[card.check]} />;
   if (card.lastStep) return <Fact icon="debug-step-over" text={`Ends at step ${figure(card.lastStep)}`} />;
+  // People interrupt so many turns that the word would crowd a row's prompt out.
+  if (isBrief && card.status === 'interrupted') {
+    const { icon, text } = MISHAPS.interrupted;
+    return (
+      <span className="fact" role="img" aria-label={text} title={text}>
+        <Icon name={icon} />
+      </span>
+    );
+  }
   return card.status && <Fact {...MISHAPS[card.status]} />;
 }
 

@@ -39,7 +39,7 @@ export function TurnRow({ id, data: { piece } }: NodeProps<PieceNode<'turn'>>): 
       <Tags label={label} isCurrent={isLeaf} />
       {card && (
         <span className="facts">
-          <Status turn={turn} card={card} isLive={isLive} />
+          <Status turn={turn} card={card} isLive={isLive} isBrief />
           <FateFact card={card} />
           {card.files > 0 && <ChangedLines turn={turn} />}
         </span>

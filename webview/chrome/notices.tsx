@@ -35,7 +35,9 @@ export function Notices(): ReactElement {
 }
 
 function Outcome({ notice }: { notice: Told }): ReactElement {
-  const { message, failed, offers } = notice;
+  const { message, failed } = notice;
+  // The prompt box has this offer, just below.
+  const offers = notice.offers.filter(({ command }) => !(command.type === 'fork' && command.here));
   useEffect(() => {
     // Backticks hold something to type, which needs longer than reading.
     if (notice.failed || notice.offers.length > 0 || notice.message.includes('`')) return undefined;

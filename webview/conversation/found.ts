@@ -51,12 +51,13 @@ export function useMarkedMatches(
     const element = ref.current;
     if (!element || !match) return undefined;
     let settling: number | undefined;
+    const until = match.part === part ? Date.now() + LOADING_MS : 0;
     let hasScrolled = match.part !== part;
     const stop = keepMarked(element, () => {
       const found = rangesIn(element, spansOf(match, element.textContent));
       const [first] = found;
       clearTimeout(settling);
-      if (first && !hasScrolled)
+      if (first && (!hasScrolled || Date.now() < until))
         settling = window.setTimeout(() => (hasScrolled = scrollTo(first)), SETTLE_MS);
       return { found };
     });
@@ -69,6 +70,8 @@ export function useMarkedMatches(
 
 /** The list first has to come to rest at the row. */
 const SETTLE_MS = 120;
+/** For so long, steps that open and load may still push the match out of sight. */
+const LOADING_MS = 2000;
 
 /** A range has no `scrollIntoView`, and its element may be a long block of code with a scrollbar. */
 function scrollTo(range: Range): true {

@@ -12,6 +12,7 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
   const { value: ids, error } = useAnswer({ type: 'sideThread', turnId: turn.id });
   const outline = useNavigator((state) => state.outline);
   const isLive = useNavigator(({ session }) => session?.liveIds.includes(turn.id));
+  const isAnswering = useNavigator(({ session }) => session?.runs.some((run) => !run.isInCopy));
   useNavigator(() => turn.parts);
   // The text stays until the follow-up has begun and this is gone, so a refusal loses nothing.
   const [text, setText] = useState('');
@@ -44,7 +45,11 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
             />
           </div>
           <div className="buttons">
-            <Button appearance="secondary" onClick={() => act({ type: 'merge', turn: turn.id })}>
+            <Button
+              appearance="secondary"
+              disabled={isAnswering}
+              onClick={() => act({ type: 'merge', turn: turn.id })}
+            >
               Merge into the conversation
             </Button>
           </div>

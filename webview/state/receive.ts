@@ -112,6 +112,8 @@ function update(delta: Delta): void {
   else if (viewed && outline.isOnPath(viewed)) change.viewed = null;
   // Keeping an attempt is a move, and ends the choosing.
   if (isOwnMove && before.pane?.type === 'race') change.pane = null;
+  // A side question lies over the conversation, where an approval is answered.
+  if (before.pane?.type === 'aside' && asksAnew(before.session, session)) change.pane = null;
 
   const isArming = session.armed && session.armed.turnId !== before.session?.armed?.turnId;
   const targetId = isArming ? (session.armed?.turnId ?? START_ID) : undefined;
@@ -149,6 +151,12 @@ function absorb({ outline, cards, live }: SessionView, delta: Delta): SessionVie
   }
   for (const card of delta.cards) cards.set(card.id, card);
   return replies;
+}
+
+function asksAnew(before: SessionState | null, after: SessionState): boolean {
+  const idsIn = (state: SessionState | null): string[] =>
+    state?.runs.flatMap(({ isInCopy, approvals }) => (isInCopy ? [] : approvals.map(({ id }) => id))) ?? [];
+  return idsIn(after).some((id) => !idsIn(before).includes(id));
 }
 
 function differ(before: SessionState | null, after: SessionState, key: keyof SessionState): boolean {

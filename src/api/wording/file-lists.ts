@@ -3,6 +3,7 @@ import type { PlannedChange } from '../../engine/files/plan/types';
 import { type FileReport, OTHER_BRANCH, resultOf, withoutOldNames } from '../../engine/files/report';
 import { UNKNOWN } from '../../tree/file-change';
 import { count, previewOf, someOf } from '../../tree/text';
+import { sentences } from './result';
 
 const [MOST_GROUPS, MOST_NAMED] = [8, 6];
 
@@ -72,5 +73,8 @@ function grouped<File extends { path: string; from?: string }>(
   return others > 0 ? [...lines, `And ${count(others, 'more file')}.`] : lines;
 }
 
-export const describeRewritten = (paths: string[]): string =>
-  paths.length > 0 ? `Lines that you have since replaced were left out, in ${someOf(paths)}.` : '';
+export const describeLeftOut = ({ rewritten, nested }: { rewritten: string[]; nested: string[] }): string =>
+  sentences(
+    rewritten.length > 0 && `Lines that you have since replaced were left out, in ${someOf(rewritten)}.`,
+    nested.length > 0 && `Left out, as part of another repository: ${someOf(nested)}.`,
+  );

@@ -67,7 +67,9 @@ export function offersAfter(reports: FileReport[], again: Command): Offer[] {
 }
 
 export function restored({ session, plan, to, reports }: Restored, command: RestoreCommand): Result {
-  const { files, force, markers, ...again } = command;
+  const { files, force, markers, ...asked } = command;
+  // Without its transfer's id, an Undo shows its conflicts first.
+  const again = asked.type === 'undoBringFiles' ? { type: asked.type } : asked;
   const { gap, otherBranch } = plan;
   const reported = new Set(reports.map(({ path }) => path));
   const edited = plan.changes.map(({ path }) => path).filter((path) => !reported.has(path));

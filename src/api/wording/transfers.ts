@@ -19,8 +19,14 @@ const NOTHING_NEW = {
   merge: 'This branch has all of that one already.',
 };
 
+/** Named so, it needs no preview. */
+const undoOf = (transferId: string | undefined): Offer => ({
+  title: 'Undo',
+  command: { type: 'undoBringFiles', transferId },
+});
+
 export function transferred(
-  { kind, status, headline, reports, gap, fromId }: Transferred,
+  { kind, status, headline, reports, gap, fromId, id: transferId }: Transferred,
   command: TransferCommand,
 ): Result {
   if (status === 'nothing new')
@@ -44,7 +50,7 @@ export function transferred(
       !reports.some(wasWritten) && 'No file was changed.',
       gap,
     ),
-    offers: [UNDO, ...offersAfter(reports, command), ...summary],
+    offers: [undoOf(transferId), ...offersAfter(reports, command), ...summary],
     files: reports,
     gap,
   };
@@ -55,7 +61,7 @@ export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result
     if (status === 'nothing new') return done('That change is gone already.');
     if (status === 'blocked' || reports.some(isUnfinished))
       return { type: 'failed', message: sentences('It was not rejected.', describeReports(reports)) };
-    const undo: Offer = { title: 'Undo', command: { type: 'undoBringFiles', transferId }, isLasting: true };
+    const undo = { ...undoOf(transferId), isLasting: true };
     return { ...done(`Rejected a change in ${someOf(reports.map(({ path }) => path))}.`), offers: [undo] };
   };
   if (rejected) return worded(rejected);

@@ -6,7 +6,7 @@ import { someOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
 import type { AnswerTo, CommandOf, EngineCommandName } from '../commands';
 import { bisectBegun, kept, raceBegun, turnCopied } from './copies';
-import { describeRewritten } from './file-lists';
+import { describeLeftOut } from './file-lists';
 import { restored } from './files';
 import { branched, forked, retraced, rewound } from './moves';
 import { done, type Result, sentences } from './result';
@@ -44,8 +44,8 @@ export const WORDING: {
   merge: transferred,
   markReviewed: () => done(),
   reject: rejected,
-  commit: ({ commit, files, rewritten }) =>
-    done(sentences(`Committed ${commit.slice(0, 7)}, with ${someOf(files)}.`, describeRewritten(rewritten))),
+  commit: ({ commit, files, leftOut }) =>
+    done(sentences(`Committed ${commit.slice(0, 7)}, with ${someOf(files)}.`, describeLeftOut(leftOut))),
   worktree: () => ({ type: 'moved', message: '' }),
   finish: finished,
   try: raceBegun,

@@ -54,7 +54,8 @@ export async function writeChosenFiles(
   const rows = [...(await rowsOf(plan, { conflicts, unsaved, hasHunks: action.hasHunks }))];
   if (optionRow) rows.splice(rows.findLastIndex(({ value }) => value) + 1, 0, optionRow);
   const ask = async (): Promise<{ ticked: readonly Row[]; resolution: Resolution } | undefined> => {
-    const ticked = rows.some(({ value }) => value) ? await tick(title, plan, rows) : [];
+    const hasChoice = rows.some((row) => row.value && (row !== optionRow || conflicts.length === 0));
+    const ticked = hasChoice ? await tick(title, plan, rows) : rows.filter(({ picked }) => picked);
     const resolution = ticked && conflicts.length > 0 ? await askAbout(conflicts) : 'mine';
     return ticked && resolution && { ticked, resolution };
   };
@@ -129,7 +130,7 @@ function askAbout(conflicts: PlannedChange[]): Promise<Resolution | undefined> {
       value: 'mine',
     },
     {
-      label: "Take the turn's",
+      label: 'Overwrite mine',
       description: 'Only where the two overlap; your other edits stay',
       value: 'theirs',
     },

@@ -46,7 +46,7 @@ export async function rowsOf(
   }
   return [
     ...rows.filter(({ value }) => value),
-    heading('not written as they are'),
+    heading('cannot be ticked'),
     ...rows.filter(({ value }) => !value),
   ];
 }

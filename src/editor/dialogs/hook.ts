@@ -31,7 +31,10 @@ const installing =
     const outcome = await window.say('');
     const settings = await pickAgent(window, kind, title);
     if (!settings) return undefined;
-    const detail = `This is added to ${settings.path}, and the rest stays as it is:\n\n${settings.addition}`;
+    const detail =
+      'summary' in settings
+        ? settings.summary
+        : `This is added to ${settings.path}, and the rest stays as it is:\n\n${settings.addition}`;
     const answer = await vscode.window.showInformationMessage(
       question(settings.agent.name),
       { modal: true, detail },

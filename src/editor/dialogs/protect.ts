@@ -22,22 +22,21 @@ export async function describeProtection(context: EditorContext): Promise<string
   const bytes = unkept.reduce((all, { source }) => all + (source?.bytes ?? 0), 0) * PACKED_SHARE;
   const names = unrecorded(context).map(({ agent }) => agent.name);
   return sentences(
-    'Protect your work?',
     !settings.keepSessions() &&
       `Agents delete old sessions, Claude Code after 30 days, so Coppice can keep a copy of each: about ${Math.ceil(bytes / 1e6)} MB for the ${count(unkept.length, 'session')} here.`,
     names.length > 0 &&
-      `With a hook in ${inProse(names)}, it also records what their commands change, for one \`git status\` after each.`,
-  ).replaceAll('`', '');
+      `With a hook in ${inProse(names)}, it also records what their commands change, which delays each about as long as git status takes.`,
+  );
 }
 
 export const protect: Dialog<'protect'> = async (context) => {
   const { window } = context;
   const hooks = unrecorded(context);
   if (hooks.length > 0 || !settings.keepSessions()) {
-    const detail = hooks.map(({ path, addition }) => `This is added to ${path}:\n${addition}`).join('\n\n');
+    const detail = [await describeProtection(context), ...hooks.map(({ summary }) => summary)].join('\n\n');
     const choices = hooks.length > 0 ? ['Keep and Record', 'Only Keep'] : ['Keep'];
     const answer = await vscode.window.showInformationMessage(
-      await describeProtection(context),
+      'Protect your work?',
       { modal: true, detail },
       ...choices,
     );

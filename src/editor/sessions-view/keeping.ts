@@ -36,7 +36,7 @@ export class Keeping implements vscode.Disposable {
     const { actions } = this;
     const { describeProtection } = await import('../dialogs/protect');
     const answer = await vscode.window.showInformationMessage(
-      await describeProtection(actions.context),
+      `Protect your work? ${await describeProtection(actions.context)}`,
       'Protect My Work…',
       'Not Now',
     );

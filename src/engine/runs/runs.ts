@@ -4,6 +4,7 @@ import type { AgentOptions, ApprovalAnswer } from '../../agents/shown';
 import { Changes } from '../../sessions/changes';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
+import { CUT_OFF } from '../../store/states';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { canContinue } from '../../tree/moves';
 import { learnProject } from '../../workspace/projects';
@@ -53,7 +54,8 @@ export class Runs {
   readonly changes = new Changes();
   readonly states: StateNotes;
   /** By session: how its runs have ended so far, while others of them go on. */
-  private readonly outcomes = new Map<string, RunEnd>();
+  private readonly outcomes = new Map<string, Pick<RunEnd, 'status' | 'error'> & { isMain: boolean }>();
+  private isClosing = false;
 
   constructor(
     private readonly store: SessionStore,
@@ -107,7 +109,7 @@ export class Runs {
       const end = await close(run, assignment, await asRecorded(run, await this.carryOut(run, assignment)));
       if (!run.isInCopy && (end.status !== 'done' || canContinue(session.tree, run.at)))
         this.queues.pause(session);
-      if (this.outcomes.get(session.id)?.status !== 'done') this.outcomes.set(session.id, end);
+      this.noteOutcome(run, end);
       return end;
     };
     const ending = finish().finally(() => run.end());
@@ -118,6 +120,23 @@ export class Runs {
     const stopped = [...runs];
     for (const run of stopped) run.stop();
     await Promise.all(stopped.map((run) => run.ended));
+  }
+
+  /** Nobody asked these to stop, so each counts as a failure. */
+  close(): Promise<void> {
+    this.isClosing = true;
+    return this.stop(this.all);
+  }
+
+  /** The session's own turn counts before a side question, and of a race's attempts, one that is done. */
+  private noteOutcome({ session, isInCopy }: Run, { status, error }: RunEnd): void {
+    const known = this.outcomes.get(session.id);
+    if (isInCopy && (known?.isMain || known?.status === 'done')) return;
+    const isCutOff = this.isClosing && status !== 'done';
+    const outcome = isCutOff
+      ? ({ status: 'failed', error: new CoppiceError(CUT_OFF) } as const)
+      : { status, error };
+    this.outcomes.set(session.id, { ...outcome, isMain: !isInCopy });
   }
 
   private noteState(session: Session): Promise<void> {

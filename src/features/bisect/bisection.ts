@@ -136,7 +136,10 @@ export function candidatesOn(tree: SessionTree, end: string | null): Candidate[]
   for (const [index, node] of path.entries()) {
     const taken = snapshots.get(node.id) ?? [];
     if (node.type === 'prompt') isSeen = taken.some(({ listing }) => listing);
-    for (const snapshot of taken) if (snapshot.moment !== 'start') addMarks(snapshot, node, node.parent);
+    // A transfer's first snapshot is taken before it writes.
+    const isBefore = ({ moment }: SnapshotEntry): boolean =>
+      moment !== 'start' || node.type === 'branch_summary';
+    for (const snapshot of taken.filter(isBefore)) addMarks(snapshot, node, node.parent);
     for (const change of (effects.get(node.id) ?? []).filter((it) => !changesNothing(it))) {
       // With no snapshot, an edit outside the turns shows only in what the next turn found.
       const earlier = isSeen ? undefined : latest.get(change.path);
@@ -150,7 +153,7 @@ export function candidatesOn(tree: SessionTree, end: string | null): Candidate[]
       made.push(change);
     }
     for (const snapshot of node === path.at(-1) ? [] : taken)
-      if (snapshot.moment === 'start') addMarks(snapshot, node, node);
+      if (!isBefore(snapshot)) addMarks(snapshot, node, node);
     if (path[index + 1]?.turn !== node.turn) closeTurn(node);
   }
   return candidates;

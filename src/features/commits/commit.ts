@@ -1,21 +1,25 @@
 // A commit of exactly some turns' changes, out of a folder that has others too.
+import { dirname, join } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { learnFiles } from '../../engine/files/learn';
 import { followRenames } from '../../engine/files/plan/follow-renames';
 import { FolderNow } from '../../engine/files/plan/rows';
+import { pathNow } from '../../engine/files/plan/series';
 import { requireOwnFolder } from '../../engine/host';
 import { requireIdle } from '../../engine/move';
 import { MemoryBlobs } from '../../store/blobs';
+import { groupBy } from '../../tree/collections';
 import type { FileChange, FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { ABSENT, changeBetween, compacted } from '../../tree/file-change';
 import { findTurn } from '../../tree/find-turn';
 import { FolderTimeline } from '../../tree/folder-timeline';
+import { someOf } from '../../tree/text';
 import { pathTo, type Turn } from '../../tree/turns';
 import { requireNoMerge } from '../../workspace/git/commit';
 import { repositoryAround } from '../../workspace/git/layout';
 import { statusOf } from '../../workspace/git/status';
-import { real } from '../../workspace/paths';
+import { pathWithin, real } from '../../workspace/paths';
 import { Contents } from '../../workspace/snapshot/contents';
 import { isAsCommitted, notCommitted, refuseMarkers, withOnly } from './committed-file';
 
@@ -28,6 +32,8 @@ export interface PlannedCommit {
   turns: Turn[];
   /** Files in which the user has replaced some turn's lines, so that those are left out. */
   rewritten: string[];
+  /** Files that only another repository's commit can hold. */
+  nested: string[];
   blobs: MemoryBlobs;
 }
 
@@ -54,27 +60,46 @@ export async function planCommit(
 
   const { commit, differing } = await statusOf(root);
   const isOpen = new Set(differing);
-  const files = [...timeline.files.values()].filter(({ path }) => isOpen.has(path));
-  const committed = await contents.committed(
-    '',
-    commit,
-    files.flatMap((it) => [it.path, it.pathAt(0)]),
-  );
-  const plan: PlannedCommit = { root, files: new Map(), changes: [], turns: [], rewritten: [], blobs };
-  const obstacles: string[] = [];
-  for (const file of files) {
+  const files = [];
+  for (const file of timeline.files.values()) {
     const steps = file.steps.flatMap(({ id, change }) => {
       const turn = tree.turn(id);
       return turn && turns.has(turn) ? { turn, change } : [];
     });
-    // The user's own rename stays out of the commit, unless it is in one already.
-    const path = [file.path, file.pathAt(0)].find((it) => committed.get(it)?.content) ?? file.path;
-    const now = { root, blobs, head: committed.get(path) ?? ABSENT, disk: folder.stateOf(file.path) };
+    // Another turn may have renamed it since.
+    const pathOnDisk = steps.at(-1)?.change.after ? await pathNow(timeline, folder, file.path) : file.path;
+    if (steps.length > 0) files.push({ steps, pathOnDisk, names: [pathOnDisk, file.path, file.pathAt(0)] });
+  }
+  const changed = files.filter(({ pathOnDisk }) => isOpen.has(pathOnDisk));
+  const committed = await contents.committed(
+    '',
+    commit,
+    changed.flatMap(({ names }) => names),
+  );
+  const nested = await changedInNested(
+    root,
+    files.map(({ pathOnDisk }) => pathOnDisk),
+  );
+  const plan: PlannedCommit = {
+    root,
+    files: new Map(),
+    changes: [],
+    turns: [],
+    rewritten: [],
+    nested,
+    blobs,
+  };
+  const obstacles: string[] = [];
+  for (const { steps, pathOnDisk, names } of changed) {
+    // A rename that is not these turns' own stays out of the commit, unless it is in one already.
+    const path = names.find((it) => committed.get(it)?.content) ?? steps.at(-1)?.change.path ?? pathOnDisk;
+    const head = plan.files.get(path) ?? committed.get(path) ?? ABSENT;
+    const now = { root, blobs, head, disk: folder.stateOf(pathOnDisk) };
     const open = await notCommitted(now, steps);
     const made = await withOnly(now, compacted(open.map(({ change }) => change)), named !== undefined);
     if (typeof made === 'string') obstacles.push(`${path}: ${made}`);
     else {
-      if (made.isRewritten) plan.rewritten.push(file.path);
+      if (made.isRewritten) plan.rewritten.push(pathOnDisk);
       if (isAsCommitted(made.state, now.head)) continue;
       await refuseMarkers(now, path, made.state);
       plan.files.set(path, made.state);
@@ -86,9 +111,24 @@ export async function planCommit(
     throw new CoppiceError(
       `Nothing was committed, as those turns cannot be parted from other changes. ${obstacles.join('. ')}.`,
     );
+  if (plan.files.size === 0 && nested.length > 0)
+    throw new CoppiceError(
+      `All that is left lies in another repository, so commit it there: ${someOf(nested)}.`,
+    );
   if (plan.files.size === 0)
     throw new CoppiceError(
       `There is nothing to commit: the changes of ${named ? 'those turns' : 'this branch'} are committed already, or are gone.`,
     );
   return { ...plan, turns: [...new Set(plan.turns)].sort((a, b) => a.first.seq - b.first.seq) };
+}
+
+/** Those of the paths that lie in a submodule or another repository, and differ from its commit. */
+async function changedInNested(root: string, paths: string[]): Promise<string[]> {
+  const [top, found] = [real(root), [] as string[]];
+  for (const [repository, inside] of groupBy(paths, (path) => repositoryAround(dirname(join(top, path))))) {
+    if (repository === undefined || !pathWithin(top, repository)) continue;
+    const differing = new Set((await statusOf(repository)).differing.map((path) => join(repository, path)));
+    found.push(...inside.filter((path) => differing.has(join(top, path))));
+  }
+  return found;
 }

@@ -2,7 +2,15 @@
 import type { Blobs } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { composed, isExact, stateAfter, stateBefore, stretchesOf, UNKNOWN } from '../../tree/file-change';
+import {
+  changesNothing,
+  composed,
+  isExact,
+  stateAfter,
+  stateBefore,
+  stretchesOf,
+  UNKNOWN,
+} from '../../tree/file-change';
 import type { Turn } from '../../tree/turns';
 import { git } from '../../workspace/git/run';
 import { hasChange, isClean, mergeFile, textOf } from '../../workspace/merge/file';
@@ -27,12 +35,15 @@ export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChan
   const open: TurnChange[] = [];
   for (const whole of stretchesOf(all, ({ change }) => change)) {
     const stretch = whole.slice(
-      whole.findLastIndex(({ change }) => isAsCommitted(stateAfter(change), head)) + 1,
+      await countCommitted(
+        blobs,
+        head,
+        whole.map(({ change }) => change),
+      ),
     );
     const [first, ...rest] = stretch;
     if (!first) continue;
     const change = composed([first.change, ...rest.map((it) => it.change)]);
-    if (isExact(change) && (await hasChange(blobs, head, change))) continue;
     const fits =
       isExact(change) && isClean(await mergeFile(blobs, stateBefore(change), head, stateAfter(change)));
     // What does not fit a commit that was made after it, that commit has taken in and changed.
@@ -42,6 +53,20 @@ export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChan
     if ((rest.at(-1) ?? first).turn.last.head.time > committedAt * 1000) open.push(...stretch);
   }
   return open;
+}
+
+/** How many of a file's changes, from the first on, its commit has. A rebase may have changed its other lines. */
+async function countCommitted(
+  blobs: Blobs,
+  head: FileState,
+  [first, ...rest]: FileChange[],
+): Promise<number> {
+  for (let count = rest.length + 1; first && count > 0; count--) {
+    const change = composed([first, ...rest.slice(0, count - 1)]);
+    if (isAsCommitted(stateAfter(change), head)) return count;
+    if (isExact(change) && !changesNothing(change) && (await hasChange(blobs, head, change))) return count;
+  }
+  return 0;
 }
 
 /** The committed file with these changes made in it, or why there is no such thing. */

@@ -4,7 +4,7 @@ import type { KnownSession } from '../../ingest/found/every-session';
 import { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
 import { isAlive } from '../../store/process';
-import { type StateNote, STATES, statesIn } from '../../store/states';
+import { CUT_OFF, type StateNote, STATES, statesIn } from '../../store/states';
 
 /** An agent in a terminal may be killed without a word, so what was last heard of it holds only so long. */
 const BELIEVED_MS = {
@@ -15,7 +15,6 @@ const BELIEVED_MS = {
 };
 /** An agent may write the last of its transcript just after it has called the hook. */
 const LAG_MS = 2000;
-const CUT_OFF = 'Its process ended before the reply did.';
 
 const IDLE: StateNote = { state: 'idle', time: 0 };
 

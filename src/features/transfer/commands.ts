@@ -7,6 +7,7 @@ import type { PlannedTransfer, Transferred } from '../../engine/files/transfer/c
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle } from '../../engine/move';
 import { CoppiceError } from '../../tree/errors';
+import { beforeTransfers } from '../../tree/node';
 import type { Transfer } from '../../tree/transfers';
 import { lineage, nodesOf } from '../../tree/turns';
 import { sourceOf, turnsLacking } from './source';
@@ -31,7 +32,11 @@ export async function previewTransfer(
   await claimIdle(session);
   await learnFiles(engine, session);
   // Importing the session, just now, gave it a new tree.
-  const source = { ...named, end: named.session.tree.node(named.end.id) ?? named.end };
+  const { tree } = named.session;
+  const last = tree.node(named.end.id) ?? named.end;
+  // A session's last turn stands for all of it, with any revert that came afterwards.
+  const isWhole = kind === 'merge' && named.session !== session && beforeTransfers(tree.leaf) === last;
+  const source = { ...named, end: (isWhole && tree.leaf) || last };
   const onPath = [...lineage(session.tree.node(at))].find((node) => node.turn === source.end.turn);
   if (drop && !onPath)
     throw new CoppiceError('That turn is not on this branch, so the agent does not see it anyway.');

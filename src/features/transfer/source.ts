@@ -12,7 +12,7 @@ import { CoppiceError } from '../../tree/errors';
 import { netChanges, partsOf } from '../../tree/files';
 import { findTurn } from '../../tree/find-turn';
 import { lastTalkedAt, projectNamedBy } from '../../tree/session-facts';
-import { droppedOn, transferOf } from '../../tree/transfers';
+import { transferOf, transfersInForce } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, pathTo } from '../../tree/turns';
 import { prefixOf } from '../../workspace/git/layout';
@@ -55,16 +55,10 @@ export function turnsLacking(tree: SessionTree, at: string | null, { session, en
   const keyOf = ({ id, head }: Node): string => `${id} ${head.time}`;
   const own = pathTo(tree.node(at));
   const shared = new Set(own.map(keyOf));
-  const dropped = droppedOn(tree, lineage(tree.turn(at)));
-  const had = new Set(
-    own.flatMap(({ turn }) => {
-      const transfer = dropped.has(turn) ? undefined : transferOf(turn);
-      return [
-        turn.id,
-        ...(transfer && transfer.kind !== 'revert' && !transfer.isPartial ? transfer.turnIds : []),
-      ];
-    }),
+  const brought = transfersInForce(lineage(tree.turn(at))).filter(
+    (it) => it.kind !== 'revert' && !it.isPartial,
   );
+  const had = new Set([...own.map(({ turn }) => turn.id), ...brought.flatMap(({ turnIds }) => turnIds)]);
   const ownIds = new Set(own.map(({ turn }) => turn.id));
   const isLacking = (node: Node): boolean => {
     const transfer = transferOf(node.turn);

@@ -14,7 +14,7 @@ import type { Work } from './work';
 
 /** What the main folder had not committed when the worktree began stays out of it, where it can be parted. */
 export async function commitToBranch(
-  { top: root, changes, blobs }: Work,
+  { top: root, changes, nested, blobs }: Work,
   name: string,
   message: string,
 ): Promise<void> {
@@ -26,7 +26,8 @@ export async function commitToBranch(
   if (!isFree)
     throw new CoppiceError(`“${previewOf(name)}” cannot name a new git branch. Give another name.`);
   const { commit, differing, ignored } = await statusOf(root);
-  const unfit = changes.filter((it) => !isExact(it) || enclosing(new Set(ignored), it.path) !== undefined);
+  const apart = new Set([...ignored, ...nested]);
+  const unfit = changes.filter((it) => !isExact(it) || enclosing(apart, it.path) !== undefined);
   if (unfit.length > 0)
     throw new CoppiceError(
       `A branch cannot hold ${someOf(unfit.map(({ path }) => path))}, so nothing was done. Merge the worktree, or move those files first.`,

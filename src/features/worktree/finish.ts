@@ -1,6 +1,7 @@
 // Ending a task's worktree. It is removed only once all that was done there is somewhere else, or the user says so.
 import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
+import { cp, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { choiceBy } from '../../engine/files/choice';
 import { applyPlan, chosenIn } from '../../engine/files/plan/apply';
@@ -65,13 +66,18 @@ async function planMerge({ engine, session }: SessionContext, task: TaskFolder, 
   const series = [changes.filter((it) => !isOutside(it))];
   const plan = await planSeries(engine.store, session, task.original, { series, blobs: work.blobs });
   const writers = writersIn(session, task);
+  // A file that the task made is missing from the main folder too, and was not renamed there.
+  const renames = plan.renames.filter(([from]) =>
+    changes.some((it) => it.path === from && it.before !== null),
+  );
+  const pathThere = (path: string): string => renames.find(([, to]) => to === path)?.[0] ?? path;
   const rows = plan.changes.map((row) => ({
     ...row,
     conflictWith: row.conflictWith && 'the main folder',
-    merged: { out: [], in: writers.get(row.path) ?? [] },
+    merged: { out: [], in: writers.get(pathThere(row.path)) ?? [] },
   }));
   const refused = changes.filter(isOutside).map((it) => ({ ...it, group: it.path, refusal: OUTSIDE }));
-  return { ...plan, changes: [...rows, ...refused], renames: [], isOnlyCopy: true };
+  return { ...plan, changes: [...rows, ...refused], renames, isOnlyCopy: true };
 }
 
 /** By path, the entries whose changes the worktree holds. */
@@ -117,9 +123,18 @@ export async function finishTask(
   const reports = await applyPlan(engine.store, session, plan, choice, at);
   const isWhole = reports.every((it) => it.result === 'marked' || !isUnfinished(it));
   const ignored = work.extras.flatMap(({ path, before }) => (before === null ? [] : path));
+  if (isWhole) await bringNewRepositories(work);
   return isWhole
     ? end({ status: 'merged', reports, left: { ignored, commits: work.commits } })
     : { session, status: 'partly', reports };
+}
+
+/** Their files have been merged. Their history, as after a scaffolder's `git init`, comes too. */
+async function bringNewRepositories({ top, source, nested }: Work): Promise<void> {
+  for (const [from, to] of nested.map(
+    (path) => [join(top, path, '.git'), join(source, path, '.git')] as const,
+  ))
+    if (!existsSync(to) && (await stat(from)).isDirectory()) await cp(from, to, { recursive: true });
 }
 
 /** The session goes on in the main folder, and its agent has to hear that its edits are not there. */

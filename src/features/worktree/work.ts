@@ -2,14 +2,16 @@
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { learnFiles } from '../../engine/files/learn';
+import { type SessionStore } from '../../sessions/session-store';
 import { MemoryBlobs } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { ABSENT, changeBetween, isSameState, stateBefore } from '../../tree/file-change';
-import { netChanges } from '../../tree/files';
+import { ABSENT, changeBetween, isExact, isSameState, stateAfter, stateBefore } from '../../tree/file-change';
+import { effectsOf, netChanges } from '../../tree/files';
 import { folderOfTurn } from '../../tree/session-facts';
 import { isSkipped, type Snapshot, snapshotFrom } from '../../tree/snapshot';
-import { pathTo } from '../../tree/turns';
+import { transfersInForce } from '../../tree/transfers';
+import { lineage, pathTo } from '../../tree/turns';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { TaskFolder } from '../../workspace/copies/task-folder';
 import { DiskReader } from '../../workspace/disk-reader';
@@ -25,10 +27,14 @@ import { startsIn } from './make';
 export interface Work {
   top: string;
   below: string;
+  /** What `top` is a copy of. */
+  source: string;
   /** Whoever made them, and whether or not they were committed there. */
   changes: FileChange[];
   /** Ignored files that commands or the user made there. Where the main folder has its own, that is `before`. */
   extras: FileChange[];
+  /** The folders in it that are repositories of their own. */
+  nested: string[];
   /** Those made there that no git branch has, newest first. */
   commits: string[];
   blobs: MemoryBlobs;
@@ -49,10 +55,17 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
   const [below, contents] = [pathWithin(top, task.root) ?? '', new Contents(top, blobs)];
   const { snapshot: now } = await new Recorder(home, top, blobs).take();
   const began = snapshotFrom([start.listing]);
-  const changes = await contents.changesBetween(await withMainMerged(contents, began, now, source), now);
+  const base = await withMainMerged(contents, began, now, source);
+  const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
+  const given = await turnsGivenAway(engine.store, session.id);
+  for (const change of effectsOf(
+    tree,
+    inWorktree.filter(({ turn }) => given.has(turn.id)),
+  ))
+    await advance(contents, base, { ...change, path: posix.join(below, change.path) });
+  const changes = await contents.changesBetween(base, now);
 
   const [disk, main] = [new DiskReader(top), new DiskReader(source)];
-  const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
   for (const it of netChanges(tree, inWorktree)) {
     const path = posix.join(below, it.path);
     if (isSkipped(now, path))
@@ -66,15 +79,35 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
     const [theirs, own] = [await main.read(path, blobs), await disk.read(path, blobs)];
     if (isSameState(theirs, own)) continue;
     // What was copied in at the start is not recorded, so only an untouched original can stand for it.
-    const base = main.changedAt(path) > start.time ? ABSENT : theirs;
-    if (began.skipped.has(path)) changes.push(changeBetween(path, base, own));
+    const copied = main.changedAt(path) > start.time ? ABSENT : theirs;
+    if (began.skipped.has(path)) changes.push(changeBetween(path, copied, own));
     else extras.push(changeBetween(path, theirs, own));
   }
   const from = began.repositories.get('')?.commit;
   const commits = from
     ? await git(top, ['rev-list', 'HEAD', '--not', from, '--branches', '--remotes', '--'])
     : '';
-  return { top, below, changes, extras, commits: commits.match(/\w+/g) ?? [], blobs };
+  const nested = [...now.repositories.keys()].filter(Boolean);
+  return { top, below, source, changes, extras, nested, commits: commits.match(/\w+/g) ?? [], blobs };
+}
+
+/** Those that other sessions have picked or merged whole, and so are no news to the main folder. */
+async function turnsGivenAway(store: SessionStore, id: string): Promise<Set<string>> {
+  const given = new Set<string>();
+  for (const row of (await store.rows()).filter(({ takenFrom }) => takenFrom?.includes(id)))
+    await store.using(row.id, ({ tree }) => {
+      for (const { sessionId, kind, isPartial, turnIds } of transfersInForce(lineage(tree.leaf?.turn)))
+        if (sessionId === id && kind !== 'revert' && !isPartial) for (const it of turnIds) given.add(it);
+      return Promise.resolve();
+    });
+  return given;
+}
+
+async function advance(contents: Contents, base: Snapshot, change: FileChange): Promise<void> {
+  const stood = (await contents.statesIn(base, [change.path])).get(change.path) ?? ABSENT;
+  const merged =
+    isExact(change) && (await mergeFile(contents.blobs, stateBefore(change), stood, stateAfter(change)));
+  if (merged && isClean(merged)) base.files.set(change.path, merged.mine);
 }
 
 /** How the worktree began, with the commits that it has since taken from the main folder. Those are none of its work. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { codexHome } from '../../formats/codex/folders';
 import type { Surroundings } from '../../formats/reader';
 import type { Home } from '../../store/home';
+import { inProse } from '../../tree/text';
 import { prepareEdit } from '../settings-file';
 import { HOOK_NAME, hookCommand, placeProgram } from './program';
 import { MOST_SECONDS } from './respond';
@@ -73,6 +74,12 @@ export class HookSettings {
       ([event, group]) => `  "${event}": [${JSON.stringify(group)}]`,
     );
     return `"hooks": {\n${events.join(',\n')}\n}`;
+  }
+
+  /** The same in a sentence, which fits in a dialog. */
+  get summary(): string {
+    const events = inProse(Object.keys(this.groups));
+    return `In ${this.path}, the hooks ${events} each get this command, and the rest stays as it is:\n${hookCommand(this.home)}`;
   }
 
   get isInstalled(): boolean {

@@ -86,3 +86,29 @@ test('a commit keeps its turn through a rebase over a rename', async () => {
   );
   expect(await it.cli.json('log', 'main..HEAD')).toMatchObject([{ subject: 'Beans', turns: [{ turn: 1 }] }]);
 });
+
+test('a revert is committed where a rebase has changed the commit that it takes back', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  await it.turn(sow(12, PEAS));
+  await it.json('commit', '--turns', '1', '-m', 'Beans');
+  it.you(`git stash -q; ${sow(30, 'theirs')}; git commit -qam Theirs; git stash pop -q`);
+  await it.json('revert', '1');
+  await it.json('commit', '-m', 'Peas');
+  expect(it.you('git show HEAD:a')).toBe(sown({ 12: PEAS, 30: 'theirs' }));
+});
+
+test('a turn is committed under the name that a reverted rename gave back', async () => {
+  const it = await story({ a: FILE });
+  await it.turn('mv a z');
+  await it.turn(`sed -i "2c ${BEANS}" z`);
+  await it.json('revert', '1');
+  await it.json('commit', '--turns', '2', '-m', 'Beans');
+  expect([it.you('git show HEAD:a'), it.you('git status --short')]).toEqual([sown({ 2: BEANS }), '']);
+});
+
+test('what lies in another repository is named', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS), 'git init -q app; echo new > app/f');
+  expect((await it.run('commit', '-m', 'Beans')).stderr).toContain('another repository: app/f');
+});

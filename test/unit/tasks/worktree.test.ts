@@ -150,3 +150,35 @@ test('it follows its project to another folder', async () => {
   expect(readFileSync(join(moved, 'a'), 'utf8')).toBe(sown({ 1: 'mine', 5: 'beans' }));
   expect(it.you('git worktree list', moved).trim().split('\n')).toHaveLength(1);
 });
+
+test('a repository that was begun in it fits no branch, and is merged with its history', async () => {
+  const { it } = await task(
+    'git init -q app; cd app; echo new > f; git add f; git -c user.name=t -c user.email=t@t commit -qm First',
+  );
+  expect((await it.run('finish', '--branch', 'app')).stderr).toContain('A branch cannot hold app/f');
+  await it.json('finish');
+  expect(it.you('git log --format=%s; git status --short', join(it.root, 'app'))).toBe('First\n');
+});
+
+test('what another session has merged from it is not brought twice', async () => {
+  const { it } = await task(`${sow(5, 'beans')}; seq 9 > made`);
+  const taskId = it.id;
+  it.id = 'new';
+  const { id: mainId } = await it.turn();
+  await it.cli.json('merge', mainId, '1', '--from', taskId);
+  it.you(sow(5, 'runner beans'));
+  it.id = taskId;
+  await it.turn('mv made moved');
+  await it.json('finish');
+  expect(it.disk()).toMatchObject({ a: sown({ 1: 'mine', 5: 'runner beans' }), moved: expect.any(String) });
+  expect(it.disk().made).toBeUndefined();
+});
+
+test('its turn can be reverted after the main folder has renamed the file', async () => {
+  const it = await story({ a: FILE });
+  await begin(it, sow(5, 'beans'));
+  it.you('git mv a z; git commit -qm Rename');
+  await it.json('finish');
+  await it.json('revert', '1');
+  expect(it.disk()).toEqual({ z: FILE });
+});

@@ -10,7 +10,7 @@ import { raceProject } from '../trying/race';
 import { copyOf, type Disk, linesOf, minus, sh, World } from './world';
 
 const FIRST = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 12));
+const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 9));
 const STEPS = 18;
 
 class Walk {
@@ -19,6 +19,8 @@ class Walk {
   readonly copies = new Map<string, { before: Disk; after: Disk }>();
   /** Lines that some turn removed, which a move may remove again. */
   readonly removedByTurns = new Set<string>();
+  /** Lines that the user removed, which may go again where git has brought them back. */
+  readonly removedByHand = new Set<string>();
   /** Lines that a restore brought back, which going back again removes. */
   readonly broughtBack = new Set<string>();
   readonly sessions = new Set<string>();
@@ -46,7 +48,10 @@ class Walk {
     const { world } = this;
     const command = world.hasGit && world.chance(0.4) ? world.gitCommand() : world.edit('h');
     this.told.push(`you: ${command}`);
+    const before = linesOf(this.disk());
     sh(world.root, command);
+    if (!command.includes('git '))
+      for (const line of minus(before, linesOf(this.disk()))) this.removedByHand.add(line);
   }
 
   noteTurn(before: Disk, after: Disk, id = this.window.session.tree.leaf.turn.id) {
@@ -122,7 +127,9 @@ class Walk {
     const written = files.filter(({ result }) => ['restored', 'created', 'deleted'].includes(result));
     expect(changed.sort(), 'the files that it named').toEqual(written.map(({ path }) => path).sort());
     if (!command.force) {
-      const gone = minus(linesOf(before), linesOf(after)).filter((line) => line[0] !== 't');
+      const gone = minus(linesOf(before), linesOf(after)).filter(
+        (line) => line[0] !== 't' && !(this.removedByHand.has(line) && this.isCommitted(line)),
+      );
       expect(
         minus(minus(minus(gone, this.removedByTurns), this.broughtBack), mayRemove),
         'lines that no turn wrote',
@@ -287,7 +294,9 @@ class Walk {
   }
 }
 
-const seeds = Array.from({ length: SEEDS }, (_, index) => FIRST + index);
+/** Each of these once found a fault. */
+const TELLING = process.env.SEED ? [] : [1036, 1056, 1075];
+const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {
   const world = new World(seed);

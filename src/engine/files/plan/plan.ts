@@ -199,7 +199,10 @@ function wholeFileFor(
   if (!known) return undefined;
   if (now.content === UNKNOWN && target.way === 'restore') return changeOf(file.path, now, known);
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
-  const restored = target.from === undefined ? file.restoredBetween(known.content, now.content) : undefined;
+  // A file that comes or goes may be half of a rename, whose other half has been edited since.
+  const staysPut = known.content !== null && now.content !== null;
+  const restored =
+    target.from === undefined && staysPut ? file.restoredBetween(known.content, now.content) : undefined;
   if (restored && isSameState(stateAfter(restored), now))
     return changeOf(file.path, now, stateBefore(restored));
   return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };

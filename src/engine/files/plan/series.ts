@@ -33,9 +33,12 @@ export async function planSeries(
   const paths = new Map<string, string>();
   for (const [path, [first]] of groupBy(series.flat(), ({ path }) => path))
     paths.set(path, first.before === null ? path : await pathNow(timeline, folder, path));
-  const placed = series.map((changes) =>
-    changes.map((it) => ({ ...it, path: paths.get(it.path) ?? it.path })),
-  );
+  const placed = series.map((changes) => {
+    // Where a step is itself that rename, the folder has it already.
+    const own = new Set(changes.map(({ path }) => path));
+    const placeOf = (path: string, now = paths.get(path) ?? path): string => (own.has(now) ? path : now);
+    return changes.map((it) => ({ ...it, path: placeOf(it.path) }));
+  });
 
   // A guess has the right lines to merge, but is no file to write whole.
   const isUnknown = (it: FileChange): boolean =>
@@ -64,7 +67,7 @@ export async function planSeries(
 }
 
 /** Where a file is now, after whatever the user or a later turn has renamed it to. */
-async function pathNow(timeline: FolderTimeline, folder: FolderNow, path: string): Promise<string> {
+export async function pathNow(timeline: FolderTimeline, folder: FolderNow, path: string): Promise<string> {
   const files = [...timeline.files.values()];
   const passed = new Set<string>();
   let now = path;

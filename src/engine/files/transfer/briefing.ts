@@ -2,9 +2,10 @@
 import type { Session } from '../../../sessions/session';
 import type { Blobs } from '../../../store/blobs';
 import type { Body, FileChange } from '../../../tree/entries';
+import { isSideQuestion } from '../../../tree/side-questions';
 import { previewOfTurn } from '../../../tree/summary';
 import { clip, codeBlock, count, previewOf } from '../../../tree/text';
-import type { Transfer } from '../../../tree/transfers';
+import { droppedOn, type Transfer } from '../../../tree/transfers';
 import { turnName } from '../../../tree/turn-name';
 import type { Node } from '../../../tree/turns';
 import { patchFor } from '../patch';
@@ -25,18 +26,29 @@ export function headlineOf({
   turns,
 }: Pick<Briefed, 'transfer' | 'source' | 'turns'>): string {
   const { kind, isPartial, isDrop, sessionId } = transfer;
-  const last = turns.at(-1)?.at(-1);
+  const told = kind === 'merge' ? withPrompts(source, turns) : [];
+  const last = (told.at(-1) ?? turns.at(-1))?.at(-1);
   const name = turnName(source.tree, last?.id ?? null);
   const part = isPartial ? 'part of ' : '';
   // What is dropped must not come back by being quoted.
   if (isDrop) return `Reverted ${part}${name}, and dropped it from the conversation`;
   const quoted = `“${previewOf(last ? previewOfTurn(last.turn) : '', 60)}”`;
   if (kind === 'revert') return `Reverted ${part}${name}${last?.turn.prompt ? `, ${quoted}` : ''}`;
+  if (kind === 'merge' && last && isSideQuestion(last.turn)) return `Merged the side question ${quoted}`;
   const where = sessionId ? `the session “${previewOf(source.tree.title, 40)}”` : 'another branch';
   return kind === 'pick'
     ? `Picked ${part}${name}${sessionId ? ` of ${where}` : ''}, ${quoted}`
-    : `Merged ${part}${count(turns.length, 'turn')} of ${where}, up to ${quoted}`;
+    : `Merged ${part}${count(told.length || turns.length, 'turn')} of ${where}, up to ${quoted}`;
 }
+
+/** What a branch has dropped must not come back by being quoted. */
+function withoutDropped({ tree }: Session, turns: Node[][]): Node[][] {
+  const dropped = droppedOn(tree, turns.flatMap(([first]) => first?.turn ?? []).reverse());
+  return turns.filter(([first]) => first && !dropped.has(first.turn));
+}
+
+const withPrompts = (source: Session, turns: Node[][]): Node[][] =>
+  withoutDropped(source, turns).filter(([first]) => first?.turn.prompt);
 
 export async function briefingOf(briefed: Briefed): Promise<Body> {
   const { transfer, source, turns, changes, blobs } = briefed;
@@ -55,7 +67,11 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
         ]
       : [
           `The user brought in ${transfer.isPartial ? 'some of the ' : ''}work that was done outside this conversation. It is quoted here, and needs no answer.`,
-          ...(await Promise.all(turns.slice(-MOST.turns).map((nodes) => exchangeOf(source, nodes)))),
+          ...(await Promise.all(
+            withoutDropped(source, turns)
+              .slice(-MOST.turns)
+              .map((nodes) => exchangeOf(source, nodes)),
+          )),
           paths.length > 0
             ? `These files now have its changes: ${named}\n\n${patch}`
             : 'No file had to be changed for it.',
