@@ -48,7 +48,7 @@ export async function settleKilledRun(home: Home, session: Session, root: string
     writings: () =>
       activity.writingsSince(
         recorder.root,
-        base.time - NOTICE_MS,
+        Math.max(base.time - NOTICE_MS, from.turn.first.head.time),
         worker.since === undefined ? undefined : key,
       ),
     ownKey: key,
