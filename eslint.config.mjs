@@ -80,8 +80,9 @@ export default defineConfig(
     files: ['webview/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended],
     rules: forbid({
-      regex: '/src/(?!(api/page/(protocol|share/snapshot)|features/search/index/(matching|query))$)',
-      message: 'The webview shares with src only the protocol, the snapshot and the matching of words.',
+      regex:
+        '/src/(?!(api/page/(protocol|views|share/shared-page)|tree/text|features/search/index/(matching|query))$)',
+      message: 'The webview shares with src only what passes to it, and the wording and matching of text.',
     }),
   },
 );

@@ -5,13 +5,13 @@ import type { Draft } from '../tree/draft';
 import type { Body, ConversationEntry, FileChange, ProviderState, ToolCall, Usage } from '../tree/entries';
 import type {
   AgentOptions,
+  ApprovalAnswer,
   ApprovalRequest,
   ContextUse,
   Option,
   Piece,
   PlanStep,
   RequestPreview,
-  ApprovalAnswer,
 } from './shown';
 
 export interface Agent {

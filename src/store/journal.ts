@@ -16,8 +16,8 @@ import { decodeBody, previewAsBody } from './line-codec';
 import { Pace, slices } from './pace';
 import { framesIn, isPacked, unpacked } from './packed';
 import { readAgain, readChunks, readSpans } from './read';
-import { namelessFile } from './temporary-files';
 import { stampOf } from './stamp';
+import { namelessFile } from './temporary-files';
 
 const SEAL_BYTES = 128;
 /** Until the code has been compiled, a whole chunk would hold the event loop too long. */

@@ -24,6 +24,8 @@ export interface Restore {
   /** It did more than merge steps, so taking it back might drop an edit. */
   isOverwriting: boolean;
   isUndo: boolean;
+  /** It may have renamed the file, so taking back this half alone might drop an edit of the other. */
+  mayRename: boolean;
 }
 
 /** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
@@ -140,9 +142,10 @@ export class FileTimeline {
   restoredBetween(from: Content, to: Content): FileChange | undefined {
     const since = this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0;
     let whole: FileChange | undefined;
-    for (const { change, time, isUndo } of this.restores.map(({ restore }) => restore).reverse()) {
+    for (const { change, time, isUndo, mayRename } of this.restores.map(({ restore }) => restore).reverse()) {
       if (!change) continue;
-      if (isUndo || time < since || change.after !== (whole ? whole.before : to)) return undefined;
+      if (isUndo || mayRename || time < since || change.after !== (whole ? whole.before : to))
+        return undefined;
       whole = whole ? composed([change, whole]) : change;
       if (whole.before === from) return whole;
     }

@@ -79,3 +79,27 @@ test('a second task runs in a worktree, and the first calls when it waits', asyn
   await workbench.quickInput.input.press('Enter');
   await expect.poll(async () => String(await workspaceBytes(editor, 'hedge'))).toBe('hazel');
 });
+
+test('a side question makes way for an approval, and can be merged', async ({ editor, model }, info) => {
+  const graph = await Navigator.open(editor);
+  let carryOn;
+  const rest = new Promise((go) => (carryOn = go));
+  model.queue({ text: 'Digging', rest, ...call('create_file', { path: 'pond', content: 'water' }) });
+  await graph.submit('Dig a pond');
+  await expect(graph.conversation).toContainText('Digging');
+  model.queue('About a metre.', 'Dug.', 'Mostly frogs.');
+  await graph.submit('/btw how deep?');
+  await expect(graph.pane).toContainText('About a metre.');
+  carryOn('');
+  await graph.button('Allow').click();
+  await graph.expectReply('Dug.');
+
+  await graph.submit('/btw who lives there?');
+  await expect(graph.pane).toContainText('Mostly frogs.');
+  await graph.button('Merge into the conversation').click();
+  await expect(graph.conversation).toContainText('Merged the side question');
+  await graph.workbench.screenshot(info.outputPath('merged.png'));
+  await graph.send('Go on');
+  expect(JSON.stringify(model.lastRequest.messages)).toContain('Mostly frogs.');
+  expect(JSON.stringify(model.lastRequest.messages)).not.toContain('About a metre.');
+});

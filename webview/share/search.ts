@@ -1,7 +1,7 @@
 // The navigator's search, over what the page's data shows.
 import type { Answers } from '../../src/api/page/protocol';
-import type { Hit, TurnItem } from '../../src/api/page/views';
 import type { SharedPage } from '../../src/api/page/share/shared-page';
+import type { Hit, TurnItem } from '../../src/api/page/views';
 import { Haystack, literally, occurrences, snippetAt } from '../../src/features/search/index/matching';
 import { parseQuery } from '../../src/features/search/index/query';
 

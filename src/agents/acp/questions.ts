@@ -2,7 +2,7 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { maybe, maybeText } from '../../formats/common/schemas';
-import type { ApprovalRequest, Field, Option, ApprovalAnswer } from '../shown';
+import type { ApprovalAnswer, ApprovalRequest, Field, Option } from '../shown';
 
 const NUMBER = /^(number|integer)$/;
 const YES_OR_NO: Option[] = [

@@ -15,9 +15,9 @@ import { excerpt, saidIn } from './excerpt';
 import { bisectAt, marksIn } from './marks';
 import { cardOf, cutAt } from './projection';
 import type { Answers, SessionQuestion } from './protocol';
-import type { CallDetail, Hit, Part } from './views';
 import { checkResultOf, waysAround } from './race';
 import { partOf, partsIn, stepsIn } from './steps';
+import type { CallDetail, Hit, Part } from './views';
 
 type Asked<Type extends SessionQuestion['type']> = Extract<SessionQuestion, { type: Type }>;
 

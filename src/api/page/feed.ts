@@ -4,8 +4,8 @@ import type { Session } from '../../sessions/session';
 import { glimpseOf } from './glimpse';
 import { Projection } from './projection';
 import type { HostMessage } from './protocol';
-import type { ForkLink } from './views';
 import { forkLinksOf, stateOf, type Viewer } from './state';
+import type { ForkLink } from './views';
 
 /** A streaming reply changes with every word; the view hears of it this often. */
 const STREAMING_MS = 50;

@@ -10,8 +10,8 @@ import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, type Turn } from '../../tree/turns';
 import { gitFactsOf, marksIn } from './marks';
 import type { Delta } from './protocol';
-import type { Card, Cut, Row } from './views';
 import { partsIn } from './steps';
+import type { Card, Cut, Row } from './views';
 
 /** Enough for a first screen. The view asks for the others as they come into sight. */
 const CARDS_UNASKED = 12;

@@ -1,7 +1,7 @@
 // What a chat's history says of where the chat is.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type ChatHistory, type ChatAnchor, mark } from '../window/chats';
+import { type ChatAnchor, type ChatHistory, mark } from '../window/chats';
 
 export const PARTICIPANT_ID = 'coppice.chat';
 

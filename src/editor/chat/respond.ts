@@ -4,7 +4,7 @@ import type { RunUpdate } from '../../engine/runs/runs';
 import { previewOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
 import type { Actions } from '../actions';
-import type { ChatHistory, ChatAnchor } from '../window/chats';
+import type { ChatAnchor, ChatHistory } from '../window/chats';
 import type { Sender } from '../window/dispatch';
 import { type Outcome, samePlace } from '../window/place';
 import type { Window } from '../window/window';

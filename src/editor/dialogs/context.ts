@@ -1,9 +1,9 @@
 import type * as vscode from 'vscode';
 import type { Command, CommandName, CommandOf } from '../../api/commands';
 import type { Found, HostMessage } from '../../api/page/protocol';
+import type { EditorAgents } from '../agents/agents';
 import type { Selection } from '../attachments';
 import type { Diffs } from '../diffs';
-import type { EditorAgents } from '../agents/agents';
 import type { SessionDirectory } from '../sessions-view/directory';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';

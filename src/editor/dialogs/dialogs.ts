@@ -1,9 +1,9 @@
 import type { Command, CommandName } from '../../api/commands';
 import { StoredBlobs } from '../../store/blobs';
-import { contentAt, storeAttachment } from '../attachments';
 import { addEndpoint } from '../agents/add-endpoint';
 import { approve } from '../agents/approval-dialog';
 import { addAgent, askAside, continueReply, pickAgent, setUpAgent, signIn } from '../agents/program-dialogs';
+import { contentAt, storeAttachment } from '../attachments';
 import { withProgress } from '../progress';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';

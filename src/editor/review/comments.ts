@@ -11,8 +11,8 @@ import type { Actions } from '../actions';
 import { blameDocument } from '../blame/lookup';
 import { choose } from '../dialogs/choose';
 import { fileOf, RECORDED_SCHEME } from '../diffs';
-import { forLabel } from '../inert';
 import { DraftFile } from '../draft-file';
+import { forLabel } from '../inert';
 import { log } from '../log';
 import type { Outcome } from '../window/place';
 

@@ -16,8 +16,8 @@ import { isRepository } from '../../workspace/git/layout';
 import { describeEnding, runInShell } from '../../workspace/shell';
 import { Contents } from '../../workspace/snapshot/contents';
 import { Recorder } from '../../workspace/snapshot/recorder';
-import { planFiles } from '../files/plan/plan';
 import { inWritingOrder } from '../files/plan/apply';
+import { planFiles } from '../files/plan/plan';
 import { type Recipe, TRY_LIMITS } from './recipe';
 
 const LAST_OUTPUT = 2000;

@@ -8,7 +8,7 @@ import { ownFolder } from '../host';
 import { runInFolderOf } from '../runs/company';
 import { choiceBy, type Conflicts } from './choice';
 import { learnFiles } from './learn';
-import { canBeWritten, type Plan, type PlannedChange, type PlanGoal } from './plan/types';
+import { canBeWritten, type Plan, type PlanGoal, type PlannedChange } from './plan/types';
 import type { FileReport } from './report';
 
 export interface MovedFiles {

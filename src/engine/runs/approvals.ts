@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ApprovalRequest, Field, ApprovalAnswer } from '../../agents/shown';
+import type { ApprovalAnswer, ApprovalRequest, Field } from '../../agents/shown';
 import { attemptOf } from '../../tree/attempts';
 import { CoppiceError } from '../../tree/errors';
 import type { Run } from './run';

@@ -18,7 +18,7 @@ export async function bisectIn(
   end: string | null,
   command: string,
 ): Promise<Bisected> {
-  const { session, copy, recipe, signal } = job;
+  const { session, signal } = job;
   const { tree } = session;
   await copyWorkspace(job);
   const checkout = await Checkout.of(job);

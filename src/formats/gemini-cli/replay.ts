@@ -1,5 +1,5 @@
 import type { SubagentStep } from '../../tree/entries';
-import { History, type Checkpoint } from '../common/history';
+import { type Checkpoint, History } from '../common/history';
 import { fingerprint, skipped } from '../common/thread';
 import type { ImportEvent } from '../reader';
 import { type Message, messageSteps, promptOf, summaryOf } from './message';

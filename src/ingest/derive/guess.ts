@@ -1,6 +1,6 @@
 // For an edit whose sides cannot be proved, two texts that differ as they did. Those serve to merge it.
 import type { Text } from '../../formats/edits/edit';
-import { across, type Link, type Stage, type State, type Direction } from './chain';
+import { across, type Direction, type Link, type Stage, type State } from './chain';
 
 export function guess(stages: Stage[]): void {
   for (const [index, { state }] of stages.entries()) {

@@ -1,7 +1,7 @@
 // The states that follow from a stated text or a commit. Nothing stands beyond a gap or an unsure crossing,
 // unless it then arrives at a state that is known.
 import { MISFIT, type Text, withoutLastEnd } from '../../formats/edits/edit';
-import { across, fits, type Link, type Stage, type State, type Direction } from './chain';
+import { across, type Direction, fits, type Link, type Stage, type State } from './chain';
 
 type Found = [State, Text | undefined][];
 

@@ -1,7 +1,7 @@
 // A file of any format, as the sessions that it holds.
 import { isJournal, readJournalFile } from '../../formats/coppice/journal-file';
 import { isContainer, readContainer } from '../../formats/coppice/reader';
-import type { ImportEvent, HandBackOrigin } from '../../formats/reader';
+import type { HandBackOrigin, ImportEvent } from '../../formats/reader';
 import { type ForeignOptions, openForeign } from '../../formats/readers';
 import { openSource, sampleOf, type SourceOptions } from '../../formats/source-file';
 import type { Blobs } from '../../store/blobs';

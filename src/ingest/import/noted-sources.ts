@@ -5,8 +5,8 @@ import { markIn } from '../../formats/claude-code/identity';
 import { stateOf } from '../../formats/source/file-state';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
-import { takeInNew } from './take-in-new';
 import { noteHandBack, type SourceNote, sourceNotes, sourceStampOf } from './source-notes';
+import { takeInNew } from './take-in-new';
 
 /** Keeps a stored session up with the files that it grows from: its source, and its hand-backs. */
 export class NotedSources {

@@ -10,7 +10,7 @@ import { raceProject } from '../trying/race';
 import { copyOf, type Disk, linesOf, minus, sh, World } from './world';
 
 const FIRST = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 9));
+const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 8));
 const STEPS = 18;
 
 class Walk {
@@ -295,7 +295,7 @@ class Walk {
 }
 
 /** Each of these once found a fault. */
-const TELLING = process.env.SEED ? [] : [1036, 1056, 1075];
+const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {

@@ -9,8 +9,8 @@ import { SessionAnswers } from '../answers';
 import { transfersIn } from '../marks';
 import { cardOf, Projection } from '../projection';
 import type { Delta } from '../protocol';
-import type { CallDetail, Excerpt, Part, TurnItem } from '../views';
 import { partsIn } from '../steps';
+import type { CallDetail, Excerpt, Part, TurnItem } from '../views';
 import type { FileDiff, SharedPage } from './shared-page';
 
 export async function collectPage(

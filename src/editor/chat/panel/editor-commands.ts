@@ -6,7 +6,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Attachment } from '../../../tree/entries';
 import { log } from '../../log';
-import type { ChatHistory, ChatAnchor } from '../../window/chats';
+import type { ChatAnchor, ChatHistory } from '../../window/chats';
 import { marked, PARTICIPANT_ID, REQUEST_TAG, STORED_ATTACHMENT } from '../history';
 
 /** Every button in the chat runs this, with the offer and the place where it was made. */

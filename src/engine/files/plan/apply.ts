@@ -16,8 +16,8 @@ import { clearHalfWritten, refusalOf, writeState } from '../../../workspace/disk
 import { real } from '../../../workspace/paths';
 import { Activity, RESTORE } from '../../../workspace/snapshot/activity';
 import type { Choice } from '../choice';
-import { canBeWritten, type Plan, type PlannedChange } from './types';
 import { type FileReport, reportOnLeaving, reportOnWriting } from '../report';
+import { canBeWritten, type Plan, type PlannedChange } from './types';
 
 /** `to` is the entry that the files are brought to, and is left out for an Undo. */
 export async function applyPlan(

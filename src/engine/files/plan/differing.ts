@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import type { FileState } from '../../../tree/entries';
 import { isSameState } from '../../../tree/file-change';
-import { type FileTimeline, type FileEvent, without } from '../../../tree/file-timeline';
+import { type FileEvent, type FileTimeline, without } from '../../../tree/file-timeline';
 import { stepsLackedBy } from './route';
 
 export interface Differing {

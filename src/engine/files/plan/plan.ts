@@ -29,7 +29,7 @@ import { holdHalfRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
-import type { Plan, PlannedChange, PlanGoal } from './types';
+import type { Plan, PlanGoal, PlannedChange } from './types';
 
 /** What the parts of a plan work from. */
 interface Planning {
@@ -199,10 +199,7 @@ function wholeFileFor(
   if (!known) return undefined;
   if (now.content === UNKNOWN && target.way === 'restore') return changeOf(file.path, now, known);
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
-  // A file that comes or goes may be half of a rename, whose other half has been edited since.
-  const staysPut = known.content !== null && now.content !== null;
-  const restored =
-    target.from === undefined && staysPut ? file.restoredBetween(known.content, now.content) : undefined;
+  const restored = target.from === undefined ? file.restoredBetween(known.content, now.content) : undefined;
   if (restored && isSameState(stateAfter(restored), now))
     return changeOf(file.path, now, stateBefore(restored));
   return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };

@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
-import { type FileTimeline, type FileEvent, without } from '../../../tree/file-timeline';
+import { type FileEvent, type FileTimeline, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */

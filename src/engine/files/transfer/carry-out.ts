@@ -9,10 +9,10 @@ import type { SessionContext } from '../../command';
 import { choiceBy, type Writing } from '../choice';
 import { withOnlyHunks } from '../hunks';
 import { staleFiles } from '../left-behind';
+import { applyPlan, asChange, chosenIn } from '../plan/apply';
 import { canBeWritten, type Plan } from '../plan/types';
 import { relativesOf } from '../relatives';
 import { type FileReport, reportOnLeaving } from '../report';
-import { applyPlan, asChange, chosenIn } from '../plan/apply';
 import { RunRecorder } from '../run-recorder';
 import { briefingOf, headlineOf } from './briefing';
 
