@@ -83,11 +83,15 @@ export class Lab {
 
   /** A whole process of the built command line, or with no `args` a bare Node. */
   async command(
-    place: { home: string; cwd?: string },
+    place: { home: string; cwd?: string; storePath?: string },
     ...args: string[]
   ): Promise<{ ms: number; peakBytes: number; output: string }> {
     // Extra certificates slow Node's start.
-    const env = { ...scratchEnvironment(place.home), NODE_EXTRA_CA_CERTS: undefined };
+    const env = {
+      ...scratchEnvironment(place.home),
+      NODE_EXTRA_CA_CERTS: undefined,
+      ...(place.storePath && { COPPICE_HOME: place.storePath }),
+    };
     const words = [
       '--import',
       REPORT_MEMORY,

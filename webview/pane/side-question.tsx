@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { TurnPart } from '../conversation/turn-part';
 import type { OutlineTurn } from '../core/outline';
 import { useAnswer } from '../state/answer';
-import { act, useNavigator } from '../state/store';
+import { act, setState, useNavigator } from '../state/store';
 import { onEnter } from '../ui/enter';
 import { Button } from '../ui/toolkit';
 import { Waiting } from '../ui/waiting';
@@ -16,6 +16,10 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
   useNavigator(() => turn.parts);
   // The text stays until the follow-up has begun and this is gone, so a refusal loses nothing.
   const [text, setText] = useState('');
+  const merge = (): void => {
+    act({ type: 'merge', turn: turn.id });
+    setState({ pane: null });
+  };
   if (!ids) return <Waiting error={error} />;
   return (
     <div className="pane-body side-question" role="group" aria-label="Questions and answers" tabIndex={0}>
@@ -45,11 +49,7 @@ export function SideQuestion({ turn }: { turn: OutlineTurn }): ReactElement {
             />
           </div>
           <div className="buttons">
-            <Button
-              appearance="secondary"
-              disabled={isAnswering}
-              onClick={() => act({ type: 'merge', turn: turn.id })}
-            >
+            <Button appearance="secondary" disabled={isAnswering} onClick={merge}>
               Merge into the conversation
             </Button>
           </div>

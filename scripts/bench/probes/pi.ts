@@ -74,6 +74,13 @@ export const pi = {
     );
   },
 
+  /** Timed from outside. */
+  moveLeaf: async (file: string) => {
+    const manager = (await load()).open(file);
+    manager.branch(manager.getLeafId() ?? '');
+    return true;
+  },
+
   fork: async (file: string, into: string) => {
     const manager = (await load()).open(file, into);
     return costOf(

@@ -25,11 +25,11 @@ export function againstPi(races: Race[]): Section {
   return {
     title: 'Against pi',
     rows: [
-      ['Work', 'pi', 'Coppice', 'pi over Coppice'],
+      ['Work', 'pi', 'Coppice', 'Times faster'],
       ...races.map(({ work, pi, coppice, unit }) => [work, unit(pi), unit(coppice), times(pi / coppice)]),
     ],
     targets: races.flatMap(({ work, pi, coppice, target }) =>
-      target ? atLeast(`${work}: pi over Coppice`, pi / coppice, target, times) : [],
+      target ? atLeast(`${work}: times faster than pi`, pi / coppice, target, times) : [],
     ),
   };
 }

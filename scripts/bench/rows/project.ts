@@ -9,7 +9,7 @@ import { alternate } from '../statistics';
 
 const section = (rows: string[][], targets: Target[]): Section => ({
   title: "A project's history",
-  rows: [['Work', 'Coppice', 'Beside it'], ...rows],
+  rows: [['Work', 'Coppice', 'For comparison'], ...rows],
   targets,
 });
 

@@ -86,7 +86,7 @@ export function recording(lab: Lab): Promise<Section> {
     return {
       title: `Record a turn that edits ${EDITED} of ${amount(FILES)} files`,
       rows: [
-        ['By', 'Before the turn', 'After it', 'Floor of each', 'Stored'],
+        ['By', 'Before the turn', 'After it', 'For comparison', 'Stored'],
         [
           'A run',
           ms(turn.start),
@@ -117,7 +117,12 @@ export function recording(lab: Lab): Promise<Section> {
           1.5,
           times,
         ),
-        atMost('The same in a later turn, among untracked files', crowded.later / crowded.status, 1.5, times),
+        atMost(
+          'Recording: a later snapshot among untracked files, over `git status`',
+          crowded.later / crowded.status,
+          1.5,
+          times,
+        ),
         atMost(
           'Bytes of snapshots for a later turn that changes nothing',
           Math.max(turn.laterBytes, crowded.laterBytes),

@@ -3,8 +3,8 @@ import { copyFile, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Home } from '../../../src/store/home';
 import { type Lab, SESSION_ID } from '../lab';
-import type { Cost } from '../probes/meter';
-import { mb, type Section, staysResponsive } from '../report';
+import { type Cost, medianTime } from '../probes/meter';
+import { mb, ms, type Section, staysResponsive } from '../report';
 import { alternate } from '../statistics';
 import { againstPi, heapOf, type Race, timeOf } from './against-pi';
 
@@ -24,14 +24,31 @@ export async function open(lab: Lab): Promise<Section> {
   const short = await lab.stored({ entries: 1000, shape: 'chain' });
   const section = againstPi([
     timeOf('Open 100,000 entries, and build the context', { pi, coppice }, 5),
-    timeOf('The same after another program touched the file', { pi, coppice: touched }),
-    timeOf('The same the first time, with no index', { pi, coppice: unindexed }),
+    timeOf('Open them after another program touched the file', { pi, coppice: touched }),
+    timeOf('Open them the first time, with no index', { pi, coppice: unindexed }),
     heapOf('Heap kept for them', { pi, coppice }, 5),
+    await moveLeaf(lab),
     timeOf('Open 1,000 entries', await openBoth(lab, short.piFile, short.home, SESSION_ID), 1),
     ...(lab.sample ? [await openSample(lab, lab.sample)] : []),
   ]);
   section.targets.push(staysResponsive('Open 100,000 entries', Math.max(coppice.blockMs, unindexed.blockMs)));
   return section;
+}
+
+/** Each program's start is what the same takes in a session of 100 entries. */
+async function moveLeaf(lab: Lab): Promise<Race> {
+  const wholeTimes = async (entries: number): Promise<Record<'pi' | 'coppice', { ms: number }>> => {
+    // Sessions of their own, as the moves stay in them.
+    const { home, piFile } = await lab.stored({ ...LONG, entries, messageBytes: 1000 });
+    let turn = entries / 2 - 20;
+    return alternate(3 * lab.rounds, {
+      pi: () => medianTime(1, () => lab.pi.moveLeaf(piFile)),
+      coppice: () => lab.command({ home: lab.folder, storePath: home }, 'branch', SESSION_ID, String(turn--)),
+    });
+  };
+  const [start, { pi, coppice }] = [await wholeTimes(100), await wholeTimes(LONG.entries)];
+  const work = '`coppice branch` in 100,000 entries, less its start';
+  return { work, pi: pi.ms - start.pi.ms, coppice: coppice.ms - start.coppice.ms, unit: ms, target: 5 };
 }
 
 /** Runs this short are cheap, and vary much. */

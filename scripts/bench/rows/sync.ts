@@ -29,7 +29,7 @@ export function sync(lab: Lab): Promise<Section> {
     return {
       title: `Keep ${amount(HISTORY.sessions)} sessions of ${mb(bytes)}`,
       rows: [
-        ['Work', 'Coppice', 'Beside it'],
+        ['Work', 'Coppice', 'For comparison'],
         ['First list', ms(firstList.ms), `later ones ${ms(list.ms)}`],
         ['First sync', ms(first.ms), `parsing every line ${ms(parse.ms)}`],
         ['The store then takes', mb(stored), `Brotli at quality 3 ${mb(brotli)}`],

@@ -25,7 +25,7 @@ export async function describeProtection(context: EditorContext): Promise<string
     !settings.keepSessions() &&
       `Agents delete old sessions, Claude Code after 30 days, so Coppice can keep a copy of each: about ${Math.ceil(bytes / 1e6)} MB for the ${count(unkept.length, 'session')} here.`,
     names.length > 0 &&
-      `With a hook in ${inProse(names)}, it also records what their commands change, which delays each about as long as git status takes.`,
+      `With a hook in ${inProse(names)}, it also records what their commands change. That runs git status after each command.`,
   );
 }
 
