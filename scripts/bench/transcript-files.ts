@@ -28,11 +28,16 @@ const text = (text: string, type = 'text'): object => ({ type, text });
 const callId = ({ index }: Turn, step: number): string => `call_${index}_${step}`;
 
 /** As random as a real one, which matters to what compresses. */
-const uuidFor = (name: string): string => hash('md5', name).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+const uuidFor = (name: string): string =>
+  hash('md5', name).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 
 /** Gives each of a turn's records its id and its parent's. Every turn ends in one named `end`. */
-function linked<Item>({ id, index }: Turn, items: Item[]): [item: Item, id: string, parentId: string | null][] {
-  const idAt = (place: number): string => uuidFor(`${id} ${index} ${place === items.length - 1 ? 'end' : place}`);
+function linked<Item>(
+  { id, index }: Turn,
+  items: Item[],
+): [item: Item, id: string, parentId: string | null][] {
+  const idAt = (place: number): string =>
+    uuidFor(`${id} ${index} ${place === items.length - 1 ? 'end' : place}`);
   return items.map((item, place) => [
     item,
     idAt(place),
@@ -71,7 +76,12 @@ function claudeCode(turn: Turn): object[] {
           type: 'progress',
           toolUseID: id,
           parentToolUseID: id,
-          data: { type: 'bash_progress', output: step.output.slice(-600), fullOutput: step.output, elapsedTimeSeconds: 2 },
+          data: {
+            type: 'bash_progress',
+            output: step.output.slice(-600),
+            fullOutput: step.output,
+            elapsedTimeSeconds: 2,
+          },
         },
         {
           type: 'user',

@@ -84,7 +84,9 @@ export class Transcript {
   private read(number: number): { file: string; output: string } {
     const { words, reads } = this;
     const known =
-      number % READ_AGAIN_EVERY === 0 ? reads.at(-1 - ((number * 7) % Math.min(reads.length, 20))) : undefined;
+      number % READ_AGAIN_EVERY === 0
+        ? reads.at(-1 - ((number * 7) % Math.min(reads.length, 20)))
+        : undefined;
     const read = known ?? {
       file: `src/${words.word()}/${words.word()}.ts`,
       output: words.code(number % 4 === 0 ? 3300 : 900),

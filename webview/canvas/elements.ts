@@ -1,8 +1,9 @@
 // Pieces as React Flow's nodes and edges. Sizes and handles are given, so nothing is measured.
 import { type Edge, type Node, Position } from '@xyflow/react';
 import type { CSSProperties } from 'react';
+import { type Style } from '../core/filters';
 import type { Content, Piece } from '../core/fold';
-import { type Style, WIDTH } from '../core/layout';
+import { WIDTH } from '../core/layout';
 
 export type PieceNode<Type extends Content['type'] = Content['type']> = Node<{
   piece: Piece<Extract<Content, { type: Type }>>;

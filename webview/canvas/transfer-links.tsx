@@ -1,7 +1,8 @@
 import { ViewportPortal } from '@xyflow/react';
 import type { ReactElement } from 'react';
+import { type Style } from '../core/filters';
 import type { Piece } from '../core/fold';
-import { type Style, WIDTH } from '../core/layout';
+import { WIDTH } from '../core/layout';
 import { middleOf } from '../core/rows';
 import { useNavigator } from '../state/store';
 

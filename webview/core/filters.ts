@@ -1,5 +1,6 @@
-import type { Style } from './layout';
 import type { Outline, OutlineTurn } from './outline';
+
+export type Style = 'cards' | 'rows';
 
 export const FILTERS = {
   all: 'All turns',

@@ -1,7 +1,6 @@
 import type { CopyPane } from '../../src/api/page/views';
 import type { Viewport } from './camera';
-import type { Filter } from './filters';
-import type { Style } from './layout';
+import { type Filter, type Style } from './filters';
 
 /** What covers the conversation. */
 export type Pane =

@@ -1,6 +1,5 @@
-import type { Filter } from '../core/filters';
+import { type Filter, type Style } from '../core/filters';
 import { type Piece, START_ID, turnsToOpen } from '../core/fold';
-import type { Style } from '../core/layout';
 import { type Move, step, stepInRows } from '../core/moves';
 import { type Outline, type OutlineTurn, tipOf } from '../core/outline';
 import { act, getState, isOnPath, redraw, setState } from './store';

@@ -1,7 +1,7 @@
 // A task in a worktree of its own, and bringing it back.
 import { rm } from 'node:fs/promises';
 import * as z from 'zod';
-import { type InputOf, sessionCommand, TURN } from '../../engine/command';
+import { sessionCommand, TURN } from '../../engine/command';
 import { ForkError } from '../../engine/commands/moves';
 import { recipe } from '../../engine/copies/recipe';
 import { WRITING } from '../../engine/files/choice';
@@ -50,7 +50,6 @@ const FINISH = {
   branch: z.string().optional(),
   discard: z.boolean().optional(),
 };
-export type FinishInput = InputOf<typeof FINISH>;
 
 export const finish = sessionCommand({
   use: 'writes',

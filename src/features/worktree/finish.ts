@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
-import { choiceBy } from '../../engine/files/choice';
+import { choiceBy, type Writing } from '../../engine/files/choice';
 import { applyPlan, chosenIn } from '../../engine/files/plan/apply';
 import { planSeries } from '../../engine/files/plan/series';
 import { canBeWritten, type Plan } from '../../engine/files/plan/types';
@@ -17,9 +17,10 @@ import { FolderTimeline } from '../../tree/folder-timeline';
 import { folderOfTurn } from '../../tree/session-facts';
 import { type TaskFolder, taskFolderOf } from '../../workspace/copies/task-folder';
 import { commitToBranch } from './branch';
-import type { FinishInput } from './commands';
 import { removeTaskFolder } from './make';
 import { type Work, workIn } from './work';
+
+export type FinishInput = Writing & { branch?: string; discard?: boolean };
 
 export interface Finished {
   session: Session;
