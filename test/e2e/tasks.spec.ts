@@ -65,13 +65,18 @@ test('a second task runs in a worktree, and the first calls when it waits', asyn
     await workbench.page.getByRole('menuitem', { name: 'Open in a Tab' }).click({ timeout: 2000 });
     await expect(workbench.activeTab).toContainText('Plant a hedge', { timeout: 2000 });
   }).toPass();
-  await workbench.reload();
   const frames = workbench.page.locator('iframe.webview').filter({ visible: true });
-  await expect(frames).toHaveCount(2);
   const finishes = [0, 1].map((at) =>
     graph.button('Finish…', frames.nth(at).contentFrame().frameLocator('#active-frame')),
   );
-  await expect.poll(() => Promise.all(finishes.map((it) => it.count()))).toContain(1);
+  const expectBothPages = async () => {
+    await expect(frames).toHaveCount(2);
+    await expect.poll(() => Promise.all(finishes.map((it) => it.count()))).toContain(1);
+  };
+  // The editor brings back only a tab whose page has said which session it shows.
+  await expectBothPages();
+  await workbench.reload();
+  await expectBothPages();
   await workbench.screenshot(info.outputPath('tabs.png'));
   await finishes[await finishes[1].count()].click();
   await workbench.quickInput.choose('Merge into the main folder');
