@@ -111,7 +111,7 @@ test("another agent's session is found, followed, imported by a branch, and hand
   const prompt = pi.say('p', JSON.parse(written.at(-1)).id, 'user', 'in the terminal');
   await appendFile(join(folder, handedBack), `${JSON.stringify(prompt)}\n`);
   await expect(totals).toContainText('6 turns');
-  await expect(graph.locator('.card[aria-current]')).toContainText('in the terminal');
+  await expect(graph.locator('.card[aria-current]')).toContainText('another way');
   await expect(workbench.sideBar.getByRole('treeitem')).toHaveText([/This workspace/, /alpha.*6 turns/]);
 });
 

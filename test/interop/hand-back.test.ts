@@ -30,14 +30,18 @@ async function forkAt(path, turn) {
   return (await machine.coppice('fork', id, '--at', String(turn))).id;
 }
 
+/** By a hand-back's path, the turns that its session had before the agent went on. */
+const turnsBefore = new Map();
+
 async function handBack(id, agent, prompt) {
   const { path, resumeCommand } = await machine.coppice('export', id, '--to', agent);
+  turnsBefore.set(path, (await machine.coppice('show', id)).turns);
   return { path, request: await machine.ask(await machine.wordsOf(resumeCommand), prompt) };
 }
 
 /** The turns that a session gains from an agent's file. */
 async function joined(id, path) {
-  const before = (await machine.coppice('show', id)).turns;
+  const before = turnsBefore.get(path);
   expect(await machine.coppice('import', path)).toMatchObject([{ id, warnings: [] }]);
   return (await machine.coppice('show', id)).turns.filter(
     (turn) => !before.some((old) => old.id === turn.id),

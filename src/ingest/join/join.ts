@@ -2,7 +2,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
-import { type ConversationEntry, type Entry, type HeadOf, isConversation } from '../../tree/entries';
+import { type ConversationEntry, type Entry, type HeadOf } from '../../tree/entries';
 import { NotASessionError } from '../../tree/errors';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';
@@ -38,7 +38,7 @@ export function canJoin(tree: SessionTree, { origin, anchor }: ForeignIncoming):
   return tree.has(joinedId(origin, anchor.id));
 }
 
-/** Appends what is new in the agent's file, and moves Current only if that goes straight on from it. */
+/** Appends what is new in the agent's file, and leaves Current where it is. */
 export function join(session: Session, incoming: ForeignIncoming, moment?: Moment): Promise<Joined> {
   const queue = queues.get(session) ?? pLimit(1);
   queues.set(session, queue);
@@ -56,25 +56,10 @@ export function join(session: Session, incoming: ForeignIncoming, moment?: Momen
     const { entries, leafId } = await placeEntries(session, incoming, root?.head.id ?? null);
     const opening = tree.node(handovers.at(-1)?.parentId ?? null);
     // In one piece, so that nobody sees a turn twice.
-    const changes = await changesFor(session, entries, opening, moment === 'after');
-    const lines = [
-      ...changes,
-      ...(moment || session.runs.size > 0 ? [] : following(tree, changes, leafId)),
-    ].map(encode);
+    const lines = (await changesFor(session, entries, opening, moment === 'after')).map(encode);
     if (lines.length > 0) await session.appendLines(Buffer.concat(lines));
     return { leafId: session.tree.node(leafId)?.head.id ?? null, warnings: incoming.warnings() };
   });
-}
-
-/** A move to the file's leaf, where new entries lead there from the session's. */
-function following(tree: SessionTree, changes: Entry[], to: string | null): Entry[] {
-  const parents = new Map(changes.filter(isConversation).map(({ id, parentId }) => [id, parentId]));
-  let from = to;
-  for (let steps = parents.size; steps > 0 && parents.has(from ?? ''); steps--)
-    from = parents.get(from ?? '') ?? null;
-  const { imported, ...stamp } = stampIn(tree);
-  const isAtEnd = from !== to && from === tree.leafId;
-  return isAtEnd ? [{ type: 'move', ...stamp, to, reason: 'import' }] : [];
 }
 
 const isBeingRun = ({ runs, tree }: Session, { parentId }: HeadOf<'handover'>): boolean =>

@@ -42,15 +42,12 @@ test('a turn after a revert follows it, also when the file is read afresh', asyn
   expect(git(root, 'ls-tree', '--name-only', 'HEAD')).toBe('a\nbeans\npeas\n');
 });
 
-test('the leaf follows a hand-back from the leaf, and no other', async () => {
-  const { cli, id, turn, context } = await terminal();
-  turn('Sow peas', 'echo peas > peas');
+test('what is done with a hand-back shows at once, and leaves the leaf alone', async () => {
+  const { cli, id } = await terminal();
   await cli.json('import', join(cli.home, '.claude'));
-  const handBack = async (...at) => (await cli.json('export', id, '--to', 'claude-code', ...at)).path;
-  say('claude-code', await handBack('--at', '1'), 'Sow kale');
-  say('claude-code', await handBack(), 'Sow leeks');
-  expect(await context()).toMatch(/Sow peas.*Sow leeks/s);
-  expect(await context()).not.toContain('kale');
+  const { leafId } = await cli.json('show', id);
+  say('claude-code', (await cli.json('export', id, '--to', 'claude-code')).path, 'Sow leeks');
+  expect(await cli.json('show', id)).toMatchObject({ leafId, turns: [{}, { preview: 'Sow leeks' }] });
 });
 
 test.each([

@@ -85,9 +85,11 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
 
   test('is followed while a window has the session open', async () => {
     const window = await windowWith(['one'], { workspace: scratchFolder() });
+    const { leafId } = window.session.tree;
     const { answer: exported } = await window.run({ type: 'export', format: agent });
     say(agent, exported.path, 'two');
-    await vi.waitFor(() => expect(window.session.tree.leaf.head.preview).toBe('re: two'), 10_000);
+    await vi.waitFor(() => expect(window.session.tree.prompts).toBe(2), 10_000);
+    expect(window.session.tree.leafId).toBe(leafId);
   });
 
   test('is a session of its own once the marked one is gone, and stays one', async () => {
@@ -148,7 +150,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
     expect(await branches(reopened)).toEqual([
       `${ONE} > two > re: Files differ.\n\ntwo > three > re: three > four > re: four`,
     ]);
-    expect(reopened.tree.leaf.head.preview).toBe('re: four');
+    expect(reopened.tree.leaf.head.preview).toBe('re: three');
     expect(reopened.tree.turns).toHaveLength(4);
     expect(reopened.warnings).toEqual([]);
   });
@@ -158,6 +160,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
     say(agent, path, 'two');
     await joinFile(session, path, 'after');
     await run.end();
+    const { leafId } = session.tree;
     await takeInNew(store, session, path);
     for (const text of ['three', 'four']) {
       say(agent, path, text);
@@ -166,7 +169,7 @@ describe.each(AGENTS)('a hand-back to %s', (agent) => {
       await takeInNew(store, session, path);
     }
     expect(await branches(session)).toEqual([`${TWO} > three > re: three > four > re: four`]);
-    expect(session.tree.leaf.head.preview).toBe('re: four');
+    expect(session.tree.leafId).toBe(leafId);
     const { size } = session.tree;
     await importFile(store, path);
     expect(session.tree.size).toBe(size);
