@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Navigator } from '../support/editor/navigator';
 import { expect } from '../support/fixtures';
 import { repository } from '../support/repository';
-import { dialogueOf, requestFor } from './dialogue';
+import { dialogueOf } from './dialogue';
 import { setUpAgents, test } from './editor-fixtures';
 import { writeFiles } from './machine';
 
@@ -93,7 +93,10 @@ test('of eight turns one is removed, a hunk is rejected, three comments are sent
   await expect(graph.button('Send')).toBeVisible();
   await picture('sent');
 
-  const seen = dialogueOf(requestFor(scripted.requests, 'Add poles')).join('\n');
+  const request = scripted.requests.findLast(
+    (it) => it.tools?.length && JSON.stringify(it).includes('Add poles'),
+  );
+  const seen = dialogueOf(request).join('\n');
   expect(seen).toMatch(/beans.*dill.*Reverted turn 4.*\+kale.*Do not put them back.*-nettles/s);
   expect(seen).toMatch(/beds:10\n.*Earth them up.*beds:6\n.*Add a net.*beds:2\n.*Add poles/s);
   expect(seen).not.toMatch(/brambles|\+chard/);
