@@ -180,10 +180,15 @@ test('an MCP tool that the user attaches is offered and called', async ({ editor
   await workbench.runCommand('MCP: List Servers');
   await quickInput.choose('shouter');
   await quickInput.choose('Start Server');
-  await expect(workbench.page.locator('.part.panel')).toContainText('Discovered 1 tools');
-  await chat.root.getByRole('button', { name: /^Add Context/ }).click();
-  await quickInput.choose('Tools...');
-  await quickInput.choose(/Says it loudly/, 'shout');
+  // The picker lists the tools that were known as it opened, and the server starts in its own time.
+  await expect(async () => {
+    await workbench.page.keyboard.press('Escape');
+    await chat.root.getByRole('button', { name: /^Add Context/ }).click();
+    await quickInput.choose('Tools...');
+    await quickInput.input.fill('shout');
+    await expect(quickInput.rows.filter({ hasText: 'Says it loudly' })).toBeVisible({ timeout: 2000 });
+  }).toPass({ timeout: 90_000 });
+  await quickInput.choose('Says it loudly');
   model.queue({ toolCalls: [{ name: 'mcp_shouter_shout', input: { text: 'quiet' } }] }, 'Shouted.');
   await chat.submit('use it');
   await chat.root
