@@ -3,9 +3,11 @@ import type { Blobs } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import {
+  changeBetween,
   changesNothing,
   composed,
   isExact,
+  reversed,
   stateAfter,
   stateBefore,
   stretchesOf,
@@ -13,7 +15,7 @@ import {
 } from '../../tree/file-change';
 import type { Turn } from '../../tree/turns';
 import { git } from '../../workspace/git/run';
-import { hasChange, isClean, mergeFile, textOf } from '../../workspace/merge/file';
+import { hasChange, textOf, withChange } from '../../workspace/merge/file';
 
 interface TurnChange {
   turn: Turn;
@@ -45,7 +47,7 @@ export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChan
     if (!first) continue;
     const change = composed([first.change, ...rest.map((it) => it.change)]);
     const fits =
-      isExact(change) && isClean(await mergeFile(blobs, stateBefore(change), head, stateAfter(change)));
+      isExact(change) && (await withChange(blobs, head, change));
     // What does not fit a commit that was made after it, that commit has taken in and changed.
     const committedAt = fits
       ? 0
@@ -80,27 +82,19 @@ export async function withOnly(
   );
   if (unknown && changes.length > 0)
     return `its content is not known${unknown.cause ? ` (${unknown.cause})` : ''}`;
-  const merged = async (
-    from: FileState,
-    onto: FileState | undefined,
-    to: FileState,
-  ): Promise<FileState | undefined> => {
-    const result = onto && (await mergeFile(blobs, from, onto, to));
-    return result && isClean(result) ? result.mine : undefined;
-  };
 
   // Starting from the disk leaves out any hunk that the user has taken back since.
   let without: FileState | undefined = disk;
   for (const change of changes.toReversed())
-    without = await merged(stateAfter(change), without, stateBefore(change));
-  let state = without && (await merged(without, head, disk));
+    without &&= await withChange(blobs, without, reversed(change));
+  let state = without && (await withChange(blobs, head, changeBetween('', without, disk)));
   if (state) return { state };
 
   let isRewritten = false;
   state = head;
   for (const change of changes) {
     if (isNamed || (await hasChange(blobs, disk, change)) || (await isMostlyIn(blobs, change, disk)))
-      state = await merged(stateBefore(change), state, stateAfter(change));
+      state &&= await withChange(blobs, state, change);
     else isRewritten = true;
   }
   return state ? { state, isRewritten } : 'their lines build on an edit or a turn that is not committed';

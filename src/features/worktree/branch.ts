@@ -1,14 +1,14 @@
 // Leaving a task's work on a git branch.
 import type { FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { ABSENT, isExact, stateAfter, stateBefore } from '../../tree/file-change';
+import { ABSENT, isExact, stateAfter } from '../../tree/file-change';
 import { enclosing } from '../../tree/snapshot';
 import { previewOf, someOf } from '../../tree/text';
 import { commitFiles } from '../../workspace/git/commit';
 import { isRepository } from '../../workspace/git/layout';
 import { git } from '../../workspace/git/run';
 import { statusOf } from '../../workspace/git/status';
-import { isClean, mergeFile } from '../../workspace/merge/file';
+import { withChange } from '../../workspace/merge/file';
 import { Contents } from '../../workspace/snapshot/contents';
 import type { Work } from './work';
 
@@ -41,13 +41,8 @@ export async function commitToBranch(
   );
   const files = new Map<string, FileState>();
   for (const change of open) {
-    const merged = await mergeFile(
-      blobs,
-      stateBefore(change),
-      committed.get(change.path) ?? ABSENT,
-      stateAfter(change),
-    );
-    files.set(change.path, isClean(merged) ? merged.mine : stateAfter(change));
+    const alone = await withChange(blobs, committed.get(change.path) ?? ABSENT, change);
+    files.set(change.path, alone ?? stateAfter(change));
   }
   if (files.size > 0) await commitFiles(root, files, message, blobs);
   await git(root, ['branch', name, 'HEAD']);

@@ -2,25 +2,24 @@
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { learnFiles } from '../../engine/files/learn';
-import { type SessionStore } from '../../sessions/session-store';
 import { MemoryBlobs } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { ABSENT, changeBetween, isExact, isSameState, stateAfter, stateBefore } from '../../tree/file-change';
+import { ABSENT, changeBetween, isExact, isSameState, stateBefore } from '../../tree/file-change';
 import { effectsOf, netChanges } from '../../tree/files';
 import { folderOfTurn } from '../../tree/session-facts';
 import { isSkipped, type Snapshot, snapshotFrom } from '../../tree/snapshot';
-import { transfersInForce } from '../../tree/transfers';
-import { lineage, pathTo } from '../../tree/turns';
+import { pathTo } from '../../tree/turns';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { TaskFolder } from '../../workspace/copies/task-folder';
 import { DiskReader } from '../../workspace/disk-reader';
 import { pathsBetween } from '../../workspace/git/committed';
 import { git } from '../../workspace/git/run';
-import { isClean, mergeFile } from '../../workspace/merge/file';
+import { withChange } from '../../workspace/merge/file';
 import { pathWithin } from '../../workspace/paths';
 import { Contents } from '../../workspace/snapshot/contents';
 import { Recorder } from '../../workspace/snapshot/recorder';
+import { turnsInMainFolder } from './given';
 import { startsIn } from './make';
 
 /** Paths are from the `top` of the worktree, in which the session's own folder is `below`. */
@@ -57,7 +56,7 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
   const began = snapshotFrom([start.listing]);
   const base = await withMainMerged(contents, began, now, source);
   const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
-  const given = await turnsGivenAway(engine.store, session.id);
+  const given = await turnsInMainFolder(engine.store, session.id, source);
   for (const change of effectsOf(
     tree,
     inWorktree.filter(({ turn }) => given.has(turn.id)),
@@ -91,23 +90,10 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
   return { top, below, source, changes, extras, nested, commits: commits.match(/\w+/g) ?? [], blobs };
 }
 
-/** Those that other sessions have picked or merged whole, and so are no news to the main folder. */
-async function turnsGivenAway(store: SessionStore, id: string): Promise<Set<string>> {
-  const given = new Set<string>();
-  for (const row of (await store.rows()).filter(({ takenFrom }) => takenFrom?.includes(id)))
-    await store.using(row.id, ({ tree }) => {
-      for (const { sessionId, kind, isPartial, turnIds } of transfersInForce(lineage(tree.leaf?.turn)))
-        if (sessionId === id && kind !== 'revert' && !isPartial) for (const it of turnIds) given.add(it);
-      return Promise.resolve();
-    });
-  return given;
-}
-
 async function advance(contents: Contents, base: Snapshot, change: FileChange): Promise<void> {
   const stood = (await contents.statesIn(base, [change.path])).get(change.path) ?? ABSENT;
-  const merged =
-    isExact(change) && (await mergeFile(contents.blobs, stateBefore(change), stood, stateAfter(change)));
-  if (merged && isClean(merged)) base.files.set(change.path, merged.mine);
+  const changed = isExact(change) && (await withChange(contents.blobs, stood, change));
+  if (changed) base.files.set(change.path, changed);
 }
 
 /** How the worktree began, with the commits that it has since taken from the main folder. Those are none of its work. */
@@ -132,8 +118,8 @@ async function withMainMerged(
   ]);
   const files = new Map(began.files);
   for (const [path, theirs] of merged) {
-    const both = await mergeFile(contents.blobs, base.get(path) ?? ABSENT, stood.get(path) ?? ABSENT, theirs);
-    files.set(path, isClean(both) ? both.mine : theirs);
+    const change = changeBetween(path, base.get(path) ?? ABSENT, theirs);
+    files.set(path, (await withChange(contents.blobs, stood.get(path) ?? ABSENT, change)) ?? theirs);
   }
   return { ...began, files };
 }

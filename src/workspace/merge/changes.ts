@@ -56,7 +56,13 @@ export async function mergeChanges(
       renames.push([from, to]);
       const [gone, come] = [byPath.get(from), byPath.get(to)];
       const [source, target] = [await settle(blobs, slotAt(from)), await settle(blobs, slotAt(to))];
-      if (!gone || !come || source.mine.content === null || target.mine.content !== null) continue;
+      if (!gone || !come || target.mine.content !== null) continue;
+      if (source.mine.content === null) {
+        // What has been deleted comes back under its new name only if the user says so.
+        target.theirs = stateAfter(come);
+        byPath.delete(to);
+        continue;
+      }
       source.waiting = { ...changeBetween(to, stateBefore(gone), stateAfter(come)), isShared: gone.isShared };
       slots.set(to, source).set(from, { mine: ABSENT, theirs: ABSENT });
       for (const path of [from, to]) byPath.delete(path);

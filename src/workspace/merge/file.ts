@@ -69,8 +69,18 @@ async function mergeContents(
   return { mine: await storeText(blobs, merged.mine), theirs: await storeText(blobs, merged.theirs) };
 }
 
+/** The file with a change made in it. Undefined where the two conflict. */
+export async function withChange(
+  blobs: Blobs,
+  file: FileState,
+  change: FileChange,
+): Promise<FileState | undefined> {
+  const merged = await mergeFile(blobs, stateBefore(change), file, stateAfter(change));
+  return isClean(merged) ? merged.mine : undefined;
+}
+
 /** Whether making a change would leave the file as it is. */
 export async function hasChange(blobs: Blobs, file: FileState, change: FileChange): Promise<boolean> {
-  const merged = await mergeFile(blobs, stateBefore(change), file, stateAfter(change));
-  return isClean(merged) && isSameState(merged.mine, file);
+  const changed = await withChange(blobs, file, change);
+  return changed !== undefined && isSameState(changed, file);
 }

@@ -70,6 +70,14 @@ test.each([
   expect(it.disk()).toEqual({ a: 'a\n' });
 });
 
+test('Keep does not bring back a deleted file under the name that the attempt gave it', async () => {
+  const it = await story({ a: numbered(5) });
+  const { turnId } = await it.attempt('mv a b');
+  it.you('rm a');
+  expect((await it.run('keep', turnId)).stdout).toContain('b');
+  expect(it.disk()).toEqual({});
+});
+
 test('a rename is taken back with the lines that the user added before and after it', async () => {
   const it = await story({ e1: numbered(9) });
   await it.turn('true');

@@ -174,6 +174,22 @@ test('what another session has merged from it is not brought twice', async () =>
   expect(it.disk().made).toBeUndefined();
 });
 
+test.each([
+  ['into another worktree', ['--worktree'], () => undefined],
+  ['and then restored away', [], (it) => it.json('restore', '--at', '1')],
+])('what another session has merged %s still comes with Finish', async (_, flags, afterwards) => {
+  const { it } = await task(sow(5, 'beans'));
+  const taskId = it.id;
+  const agent = ['--with', 'scripted', '--endpoint', it.model.baseUrl];
+  it.model.steps = [];
+  ({ id: it.id } = await it.cli.json('ask', 'new', 'go', ...agent, ...flags));
+  await it.json('merge', '1', '--from', taskId);
+  await afterwards(it);
+  expect(it.disk().a).toBe(sown({ 1: 'mine' }));
+  await it.cli.json('finish', taskId);
+  expect(it.disk().a).toBe(sown({ 1: 'mine', 5: 'beans' }));
+});
+
 test('its turn can be reverted after the main folder has renamed the file', async () => {
   const it = await story({ a: FILE });
   await begin(it, sow(5, 'beans'));

@@ -1,17 +1,23 @@
+// A rename is never half done. Where something else has changed one of its names, writing the other is a conflict.
 import { groupBy } from '../../../tree/collections';
+import type { FileEvent, FileTimeline } from '../../../tree/file-timeline';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import { findRenames } from '../../../workspace/merge/renames';
 import type { Differing } from './differing';
 import type { Route } from './route';
 import type { FolderNow } from './rows';
-import type { PlannedChange } from './types';
+import type { PlanGoal, PlannedChange } from './types';
 
-/**
- * Where a file's old name has come back by itself, as with `git stash`, its new name may hold the only copy of the
- * user's lines. Deleting that is then a conflict.
- */
+interface Half {
+  file: FileTimeline;
+  step: FileEvent;
+}
+
+const isCreation = ({ change }: FileEvent): boolean => change.before === null;
+const isDeletion = ({ change }: FileEvent): boolean => change.after === null;
+
 export async function holdHalfRenames(
-  { folder, timeline }: { folder: FolderNow; timeline: FolderTimeline },
+  { folder, timeline, target }: { folder: FolderNow; timeline: FolderTimeline; target: PlanGoal },
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
 ): Promise<void> {
@@ -20,20 +26,35 @@ export async function holdHalfRenames(
     [...timeline.files.values()].flatMap((file) => file.steps.map((step) => ({ file, step }))),
     ({ step }) => step.id,
   );
+  const renamesAt = new Map<string, Map<string, string>>();
+  const otherHalfOf = async ({ id, change }: FileEvent): Promise<Half | undefined> => {
+    const together = byEntry.get(id) ?? [];
+    const changes = together.map(({ step }) => step.change);
+    if (!renamesAt.has(id)) renamesAt.set(id, await findRenames(folder.blobs, changes));
+    const names = [...(renamesAt.get(id) ?? [])].find((pair) => pair.includes(change.path));
+    return names && together.find(({ step }) => step.change !== change && names.includes(step.change.path));
+  };
+
+  /** As after `git stash`. The new name may then hold the only copy of the user's lines. */
+  const isOldNameBack = ({ file, step }: Half): boolean =>
+    !out.has(step) &&
+    (rows.get(file.path)?.after ?? folder.stateOf(file.path).content) !== step.change.before;
+  /** The file would come back under its other name. */
+  const isDeletedByUser = ({ file }: Half): boolean => {
+    const last = file.heldNow.at(-1);
+    const expected = last ? last.change.after : file.steps[0]?.change.before;
+    return expected !== null && folder.stateOf(file.path).content === null;
+  };
+
   for (const [{ file }, route] of routes) {
-    const [row, made] = [rows.get(file.path), route.out.find(({ change }) => change.before === null)];
-    if (row?.after !== null || !made) continue;
-    const together = byEntry.get(made.id) ?? [];
-    const lost = together.filter(({ step }) => step.change.after === null && !out.has(step));
-    if (lost.length === 0) continue;
-    const from = (
-      await findRenames(
-        folder.blobs,
-        together.map(({ step }) => step.change),
-      )
-    ).get(made.change.path);
-    const old = lost.find(({ step }) => step.change.path === from);
-    const comesTo = old && (rows.get(old.file.path)?.after ?? folder.stateOf(old.file.path).content);
-    if (old && comesTo !== old.step.change.before) row.hold ??= 'conflict';
+    const row = rows.get(file.path);
+    const deletes = row?.after === null ? route.out.find(isCreation) : undefined;
+    const creates =
+      row?.before === null && target.way === 'move'
+        ? (route.in.findLast(isCreation) ?? route.out.find(isDeletion))
+        : undefined;
+    const step = deletes ?? creates;
+    const other = step && (await otherHalfOf(step));
+    if (row && other && (deletes ? isOldNameBack(other) : isDeletedByUser(other))) row.hold ??= 'conflict';
   }
 }

@@ -6,6 +6,7 @@ import { attemptOf } from '../../../tree/attempts';
 import { causeOf } from '../../../tree/errors';
 import {
   ABSENT,
+  compacted,
   isSameState,
   stateAfter,
   stateBefore,
@@ -123,10 +124,18 @@ async function differingFiles({
             (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
           );
     const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    if (target.way === 'move' && isSameBetween(file.heldNow, wantedOf(file.heldNow))) continue;
     const found = await differenceOf(folder.blobs, sides, wantedOf);
     if (found) differing.push(found);
   }
   return differing;
+}
+
+/** Whether the steps that a move leaves or enters cancel each other, as a revert and a pick do. */
+function isSameBetween(held: FileEvent[], wanted: FileEvent[]): boolean {
+  const sides = [without(held, wanted), without(wanted, held)];
+  const cancel = (steps: FileEvent[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
+  return sides.some(({ length }) => length > 0) && sides.every(cancel);
 }
 
 /** `rows` has the files that need no merge, or can have none. */

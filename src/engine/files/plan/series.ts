@@ -10,7 +10,7 @@ import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
 import { turnName } from '../../../tree/turn-name';
 import { mergeChanges } from '../../../workspace/merge/changes';
-import { isClean, mergeFile } from '../../../workspace/merge/file';
+import { withChange } from '../../../workspace/merge/file';
 import { findRenames } from '../../../workspace/merge/renames';
 import { Contents } from '../../../workspace/snapshot/contents';
 import { relativesOf } from '../relatives';
@@ -94,9 +94,9 @@ async function causeOfConflict(
 ): Promise<string> {
   const fits = async (state: FileState): Promise<boolean> => {
     for (const change of changes) {
-      const merged = await mergeFile(blobs, stateBefore(change), state, stateAfter(change));
-      if (!isClean(merged)) return false;
-      state = merged.mine;
+      const changed = await withChange(blobs, state, change);
+      if (!changed) return false;
+      state = changed;
     }
     return true;
   };
