@@ -20,8 +20,16 @@ const ROWS = [
 ];
 const FEATURES = readdirSync(new URL('src/features', import.meta.url));
 
+// By syntax, as `no-restricted-imports` does not look at `import()`.
+const IMPORT = ':matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)';
 const forbid = (...patterns) => ({
-  'no-restricted-imports': ['error', { patterns: patterns.filter(Boolean) }],
+  'no-restricted-syntax': [
+    'error',
+    ...patterns.filter(Boolean).map(({ regex, message }) => ({
+      selector: `${IMPORT}[source.value=/${regex.replaceAll('/', '\\x2f')}/]`,
+      message,
+    })),
+  ],
 });
 
 const above = (layer) => {
@@ -30,7 +38,7 @@ const above = (layer) => {
     regex: `^(\\.\\./)+((${rows
       .flat()
       .filter((name) => name !== layer)
-      .join('|')})/|extension$)`,
+      .join('|')})/|(extension|wiring)$)`,
     message: `Imports point down: ${ROWS.map((names) => names.join(', ')).join(' → ')}.`,
   };
 };
@@ -38,6 +46,14 @@ const NO_EDITOR = { regex: '^vscode$', message: 'Only the editor’s host knows 
 const NO_IO = { regex: '^node:', message: 'The tree is pure: no I/O.' };
 
 const layers = [
+  {
+    files: ['src/**'],
+    ignores: ['src/{extension,wiring}.ts'],
+    rules: forbid({
+      regex: '.',
+      message: 'Give this folder a row in eslint.config.mjs and the architecture page.',
+    }),
+  },
   ...ROWS.flat().map((layer) => ({
     files: [`src/${layer}/**`],
     rules: forbid(above(layer), layer !== 'editor' && NO_EDITOR, layer === 'tree' && NO_IO),

@@ -8,7 +8,7 @@ import { Selection } from './editor/attachments';
 import { Attention } from './editor/attention';
 import { offerBlameHover } from './editor/blame/hover';
 import { registerChat } from './editor/chat/register';
-import { FILE_DIALOGS } from './editor/dialogs/bring-files';
+import { FILE_DIALOGS } from './editor/dialogs/after-move';
 import { Diffs } from './editor/diffs';
 import { DraftFile } from './editor/draft-file';
 import { log } from './editor/log';

@@ -23,7 +23,7 @@ export interface Agent {
   /** Throws why it cannot work there, before anything is journalled. */
   admit?(folder: Folder | undefined): void;
   /** Each event is in the journal before the agent goes on. A failure is thrown. */
-  work(task: Task): AsyncIterable<AgentEvent>;
+  work(task: AgentTask): AsyncIterable<AgentEvent>;
   /** The request that `work` would send, where Coppice is the one that builds it. */
   preview?(situation: Situation): Promise<RequestPreview>;
 }
@@ -53,7 +53,7 @@ export interface Situation {
   folder: Folder | undefined;
 }
 
-export interface Task extends Situation {
+export interface AgentTask extends Situation {
   goal: Goal;
   link: AgentSessionLink;
   /** A program's, as they stood in the session when the run began. */

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Author } from '../features/blame/blame';
-import { nameOfTurn } from '../ingest/found/sources';
+import { nameOfTurn } from '../ingest/found/naming';
 import { causeOf, CoppiceError } from '../tree/errors';
 import { LIMITS, megabytes } from '../tree/limits';
 import { dayOf } from '../tree/text';

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { describeLeftOut } from '../api/wording/file-lists';
 import { logOf, projectAround, type ProjectTurn } from '../features/commits/log';
-import { nameOfTurn } from '../ingest/found/sources';
+import { nameOfTurn } from '../ingest/found/naming';
 import { factsOf } from './blame';
 import { fromOneUp, type Options, store, subcommand, surroundings, TURN } from './command';
 import { print, say } from './output';

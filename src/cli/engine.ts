@@ -1,7 +1,7 @@
 // The command line's engine, which lives for one command.
 import type { AgentDirectory } from '../agents/agent';
 import { NoAgentError } from '../agents/errors';
-import type { Caller, SessionContext, Use } from '../engine/command';
+import type { Caller, CommandUse, SessionContext } from '../engine/command';
 import { Engine } from '../engine/engine';
 import { folderFrom } from '../engine/host';
 import type { Session } from '../sessions/session';
@@ -37,7 +37,7 @@ export async function withEngine<T>(
 /** Does some work in the session with this name. A command that starts sessions takes `new` for one. */
 export function inSession<T>(
   name: string,
-  use: Use,
+  use: CommandUse,
   work: (context: SessionContext) => Promise<T>,
   { agents, ...caller }: Caller & { agents?: AgentDirectory } = {},
 ): Promise<T> {

@@ -2,9 +2,9 @@
 import { type Command, Option } from 'commander';
 import { restored } from '../api/wording/files';
 import { restore, undoRestore } from '../engine/commands/restore';
+import { catchUpFiles } from '../engine/files/catch-up';
 import { changesIn, contentAt, contentsFor } from '../engine/files/changes';
 import type { Conflicts } from '../engine/files/choice';
-import { learnFiles } from '../engine/files/learn';
 import { type FileReport, isUnfinished } from '../engine/files/report';
 import { ownFolder } from '../engine/host';
 import type { Session } from '../sessions/session';
@@ -12,7 +12,7 @@ import { requireBlob } from '../store/blobs';
 import { isExact, statusOf } from '../tree/file-change';
 import { findPoint } from '../tree/find-turn';
 import { turnName } from '../tree/turn-name';
-import type { Contents } from '../workspace/snapshot/contents';
+import type { SnapshotContents } from '../workspace/snapshot/contents';
 import { markersOption, type Options, subcommand, TURN } from './command';
 import { inSession } from './engine';
 import { print, say } from './output';
@@ -49,10 +49,10 @@ export function addFiles(program: Command): void {
 
 function withFiles(
   name: string,
-  work: (session: Session, contents: Contents | undefined) => Promise<void>,
+  work: (session: Session, contents: SnapshotContents | undefined) => Promise<void>,
 ): Promise<void> {
   return inSession(name, 'reads', async ({ engine, session }) => {
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
     await work(session, contentsFor(session, ownFolder(engine.host, session)));
   });
 }
@@ -62,7 +62,7 @@ const pointIn = ({ tree }: Session, turn: string | undefined): string | null =>
 
 async function diff(
   session: Session,
-  contents: Contents | undefined,
+  contents: SnapshotContents | undefined,
   options: Options & { from?: string },
 ): Promise<void> {
   const from = options.from === undefined ? undefined : pointIn(session, options.from);

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type Filters, isEmpty, LONGEST_QUERY, parseQuery, periodOf } from '../features/search/index/query';
 import type { Hit } from '../features/search/index/ranking';
 import type { Results } from '../features/search/searcher';
-import { nameOfTurn } from '../ingest/found/sources';
+import { nameOfTurn } from '../ingest/found/naming';
 import { CoppiceError } from '../tree/errors';
 import { count, dayOf, previewOf } from '../tree/text';
 import { fromOneUp, type Options, store, subcommand, surroundings } from './command';

@@ -1,7 +1,7 @@
 // `export` to a format that is for people to read.
 import { homedir } from 'node:os';
 import { save } from '../engine/export/save';
-import { learnFiles } from '../engine/files/learn';
+import { catchUpFiles } from '../engine/files/catch-up';
 import { ownFolder } from '../engine/host';
 import type { Finding } from '../features/share/mask';
 import type { Masked, Prepared } from '../features/share/share';
@@ -29,7 +29,7 @@ export function share(id: string, name: 'html' | 'markdown', options: ShareOptio
     const { at, out, force = false, branch, mask = true } = options;
     const { ending, holdsTree, render } = shareFormat(name, __dirname);
     await session.save();
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
     const extent = {
       at: entryAt(session, at),
       isWholeTree: holdsTree && !branch && at === undefined,

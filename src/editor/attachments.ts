@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
-import { Changes } from '../sessions/changes';
+import { ChangeEmitter } from '../sessions/change-emitter';
 import type { Blobs } from '../store/blobs';
 import { isImage } from '../tree/context';
 import type { Attachment } from '../tree/entries';
@@ -76,7 +76,7 @@ function refuseOversize(name: string, bytes: number): void {
 
 /** The text last selected in an editor. It outlasts the focus, which the navigator takes. */
 export class Selection implements vscode.Disposable {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   private location: vscode.Location | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.take(textEditor)),

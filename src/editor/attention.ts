@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { KnownSession } from '../ingest/found/every-session';
-import { Changes } from '../sessions/changes';
+import { ChangeEmitter } from '../sessions/change-emitter';
 import { type StateNote, statesIn } from '../store/states';
 import { causeOf } from '../tree/errors';
 import { previewOf } from '../tree/text';
@@ -20,7 +20,7 @@ export interface Call {
 }
 
 export class Attention implements vscode.Disposable {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   /** The most urgent first. */
   calls: Call[] = [];
   /** What was there before the window opened shows in the badge, and is no news. */

@@ -1,5 +1,5 @@
 import type { Offer } from '../api/wording/result';
-import type { Subscription } from '../sessions/changes';
+import type { Subscription } from '../sessions/change-emitter';
 import { previewOf } from '../tree/text';
 import type { Outcome } from './window/place';
 import type { Window } from './window/window';

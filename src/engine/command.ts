@@ -48,10 +48,10 @@ export type InputOf<Shape extends z.ZodRawShape> = keyof Shape extends never
  * `writes` takes the session's lock first, and `starts` may also begin a new session. `reads` needs no lock.
  * `controls` waits for something or ends a wait, so it goes past the queue.
  */
-export type Use = 'writes' | 'starts' | 'reads' | 'controls';
+export type CommandUse = 'writes' | 'starts' | 'reads' | 'controls';
 
 export interface SessionCommand<Shape extends z.ZodRawShape, Answer> {
-  use: Use;
+  use: CommandUse;
   input: Shape;
   run(context: SessionContext, input: InputOf<Shape>): Promise<Answer>;
 }

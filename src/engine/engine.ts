@@ -7,13 +7,13 @@ import type { SessionStore } from '../sessions/session-store';
 import { CoppiceError } from '../tree/errors';
 import { followMovedFolder } from '../workspace/copies/task-folder';
 import { learnProject } from '../workspace/projects';
-import type { Caller, InputOf, Services, SessionCommand, SessionContext, Use } from './command';
+import type { Caller, CommandUse, InputOf, Services, SessionCommand, SessionContext } from './command';
 import { runAfterWake, type Started } from './commands/prompts';
 import { sendQueued } from './commands/queue';
 import { Copies } from './copies/copies';
 import { folderFrom, type Host } from './host';
 import { Approvals } from './runs/approvals';
-import { Queues } from './runs/queues';
+import { PromptQueues } from './runs/queues';
 import type { Run } from './runs/run';
 import { Runs } from './runs/runs';
 
@@ -46,7 +46,9 @@ export class Engine implements Services {
     readonly store: SessionStore,
     readonly host: Host,
   ) {
-    const queues = new Queues((sessionId, agent) => void this.startUnasked(sessionId, { agent }, sendQueued));
+    const queues = new PromptQueues(
+      (sessionId, agent) => void this.startUnasked(sessionId, { agent }, sendQueued),
+    );
     const wake = async (after: Run, agent: Agent): Promise<boolean> => {
       await after.ended;
       return this.startUnasked(after.session.id, {}, (context) => runAfterWake(context, after, agent));
@@ -67,7 +69,7 @@ export class Engine implements Services {
   /** Takes the session's turn in its queue, for work that needs more than one command's answer. */
   async within<T>(
     target: Target,
-    use: Use,
+    use: CommandUse,
     caller: Caller,
     work: (context: SessionContext) => Promise<T> | T,
   ): Promise<T> {
@@ -131,7 +133,7 @@ export class NoSessionError extends CoppiceError {
 async function prepare(
   session: Session,
   { entryId, expectedTurnId }: Target,
-  use: Use,
+  use: CommandUse,
 ): Promise<string | null> {
   // A session with no journal gets one at its first write, and not for a command that is refused.
   if (session.isSaved && (use === 'writes' || use === 'starts')) await session.claim();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { stateOf } from '../formats/source/file-state';
 import type { NotedSources } from '../ingest/import/noted-sources';
-import type { Subscription } from '../sessions/changes';
+import type { Subscription } from '../sessions/change-emitter';
 import type { Session } from '../sessions/session';
 import { causeOf } from '../tree/errors';
 import { isUnanswered } from '../tree/summary';

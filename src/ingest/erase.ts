@@ -12,7 +12,7 @@ import { Home } from '../store/home';
 import { keyFor } from '../store/json-folder';
 import { holderOf } from '../store/lock';
 import { CoppiceError, ifMissing } from '../tree/errors';
-import { Survey } from './found/survey';
+import { TranscriptSurvey } from './found/survey';
 import { factsOfTrashed } from './trash';
 
 /** A blob that was put to use this lately may be on its way into another session's journal. */
@@ -21,7 +21,7 @@ const ON_ITS_WAY_MS = 60_000;
 export interface Erased {
   sessions: { sessionId: string; title: string }[];
   /** What still has some of them: forks, and sessions that picked or merged from them. */
-  forkIds: string[];
+  holderIds: string[];
   agentFiles: string[];
   /** How many of their file contents stay, as other sessions recorded them too. */
   sharedFiles: number;
@@ -42,7 +42,7 @@ export async function erase(
     .filter(({ id }) => goneIds.includes(id))
     .map((it) => factsOfTrashed(it).catch(() => undefined));
   const agentSessions = (await Promise.all(facts)).flatMap((it) => it?.agentSessions ?? []);
-  const found = [...(await Survey.of(home).sessions(surroundings)).values()];
+  const found = [...(await TranscriptSurvey.of(home).sessions(surroundings)).values()];
   const isOfThem = ({ agent, id, origin }: FoundSession): boolean =>
     ids.has(origin?.sessionId ?? '') || agentSessions.some((it) => it.agent === agent && it.id === id);
   const handBacks = found.filter(({ origin }) => goneIds.includes(origin?.sessionId ?? ''));
@@ -72,7 +72,7 @@ export async function erase(
     // A database leaves what it deletes in its free pages and its log.
     ...(ids.size > 0 ? [home.search] : []),
   ];
-  await Survey.of(home).forget();
+  await TranscriptSurvey.of(home).forget();
   for (const path of [...caches, ...own, ...trashed.map(({ path }) => path)])
     await rm(path, { force: true, recursive: true });
 
@@ -82,7 +82,7 @@ export async function erase(
   store.changes.fire();
   return {
     sessions,
-    forkIds: forks.map(({ id }) => id),
+    holderIds: forks.map(({ id }) => id),
     sharedFiles: [...named].filter((hash) => existsSync(home.blob(hash)) || existsSync(home.delta(hash)))
       .length,
     agentFiles: found.filter(isOfThem).map(({ path }) => path),

@@ -13,7 +13,7 @@ import type { Step, TurnRecord } from '../workspace/hook/records';
 import { readRecord } from '../workspace/hook/upgrade';
 import { pathWithin, real } from '../workspace/paths';
 import { needsSnapshot } from '../workspace/snapshot/calls';
-import { Contents } from '../workspace/snapshot/contents';
+import { SnapshotContents } from '../workspace/snapshot/contents';
 import { type Base, baseAt, findingsOf } from '../workspace/snapshot/findings';
 import { importedEntryId } from './import/ids';
 
@@ -131,7 +131,7 @@ export class HookSnapshots {
     const blank = { ...step, changes: [], user: [], others: [], git: undefined };
     if (!base) return { ...step, git: undefined };
     if (before && !Object.values(listingOf(before, base.snapshot)).some(Boolean)) return step;
-    const contents = new Contents(root, this.session.blobs);
+    const contents = new SnapshotContents(root, this.session.blobs);
     const paths = await contents.pathsBetween(base.snapshot, snapshot).catch(() => new Set<string>());
     if (paths.size > MOST_LISTED)
       return { ...blank, git: { summary: 'Moved to another commit', files: paths.size } };

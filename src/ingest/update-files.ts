@@ -81,8 +81,10 @@ async function joinRecords(store: SessionStore, session: Session): Promise<void>
 
 /** A kept session has no journal to take its records in. */
 async function keptRecordKeys({ home }: SessionStore): Promise<Set<string>> {
-  const { Survey } = await import('./found/survey');
-  return new Set([...(await Survey.of(home).sessions(undefined)).values()].map(({ id }) => keyFor(id)));
+  const { TranscriptSurvey } = await import('./found/survey');
+  return new Set(
+    [...(await TranscriptSurvey.of(home).sessions(undefined)).values()].map(({ id }) => keyFor(id)),
+  );
 }
 
 async function append(session: Session, entries: Entry[]): Promise<void> {

@@ -12,7 +12,7 @@ import { FORMAT_VERSION, type Header } from '../tree/entries';
 import { BusyError, causeAt, CoppiceError } from '../tree/errors';
 import { freshId, SESSION_ID } from '../tree/ids';
 import { previewOf } from '../tree/text';
-import { Changes } from './changes';
+import { ChangeEmitter } from './change-emitter';
 import { Session } from './session';
 import { UnsavedSession } from './unsaved';
 
@@ -26,7 +26,7 @@ interface Shared {
 
 /** The stored sessions. Each is open once in a process, and keeps its lock until its last user is done. */
 export class SessionStore {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   private readonly shared = new Map<string, Shared>();
   private readonly bySession = new Map<Session, Shared>();
   private tidying: Promise<void> | undefined;

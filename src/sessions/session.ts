@@ -12,7 +12,7 @@ import { isUnanswered } from '../tree/summary';
 import { storedPreview } from '../tree/text';
 import type { SessionTree } from '../tree/tree';
 import type { Node } from '../tree/turns';
-import { Changes } from './changes';
+import { ChangeEmitter } from './change-emitter';
 import { UnsavedSession } from './unsaved';
 
 export type Access =
@@ -44,7 +44,7 @@ const SOURCE_AT_REST_MS = 10 * 60_000;
 
 /** An open session: its tree, its bodies, and the right to write when this process has it. */
 export class Session {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   access: Access = { type: 'free' };
   /** Those of this process. */
   readonly runs = new Set<ActiveRun>();

@@ -1,6 +1,7 @@
 // Removing the blobs that nothing names.
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { DAY_MS } from '../tree/durations';
 import { ifMissing } from '../tree/errors';
 import { BLOB_HASH } from '../tree/ids';
 import { StoredBlobs } from './blobs';
@@ -11,7 +12,7 @@ import { contentIn } from './packed';
 import { tidy } from './tidy';
 
 /** A blob is written before the entry that names it, and another process may be between the two. */
-const GRACE_MS = 24 * 60 * 60 * 1000;
+const GRACE_MS = DAY_MS;
 
 const QUOTED_HASH_BYTES = 66;
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { type ConversationEntry, isKnown, type Link, needsBody } from '../tree/entries';
+import { type ConversationEntry, type EntryLink, isKnown, needsBody } from '../tree/entries';
 import { isUnread, Node, type Unread } from '../tree/node';
 import { isIntact } from './checksum';
 import type { Journal, Lines } from './journal';
@@ -104,12 +104,12 @@ export async function* soundLines(journal: Journal): AsyncGenerator<Buffer> {
   }
 }
 
-function draftAt({ tree }: Journal, head: Link): Node | undefined {
+function draftAt({ tree }: Journal, head: EntryLink): Node | undefined {
   return isKnown(head) && head.type === 'checkpoint' ? tree.node(head.replyId) : undefined;
 }
 
 /** A withdrawn parent's heir may come later in the journal than the draft. */
-function parentAsWritten({ tree }: Journal, draft: Node, { parentId }: Link): string | null {
+function parentAsWritten({ tree }: Journal, draft: Node, { parentId }: EntryLink): string | null {
   return parentId !== null && tree.isWithdrawn(parentId) ? parentId : draft.head.parentId;
 }
 
@@ -119,7 +119,7 @@ async function entryAt(journal: Journal, node: Node): Promise<ConversationEntry>
 }
 
 /** Reading the body reports what is wrong with it. */
-function rewrite(journal: Journal, seq: number, head: Link, bytes: Buffer): Buffer {
+function rewrite(journal: Journal, seq: number, head: EntryLink, bytes: Buffer): Buffer {
   const line = decodeObject(bytes);
   const salvaged = needsBody(head) ? journal.body(seq, bytes) : undefined;
   return encode({ ...line, ...head, body: decodeBody(bytes) ? line?.body : (salvaged ?? line?.body) });

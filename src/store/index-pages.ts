@@ -1,7 +1,7 @@
 // A journal's heads, a page at a time. The tree is made from the outlines; the rest stays packed until asked for.
 import { promisify } from 'node:util';
 import { deflateRaw, inflateRawSync } from 'node:zlib';
-import { type ConversationHead, isConversation, type Link } from '../tree/entries';
+import { type ConversationHead, type EntryLink, isConversation } from '../tree/entries';
 import type { Unread } from '../tree/node';
 import { type SessionTree, wroteFiles } from '../tree/tree';
 
@@ -20,7 +20,7 @@ interface Outline {
   /** Empty where the parent is the entry before. */
   parentIds: string;
   /** An index into `KINDS`, or a whole head where the tree needs more than its kind. */
-  kinds: (number | Link)[];
+  kinds: (number | EntryLink)[];
 }
 
 /** Neither can be part of an id. */
@@ -37,7 +37,7 @@ const KINDS = TYPES.flatMap((type): Kind[] => [
 /** The pages for a tree's entries from page number `first`, up to the entry `end`. */
 export async function packPages(tree: SessionTree, first: number, end: number): Promise<Page[]> {
   const drafted = new Set(tree.entriesOf('checkpoint').map(({ replyId }) => replyId));
-  const kindOf = (head: Link): number | Link => {
+  const kindOf = (head: EntryLink): number | EntryLink => {
     if (!isConversation(head) || wroteFiles(head) || drafted.has(head.id)) return head;
     const { type, imported, aside } = head;
     const index = KINDS.findIndex((it) => it.type === type && it.imported === imported && it.aside === aside);

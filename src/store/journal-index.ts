@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Header, Link } from '../tree/entries';
+import type { EntryLink, Header } from '../tree/entries';
 import type { Unread } from '../tree/node';
 import { SessionTree } from '../tree/tree';
 import { isHeadIntact, isIntact } from './checksum';
@@ -19,7 +19,7 @@ export const GARBLED_BODY = 'its content is garbled; only its preview is left';
 const ALTERED = 'it has changed since it was written, as its checksum shows; it is read as it stands';
 
 /** What spares parsing a line that was copied from an open journal. */
-export type KnownHead = Link | { unread: Unread; id: string; parentId: string | null };
+export type KnownHead = EntryLink | { unread: Unread; id: string; parentId: string | null };
 
 /** What one pass over a journal's bytes leaves in memory: the tree, and where each line is. */
 export class JournalIndex {
@@ -174,7 +174,7 @@ export class JournalIndex {
   }
 
   /** `start` and `end` count from the start of the line. */
-  private add(head: Link, start: number, end: number, isCutShort = false): void {
+  private add(head: EntryLink, start: number, end: number, isCutShort = false): void {
     const seq = this.tree.size;
     const problem = this.tree.add(head);
     if (problem) this.report(this.lines, problem);

@@ -1,6 +1,7 @@
 // Where recordings wait outside any journal.
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DAY_MS } from '../tree/durations';
 import { ifMissing } from '../tree/errors';
 import { parseJson } from '../tree/json';
 import { hashOf } from './blobs';
@@ -56,7 +57,7 @@ export class JsonFolder<Item> {
     for (const name of (await readdir(this.folder).catch(ifMissing)) ?? []) {
       const path = join(this.folder, name);
       const file = await stat(path).catch(ifMissing);
-      const isOld = file && Date.now() - file.mtimeMs > days * 24 * 60 * 60_000;
+      const isOld = file && Date.now() - file.mtimeMs > days * DAY_MS;
       if (isOld && !(await isSpared?.(name))) await rm(path, { force: true });
     }
   }

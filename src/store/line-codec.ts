@@ -4,11 +4,11 @@ import {
   type Body,
   body,
   entryHead,
+  type EntryLink,
   FORMAT_VERSION,
   type Header,
   header,
   isKnown,
-  type Link,
   link,
 } from '../tree/entries';
 import { CoppiceError } from '../tree/errors';
@@ -23,13 +23,13 @@ const versioned = z.object({ format: z.literal('coppice'), version: z.number() }
 const withBody = z.object({ body });
 /** Compiling the schema of one type of head takes as long as checking this many without. */
 const HEADS_BEFORE_COMPILING = 200;
-const headChecks = new Map<unknown, { schema: z.ZodType<Link>; uses: number }>(
+const headChecks = new Map<unknown, { schema: z.ZodType<EntryLink>; uses: number }>(
   entryHead.options.map((schema) => [schema.shape.type.value, { schema, uses: 0 }]),
 );
 const anyObject = z.record(z.string(), z.unknown());
 
 /** A header or an entry, of a type that this version may not know. */
-export type Line = Header | (Link & { body?: unknown; sum?: unknown });
+export type Line = Header | (EntryLink & { body?: unknown; sum?: unknown });
 
 export function encode(line: Line): Buffer {
   const { body, sum, ...head } = line;
@@ -77,7 +77,7 @@ export const decodeBody = (bytes: Buffer): Body | undefined =>
   withBody.safeParse(parseJson(bytes.toString())).data?.body;
 
 /** What is left of a body that cannot be read. */
-export function previewAsBody(line: Link | undefined): Body {
+export function previewAsBody(line: EntryLink | undefined): Body {
   const head = line && isKnown(line) && line.type === 'revision' ? line.head : line;
   return { text: head && 'preview' in head && typeof head.preview === 'string' ? head.preview : '' };
 }
@@ -97,23 +97,23 @@ export function refuseNewer(version: number): void {
 }
 
 /** Undefined when the line is no entry. */
-export function decodeHead(line: Buffer): Link | undefined {
+export function decodeHead(line: Buffer): EntryLink | undefined {
   const head = line.at(-1) === CLOSING_BRACE ? headBeforeBody(line) : undefined;
   return head ?? headOf(parseJson(line.toString()));
 }
 
 /** Never looks at the body, so it also saves the head of a line that was cut short. */
-export function headBeforeBody(line: Buffer): Link | undefined {
+export function headBeforeBody(line: Buffer): EntryLink | undefined {
   const cut = line.indexOf(BODY_KEY);
   const sumAt = sumBefore(line, cut);
   const head = cut > 0 ? parseJson(`${line.toString('utf8', 0, sumAt === -1 ? cut : sumAt)}}`) : undefined;
-  const check = headChecks.get((head as Partial<Link> | undefined)?.type);
+  const check = headChecks.get((head as Partial<EntryLink> | undefined)?.type);
   if (!check) return undefined;
   if (++check.uses === HEADS_BEFORE_COMPILING) check.schema = z.compile(check.schema);
-  return z.validate(check.schema, head) ? (head as Link) : undefined;
+  return z.validate(check.schema, head) ? (head as EntryLink) : undefined;
 }
 
-export function headOf(value: unknown): Link | undefined {
+export function headOf(value: unknown): EntryLink | undefined {
   const linked = link.safeParse(value).data;
   return linked && isKnown(linked) ? entryHead.safeParse(value).data : linked;
 }

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { DAY_MS } from '../tree/durations';
 import { ensureFolder, syncFolder, writeWhole } from './durable';
 import { Home, type TrashedFile } from './home';
 
 export const TRASH_DAYS = 30;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The caller holds the session's lock. */
 export async function moveToTrash(home: Home, id: string): Promise<void> {

@@ -337,7 +337,7 @@ export const body = z.object({
 
 export type Header = z.infer<typeof header>;
 export type Project = z.infer<typeof project>;
-export type Link = z.infer<typeof link>;
+export type EntryLink = z.infer<typeof link>;
 export type Head = z.infer<typeof entryHead>;
 export type ConversationHead = z.infer<(typeof conversationHeads)[number]>;
 export type HeadOf<Type extends Head['type']> = Extract<Head, { type: Type }>;
@@ -351,7 +351,7 @@ export type SubagentStep = z.infer<typeof subagentStep>;
 export type FileChange = z.infer<typeof fileChange>;
 export type FileState = z.infer<typeof fileState>;
 export type RepositoryState = z.infer<typeof repositoryState>;
-export type Listing = z.infer<typeof listing>;
+export type SnapshotListing = z.infer<typeof listing>;
 export type FileMode = z.infer<typeof fileMode>;
 
 /** A whole line of the journal. */
@@ -364,14 +364,14 @@ const typesOf = (heads: readonly { shape: { type: { value: string } } }[]): Set<
 const CONVERSATION_TYPES = typesOf(conversationHeads);
 const BOOKKEEPING_TYPES = typesOf(bookkeepingHeads);
 
-export function isConversation(entry: Link): entry is ConversationHead {
+export function isConversation(entry: EntryLink): entry is ConversationHead {
   return CONVERSATION_TYPES.has(entry.type);
 }
 
-export function isKnown(entry: Link): entry is Head {
+export function isKnown(entry: EntryLink): entry is Head {
   return CONVERSATION_TYPES.has(entry.type) || BOOKKEEPING_TYPES.has(entry.type);
 }
 
-export function needsBody(entry: Link): boolean {
+export function needsBody(entry: EntryLink): boolean {
   return isConversation(entry) || (isKnown(entry) && entry.type === 'revision' && !!entry.replacesBody);
 }

@@ -4,7 +4,7 @@ import type { FileChange } from './entries';
 import { composed, type Content, UNKNOWN } from './file-change';
 
 /** What a turn did to the file at one entry. */
-export interface FileEvent {
+export interface FileStep {
   id: string;
   time: number;
   /** Its entry's place in its journal, for entries of one time. */
@@ -29,26 +29,26 @@ export interface Restore {
 }
 
 /** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
-type Held = { step: FileEvent; rest: Held } | undefined;
+type Held = { step: FileStep; rest: Held } | undefined;
 
-function listOf(held: Held): FileEvent[] {
-  const steps: FileEvent[] = [];
+function listOf(held: Held): FileStep[] {
+  const steps: FileStep[] = [];
   for (; held; held = held.rest) steps.push(held.step);
   return steps.reverse();
 }
 
-const heldOf = (steps: FileEvent[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
+const heldOf = (steps: FileStep[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
 
-export function without(steps: FileEvent[], others: Iterable<FileEvent>): FileEvent[] {
+export function without(steps: FileStep[], others: Iterable<FileStep>): FileStep[] {
   const gone = new Set(others);
   return steps.filter((step) => !gone.has(step));
 }
 
 export class FileTimeline {
   /** Oldest first, on any branch. */
-  readonly steps: FileEvent[] = [];
+  readonly steps: FileStep[] = [];
   /** Those that left the file without a restore, as by `git reset`. */
-  readonly discarded = new Set<FileEvent>();
+  readonly discarded = new Set<FileStep>();
   /** What it held when Coppice last knew, and since when. */
   last: { content: Content; time: number } | undefined;
 
@@ -61,7 +61,7 @@ export class FileTimeline {
   constructor(public path: string) {}
 
   /** Call these three in the order of time. */
-  addStep(step: FileEvent): void {
+  addStep(step: FileStep): void {
     this.steps.push(step);
     if (step.isAttempt) return;
     this.see(step.change.before, step.time);
@@ -103,11 +103,11 @@ export class FileTimeline {
     this.last = { content, time };
   }
 
-  get heldNow(): FileEvent[] {
+  get heldNow(): FileStep[] {
     return listOf(this.held);
   }
 
-  heldAt(time: number, seq: number): FileEvent[] {
+  heldAt(time: number, seq: number): FileStep[] {
     return listOf(this.moments.findLast((it) => it.time < time || (it.time === time && it.seq <= seq))?.held);
   }
 
@@ -120,9 +120,9 @@ export class FileTimeline {
    * either side of it. Taking that back is exact, where putting its steps in again might not be.
    */
   wayBack(
-    held: FileEvent[],
-    wanted: FileEvent[],
-  ): { restore: Restore; before: FileEvent[]; after: FileEvent[] } | undefined {
+    held: FileStep[],
+    wanted: FileStep[],
+  ): { restore: Restore; before: FileStep[]; after: FileStep[] } | undefined {
     for (const { restore, ...sides } of this.restores.toReversed()) {
       const [before, after] = [listOf(sides.before), listOf(sides.after)];
       const leadsThere = without(wanted, before).length === 0 && without(wanted, after).length > 0;

@@ -1,6 +1,6 @@
 // How the files stood at any entry. All that reads a turn's files asks here.
 import { groupBy } from './collections';
-import type { FileChange, FileState, Listing } from './entries';
+import type { FileChange, FileState, SnapshotListing } from './entries';
 import { isSameState, stateAfter, stateBefore, UNKNOWN, unknownBecause } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
 import { unrecordedCommands } from './files';
@@ -25,7 +25,7 @@ const CHANGED_OUTSIDE = 'it was changed outside the turns, and when is not known
 
 /** Undefined for one that has no listing, or whose base is lost. */
 export function snapshotOf(history: FileHistory, entry: SnapshotEntry | undefined): Snapshot | undefined {
-  const listings: Listing[] = [];
+  const listings: SnapshotListing[] = [];
   for (let next = entry; next?.listing && listings.length <= history.snapshotsById.size;) {
     listings.push(next.listing);
     // A listing whose base has none is whole by itself.

@@ -4,12 +4,12 @@ import { groupBy } from './collections';
 import type { HeadOf } from './entries';
 import { compacted, statusOf } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
-import { type FileEvent, FileTimeline } from './file-timeline';
+import { type FileStep, FileTimeline } from './file-timeline';
 import type { SessionTree } from './tree';
 import { lineage, type Node } from './turns';
 
 type Event = { time: number; seq: number } & (
-  { step: FileEvent } | { restore: HeadOf<'restore'>; tree: SessionTree } | { renames: [string, string][] }
+  { step: FileStep } | { restore: HeadOf<'restore'>; tree: SessionTree } | { renames: [string, string][] }
 );
 
 export class FolderTimeline {
@@ -65,7 +65,7 @@ export class FolderTimeline {
    * Gives the steps that a file held at an entry. Where that was seen, it is what the folder held at the time, be
    * it another branch's. Otherwise it is what the path to the entry did.
    */
-  heldAt(id: string | null): (file: FileTimeline) => FileEvent[] {
+  heldAt(id: string | null): (file: FileTimeline) => FileStep[] {
     const history = historyOf(this.tree);
     const path = [...lineage(this.tree.node(id))];
     const seen = path.find(({ turn }) => !attemptOf(turn));

@@ -1,5 +1,5 @@
 // Lines are never rewritten, so an entry is corrected or withdrawn by a later one. This applies those to a tree.
-import type { ConversationHead, HeadOf, Link } from './entries';
+import type { ConversationHead, EntryLink, HeadOf } from './entries';
 import { Node, type Unread } from './node';
 import type { NodeTable } from './node-table';
 import { attach, type Turn } from './turns';
@@ -19,7 +19,7 @@ export class Revisions {
   /** It changes the tree's own `nodes` and `heads`, and calls `onChange` when an entry reads otherwise. */
   constructor(
     private readonly nodes: NodeTable,
-    private readonly heads: (Link | Unread)[],
+    private readonly heads: (EntryLink | Unread)[],
     private readonly drafts: ReadonlyMap<string, unknown>,
     private readonly onChange: () => void,
   ) {}

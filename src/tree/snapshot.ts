@@ -1,5 +1,5 @@
 // A folder at one moment, and the listing that says how it differs from an earlier one.
-import type { FileState, Listing, RepositoryState } from './entries';
+import type { FileState, RepositoryState, SnapshotListing } from './entries';
 
 /** Paths are from the folder, which is the empty path. */
 export interface Snapshot {
@@ -36,7 +36,7 @@ export const isListedAlike = (a: FileState | undefined, b: FileState | undefined
   a?.permissions === b?.permissions &&
   a?.stamp === b?.stamp;
 
-export function listingOf(now: Snapshot, base = emptySnapshot()): Listing {
+export function listingOf(now: Snapshot, base = emptySnapshot()): SnapshotListing {
   const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const ifChanged = <Item>(items: Item[], earlier: Item[]): Item[] | undefined =>
     JSON.stringify(items) === JSON.stringify(earlier) ? undefined : items;
@@ -54,7 +54,7 @@ export function listingOf(now: Snapshot, base = emptySnapshot()): Listing {
 }
 
 /** `listings` come oldest first, each the difference from the one before. */
-export function snapshotFrom(listings: Listing[], base = emptySnapshot()): Snapshot {
+export function snapshotFrom(listings: SnapshotListing[], base = emptySnapshot()): Snapshot {
   const snapshot = { ...base, files: new Map(base.files), skipped: new Set(base.skipped) };
   for (const { repositories, folders, files = [], skipped = [], dropped = [] } of listings) {
     if (repositories) snapshot.repositories = new Map(repositories.map((it) => [it.path, it]));

@@ -1,4 +1,11 @@
-import { type ConversationHead, type Head, type HeadOf, isConversation, isKnown, type Link } from './entries';
+import {
+  type ConversationHead,
+  type EntryLink,
+  type Head,
+  type HeadOf,
+  isConversation,
+  isKnown,
+} from './entries';
 import { beforeTransfers, isUnread, Node, type Unread } from './node';
 import { NodeTable } from './node-table';
 import { Revisions } from './revisions';
@@ -8,7 +15,7 @@ import { attach, type Turn } from './turns';
 
 export type FileEntry = HeadOf<'tool_result' | 'branch_summary' | 'restore' | 'files' | 'snapshot'>;
 
-export const wroteFiles = (head: Link): head is FileEntry =>
+export const wroteFiles = (head: EntryLink): head is FileEntry =>
   isKnown(head) && 'changes' in head && head.changes !== undefined;
 
 /**
@@ -34,9 +41,9 @@ export class SessionTree {
   importedLeaf: Node | undefined;
 
   /** Every entry's head as it now stands, in journal order. An index here is the entry's `seq`. */
-  private readonly heads: (Link | Unread)[] = [];
+  private readonly heads: (EntryLink | Unread)[] = [];
   /** By type, the entries that are no part of the conversation. */
-  private readonly bookkeeping = new Map<string, Link[]>();
+  private readonly bookkeeping = new Map<string, EntryLink[]>();
   private readonly nodes = new NodeTable();
   /** Entries that are no node, each with the node that takes its place as a parent. */
   private readonly standIns = new Map<string, Node | undefined>();
@@ -63,18 +70,18 @@ export class SessionTree {
     return [...this.bookkeeping.values()].some(([first]) => first && !isKnown(first));
   }
 
-  headAt(seq: number): Link | undefined {
+  headAt(seq: number): EntryLink | undefined {
     const head = this.heads[seq];
     return head && isUnread(head) ? head.headAt(seq) : head;
   }
 
   /** Every head. It reads all that were left unread, so `size`, `since` or `entriesOf` is cheaper where it will do. */
-  get log(): Link[] {
+  get log(): EntryLink[] {
     return this.since(0);
   }
 
   /** The heads from a `seq` on. */
-  since(first: number): Link[] {
+  since(first: number): EntryLink[] {
     return this.heads.slice(first).map((head, index) => (isUnread(head) ? head.headAt(first + index) : head));
   }
 
@@ -129,7 +136,7 @@ export class SessionTree {
   }
 
   /** The head on an entry's own line, before any revision. */
-  headAsWritten(seq: number): Link | undefined {
+  headAsWritten(seq: number): EntryLink | undefined {
     return this.revisions.replacedAt(seq) ?? this.headAt(seq);
   }
 
@@ -139,7 +146,7 @@ export class SessionTree {
   }
 
   /** Returns what was wrong with the entry, if anything. An exact repeat is left out. */
-  add(head: Link): string | undefined {
+  add(head: EntryLink): string | undefined {
     if (isConversation(head)) {
       return this.has(head.id) ? this.addAgain(head) : this.grow(head, this.heads.push(head) - 1);
     }

@@ -1,6 +1,6 @@
 // A program that speaks the Agent Client Protocol, as an agent.
 import type { ContentBlock } from '@agentclientprotocol/sdk';
-import type { Agent, AgentEvent, Folder, Task } from '../agent';
+import type { Agent, AgentEvent, AgentTask, Folder } from '../agent';
 import { carry, compact } from '../builtin/summaries';
 import type { AgentOptions } from '../shown';
 import { requireFolder } from './folder';
@@ -30,7 +30,7 @@ export class ProgramAgent implements Agent {
     requireFolder(this.name, folder);
   }
 
-  async *work(asked: Task): AsyncGenerator<AgentEvent, void> {
+  async *work(asked: AgentTask): AsyncGenerator<AgentEvent, void> {
     const task = { ...asked, options: { ...asked.options, ...this.given } };
     const { goal } = task;
     const folder = requireFolder(this.name, task.folder);
@@ -41,7 +41,7 @@ export class ProgramAgent implements Agent {
     else yield* compact(model, task, goal.focus, model.window);
   }
 
-  private async *answer(task: Task, folder: string): AsyncGenerator<AgentEvent, void> {
+  private async *answer(task: AgentTask, folder: string): AsyncGenerator<AgentEvent, void> {
     const { processes } = this;
     const { link, path, signal } = task;
     const opener = new Opener(processes, task, folder);
@@ -74,7 +74,7 @@ export class ProgramAgent implements Agent {
 
   private async *exchange(
     session: LiveSession,
-    task: Task,
+    task: AgentTask,
     prompt?: ContentBlock[],
   ): AsyncGenerator<AgentEvent, void> {
     const { processes } = this;
@@ -96,7 +96,7 @@ export class ProgramAgent implements Agent {
   }
 
   /** It has gone back to work with no prompt. Where no run can follow it, it is ended. */
-  private async wake(session: LiveSession, { wake }: Task): Promise<void> {
+  private async wake(session: LiveSession, { wake }: AgentTask): Promise<void> {
     const take = (): LiveSession | undefined => this.processes.take((it) => it === session && it.isAwake);
     const exchange = this.exchange.bind(this);
     const isFollowed = await wake({

@@ -6,7 +6,7 @@ import { writeWhole } from '../../store/durable';
 import { ownSlot } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { someOf } from '../../tree/text';
-import type { AgentEvent, Task } from '../agent';
+import type { AgentEvent, AgentTask } from '../agent';
 import { RefusalError } from './connection';
 import type { Terms } from './dialects/dialect';
 import type { LiveSession } from './live-session';
@@ -23,7 +23,7 @@ export class Opener {
 
   constructor(
     private readonly processes: AgentProcesses,
-    private readonly task: Task,
+    private readonly task: AgentTask,
     private readonly folder: string,
   ) {
     this.writer = WRITERS.find(({ agent }) => agent === processes.program.id);

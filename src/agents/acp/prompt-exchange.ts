@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { Usage } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
-import type { AgentEvent, Task } from '../agent';
+import type { AgentEvent, AgentTask } from '../agent';
 import { readableError } from '../errors';
 import type { LiveSession } from './live-session';
 import { type Asking, isWork, type News } from './news';
@@ -52,7 +52,7 @@ export class PromptExchange {
 
   constructor(
     private readonly session: LiveSession,
-    private readonly task: Pick<Task, 'approve' | 'signal' | 'path' | 'onSteer'>,
+    private readonly task: Pick<AgentTask, 'approve' | 'signal' | 'path' | 'onSteer'>,
     private readonly timeouts: TurnTimeouts,
   ) {
     this.transcriber = new Transcriber(session.cwd);

@@ -1,6 +1,6 @@
 // A program as a bare model, for a summary or a side question. It gets a session apart, in an empty folder.
 import { CoppiceError } from '../../tree/errors';
-import type { AgentEvent, Task } from '../agent';
+import type { AgentEvent, AgentTask } from '../agent';
 import type { Model, ModelEvent, ModelRequest } from '../builtin/model';
 import { dialectOf } from './dialects/dialects';
 import { EmptyFolder } from './folder';
@@ -20,7 +20,7 @@ export class Summariser implements Model {
 
   constructor(
     private readonly processes: AgentProcesses,
-    private readonly task: Task,
+    private readonly task: AgentTask,
   ) {
     this.name = processes.program.name;
   }
@@ -31,7 +31,10 @@ export class Summariser implements Model {
   }
 }
 
-export async function* answerAside(processes: AgentProcesses, task: Task): AsyncGenerator<AgentEvent, void> {
+export async function* answerAside(
+  processes: AgentProcesses,
+  task: AgentTask,
+): AsyncGenerator<AgentEvent, void> {
   const { path, link } = task;
   const earlier = (await path.context()).slice(0, -1);
   const history = earlier.length > 0 ? [await pathAsText(earlier, path.blobs)] : [];
@@ -41,7 +44,7 @@ export async function* answerAside(processes: AgentProcesses, task: Task): Async
 
 async function* askWithoutTools(
   processes: AgentProcesses,
-  { path, signal, options }: Task,
+  { path, signal, options }: AgentTask,
   said: Said[],
 ): AsyncGenerator<ModelEvent, void> {
   const dialect = dialectOf(processes.program);

@@ -1,7 +1,7 @@
 // Coppice's own agent: a model and a few tools. Each request is rebuilt from the journal.
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
-import type { Agent, AgentEvent, Situation, Steer, Task } from '../agent';
+import type { Agent, AgentEvent, AgentTask, Situation, Steer } from '../agent';
 import { TooLongError } from '../errors';
 import type { Recall } from '../recall';
 import type { RequestPreview } from '../shown';
@@ -45,7 +45,7 @@ export class BuiltinAgent implements Agent {
     return this.model.name;
   }
 
-  async *work(task: Task): AsyncGenerator<AgentEvent, void> {
+  async *work(task: AgentTask): AsyncGenerator<AgentEvent, void> {
     const { goal } = task;
     await this.model.load?.(task.signal);
     if (goal.type === 'answer') return yield* this.answer(task);
@@ -68,7 +68,7 @@ export class BuiltinAgent implements Agent {
   }
 
   /** It may read, as in a folder that is not its session's. */
-  private answerAside(task: Task): AsyncGenerator<AgentEvent, void> {
+  private answerAside(task: AgentTask): AsyncGenerator<AgentEvent, void> {
     const { folder } = task;
     const reader = new BuiltinAgent(this.model, { ...this.options, extraTools: [] });
     return reader.answer({
@@ -77,7 +77,7 @@ export class BuiltinAgent implements Agent {
     });
   }
 
-  private async *answer(task: Task): AsyncGenerator<AgentEvent, void> {
+  private async *answer(task: AgentTask): AsyncGenerator<AgentEvent, void> {
     const { maxSteps = DEFAULT_MAX_STEPS } = this.options;
     const steers: Steer[] = [];
     task.onSteer((steer) => steers.push(steer));
@@ -124,7 +124,7 @@ export class BuiltinAgent implements Agent {
   }
 
   /** `room` is what the instructions and tools leave for the conversation. */
-  private async prepare(task: Task): Promise<{ request: ModelRequest; room: number }> {
+  private async prepare(task: AgentTask): Promise<{ request: ModelRequest; room: number }> {
     const request = await this.requestFor(task);
     const taken = sizeOf({ ...request, messages: [] });
     const { name, window } = this.model;
@@ -134,7 +134,7 @@ export class BuiltinAgent implements Agent {
     );
   }
 
-  private async requireFit({ path }: Task, { messages }: ModelRequest, room: number): Promise<void> {
+  private async requireFit({ path }: AgentTask, { messages }: ModelRequest, room: number): Promise<void> {
     const size = estimateTokens(messages);
     if (size <= room) return;
     const { pieces } = await planCompaction(await path.context(), path.blobs, this.model.window, room);

@@ -1,7 +1,7 @@
 // `/compact` and `/carry`. Nothing is yielded for the journal until the whole summary is there.
 import { CoppiceError } from '../../tree/errors';
 import { count } from '../../tree/text';
-import type { AgentEvent, Goal, Task } from '../agent';
+import type { AgentEvent, AgentTask, Goal } from '../agent';
 import { loadMessages } from './messages';
 import type { Model } from './model';
 import { isEmptyReply, piecesOf, planCompaction, SUMMARY_SHARE } from './summary-plan';
@@ -19,7 +19,7 @@ const CARRY =
 /** Returns whether an answer was waiting for the room. */
 export async function* compact(
   model: Model,
-  { path, signal }: Task,
+  { path, signal }: AgentTask,
   focus: string,
   room: number,
 ): AsyncGenerator<AgentEvent, boolean> {
@@ -64,7 +64,7 @@ export async function* compact(
 
 export async function* carry(
   model: Model,
-  { path, signal }: Task,
+  { path, signal }: AgentTask,
   { entries, fromId }: Extract<Goal, { type: 'carry' }>,
   room: number,
 ): AsyncGenerator<AgentEvent, void> {

@@ -1,5 +1,5 @@
 import type { StreamingReply } from '../../engine/runs/streaming-reply';
-import type { Subscription } from '../../sessions/changes';
+import type { Subscription } from '../../sessions/change-emitter';
 import type { Session } from '../../sessions/session';
 import { glimpseOf } from './glimpse';
 import { Projection } from './projection';

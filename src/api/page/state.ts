@@ -2,7 +2,7 @@ import type { Services } from '../../engine/command';
 import { folderFor } from '../../engine/host';
 import { queueOf } from '../../engine/runs/queues';
 import { isSample } from '../../features/sample/sample';
-import type { Changes } from '../../sessions/changes';
+import type { ChangeEmitter } from '../../sessions/change-emitter';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import { describeHolder } from '../../store/lock';
@@ -16,7 +16,7 @@ import type { Access, ForkLink, RunState, SessionState } from './views';
 /** Whoever shows a page: the session that they are in, and any rewind that waits there. */
 export interface Viewer {
   engine: Services;
-  changes: Changes;
+  changes: ChangeEmitter;
   current: { session: Session | undefined };
   gate: { armed: (Rewind & { token: string }) | undefined };
 }

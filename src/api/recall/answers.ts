@@ -11,7 +11,7 @@ import { parseQuery } from '../../features/search/index/query';
 import type { Hit } from '../../features/search/index/ranking';
 import { Searcher } from '../../features/search/searcher';
 import { agentName } from '../../formats/agents';
-import type { TurnLink } from '../../ingest/found/sources';
+import type { TurnLink } from '../../ingest/found/naming';
 import { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';

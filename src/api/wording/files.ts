@@ -78,7 +78,7 @@ export function restored({ session, plan, to, reports }: Restored, command: Rest
     gap,
     edited.length > 0 && `Your later edits stay in ${someOf(edited)}.`,
     to === undefined &&
-      plan.changes.some(({ isRescue }) => isRescue) &&
+      plan.changes.some(({ takesOnlyCopy }) => takesOnlyCopy) &&
       'Undoing once more brings the worktree’s files back.',
   ].filter((it) => typeof it === 'string');
   const headline =

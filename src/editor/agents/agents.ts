@@ -9,7 +9,7 @@ import type { AgentChoice, Option } from '../../agents/shown';
 import { noModelAdvice, programChoices } from '../../api/page/program-choices';
 import type { Choice } from '../../api/page/views';
 import { SLASH_COMMANDS } from '../../api/slash';
-import { Changes } from '../../sessions/changes';
+import { ChangeEmitter } from '../../sessions/change-emitter';
 import { settings } from '../settings';
 import type { WindowState } from '../window/window-state';
 import { EndpointDirectory } from './endpoint-directory';
@@ -23,7 +23,7 @@ export const editorModelId = ({ vendor, id }: vscode.LanguageModelChat): string 
 
 /** What can answer in this window: programs, the models of the user's endpoints, and the editor's. */
 export class EditorAgents implements AgentDirectory, vscode.Disposable {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   readonly endpoints: EndpointDirectory;
   readonly programs: ProgramDirectory;
   /** Undefined until the editor has said. */

@@ -1,5 +1,6 @@
 // A turn's changes in the editor's diff views, and a file as it was.
 import * as vscode from 'vscode';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import {
   changesIn,
   changesOfMark,
@@ -7,7 +8,6 @@ import {
   contentsFor,
   withRenamesJoined,
 } from '../../engine/files/changes';
-import { learnFiles } from '../../engine/files/learn';
 import { ownFolder } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
@@ -16,7 +16,7 @@ import { filesAt } from '../../tree/files-at';
 import { findPoint } from '../../tree/find-turn';
 import { previewOf, someOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
-import type { Contents } from '../../workspace/snapshot/contents';
+import type { SnapshotContents } from '../../workspace/snapshot/contents';
 import { forLabel } from '../inert';
 import type { Sender } from '../window/dispatch';
 import { choose } from './choose';
@@ -28,10 +28,10 @@ const MARKS = { git: 'from git', user: 'your edits', others: 'from outside' };
 function filesOf(
   { window, diffs }: EditorContext,
   sender: Sender,
-): Promise<{ session: Session; entryId: string | null; contents: Contents | undefined }> {
+): Promise<{ session: Session; entryId: string | null; contents: SnapshotContents | undefined }> {
   return window.inspect(sender, async ({ engine, session, at }) => {
     await session.save();
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
     return {
       session,
       entryId: at,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { nameOf } from '../../api/wording/file-lists';
 import type { SessionContext } from '../../engine/command';
-import type { Writing } from '../../engine/files/choice';
+import type { WriteOptions } from '../../engine/files/choice';
 import { canBeWritten, type Plan, type PlannedChange } from '../../engine/files/plan/types';
 import { withoutOldNames } from '../../engine/files/report';
 import { changesNothing } from '../../tree/file-change';
@@ -24,7 +24,7 @@ export interface FileAction {
   preview(context: SessionContext): Promise<{ plan: Plan; title: string; option?: Omit<Row, 'value'> }>;
   /** A file's hunks can be ticked one by one. */
   hasHunks?: boolean;
-  command(writing: Writing, hasOption: boolean): WindowCommand;
+  command(writing: WriteOptions, hasOption: boolean): WindowCommand;
 }
 
 const MOST_OPENED = 10;

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { save } from '../../engine/export/save';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { ownFolder } from '../../engine/host';
 import { causeOf } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
@@ -57,7 +57,7 @@ export async function shareAs(
   const { store, host } = window.engine;
   const { id, at } = await window.inspect(sender, async ({ engine, session, at }) => {
     await session.save();
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
     return { id: session.id, at: turn === undefined ? at : findTurn(session.tree, at, turn).head.id };
   });
   const { home, workspace } = host.surroundings();

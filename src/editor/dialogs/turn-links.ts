@@ -1,7 +1,7 @@
 // A turn of any session on the machine: how a list names it, and the way there.
 import { basename } from 'node:path';
 import { agentName } from '../../formats/agents';
-import { nameOfTurn, type TurnLink } from '../../ingest/found/sources';
+import { nameOfTurn, type TurnLink } from '../../ingest/found/naming';
 import { previewOf } from '../../tree/text';
 import { forLabel } from '../inert';
 import type { Outcome } from '../window/place';

@@ -3,7 +3,7 @@ import type { Setup } from '../../api/page/views';
 import { SLASH_COMMANDS } from '../../api/slash';
 import { folderFor } from '../../engine/host';
 import { runInFolderOf } from '../../engine/runs/company';
-import type { Subscription } from '../../sessions/changes';
+import type { Subscription } from '../../sessions/change-emitter';
 import { taskFolderOf } from '../../workspace/copies/task-folder';
 import type { Actions } from '../actions';
 import { optionsOf, usualAgentId } from '../window/agent-choice';

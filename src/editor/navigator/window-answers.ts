@@ -1,7 +1,7 @@
 // The page's questions about the model and the workspace.
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
-import { loadMessages, textOf } from '../../agents/builtin/messages';
+import { textOf } from '../../agents/builtin/messages';
 import { estimateTokens } from '../../agents/builtin/tokens';
 import type { RequestPreview } from '../../agents/shown';
 import { requireTurn } from '../../api/page/answers';
@@ -9,7 +9,7 @@ import { excerpt } from '../../api/page/excerpt';
 import type { Answers, WindowQuestion } from '../../api/page/protocol';
 import type { ContextPage } from '../../api/page/views';
 import { folderFor, ownFolder } from '../../engine/host';
-import { contextEntries } from '../../engine/model-context/path';
+import { contextAt } from '../../engine/model-context/path';
 import { measureRequest, previewRequest, tokensOf } from '../../engine/model-context/preview';
 import { agentName } from '../../formats/agents';
 import { requireBlob, StoredBlobs } from '../../store/blobs';
@@ -153,7 +153,7 @@ export class WindowAnswers {
   /** With no model, there are no instructions or tools to speak of. */
   private async conversationAlone(at: string | null): Promise<RequestPreview['parts']> {
     const { session } = this.window.current;
-    const messages = session ? await loadMessages(await contextEntries(session, at), session.blobs) : [];
+    const messages = session ? await contextAt(session, at) : [];
     return messages.map((it) => ({ role: it.role, text: textOf(it), tokens: estimateTokens([it]) }));
   }
 

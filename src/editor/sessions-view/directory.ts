@@ -44,8 +44,8 @@ export class SessionDirectory {
 
   /** How many files the list still lacks, after `sessions` has run out of patience. */
   async unread(): Promise<number> {
-    const { Survey } = await import('../../ingest/found/survey');
-    return this.surroundings() ? Survey.of(this.window.engine.store.home).unread : 0;
+    const { TranscriptSurvey } = await import('../../ingest/found/survey');
+    return this.surroundings() ? TranscriptSurvey.of(this.window.engine.store.home).unread : 0;
   }
 
   async changeStamp(listed: KnownSession[]): Promise<string> {

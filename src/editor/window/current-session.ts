@@ -1,14 +1,14 @@
 import type { Engine } from '../../engine/engine';
 import { SessionWatcher } from '../../engine/watcher';
 import { followSession, openSession } from '../../ingest/open';
-import { Changes } from '../../sessions/changes';
+import { ChangeEmitter } from '../../sessions/change-emitter';
 import type { Session } from '../../sessions/session';
 import { NOWHERE, type Place } from './place';
 import type { WindowState } from './window-state';
 
 /** The session that a window is in. Its leaf is Current: there is no other idea of "here". */
 export class CurrentSession {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   private watcher: SessionWatcher | undefined;
 
   constructor(

@@ -4,11 +4,11 @@ import type { Result } from '../../api/wording/result';
 import { WORDING } from '../../api/wording/wording';
 import {
   type Caller,
+  type CommandUse,
   parseInput,
   type SessionCommand,
   type SessionContext,
   type StoreCommand,
-  type Use,
 } from '../../engine/command';
 import { type Engine, StaleError } from '../../engine/engine';
 import { UnknownSessionError } from '../../ingest/open';
@@ -69,7 +69,7 @@ export class Dispatch {
     });
   }
 
-  async within<T>(use: Use, work: (context: SessionContext) => Promise<T> | T): Promise<T> {
+  async within<T>(use: CommandUse, work: (context: SessionContext) => Promise<T> | T): Promise<T> {
     const { engine, current, state, sender } = this;
     const { at = { sessionId: current.place.sessionId }, shown } = sender;
     if (shown && shown.sessionId !== current.place.sessionId) throw new StaleError();

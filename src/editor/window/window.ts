@@ -8,10 +8,10 @@ import {
 } from '../../api/commands';
 import { failure } from '../../api/wording/failure';
 import { done, type Result } from '../../api/wording/result';
-import type { SessionContext, Use } from '../../engine/command';
+import type { CommandUse, SessionContext } from '../../engine/command';
 import { Engine } from '../../engine/engine';
 import type { Host } from '../../engine/host';
-import { Changes, type Subscription } from '../../sessions/changes';
+import { ChangeEmitter, type Subscription } from '../../sessions/change-emitter';
 import type { SessionStore } from '../../sessions/session-store';
 import { changeOptions, optionsOf } from './agent-choice';
 import { Chats } from './chats';
@@ -36,7 +36,7 @@ const PAST_THE_QUEUE: Command['type'][] = ['stop', 'approve', 'takeOver', 'sync'
  * Its commands run in the order given, since each may change where the next acts.
  */
 export class Window {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   readonly current: CurrentSession;
   readonly chats: Chats;
   readonly gate = new RewindGate();
@@ -88,7 +88,7 @@ export class Window {
   inspect<T>(
     sender: Sender,
     work: (context: SessionContext) => Promise<T> | T,
-    use: Use = 'reads',
+    use: CommandUse = 'reads',
   ): Promise<T> {
     return this.queue(sender, (dispatch) => dispatch.within(use, work));
   }

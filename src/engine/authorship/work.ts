@@ -2,8 +2,8 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import * as z from 'zod';
 import type { KnownSession } from '../../ingest/found/every-session';
+import { ambiguousTurns, programOf } from '../../ingest/found/naming';
 import { SessionNotes } from '../../ingest/found/notes';
-import { ambiguousTurns, programOf } from '../../ingest/found/sources';
 import { Session } from '../../sessions/session';
 import { SessionStore } from '../../sessions/session-store';
 import { checkOf, verdictOf } from '../../tree/attempts';

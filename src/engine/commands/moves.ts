@@ -9,7 +9,7 @@ import { planRewind, planRewindTo, type Rewind } from '../../tree/rewind';
 import { divergence } from '../../tree/turns';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { filesAfterMove, type MovedFiles } from '../files/after-move';
-import { learnFiles } from '../files/learn';
+import { catchUpFiles } from '../files/catch-up';
 import { forkSession, lastFinishedId } from '../fork';
 import { moveLeaf, requireIdle } from '../move';
 
@@ -88,7 +88,7 @@ export const fork = sessionCommand({
   async run({ engine, session: source, at: from, closeLater }, { turn, here }): Promise<Forked> {
     const to = turn ? findTurn(source.tree, from, turn).head.id : lastFinishedId(source, from);
     await source.save();
-    await learnFiles(engine, source);
+    await catchUpFiles(engine, source);
     const forked = await forkSession(
       engine.store,
       source,

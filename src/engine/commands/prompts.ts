@@ -11,7 +11,7 @@ import { isSideQuestion } from '../../tree/side-questions';
 import { divergence, lineage } from '../../tree/turns';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { askAboutFiles, type MovedFiles } from '../files/after-move';
-import { learnFiles } from '../files/learn';
+import { catchUpFiles } from '../files/catch-up';
 import { noticeForModel, staleFiles } from '../files/left-behind';
 import { relativesOf } from '../files/relatives';
 import { folderFor, ownFolder } from '../host';
@@ -53,7 +53,7 @@ export async function sendPrompt(
   const { text, attachments, place } = await resolvePrompt(session, context.at, input);
   const agent = await agentFor(context, input.agent);
   await claimIdle(session);
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
 
   const at = parentOfPrompt(place);
   const settleFiles =
@@ -138,7 +138,7 @@ export const continueReply = sessionCommand({
   async run(context, input) {
     const { engine, session, at } = context;
     await claimIdle(session);
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
     if (!canContinue(session.tree, at))
       throw new CoppiceError(
         'There is no interrupted reply to continue here. Send a prompt, or retry the turn.',

@@ -9,8 +9,8 @@ import { turnName } from '../../tree/turn-name';
 import { lineage } from '../../tree/turns';
 import { noticeKey, noticesIn } from '../../workspace/hook/notices';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
-import { choiceBy, WRITING, type Writing } from '../files/choice';
-import { learnFiles } from '../files/learn';
+import { catchUpFiles } from '../files/catch-up';
+import { choiceBy, WRITE_OPTIONS, type WriteOptions } from '../files/choice';
 import type { Plan } from '../files/plan/types';
 import { type FileReport, isUnfinished, wasWritten } from '../files/report';
 import { requireOwnFolder } from '../host';
@@ -18,7 +18,7 @@ import { claimIdle, moveLeaf } from '../move';
 
 const RESTORE = {
   turn: TURN.optional(),
-  ...WRITING,
+  ...WRITE_OPTIONS,
   /** It brings back nothing that was thrown away, and with `from` only crosses the turns from that entry on. */
   afterMove: z.object({ from: z.string().nullable().optional() }).optional(),
 };
@@ -37,7 +37,7 @@ export interface Restored extends Planned {
 async function folderOf({ engine, session }: SessionContext): Promise<string> {
   const root = requireOwnFolder(engine.host, session);
   await claimIdle(session);
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   return root;
 }
 
@@ -49,7 +49,7 @@ export async function previewRestore(
   const { engine, session, at } = context;
   const to = turn ? findPoint(session.tree, at, turn) : at;
   const [root, { planFiles }] = await Promise.all([folderOf(context), import('../files/plan/plan')]);
-  const target = { at: to, way: afterMove ? 'move' : 'restore', ...afterMove } as const;
+  const target = { at: to, kind: afterMove ? 'move' : 'restore', ...afterMove } as const;
   return { plan: await planFiles(engine.store, session, root, target), to };
 }
 
@@ -61,7 +61,7 @@ export async function previewUndo(context: SessionContext): Promise<Planned> {
 async function write(
   { engine, session }: SessionContext,
   { plan, to }: Planned,
-  writing: Writing,
+  writing: WriteOptions,
 ): Promise<Restored> {
   const { applyPlan } = await import('../files/plan/apply');
   return { session, plan, to, reports: await applyPlan(engine.store, session, plan, choiceBy(writing), to) };
@@ -76,7 +76,7 @@ export const restore = sessionCommand({
 export const undoRestore = sessionCommand({
   use: 'writes',
   /** With `transferId`, it undoes that transfer or nothing. */
-  input: { ...WRITING, transferId: z.string().optional() },
+  input: { ...WRITE_OPTIONS, transferId: z.string().optional() },
   async run(context, input) {
     if (input.transferId && input.transferId !== lastRestored(context.session.tree)?.transferId)
       throw new CoppiceError(

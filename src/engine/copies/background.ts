@@ -3,7 +3,7 @@ import type { Session } from '../../sessions/session';
 import { findPoint } from '../../tree/find-turn';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { SessionContext } from '../command';
-import { learnFiles } from '../files/learn';
+import { catchUpFiles } from '../files/catch-up';
 import { requireFolderToCopy } from '../host';
 import type { Run } from '../runs/run';
 import type { CopyJob } from './job';
@@ -25,7 +25,7 @@ export async function turnToCopy(
   const point = turn ? findPoint(session.tree, at, turn) : at;
   requireFolderToCopy(engine.host, session);
   await session.claim();
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   return point;
 }
 

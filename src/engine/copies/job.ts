@@ -14,7 +14,7 @@ import { moveHead } from '../../workspace/copies/worktree';
 import { writeState } from '../../workspace/disk-writer';
 import { isRepository } from '../../workspace/git/layout';
 import { describeEnding, runInShell } from '../../workspace/shell';
-import { Contents } from '../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../workspace/snapshot/contents';
 import { Recorder } from '../../workspace/snapshot/recorder';
 import { inWritingOrder } from '../files/plan/apply';
 import { planFiles } from '../files/plan/plan';
@@ -25,7 +25,7 @@ const LAST_OUTPUT = 2000;
 /** `exactly` is the folder as it was. `merged` is the folder as it is now, after a move with its files. */
 export interface Standing {
   at: string | null;
-  way: 'exactly' | 'merged';
+  kind: 'exactly' | 'merged';
   /** The end of the path, where `at` is its start. */
   towards?: Node;
 }
@@ -74,7 +74,7 @@ export class Checkout {
 
   private constructor(
     private readonly job: CopyJob,
-    readonly contents: Contents,
+    readonly contents: SnapshotContents,
     private readonly recorder: Recorder,
     /** The folder as it was copied. */
     readonly original: Snapshot,
@@ -83,19 +83,19 @@ export class Checkout {
   static async of(job: CopyJob): Promise<Checkout> {
     const { store, session, copy } = job;
     // Only the user's own folder has what git's filters need.
-    const contents = new Contents(copy.original, new MemoryBlobs(session.blobs));
+    const contents = new SnapshotContents(copy.original, new MemoryBlobs(session.blobs));
     const recorder = new Recorder(store.home, copy.root, contents.blobs);
     return new Checkout(job, contents, recorder, (await recorder.take()).snapshot);
   }
 
   /** Where no snapshot has the whole folder, it is the folder as it is now, with what is known of the turns. */
-  async snapshotFor({ at, way, towards }: Standing): Promise<Snapshot> {
+  async snapshotFor({ at, kind, towards }: Standing): Promise<Snapshot> {
     const { store, session, copy } = this.job;
     const view = filesAt(session.tree, at, towards);
-    if (way === 'exactly' && view.isWhole && view.snapshot) return view.snapshot;
+    if (kind === 'exactly' && view.isWhole && view.snapshot) return view.snapshot;
     const plan = await planFiles(store, session, copy.original, {
       at,
-      way: way === 'exactly' ? 'restore' : 'move',
+      kind: kind === 'exactly' ? 'restore' : 'move',
     });
     const files = new Map(this.original.files);
     for (const change of plan.changes.filter(({ hold, refusal }) => hold !== 'edited' && !refusal)) {
@@ -104,7 +104,7 @@ export class Checkout {
       if (bytes) await this.contents.blobs.put(bytes);
       files.set(change.path, stateAfter(change));
     }
-    for (const [path, state] of way === 'exactly' ? view.known : [])
+    for (const [path, state] of kind === 'exactly' ? view.known : [])
       if (!view.presumed.has(path) && state.cause !== GUESSED) files.set(path, state);
     return { ...this.original, files };
   }

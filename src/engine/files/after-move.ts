@@ -6,14 +6,14 @@ import { turnName } from '../../tree/turn-name';
 import type { Services } from '../command';
 import { ownFolder } from '../host';
 import { runInFolderOf } from '../runs/company';
+import { catchUpFiles } from './catch-up';
 import { choiceBy, type Conflicts } from './choice';
-import { learnFiles } from './learn';
 import { canBeWritten, type Plan, type PlanGoal, type PlannedChange } from './plan/types';
 import type { FileReport } from './report';
 
 export interface MovedFiles {
   plan: Plan;
-  target: Omit<PlanGoal, 'way'>;
+  target: Omit<PlanGoal, 'kind'>;
   /** Such as “at turn 2” or “before turn 3”. */
   when: string;
   /** Where the plan was carried out. */
@@ -85,11 +85,11 @@ async function planMove(
   target: MovedFiles['target'],
 ): Promise<MovedFiles | undefined> {
   const { host, store } = engine;
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   const root = ['writer', 'free'].includes(session.access.type) ? ownFolder(host, session) : undefined;
   if (root === undefined) return undefined;
   const { planFiles } = await import('./plan/plan');
-  const plan = await planFiles(store, session, root, { ...target, way: 'move' });
+  const plan = await planFiles(store, session, root, { ...target, kind: 'move' });
   for (const change of plan.changes.filter(canBeWritten))
     if (await host.files?.isUnsaved(join(root, change.path)))
       Object.assign(change, { hold: 'conflict', refusal: 'It has unsaved changes.' });

@@ -20,7 +20,7 @@ import { count, someOf } from '../../tree/text';
 import { type SessionTree } from '../../tree/tree';
 import { divergence, type Node, nodesOf } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
-import { Contents } from '../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../workspace/snapshot/contents';
 
 export interface Changes {
   differences: Difference[];
@@ -36,11 +36,11 @@ export const contentsFor = (
   session: Session,
   root: string | undefined,
   blobs = new MemoryBlobs(session.blobs),
-): Contents | undefined => (root === undefined ? undefined : new Contents(root, blobs));
+): SnapshotContents | undefined => (root === undefined ? undefined : new SnapshotContents(root, blobs));
 
 /** Those of the paths that are known of at all. */
 export async function statesAt(
-  contents: Contents | undefined,
+  contents: SnapshotContents | undefined,
   view: FilesAt,
   paths: string[],
 ): Promise<Map<string, FileState>> {
@@ -60,7 +60,7 @@ export async function changesIn(
   session: Session,
   to: string | null,
   from?: string | null,
-  contents?: Contents,
+  contents?: SnapshotContents,
 ): Promise<Changes> {
   const { tree } = session;
   const end = tree.node(to);
@@ -113,7 +113,7 @@ export function withRenamesJoined(differences: Difference[]): Difference[] {
 
 async function differencesBetween(
   { tree }: Session,
-  contents: Contents | undefined,
+  contents: SnapshotContents | undefined,
   { from, to, left, entered }: { from: string | null; to: string | null; left: Node[]; entered: Node[] },
 ): Promise<Difference[]> {
   const paths = [...new Set(effectsOf(tree, [...left, ...entered]).map(({ path }) => path))].sort();
@@ -175,7 +175,7 @@ function describeOutside(tree: SessionTree, nodes: Node[]): string[] {
 export async function changesOfMark(
   { tree, blobs }: Session,
   { snapshotId, by }: NonNullable<HeadOf<'bisect'>['mark']>,
-  contents: Contents | undefined,
+  contents: SnapshotContents | undefined,
 ): Promise<Changes> {
   const history = historyOf(tree);
   const entry = history.snapshotsById.get(snapshotId);
@@ -195,7 +195,7 @@ export async function changesOfMark(
 /** The blob of a file as it was at an entry. One that git gave is in the blobs of `contents`. */
 export async function contentAt(
   { tree, header }: Session,
-  contents: Contents | undefined,
+  contents: SnapshotContents | undefined,
   typed: string,
   { at, where }: { at: string | null; where: string },
 ): Promise<string> {

@@ -8,17 +8,17 @@ export type Conflicts = z.infer<z.ZodObject<typeof CONFLICTS>>;
 
 /** With `files`, only those are written. Each comes with what the disk held when the user agreed to that, and in a
  * transfer may name some of its hunks. */
-export const WRITING = {
+export const WRITE_OPTIONS = {
   files: z
     .array(z.object({ path: z.string(), before: z.string().nullable(), hunks: z.array(z.int()).optional() }))
     .optional(),
   ...CONFLICTS,
 };
-export type Writing = z.infer<z.ZodObject<typeof WRITING>>;
+export type WriteOptions = z.infer<z.ZodObject<typeof WRITE_OPTIONS>>;
 
 export type Choice = 'write' | 'mark' | 'leave';
 
-export function choiceBy({ files, force, markers }: Writing): (change: PlannedChange) => Choice {
+export function choiceBy({ files, force, markers }: WriteOptions): (change: PlannedChange) => Choice {
   const agreed = files && new Map(files.map(({ path, before }) => [path, before]));
   return ({ path, before, hold }) => {
     if (agreed && agreed.get(path) !== before) return 'leave';

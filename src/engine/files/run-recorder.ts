@@ -10,7 +10,7 @@ import { causeOf } from '../../tree/errors';
 import { SHARED_FOLDER, UNKNOWN } from '../../tree/file-change';
 import type { SnapshotEntry } from '../../tree/file-history';
 import { type Node, nodesOf } from '../../tree/turns';
-import { Activity } from '../../workspace/snapshot/activity';
+import { FolderActivity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
 import { type Base, baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
@@ -26,7 +26,7 @@ export interface RecordedRun {
 
 /** Nothing here rejects: once a snapshot has failed, the rest of the run is not recorded, and `end` says so. */
 export class RunRecorder {
-  private readonly activity: Activity;
+  private readonly activity: FolderActivity;
   private readonly inTurn = pLimit(1);
   private readonly began = Date.now();
   private recorder!: Recorder;
@@ -46,7 +46,7 @@ export class RunRecorder {
     private readonly home: Home,
     private readonly run: RecordedRun,
   ) {
-    this.activity = new Activity(home);
+    this.activity = new FolderActivity(home);
   }
 
   /** `stale` are files that other turns and restores have changed since the path last saw them. */

@@ -7,7 +7,7 @@ import { attemptOf } from '../../tree/attempts';
 import type { FileChange } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
 import { nodesOf } from '../../tree/turns';
-import { Activity } from '../../workspace/snapshot/activity';
+import { FolderActivity } from '../../workspace/snapshot/activity';
 import { needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
 import { baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
@@ -18,7 +18,7 @@ const CUT_OFF =
 
 /** The caller holds the session's lock, and no run of this process works in `root`. */
 export async function settleKilledRun(home: Home, session: Session, root: string): Promise<void> {
-  const [{ tree, id: key }, activity] = [session, new Activity(home)];
+  const [{ tree, id: key }, activity] = [session, new FolderActivity(home)];
   const worker = await activity.worker(key);
   const last = [...historyOf(tree).snapshotsById.values()].findLast(
     (it) => !it.imported && !attemptOf(tree.turn(it.targetId)),

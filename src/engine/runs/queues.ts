@@ -16,7 +16,7 @@ export function queueOf(tree: SessionTree): Queued[] {
 }
 
 /** Which sessions' queues go on by themselves. Any other is paused, as every one is after a reload. */
-export class Queues {
+export class PromptQueues {
   private readonly going = new Map<string, AgentOf>();
 
   constructor(private readonly sendNext: (sessionId: string, agent: AgentOf) => void) {}

@@ -1,7 +1,7 @@
 import type { Agent, AgentEvent, Folder, Goal } from '../../agents/agent';
 import { readableError, TooLongError } from '../../agents/errors';
 import type { AgentOptions, ApprovalAnswer } from '../../agents/shown';
-import { Changes } from '../../sessions/changes';
+import { ChangeEmitter } from '../../sessions/change-emitter';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
 import { CUT_OFF } from '../../store/states';
@@ -11,7 +11,7 @@ import { learnProject } from '../../workspace/projects';
 import type { RunRecorder } from '../files/run-recorder';
 import { pathOf } from '../model-context/path';
 import type { Approval, Approvals } from './approvals';
-import type { Queues } from './queues';
+import type { PromptQueues } from './queues';
 import { type Mishap, Run } from './run';
 import type { RunSessionLink } from './session-link';
 import { StateNotes } from './state-notes';
@@ -51,7 +51,7 @@ export interface SessionOptions {
 export class Runs {
   readonly all = new Set<Run>();
   /** Fires when a run begins or ends. */
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   readonly states: StateNotes;
   /** By session: how its runs have ended so far, while others of them go on. */
   private readonly outcomes = new Map<string, Pick<RunEnd, 'status' | 'error'> & { isMain: boolean }>();
@@ -60,7 +60,7 @@ export class Runs {
   constructor(
     private readonly store: SessionStore,
     readonly approvals: Approvals,
-    readonly queues: Queues,
+    readonly queues: PromptQueues,
     /** Starts a run that goes on from one which has ended, if it can. */
     private readonly wake: (after: Run, agent: Agent) => Promise<boolean>,
     private readonly host: { options?: SessionOptions; printsReplies?: boolean },

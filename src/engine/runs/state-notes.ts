@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import { Changes } from '../../sessions/changes';
+import { ChangeEmitter } from '../../sessions/change-emitter';
 import { Home } from '../../store/home';
 import { type ActivityState, statesIn } from '../../store/states';
 import { previewOf } from '../../tree/text';
 /** Tells other windows and the command line what this process's runs are at. */
 export class StateNotes {
-  readonly changes = new Changes();
+  readonly changes = new ChangeEmitter();
   /** By session: when this process last wrote. */
   readonly writtenAt = new Map<string, number>();
   private readonly inOrder = pLimit(1);

@@ -23,7 +23,7 @@ export async function bisectIn(
   await copyWorkspace(job);
   const checkout = await Checkout.of(job);
   const { contents, original } = checkout;
-  const atEnd = await checkout.snapshotFor({ at: end, way: 'exactly' });
+  const atEnd = await checkout.snapshotFor({ at: end, kind: 'exactly' });
   const since = end === tree.leafId ? await contents.changesBetween(atEnd, original).catch(() => []) : [];
   const candidates = (): Candidate[] => [
     ...candidatesOn(tree, end),
@@ -34,7 +34,7 @@ export async function bisectIn(
   const snapshotOf = ({ by, node, snapshot }: Candidate): Promise<Snapshot> | Snapshot => {
     const staged = snapshot && snapshotAtStage(historyOf(tree), snapshot, by === 'git' ? 'git' : 'outside');
     if (by === 'now') return original;
-    return staged ?? checkout.snapshotFor({ at: node?.id ?? null, way: 'exactly', towards: tree.node(end) });
+    return staged ?? checkout.snapshotFor({ at: node?.id ?? null, kind: 'exactly', towards: tree.node(end) });
   };
   let [runs, isSetUp] = [0, false];
   /** `carried` are files that stay as they are at the end of the path. */

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import type { FileWork, TurnWork } from '../../engine/authorship/work';
 import type { Written } from '../../engine/authorship/written';
-import type { SessionFacts, TurnLink } from '../../ingest/found/sources';
+import type { SessionFacts, TurnLink } from '../../ingest/found/naming';
 import type { View } from './candidates';
 
 export interface Author extends TurnLink, Omit<TurnWork, 'files'>, Written {

@@ -7,7 +7,7 @@ import { survivors } from '../../engine/authorship/writing';
 import type { Surroundings } from '../../formats/reader';
 import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { factsOf } from '../../ingest/found/sources';
+import { factsOf } from '../../ingest/found/naming';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import type { SessionStore } from '../../sessions/session-store';
 import { paced } from '../../store/pace';

@@ -1,7 +1,7 @@
 // A commit of exactly some turns' changes, out of a folder that has others too.
 import { dirname, join } from 'node:path';
 import type { SessionContext } from '../../engine/command';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { followRenames } from '../../engine/files/plan/follow-renames';
 import { FolderNow } from '../../engine/files/plan/rows';
 import { pathNow } from '../../engine/files/plan/series';
@@ -15,12 +15,13 @@ import { ABSENT, changeBetween, compacted } from '../../tree/file-change';
 import { findTurn } from '../../tree/find-turn';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import { someOf } from '../../tree/text';
+import { turnName } from '../../tree/turn-name';
 import { pathTo, type Turn } from '../../tree/turns';
 import { requireNoMerge } from '../../workspace/git/commit';
 import { repositoryAround } from '../../workspace/git/layout';
 import { statusOf } from '../../workspace/git/status';
 import { pathWithin, real } from '../../workspace/paths';
-import { Contents } from '../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../workspace/snapshot/contents';
 import { isAsCommitted, notCommitted, refuseMarkers, withOnly } from './committed-file';
 
 export interface PlannedCommit {
@@ -46,14 +47,14 @@ export async function planCommit(
   if (!repositoryAround(real(root))) throw new CoppiceError(`${root} is in no git repository.`);
   requireNoMerge(root);
   await requireIdle(session);
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   const { tree } = session;
   const wanted = named?.map((name) => findTurn(tree, at, name).turn) ?? pathTo(tree.turn(at));
   const [turns, blobs] = [new Set(wanted), new MemoryBlobs(session.blobs)];
   const [timeline, folder, contents] = [
     new FolderTimeline(tree),
     new FolderNow(root, blobs),
-    new Contents(root, blobs),
+    new SnapshotContents(root, blobs),
   ];
   await folder.read(timeline.files.keys());
   await followRenames(engine.store.home, timeline, folder, contents);
@@ -115,10 +116,17 @@ export async function planCommit(
     throw new CoppiceError(
       `All that is left lies in another repository, so commit it there: ${someOf(nested)}.`,
     );
-  if (plan.files.size === 0)
-    throw new CoppiceError(
-      `There is nothing to commit: the changes of ${named ? 'those turns' : 'this branch'} are committed already, or are gone.`,
+  if (plan.files.size === 0) {
+    const [step] = [...timeline.files.values()].flatMap(({ path, heldNow }) =>
+      isOpen.has(path) ? heldNow.slice(-1) : [],
     );
+    const other = named ? undefined : tree.turn(step?.id ?? null);
+    throw new CoppiceError(
+      other && !turns.has(other)
+        ? `There is nothing to commit up to Current. The changes are those of ${turnName(tree, other.last.id)}, which is not on its path: branch there first.`
+        : `There is nothing to commit: the changes of ${named ? 'those turns' : 'this branch'} are committed already, or are gone.`,
+    );
+  }
   return { ...plan, turns: [...new Set(plan.turns)].sort((a, b) => a.first.seq - b.first.seq) };
 }
 

@@ -3,7 +3,7 @@ import { notedWork, type TurnWork } from '../../engine/authorship/work';
 import type { Surroundings } from '../../formats/reader';
 import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { factsOf, type SessionFacts } from '../../ingest/found/sources';
+import { factsOf, type SessionFacts } from '../../ingest/found/naming';
 import type { ReadOptions } from '../../ingest/import/incoming';
 import { SessionStore } from '../../sessions/session-store';
 import { paced } from '../../store/pace';

@@ -4,9 +4,9 @@ import { isTrivial, squeezed } from '../../engine/authorship/lines';
 import type { TurnWork } from '../../engine/authorship/work';
 import { addedIn } from '../../engine/authorship/writing';
 import { append } from '../../tree/collections';
+import { DAY_MS, HOUR_MS } from '../../tree/durations';
 import type { Patch } from './patches';
 
-const [HOUR_MS, DAY_MS] = [60 * 60_000, 24 * 60 * 60_000];
 /** Evidence is counted in characters of lines, and no one line counts for more than this. */
 const HEAVIEST_LINE = 80;
 const EVIDENCE = { whole: 4, part: 20, remnant: 30, old: 100 };

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import { DAY_MS } from '../../tree/durations';
 import { SafeGit } from '../../workspace/git/safe-git';
 
 export interface FilePatch {
@@ -24,7 +25,6 @@ export const PATCH_OPTIONS = [
   ...['--patch', '--unified=0', '--inter-hunk-context=0', '--find-renames', '--no-color', '--no-relative'],
   ...['--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'],
 ];
-const DAY_MS = 24 * 60 * 60_000;
 const FORMAT = '--format=%x00%H %at %ct %s';
 
 /** Only the files that are wanted are kept. */

@@ -62,10 +62,10 @@ export async function startAttempt(
       else {
         // What the user has changed since the turn before is told from their own folder.
         if (isAtCurrent) await recorder.start(source);
-        const way = attemptOf(turn) && attemptOf(turn)?.raceId === attempt.raceId ? 'exactly' : 'merged';
+        const kind = attemptOf(turn) && attemptOf(turn)?.raceId === attempt.raceId ? 'exactly' : 'merged';
         await fillCopy(
           jobOf(run),
-          isAtCurrent && way === 'merged' ? undefined : { at: filesOfPrompt(place), way },
+          isAtCurrent && kind === 'merged' ? undefined : { at: filesOfPrompt(place), kind },
         );
         await copy.seal();
       }

@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { sessionCommand, TURN } from '../../engine/command';
 import { recipe, TRY_LIMITS } from '../../engine/copies/recipe';
 import { bringAll } from '../../engine/files/after-move';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { CONFLICTS } from '../../engine/files/choice';
-import { learnFiles } from '../../engine/files/learn';
 import { requireFolderToCopy, requireOwnFolder } from '../../engine/host';
 import { claimIdle, moveLeaf } from '../../engine/move';
 import { PROMPT, resolvePrompt } from '../../engine/runs/prompt-place';
@@ -55,7 +55,7 @@ export const race = sessionCommand({
     const entrants = [];
     for (const agent of agents) entrants.push({ agent, answerer: await engine.host.agents.find(agent) });
     await claimIdle(session);
-    await learnFiles(engine, session);
+    await catchUpFiles(engine, session);
 
     const { startAttempt } = await import('./attempt');
     const swept = engine.copies.sweep();

@@ -1,7 +1,7 @@
 // Marking changes as reviewed, and rejecting them.
 import * as z from 'zod';
 import { type InputOf, sessionCommand, type SessionContext } from '../../engine/command';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import type { Transferred } from '../../engine/files/transfer/carry-out';
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle } from '../../engine/move';
@@ -47,7 +47,7 @@ async function takeOut(
   const { engine, session } = context;
   const root = requireOwnFolder(engine.host, session);
   await claimIdle(session);
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   const [{ planSeries }, { carryOut }] = await Promise.all([
     import('../../engine/files/plan/series'),
     import('../../engine/files/transfer/carry-out'),

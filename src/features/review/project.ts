@@ -1,12 +1,13 @@
 // The steps of every recent session of a project, whichever agent ran it and wherever.
 import type { Services } from '../../engine/command';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { ownFolder } from '../../engine/host';
 import { unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { versionOf } from '../../ingest/found/sources';
+import { versionOf } from '../../ingest/found/naming';
 import { withKnownSession } from '../../ingest/open';
 import { type Blobs, MemoryBlobs } from '../../store/blobs';
+import { DAY_MS } from '../../tree/durations';
 import { causeOf } from '../../tree/errors';
 import { taskFolderOf } from '../../workspace/copies/task-folder';
 import { inProjectOf } from '../../workspace/projects';
@@ -28,7 +29,7 @@ export class ProjectSteps {
     onProblem: (problem: string) => void,
   ): Promise<SessionSteps[]> {
     const { store, host } = this.engine;
-    const since = Date.now() - REVIEW_DAYS * 24 * 60 * 60_000;
+    const since = Date.now() - REVIEW_DAYS * DAY_MS;
     const isHere = inProjectOf(store.home, host.workspace === null ? [] : [host.workspace]);
     const wanted = sessions.filter((it) =>
       onlyId === undefined ? it.updatedAt > since && isHere(it) : it.id === onlyId,
@@ -41,7 +42,7 @@ export class ProjectSteps {
       const steps = await withKnownSession(store, session, async (open) => {
         const root = ownFolder(host, open);
         if (root === undefined) return undefined;
-        await learnFiles(this.engine, open);
+        await catchUpFiles(this.engine, open);
         return stepsOf(open, root);
       }).catch((error: unknown) => void onProblem(unreadable(session.id, causeOf(error))));
       this.known.set(session.id, { version, steps });

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { factsOf, versionOf } from '../../ingest/found/sources';
+import { factsOf, versionOf } from '../../ingest/found/naming';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
 import type { ReadSummary, SearchIndex } from './index/search-index';

@@ -1,6 +1,6 @@
 // A session's passages, a few at a time, so that its size does not count against memory.
 import type { KnownSession } from '../../ingest/found/every-session';
-import { ambiguousTurns } from '../../ingest/found/sources';
+import { ambiguousTurns } from '../../ingest/found/naming';
 import type { Blobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { Journal } from '../../store/journal';

@@ -5,13 +5,14 @@ import { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
 import { isAlive } from '../../store/process';
 import { CUT_OFF, type StateNote, STATES, statesIn } from '../../store/states';
+import { DAY_MS } from '../../tree/durations';
 
 /** An agent in a terminal may be killed without a word, so what was last heard of it holds only so long. */
 const BELIEVED_MS = {
   byFileAlone: 60_000,
   running: 10 * 60_000,
   waiting: 60 * 60_000,
-  ended: 24 * 60 * 60_000,
+  ended: DAY_MS,
 };
 /** An agent may write the last of its transcript just after it has called the hook. */
 const LAG_MS = 2000;

@@ -1,8 +1,8 @@
 // Taking one turn out, and bringing one turn or a whole branch in.
 import * as z from 'zod';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../../engine/command';
-import { WRITING } from '../../engine/files/choice';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
+import { WRITE_OPTIONS } from '../../engine/files/choice';
 import type { PlannedTransfer, Transferred } from '../../engine/files/transfer/carry-out';
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle } from '../../engine/move';
@@ -12,7 +12,7 @@ import type { Transfer } from '../../tree/transfers';
 import { lineage, nodesOf } from '../../tree/turns';
 import { sourceOf, turnsLacking } from './source';
 
-const SHARED = { turn: TURN, paths: z.array(z.string()).optional(), ...WRITING };
+const SHARED = { turn: TURN, paths: z.array(z.string()).optional(), ...WRITE_OPTIONS };
 /** `drop` also takes the turn out of what the agent sees. */
 const REVERT = { ...SHARED, drop: z.boolean().optional() };
 /** `from` is the session that has the turn, if not this one. */
@@ -30,7 +30,7 @@ export async function previewTransfer(
   requireOwnFolder(engine.host, session);
   const named = await sourceOf(context, turn, from);
   await claimIdle(session);
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   // Importing the session, just now, gave it a new tree.
   const { tree } = named.session;
   const last = tree.node(named.end.id) ?? named.end;

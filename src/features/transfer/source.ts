@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { requireOwnFolder } from '../../engine/host';
 import { openSession } from '../../ingest/open';
 import { sameFolder } from '../../sessions/listing';
@@ -46,7 +46,7 @@ export async function sourceOf(
   const isKnown = header.workspace !== null && existsSync(header.workspace);
   if (isKnown && !sameFolder(session.header.workspace, header.workspace) && !isHere(folder))
     throw new CoppiceError(`That session belongs to another project, in ${header.workspace}.`);
-  await learnFiles(engine, source);
+  await catchUpFiles(engine, source);
   return { session: source, end: findTurn(source.tree, source.tree.leafId, turn) };
 }
 

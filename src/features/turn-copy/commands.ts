@@ -12,7 +12,7 @@ export const copyTurn = sessionCommand({
     const at = await turnToCopy(context, turn);
     const { fillCopy } = await import('../../engine/copies/job');
     return inCopy({ ...context, at }, recipe, async (job) => {
-      const unknown = await fillCopy(job, { at, way: 'exactly' });
+      const unknown = await fillCopy(job, { at, kind: 'exactly' });
       await job.copy.seal();
       engine.copies.holdOpen(job.copy);
       const isExact = filesAt(session.tree, at).isWhole || session.isInSampleFolder;

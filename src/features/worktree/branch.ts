@@ -9,7 +9,7 @@ import { isRepository } from '../../workspace/git/layout';
 import { git } from '../../workspace/git/run';
 import { statusOf } from '../../workspace/git/status';
 import { withChange } from '../../workspace/merge/file';
-import { Contents } from '../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../workspace/snapshot/contents';
 import type { Work } from './work';
 
 /** What the main folder had not committed when the worktree began stays out of it, where it can be parted. */
@@ -34,7 +34,7 @@ export async function commitToBranch(
     );
 
   const open = changes.filter(({ path }) => differing.includes(path));
-  const committed = await new Contents(root, blobs).committed(
+  const committed = await new SnapshotContents(root, blobs).committed(
     '',
     commit,
     open.map(({ path }) => path),

@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { sessionCommand, TURN } from '../../engine/command';
 import { ForkError } from '../../engine/commands/moves';
 import { recipe } from '../../engine/copies/recipe';
-import { WRITING } from '../../engine/files/choice';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
+import { WRITE_OPTIONS } from '../../engine/files/choice';
 import { forkSession } from '../../engine/fork';
 import { requireFolderToCopy } from '../../engine/host';
 import { requireIdle } from '../../engine/move';
@@ -24,7 +24,7 @@ export const startWorktree = sessionCommand({
     if (!turn && taskFolderOf(engine.store.home, source.id))
       throw new CoppiceError('This session has a worktree already.');
     if (!turn) await requireIdle(source);
-    await learnFiles(engine, source);
+    await catchUpFiles(engine, source);
     if (turn) await source.save();
     const forked = turn ? await forkSession(engine.store, source, to, { getsOwnFiles: true }) : undefined;
     if (forked?.type === 'failed') throw new ForkError(forked.cause);
@@ -45,7 +45,7 @@ export const startWorktree = sessionCommand({
 });
 
 const FINISH = {
-  ...WRITING,
+  ...WRITE_OPTIONS,
   /** The work is committed to a new git branch of this name, and the main folder stays as it is. */
   branch: z.string().optional(),
   discard: z.boolean().optional(),

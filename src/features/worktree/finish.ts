@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
-import { choiceBy, type Writing } from '../../engine/files/choice';
+import { choiceBy, type WriteOptions } from '../../engine/files/choice';
 import { applyPlan, chosenIn } from '../../engine/files/plan/apply';
 import { planSeries } from '../../engine/files/plan/series';
 import { canBeWritten, type Plan } from '../../engine/files/plan/types';
@@ -20,7 +20,7 @@ import { commitToBranch } from './branch';
 import { removeTaskFolder } from './make';
 import { type Work, workIn } from './work';
 
-export type FinishInput = Writing & { branch?: string; discard?: boolean };
+export type FinishInput = WriteOptions & { branch?: string; discard?: boolean };
 
 export interface Finished {
   session: Session;

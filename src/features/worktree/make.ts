@@ -7,14 +7,14 @@ import { folderFor, requireFolderToCopy } from '../../engine/host';
 import { writeWhole } from '../../store/durable';
 import { Home } from '../../store/home';
 import { JsonFolder } from '../../store/json-folder';
-import { type Listing, listing } from '../../tree/entries';
+import { listing, type SnapshotListing } from '../../tree/entries';
 import { listingOf } from '../../tree/snapshot';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import { type TaskFolder, taskNotePath } from '../../workspace/copies/task-folder';
 import { Recorder } from '../../workspace/snapshot/recorder';
 
 /** How each task's worktree stood when it was made. As a record, it keeps the blobs that it names. */
-export const startsIn = (home: Home): JsonFolder<{ listing: Listing; time: number }> =>
+export const startsIn = (home: Home): JsonFolder<{ listing: SnapshotListing; time: number }> =>
   new JsonFolder(home, 'worktrees', z.object({ listing, time: z.number() }));
 
 /** It has the files as they are now, or with `at`, as a move to that entry would leave them. Resolves with its folder. */
@@ -31,7 +31,7 @@ export async function makeWorktree(
   try {
     const signal = caller.progress?.signal ?? new AbortController().signal;
     const job = { store, session, copy, recipe, signal, report: () => undefined };
-    await fillCopy(job, at === undefined ? undefined : { at, way: 'merged' });
+    await fillCopy(job, at === undefined ? undefined : { at, kind: 'merged' });
     await copy.belongTo(original);
     const { snapshot } = await new Recorder(home, copy.top).take();
     await startsIn(home).write(sessionId, { listing: listingOf(snapshot), time: Date.now() });

@@ -1,7 +1,7 @@
 // All that a task's worktree holds and the main folder did not give it.
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
-import { learnFiles } from '../../engine/files/learn';
+import { catchUpFiles } from '../../engine/files/catch-up';
 import { MemoryBlobs } from '../../store/blobs';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
@@ -17,7 +17,7 @@ import { pathsBetween } from '../../workspace/git/committed';
 import { git } from '../../workspace/git/run';
 import { withChange } from '../../workspace/merge/file';
 import { pathWithin } from '../../workspace/paths';
-import { Contents } from '../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../workspace/snapshot/contents';
 import { Recorder } from '../../workspace/snapshot/recorder';
 import { turnsInMainFolder } from './given';
 import { startsIn } from './make';
@@ -41,7 +41,7 @@ export interface Work {
 
 export async function workIn({ engine, session }: SessionContext, task: TaskFolder): Promise<Work> {
   const [{ home }, { tree }, blobs] = [engine.store, session, new MemoryBlobs(session.blobs)];
-  await learnFiles(engine, session);
+  await catchUpFiles(engine, session);
   const [start, copy] = [
     await startsIn(home).read(session.id),
     await ScratchCopy.at(home, home.worktree(session.id)),
@@ -51,7 +51,7 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
       `The record of how the worktree began is lost, so nothing was merged. Its files are in ${task.root}.`,
     );
   const { top, source } = copy;
-  const [below, contents] = [pathWithin(top, task.root) ?? '', new Contents(top, blobs)];
+  const [below, contents] = [pathWithin(top, task.root) ?? '', new SnapshotContents(top, blobs)];
   const { snapshot: now } = await new Recorder(home, top, blobs).take();
   const began = snapshotFrom([start.listing]);
   const base = await withMainMerged(contents, began, now, source);
@@ -90,7 +90,7 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
   return { top, below, source, changes, extras, nested, commits: commits.match(/\w+/g) ?? [], blobs };
 }
 
-async function advance(contents: Contents, base: Snapshot, change: FileChange): Promise<void> {
+async function advance(contents: SnapshotContents, base: Snapshot, change: FileChange): Promise<void> {
   const stood = (await contents.statesIn(base, [change.path])).get(change.path) ?? ABSENT;
   const changed = isExact(change) && (await withChange(contents.blobs, stood, change));
   if (changed) base.files.set(change.path, changed);
@@ -98,7 +98,7 @@ async function advance(contents: Contents, base: Snapshot, change: FileChange): 
 
 /** How the worktree began, with the commits that it has since taken from the main folder. Those are none of its work. */
 async function withMainMerged(
-  contents: Contents,
+  contents: SnapshotContents,
   began: Snapshot,
   now: Snapshot,
   main: string,

@@ -9,7 +9,7 @@ import { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
 import { decodeObject } from '../../store/line-codec';
 import { LostBlobs } from '../../store/lost-blobs';
-import { type Link, link } from '../../tree/entries';
+import { type EntryLink, link } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { SourceFile } from '../reader';
 import type { Container } from './reader';
@@ -35,7 +35,7 @@ export async function* readJournalFile(
   const beside = new StoredBlobs(Home.around(path));
   let lost: string[] = [];
 
-  async function* entries(): AsyncGenerator<Link> {
+  async function* entries(): AsyncGenerator<EntryLink> {
     const hashes = new Set<string>();
     for await (const line of soundLines(journal)) {
       signal?.throwIfAborted();

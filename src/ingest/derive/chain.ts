@@ -11,7 +11,7 @@ export interface State {
 }
 
 /** An edit, or the time between two. */
-export interface Link extends Pick<
+export interface ChainLink extends Pick<
   Edit,
   'forwards' | 'backwards' | 'backwardsAnywhere' | 'unsure' | 'movedTo'
 > {
@@ -21,7 +21,7 @@ export interface Link extends Pick<
 
 /** A state, with the link that leads to it. */
 export interface Stage {
-  link: Link;
+  link: ChainLink;
   state: State;
   /** The file has not been edited since that commit, as far as the transcript tells. */
   isAfterCommit: boolean;
@@ -34,7 +34,7 @@ export class Chain {
   readonly stages: Stage[] = [];
   private committed: string | undefined;
 
-  add(link: Link, state: State): State {
+  add(link: ChainLink, state: State): State {
     const { committed } = state;
     const isAfterCommit = committed !== undefined && committed !== this.committed;
     if (isAfterCommit && state.outline && fits(state, committed)) state.text ??= committed;
@@ -47,7 +47,7 @@ export class Chain {
 export const fits = ({ outline }: State, text: Text): boolean =>
   !outline || (text !== null && outline.texts.some((it) => withLf(it) === withLf(text)));
 
-export function across(link: Link, text: Text, step: Direction): Text | typeof MISFIT | undefined {
+export function across(link: ChainLink, text: Text, step: Direction): Text | typeof MISFIT | undefined {
   if (link.between) return text;
   const cross = step === 1 ? link.forwards : link.backwards;
   return cross && (text === null ? MISFIT : cross(text));

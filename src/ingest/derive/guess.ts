@@ -1,6 +1,6 @@
 // For an edit whose sides cannot be proved, two texts that differ as they did. Those serve to merge it.
 import type { Text } from '../../formats/edits/edit';
-import { across, type Direction, type Link, type Stage, type State } from './chain';
+import { across, type ChainLink, type Direction, type Stage, type State } from './chain';
 
 export function guess(stages: Stage[]): void {
   for (const [index, { state }] of stages.entries()) {
@@ -44,7 +44,7 @@ function carry(stages: Stage[], step: Direction): void {
   }
 }
 
-function looselyAcross(link: Link, text: string, step: Direction): ReturnType<typeof across> {
+function looselyAcross(link: ChainLink, text: string, step: Direction): ReturnType<typeof across> {
   const crossed = across(link, text, step);
   return typeof crossed === 'string' || step === 1 ? crossed : link.backwardsAnywhere?.(text);
 }

@@ -1,7 +1,7 @@
 // The states that follow from a stated text or a commit. Nothing stands beyond a gap or an unsure crossing,
 // unless it then arrives at a state that is known.
 import { MISFIT, type Text, withoutLastEnd } from '../../formats/edits/edit';
-import { across, type Direction, fits, type Link, type Stage, type State } from './chain';
+import { across, type ChainLink, type Direction, fits, type Stage, type State } from './chain';
 
 type Found = [State, Text | undefined][];
 
@@ -59,11 +59,11 @@ function follow(stages: Stage[], start: number, step: Direction, first: Text): F
   }
 }
 
-const isUnsureOf = ({ unsure }: Link, step: Direction): boolean =>
+const isUnsureOf = ({ unsure }: ChainLink, step: Direction): boolean =>
   !!unsure?.includes(step === 1 ? 'after' : 'before');
 
 /** Undefined where what lies across cannot be told. */
-function crossAll(trails: Trails, link: Link, far: State, step: Direction): Trails | undefined {
+function crossAll(trails: Trails, link: ChainLink, far: State, step: Direction): Trails | undefined {
   const next: Trails = new Map();
   for (const [near, trail] of trails) {
     const crossed = across(link, near, step);

@@ -1,6 +1,6 @@
 // From a timeline of edits, the disk and git, to each edit's two sides.
 import type { Text } from '../../formats/edits/edit';
-import { Chain, type Link, type State } from './chain';
+import { Chain, type ChainLink, type State } from './chain';
 import { checkedWith } from './commands';
 import { type FileNow, fileNow, isOlderThan, wasMadeBy } from './disk';
 import { GitWitness } from './git-witness';
@@ -82,7 +82,7 @@ function sidesOf(timeline: Moment[], disk: Disk, git: GitWitness, setting: Setti
   const named = new Set(timeline.filter(isEdit).flatMap((it) => (it.command ? (it.movedTo ?? it.path) : [])));
   // A command that names all that it changed is still a gap for a file that git does not see.
   let [lastGap, lastCommand] = [-1, -1];
-  const since = (path: string, at = -1): Link => {
+  const since = (path: string, at = -1): ChainLink => {
     const last = git.seen.has(path) || named.has(path) ? lastGap : Math.max(lastGap, lastCommand);
     return { between: last > at ? 'gap' : 'pause' };
   };
@@ -110,7 +110,7 @@ function sidesOf(timeline: Moment[], disk: Disk, git: GitWitness, setting: Setti
       outline: outlines?.before,
       committed: git.textAt(path, edit.calledAt),
     });
-    const link: Link = edit.isRead ? { between: 'pause' } : edit;
+    const link: ChainLink = edit.isRead ? { between: 'pause' } : edit;
     const after = chain.add(link, { text: edit.after, outline: outlines?.after });
     const isGone = movedTo !== undefined || edit.after === null;
     const about = { edit, isExecutable: isGone && git.fileAt(path, edit.calledAt)?.mode === 'executable' };

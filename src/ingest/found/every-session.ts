@@ -8,7 +8,7 @@ import { CoppiceError } from '../../tree/errors';
 import { inProjectAround, type SessionFolder } from '../../workspace/projects';
 import { noteHandBack, sourceNoteOf, sourceStampOf } from '../import/source-notes';
 import { Owners } from '../join/owners';
-import { Survey } from './survey';
+import { TranscriptSurvey } from './survey';
 /** A session wherever it is: in a journal, in its agent's folder, or in kept files. Its id is the same in all. */
 export interface KnownSession extends SessionFolder {
   id: string;
@@ -27,7 +27,7 @@ export interface KnownSession extends SessionFolder {
 
 export interface ListOptions {
   maxSessions?: number;
-  /** See `Survey.sessions`. */
+  /** See `TranscriptSurvey.sessions`. */
   waitMs?: number;
 }
 
@@ -37,7 +37,7 @@ export async function listEverySession(
   surroundings: Surroundings | undefined,
   { maxSessions = DEFAULT_MAX_SESSIONS, waitMs }: ListOptions = {},
 ): Promise<KnownSession[]> {
-  const found = await Survey.of(store.home).sessions(surroundings, waitMs);
+  const found = await TranscriptSurvey.of(store.home).sessions(surroundings, waitMs);
   const rows = await listSessions(store, maxSessions);
   const [owners, kept] = [
     new Owners(store, rows),

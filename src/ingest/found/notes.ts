@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { PRIVATE_FILE } from '../../store/durable';
 import { Home } from '../../store/home';
 import type { KnownSession } from './every-session';
-import { versionOf } from './sources';
+import { versionOf } from './naming';
 
 export class SessionNotes<Value> {
   private readonly schema: z.ZodType<{ version: string; value: Value }>;

@@ -45,8 +45,8 @@ const row = z.object({
 type Row = z.infer<typeof row>;
 
 /** What each of the other agents' files holds. A file is looked into again only when it has changed. */
-export class Survey {
-  private static readonly byHome = new WeakMap<Home, Survey>();
+export class TranscriptSurvey {
+  private static readonly byHome = new WeakMap<Home, TranscriptSurvey>();
   /** By path: why a file could not be read the last time. */
   readonly failures = new Map<string, string>();
   private readonly rows = new Map<string, Row>();
@@ -60,8 +60,8 @@ export class Survey {
     this.loading = this.load().catch(() => undefined);
   }
 
-  static of(home: Home): Survey {
-    const survey = this.byHome.get(home) ?? new Survey(home);
+  static of(home: Home): TranscriptSurvey {
+    const survey = this.byHome.get(home) ?? new TranscriptSurvey(home);
     this.byHome.set(home, survey);
     return survey;
   }

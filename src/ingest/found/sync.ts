@@ -13,7 +13,7 @@ import { Owners } from '../join/owners';
 import { catchUp, deriveNew, filesAhead } from './catch-up';
 import { type KnownSession, listEverySession } from './every-session';
 import { canBeKept, hasAll, keepFiles, keptPathOf } from './kept';
-import { Survey } from './survey';
+import { TranscriptSurvey } from './survey';
 
 const LOCK_RETRY_MS = 200;
 /** Compressing happens off this thread, and each file waits for the disk. */
@@ -67,7 +67,7 @@ export async function syncUnlessBusy(
       store,
       sessions.flatMap(({ stored }) => stored ?? []),
     );
-    for (const [path, message] of Survey.of(home).failures) fail(path, message);
+    for (const [path, message] of TranscriptSurvey.of(home).failures) fail(path, message);
     for (const folder of new Set(sessions.map(({ workspace }) => workspace)))
       await learnProject(home, folder);
     let done = 0;

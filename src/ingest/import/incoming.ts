@@ -5,7 +5,7 @@ import type { HandBackOrigin, ImportEvent } from '../../formats/reader';
 import { type ForeignOptions, openForeign } from '../../formats/readers';
 import { openSource, sampleOf, type SourceOptions } from '../../formats/source-file';
 import type { Blobs } from '../../store/blobs';
-import type { Entry, Header, Link } from '../../tree/entries';
+import type { Entry, EntryLink, Header } from '../../tree/entries';
 import { type Bookmark, Bookmarker } from './bookmark';
 import { EntryTranslator, foreignHeader } from './foreign-conversation';
 import { importedSessionId } from './ids';
@@ -16,7 +16,7 @@ export interface NamedReadOptions extends ReadOptions, Pick<ForeignOptions, 'nam
   only?: string;
 }
 
-interface Common<Line extends Link> {
+interface Common<Line extends EntryLink> {
   /** The agent, or `coppice` for a container or a journal. */
   source: string;
   header: Header;
@@ -36,7 +36,7 @@ export interface ForeignIncoming extends Common<Entry> {
   retractions: ReadonlyMap<string, string | null>;
 }
 
-export type Incoming = ForeignIncoming | Common<Link>;
+export type Incoming = ForeignIncoming | Common<EntryLink>;
 
 export async function isOwnFormat(path: string): Promise<boolean> {
   const { document } = await sampleOf(path);

@@ -1,5 +1,5 @@
 // What an import appends to a session that is already there. Whatever was done here outranks it.
-import { type Entry, type Head, isConversation, isKnown, type Link } from '../../tree/entries';
+import { type Entry, type EntryLink, type Head, isConversation, isKnown } from '../../tree/entries';
 import type { SessionTree } from '../../tree/tree';
 import {
   correctionOf,
@@ -42,11 +42,11 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
 /** From a container or a journal of the same session: the entries that this copy lacks. */
 export async function* changesFromCopy(
   tree: SessionTree,
-  entries: AsyncIterable<Link>,
-): AsyncGenerator<Link> {
+  entries: AsyncIterable<EntryLink>,
+): AsyncGenerator<EntryLink> {
   const isWanted = newsFor(tree);
   // A container leaves checkpoints out, so their absence says nothing.
-  const isWork = (head: Link): boolean => isKnown(head) && !head.imported && head.type !== 'checkpoint';
+  const isWork = (head: EntryLink): boolean => isKnown(head) && !head.imported && head.type !== 'checkpoint';
   const doneHere = new Set(tree.log.filter(isWork).map((head) => head.id));
   const regained = new Set<string | null>();
   const settings = new Map<string | undefined, Head>();
@@ -73,7 +73,7 @@ export async function* changesFromCopy(
 }
 
 /** Of two titles, labels and the like, the later holds, whichever copy is merged into the other. */
-function* laterSettings(tree: SessionTree, regained: Map<string | undefined, Head>): Generator<Link> {
+function* laterSettings(tree: SessionTree, regained: Map<string | undefined, Head>): Generator<EntryLink> {
   const own = new Map(settingsIn(tree).map((head) => [subjectOf(tree, head), head]));
   for (const [subject, head] of own) {
     const { time, id } = regained.get(subject) ?? head;
@@ -87,7 +87,7 @@ const settingsIn = (tree: SessionTree): Head[] =>
   );
 
 /** Tells, entry by entry, whether it says anything that the tree should hear. */
-function newsFor(tree: SessionTree): (entry: Link) => boolean {
+function newsFor(tree: SessionTree): (entry: EntryLink) => boolean {
   let setHere: Set<string | undefined> | undefined;
   const isSetHere = (subject: string | undefined): boolean => {
     if (subject === undefined) return false;
@@ -105,7 +105,7 @@ function newsFor(tree: SessionTree): (entry: Link) => boolean {
   };
 }
 
-function subjectOf(tree: SessionTree, entry: Link): string | undefined {
+function subjectOf(tree: SessionTree, entry: EntryLink): string | undefined {
   if (!isKnown(entry)) return undefined;
   if (entry.type === 'label') return `label of ${tree.turn(entry.targetId)?.id}`;
   return ['title', 'pin', 'archive'].includes(entry.type) ? entry.type : undefined;

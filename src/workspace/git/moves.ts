@@ -18,7 +18,7 @@ export interface Incoming extends Range {
   extent: 'certain' | 'possible' | 'whole';
 }
 
-export interface Moves {
+export interface GitMoves {
   incoming: Incoming[];
   /** Where `HEAD` moved without git writing a file for it, or threw work away. */
   own: Range[];
@@ -45,8 +45,8 @@ export async function movesBetween(
   before: RepositoryState | undefined,
   now: RepositoryState,
   { commands, since }: { commands: string; since: number },
-): Promise<Moves> {
-  const moves: Moves = { incoming: [], own: [], commits: [] };
+): Promise<GitMoves> {
+  const moves: GitMoves = { incoming: [], own: [], commits: [] };
   const start = before?.commit ?? null;
   const known = new Set(before?.merging);
   const branchOf = async (to: string, head = start): Promise<Range> => ({

@@ -3,11 +3,12 @@ import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
 import { type ActivityState, statesIn } from '../../store/states';
+import { DAY_MS } from '../../tree/durations';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import { listingOf, snapshotFrom } from '../../tree/snapshot';
 import { pathWithin } from '../paths';
-import { Activity } from '../snapshot/activity';
+import { FolderActivity } from '../snapshot/activity';
 import { type Observation, Recorder } from '../snapshot/recorder';
 import { takeNotices } from './notices';
 import { type Latest, latestIn, type Step, turnKey, turnsIn } from './records';
@@ -32,7 +33,7 @@ type HookEvent = z.infer<typeof hookEvent>;
 const AFTER_CALL = ['PostToolUse', 'PostToolUseFailure'];
 const CUT_SHORT = ['StopFailure', 'Interrupt'];
 /** Records expire one by one, so every so often one has a whole listing again. */
-const LONGEST_CHAIN_MS = 7 * 24 * 60 * 60_000;
+const LONGEST_CHAIN_MS = 7 * DAY_MS;
 
 /** By folder, the output of a `git status` that was started already. */
 export type HeadStart = (folder: string) => Promise<string | undefined> | undefined;
@@ -83,7 +84,7 @@ async function begin(
 ): Promise<void> {
   const [session, activity, turnId] = [
     keyFor(event.session_id),
-    new Activity(home),
+    new FolderActivity(home),
     event.prompt_id ?? event.turn_id,
   ];
   // If this look fails, the turn must not be held against an older one.
@@ -129,12 +130,13 @@ function folderOf({ cwd }: HookEvent): string {
 }
 
 async function step(home: Home, event: HookEvent, latest: Latest, headStart?: HeadStart): Promise<void> {
-  const [turns, activity, session] = [turnsIn(home), new Activity(home), keyFor(event.session_id)];
+  const [turns, activity, session] = [turnsIn(home), new FolderActivity(home), keyFor(event.session_id)];
   const { key, root, time: since, turnBegan } = latest;
   const callId = AFTER_CALL.includes(event.hook_event_name) ? event.tool_use_id : undefined;
   const { command: commands, file_path: edited } = event.tool_input;
   const base = snapshotFrom([latest.listing]);
-  const writings = (): ReturnType<Activity['writingsSince']> => activity.writingsSince(root, since, session);
+  const writings = (): ReturnType<FolderActivity['writingsSince']> =>
+    activity.writingsSince(root, since, session);
   const [seen, turn, hadCompany] = await Promise.all([
     new Recorder(home, root).take({ base, since, turnBegan, commands, writings }, headStart?.(root)),
     turns.read(key),

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Home } from '../../store/home';
 import { JsonFolder, keyFor } from '../../store/json-folder';
 import { statesIn } from '../../store/states';
-import { Activity } from '../snapshot/activity';
+import { FolderActivity } from '../snapshot/activity';
 import { folderCachesIn } from '../snapshot/cache';
 import { storedChange, storedListing } from '../snapshot/stored';
 import { noticesIn } from './notices';
@@ -82,5 +82,5 @@ export async function forgetOldRecords(home: Home, spared: () => Promise<Set<str
   const isSpared = async (name: string): Promise<boolean> =>
     (sessions ??= await spared()).has(partsOf(name).session);
   await turnsIn(home).removeOlderThan(KEPT_DAYS.turns, isSpared);
-  await new Activity(home).forgetOld();
+  await new FolderActivity(home).forgetOld();
 }

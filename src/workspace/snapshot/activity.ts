@@ -22,7 +22,7 @@ export type Worker = z.infer<typeof worker>;
 
 /** `by` is a worker's key, `USER` or `RESTORE`. */
 const writing = z.object({ by: z.string(), changes: z.array(storedChange) });
-export type Writing = z.infer<typeof writing>;
+export type NotedWrite = z.infer<typeof writing>;
 
 export const [USER, RESTORE] = ['user', 'restore'];
 /** A worker's note that stays is that of a run which was killed, and waits to be settled. */
@@ -30,9 +30,9 @@ const KEPT_DAYS = { workers: 90, writings: 3 };
 
 const overlap = (a: string, b: string): boolean => (pathWithin(a, b) ?? pathWithin(b, a)) !== undefined;
 
-export class Activity {
+export class FolderActivity {
   private readonly workers: JsonFolder<Worker>;
-  private readonly writings: JsonFolder<Writing>;
+  private readonly writings: JsonFolder<NotedWrite>;
 
   constructor(home: Home) {
     this.workers = new JsonFolder(home, 'workers', worker);
@@ -79,7 +79,7 @@ export class Activity {
   }
 
   /** Oldest first, with paths from the folder. */
-  async writingsSince(root: string, time: number, but?: string): Promise<Writing[]> {
+  async writingsSince(root: string, time: number, but?: string): Promise<NotedWrite[]> {
     const keys = (await this.writings.keys()).filter((key) => parseInt(key) >= time).sort();
     const all = await Promise.all(keys.map((key) => this.writings.read(key)));
     const inFolder = (change: FileChange): FileChange[] => {

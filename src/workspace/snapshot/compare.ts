@@ -14,13 +14,13 @@ import {
 import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/snapshot';
 import type { DiskReader } from '../disk-reader';
 import { pathsBetween } from '../git/committed';
-import type { Moves } from '../git/moves';
+import type { GitMoves } from '../git/moves';
 import { findRenames } from '../merge/renames';
-import { USER, type Writing } from './activity';
-import { type Contents, fromRoot, REPOSITORY_GONE } from './contents';
+import { type NotedWrite, USER } from './activity';
+import { fromRoot, REPOSITORY_GONE, type SnapshotContents } from './contents';
 import { type Layer, peel } from './layers';
 import { type Rename, renamesBetween } from './renames';
-import type { Survey } from './survey';
+import type { FolderSurvey } from './survey';
 
 /** What is known of the time since the last snapshot. */
 export interface Interval {
@@ -31,7 +31,7 @@ export interface Interval {
   /** The text of the commands that ran. */
   commands?: string;
   /** Asked once the folder has been read, since a writer speaks before it writes. */
-  writings?: () => Promise<Writing[]>;
+  writings?: () => Promise<NotedWrite[]>;
   /** The key of a worker whose writings are on record already. */
   ownKey?: string;
 }
@@ -41,7 +41,7 @@ export interface Comparison extends Pick<HeadOf<'snapshot'>, 'git'> {
   changes: FileChange[];
   user: FileChange[];
   others: FileChange[];
-  commits: Moves['commits'];
+  commits: GitMoves['commits'];
   renames: Rename[];
 }
 
@@ -49,10 +49,10 @@ export const NO_CHANGES: Comparison = { changes: [], user: [], others: [], commi
 
 interface Sides extends Interval {
   snapshot: Snapshot;
-  moves: Map<string, Moves>;
-  contents: Contents;
+  moves: Map<string, GitMoves>;
+  contents: SnapshotContents;
   disk: DiskReader;
-  survey: Survey;
+  survey: FolderSurvey;
 }
 
 type Named = Layer & ({ by: string } | { summary: string });

@@ -21,7 +21,7 @@ export const fromRoot = (repository: string, path: string): string =>
   repository ? `${repository}/${path}` : path;
 
 /** Reads with the git of a folder, which must be trusted. */
-export class Contents {
+export class SnapshotContents {
   constructor(
     readonly root: string,
     /** Where what is read goes. */

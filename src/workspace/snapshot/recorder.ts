@@ -14,13 +14,13 @@ import { emptySnapshot, isSkipped, type Snapshot } from '../../tree/snapshot';
 import { DiskReader, parentOf, stampOf } from '../disk-reader';
 import { pathsBetween } from '../git/committed';
 import { isRepository } from '../git/layout';
-import { type Moves, movesBetween } from '../git/moves';
+import { type GitMoves, movesBetween } from '../git/moves';
 import { pathWithin, real } from '../paths';
 import { accessOf, USUAL_FOR_FOLDERS } from '../permissions';
 import { FolderCache } from './cache';
 import { compare, type Comparison, type Interval, isOlderThanTurn, NO_CHANGES } from './compare';
-import { Contents, fromRoot } from './contents';
-import { checkCount, Survey } from './survey';
+import { fromRoot, SnapshotContents } from './contents';
+import { checkCount, FolderSurvey } from './survey';
 
 export interface Observation extends Comparison {
   snapshot: Snapshot;
@@ -62,7 +62,7 @@ export class Recorder {
     const [time, disk] = [Date.now(), new DiskReader(this.root)];
     const { base = emptySnapshot(), turnBegan } = interval ?? {};
     // What was not recorded when a turn began is none of its work, even if it comes into sight.
-    const survey = new Survey(disk, this.cache, [
+    const survey = new FolderSurvey(disk, this.cache, [
       ...this.leftOut,
       ...(turnBegan === undefined ? [] : base.skipped),
     ]);
@@ -70,7 +70,7 @@ export class Recorder {
     if (turnBegan !== undefined && base.repositories.has('') && !survey.repositories.has(''))
       throw new CoppiceError('git can no longer read the repository');
 
-    const moves = new Map<string, Moves>();
+    const moves = new Map<string, GitMoves>();
     // A file that has been listed stays so. Its bytes then outlast its commit, and any conversion by git.
     const paths = new Set([...survey.paths, ...base.files.keys()]);
     for (const [path, now] of interval ? survey.repositories : []) {
@@ -93,7 +93,9 @@ export class Recorder {
     const { repositories, skipped } = survey;
     const snapshot = { repositories, skipped, files, folders: unusualFolders(disk, survey, listed) };
 
-    const contents = new Contents(this.root, held, (repository) => this.cache.earlierIndexOf(repository));
+    const contents = new SnapshotContents(this.root, held, (repository) =>
+      this.cache.earlierIndexOf(repository),
+    );
     const found = interval
       ? await compare({ ...interval, snapshot, moves, contents, disk, survey })
       : NO_CHANGES;
@@ -148,7 +150,7 @@ async function statAll(disk: DiskReader, paths: Iterable<string>): Promise<void>
   }
 }
 
-function unusualFolders(disk: DiskReader, survey: Survey, paths: string[]): Map<string, number> {
+function unusualFolders(disk: DiskReader, survey: FolderSurvey, paths: string[]): Map<string, number> {
   const folders = [...new Set([...survey.folders, ...paths.map(parentOf)])].filter(Boolean).sort();
   const unusual = new Map(
     folders.flatMap((path) => disk.foldersOn(path)).filter(([, it]) => it !== USUAL_FOR_FOLDERS),

@@ -6,15 +6,15 @@ import type { FileState } from '../../tree/entries';
 import { changeBetween, changesNothing } from '../../tree/file-change';
 import { DiskReader } from '../disk-reader';
 import { real } from '../paths';
-import { Activity, USER } from './activity';
+import { FolderActivity, USER } from './activity';
 import { isIgnoredAnywhere } from './ignore-rules';
 
 export class Saves {
   private readonly underWay = new Map<string, FileState>();
-  private readonly activity: Activity;
+  private readonly activity: FolderActivity;
 
   constructor(private readonly home: Home) {
-    this.activity = new Activity(home);
+    this.activity = new FolderActivity(home);
   }
 
   async before(path: string): Promise<void> {

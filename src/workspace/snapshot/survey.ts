@@ -28,7 +28,7 @@ export function checkCount(files: number, bytes = 0): void {
 }
 
 /** Paths are from the root, which is the empty path. */
-export class Survey {
+export class FolderSurvey {
   readonly repositories = new Map<string, RepositoryState>();
   readonly paths = new Set<string>();
   readonly skipped: Set<string>;

@@ -41,6 +41,17 @@ test("a commit has exactly its turns' hunks, runs the hooks, and leaves what was
   });
 });
 
+test('changes of a turn after Current are not called committed', async () => {
+  const it = await story({ a: FILE });
+  await it.turn();
+  await it.turn(sow(2, BEANS));
+  await it.json('branch', '1');
+  expect(await it.run('commit', '-m', 'Beans')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('those of turn 2'),
+  });
+});
+
 test('a turn that builds on an uncommitted edit, or a hook that refuses, changes nothing', async () => {
   const it = await story({ a: FILE });
   it.you(sow(2, 'mine'));

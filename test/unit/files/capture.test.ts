@@ -11,7 +11,7 @@ import { LIMITS } from '../../../src/tree/limits';
 import { Recorder } from '../../../src/workspace/snapshot/recorder';
 import { stateAfter, stateBefore, UNKNOWN } from '../../../src/tree/file-change';
 import { TICK_MS } from '../../../src/workspace/snapshot/compare';
-import { Contents } from '../../../src/workspace/snapshot/contents';
+import { SnapshotContents } from '../../../src/workspace/snapshot/contents';
 import { scratchFolder } from '../../support/sessions';
 import { git, put, repository, snapshot } from './project';
 
@@ -33,7 +33,7 @@ async function during(root, work, home = new Home(scratchFolder()), withGit = fa
     return { link: '-> ', executable: '+x ', file: '' }[mode] + text;
   };
   const seen = await recorder.take({ base, since: time, turnBegan: time, commands: String(work) });
-  const contents = new Contents(recorder.root, new StoredBlobs(home));
+  const contents = new SnapshotContents(recorder.root, new StoredBlobs(home));
   const changes = {};
   for (const change of withGit ? await contents.changesBetween(base, seen.snapshot) : seen.changes)
     changes[change.path] = [await shown(stateBefore(change)), await shown(stateAfter(change))];

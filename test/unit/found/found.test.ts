@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { listEverySession } from '../../../src/ingest/found/every-session';
 import { inProjectOf } from '../../../src/workspace/projects';
 import { changeStampOf } from '../../../src/ingest/found/change-stamp';
-import { Survey } from '../../../src/ingest/found/survey';
+import { TranscriptSurvey } from '../../../src/ingest/found/survey';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { Home } from '../../../src/store/home';
 import { newSession, scratchFolder } from '../../support/sessions';
@@ -69,10 +69,10 @@ test('a listing that runs out of patience tells how many files it lacks', async 
   const { add, list, store, surroundings } = machine();
   for (let n = 0; n < 40; n++) add('claude-code', `n${n}`);
   const { length } = await listEverySession(store, surroundings, { waitMs: 0 });
-  expect(Survey.of(store.home).unread).toBeGreaterThan(0);
-  expect(Survey.of(store.home).unread).toBeLessThanOrEqual(40 - length);
+  expect(TranscriptSurvey.of(store.home).unread).toBeGreaterThan(0);
+  expect(TranscriptSurvey.of(store.home).unread).toBeLessThanOrEqual(40 - length);
   await list();
-  expect(Survey.of(store.home).unread).toBe(0);
+  expect(TranscriptSurvey.of(store.home).unread).toBe(0);
 });
 
 test('a hand-back is not listed, nor kept as a second session', async () => {

@@ -80,7 +80,7 @@ const JOBS: Record<string, () => Promise<unknown>> = {
     await session.claim();
     for (;;)
       for (const { last } of session.tree.turns) {
-        const plan = await planFiles(store, session, argument, { at: last.id, way: 'restore' });
+        const plan = await planFiles(store, session, argument, { at: last.id, kind: 'restore' });
         report({ planned: last.id });
         await applyPlan(store, session, plan, choiceBy({}), last.id);
       }

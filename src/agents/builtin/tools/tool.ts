@@ -3,7 +3,7 @@ import type { FileChange } from '../../../tree/entries';
 import { CoppiceError } from '../../../tree/errors';
 import { OWN_TOOL_PREFIX } from '../../../tree/files';
 import type { WorkspaceFolder } from '../../../workspace/folder';
-import type { Task, ToolResult } from '../../agent';
+import type { AgentTask, ToolResult } from '../../agent';
 import { DeniedError } from '../../errors';
 import type { ApprovalRequest } from '../../shown';
 import type { ToolDefinition } from '../model';
@@ -11,7 +11,7 @@ import type { Documents } from './documents';
 
 export interface Tool {
   definition: ToolDefinition;
-  call(input: object, task: Task): Promise<ToolResult | PlannedEdit>;
+  call(input: object, task: AgentTask): Promise<ToolResult | PlannedEdit>;
 }
 
 /** An edit that has been worked out and allowed. It is journalled before `write` is called. */
@@ -26,7 +26,7 @@ export interface Workspace {
   documents: Documents;
 }
 
-export type ToolContext = Workspace & { task: Task };
+export type ToolContext = Workspace & { task: AgentTask };
 
 /** One schema both describes a tool to the model and checks what the model sends. */
 export function ownTool<Input>(
@@ -47,7 +47,7 @@ export function ownTool<Input>(
   });
 }
 
-export async function requireApproval(task: Task, request: ApprovalRequest): Promise<void> {
+export async function requireApproval(task: AgentTask, request: ApprovalRequest): Promise<void> {
   const { isAllowed, reason } = await task.approve(request);
   if (isAllowed) return;
   const what =

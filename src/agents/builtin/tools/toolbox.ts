@@ -3,7 +3,7 @@ import { causeOf, CoppiceError } from '../../../tree/errors';
 import { parseObject } from '../../../tree/json';
 import { clip, count } from '../../../tree/text';
 import { WorkspaceFolder } from '../../../workspace/folder';
-import type { AgentEvent, Folder, Task, ToolResult } from '../../agent';
+import type { AgentEvent, AgentTask, Folder, ToolResult } from '../../agent';
 import { DeniedError } from '../../errors';
 import { BYTES_PER_TOKEN } from '../tokens';
 import type { Documents } from './documents';
@@ -27,7 +27,7 @@ export function toolsFor(folder: Folder | undefined, documents: Documents, extra
 export async function* callTool(
   tools: Tool[],
   call: ToolCall,
-  task: Task,
+  task: AgentTask,
   room: number,
 ): AsyncGenerator<AgentEvent> {
   let result: ToolResult;

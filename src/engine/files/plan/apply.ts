@@ -14,7 +14,7 @@ import {
 import { DiskReader } from '../../../workspace/disk-reader';
 import { clearHalfWritten, refusalOf, writeState } from '../../../workspace/disk-writer';
 import { real } from '../../../workspace/paths';
-import { Activity, RESTORE } from '../../../workspace/snapshot/activity';
+import { FolderActivity, RESTORE } from '../../../workspace/snapshot/activity';
 import type { Choice } from '../choice';
 import { type FileReport, reportOnLeaving, reportOnWriting } from '../report';
 import { canBeWritten, type Plan, type PlannedChange } from './types';
@@ -45,7 +45,7 @@ export async function applyPlan(
   const journal = async (reason: string, rows: PlannedChange[]): Promise<void> => {
     if (rows.length === 0 && !transferId) return;
     const overwritten = rows
-      .filter(({ hold, isRescue }) => isRescue ?? (hold && hold !== 'branch'))
+      .filter(({ hold, isRescue, takesOnlyCopy }) => isRescue ?? takesOnlyCopy ?? (hold && hold !== 'branch'))
       .map(({ path }) => path);
     await session.append({
       type: 'restore',
@@ -79,7 +79,7 @@ export async function applyPlan(
   });
   // With this entry durable, a crash at any later point can be undone. An Undo counts only once it is over.
   await journal(to === undefined ? 'undoing' : 'bring', saved.flat());
-  await new Activity(home).noteWriting(writer, real(root), saved.flat().map(asChange));
+  await new FolderActivity(home).noteWriting(writer, real(root), saved.flat().map(asChange));
   const written = await whereItWorks(saved, async (group) => {
     await requireUnchanged(group);
     await writeTogether(plan, group);

@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import type { FileState } from '../../../tree/entries';
 import { isSameState } from '../../../tree/file-change';
-import { type FileEvent, type FileTimeline, without } from '../../../tree/file-timeline';
+import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
 import { stepsLackedBy } from './route';
 
 export interface Differing {
@@ -12,17 +12,17 @@ export interface Differing {
   then: FileState | undefined;
   /** Something other than a turn or a restore has changed it last. */
   isChangedOutside: boolean;
-  held: FileEvent[];
-  wanted: FileEvent[];
+  held: FileStep[];
+  wanted: FileStep[];
   /** The steps that it has lost without a restore, as to `git reset`. */
-  lost: Set<FileEvent>;
+  lost: Set<FileStep>;
 }
 
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
   blobs: Blobs,
   { file, now, then }: Pick<Differing, 'file' | 'now' | 'then'>,
-  wantedOf: (held: FileEvent[]) => FileEvent[],
+  wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
   if (then && isSameState(now, then)) return undefined;
   const isChangedOutside = now.content !== file.last?.content;

@@ -3,7 +3,7 @@ import type { FileState } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 import { snapshotOf } from '../../../tree/files-at';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
-import type { Contents } from '../../../workspace/snapshot/contents';
+import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Recorder } from '../../../workspace/snapshot/recorder';
 import { type Rename, renamesBetween } from '../../../workspace/snapshot/renames';
 import type { FolderNow } from './rows';
@@ -13,7 +13,7 @@ export async function followRenames(
   home: Home,
   timeline: FolderTimeline,
   folder: FolderNow,
-  contents: Contents,
+  contents: SnapshotContents,
 ): Promise<Rename[]> {
   const { history, entry } = timeline.lastSnapshot ?? {};
   const gone = [...timeline.files.values()].filter(({ path }) => folder.stateOf(path).content === null);

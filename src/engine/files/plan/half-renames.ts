@@ -1,6 +1,6 @@
 // A rename is never half done. Where something else has changed one of its names, writing the other is a conflict.
 import { groupBy } from '../../../tree/collections';
-import type { FileEvent, FileTimeline } from '../../../tree/file-timeline';
+import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import { findRenames } from '../../../workspace/merge/renames';
 import type { Differing } from './differing';
@@ -10,11 +10,11 @@ import type { PlanGoal, PlannedChange } from './types';
 
 interface Half {
   file: FileTimeline;
-  step: FileEvent;
+  step: FileStep;
 }
 
-const isCreation = ({ change }: FileEvent): boolean => change.before === null;
-const isDeletion = ({ change }: FileEvent): boolean => change.after === null;
+const isCreation = ({ change }: FileStep): boolean => change.before === null;
+const isDeletion = ({ change }: FileStep): boolean => change.after === null;
 
 export async function holdHalfRenames(
   { folder, timeline, target }: { folder: FolderNow; timeline: FolderTimeline; target: PlanGoal },
@@ -27,7 +27,7 @@ export async function holdHalfRenames(
     ({ step }) => step.id,
   );
   const renamesAt = new Map<string, Map<string, string>>();
-  const otherHalfOf = async ({ id, change }: FileEvent): Promise<Half | undefined> => {
+  const otherHalfOf = async ({ id, change }: FileStep): Promise<Half | undefined> => {
     const together = byEntry.get(id) ?? [];
     const changes = together.map(({ step }) => step.change);
     if (!renamesAt.has(id)) renamesAt.set(id, await findRenames(folder.blobs, changes));
@@ -50,7 +50,7 @@ export async function holdHalfRenames(
     const row = rows.get(file.path);
     const deletes = row?.after === null ? route.out.find(isCreation) : undefined;
     const creates =
-      row?.before === null && target.way === 'move'
+      row?.before === null && target.kind === 'move'
         ? (route.in.findLast(isCreation) ?? route.out.find(isDeletion))
         : undefined;
     const step = deletes ?? creates;

@@ -1,4 +1,4 @@
-// The one planner: it merges turns' changes out of the files and into them, as they are on disk.
+// Plans a move or a restore: which turns' changes to merge out of the files on disk, and which into them.
 import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
 import { MemoryBlobs } from '../../../store/blobs';
@@ -13,7 +13,7 @@ import {
   UNKNOWN,
   unknownBecause,
 } from '../../../tree/file-change';
-import { type FileEvent, without } from '../../../tree/file-timeline';
+import { type FileStep, without } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
@@ -21,7 +21,7 @@ import { divergence, lineage, type Node } from '../../../tree/turns';
 import { branchOf } from '../../../workspace/git/status';
 import { mergeChanges, type MergedFiles } from '../../../workspace/merge/changes';
 import { isClean } from '../../../workspace/merge/file';
-import { Contents } from '../../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { differenceOf, type Differing } from './differing';
@@ -39,7 +39,7 @@ interface Planning {
   view: FilesAt;
   timeline: FolderTimeline;
   folder: FolderNow;
-  contents: Contents;
+  contents: SnapshotContents;
   /** The end of the last turn that ran in the folder itself. */
   lastRun: Node | undefined;
   left: Node[];
@@ -54,10 +54,10 @@ export async function planFiles(
 ): Promise<Plan> {
   const { tree } = session;
   const blobs = new MemoryBlobs(session.blobs);
-  const [folder, contents] = [new FolderNow(root, blobs), new Contents(root, blobs)];
+  const [folder, contents] = [new FolderNow(root, blobs), new SnapshotContents(root, blobs)];
   const timeline = new FolderTimeline(tree, await relativesOf(store, session));
   const view = filesAt(tree, target.at);
-  if (target.way === 'restore') for (const path of view.known.keys()) timeline.of(path);
+  if (target.kind === 'restore') for (const path of view.known.keys()) timeline.of(path);
   const lastRun = tree.turns.findLast((turn) => !attemptOf(turn))?.last;
   const { left, entered } = divergence(
     target.from === undefined ? lastRun : tree.node(target.from),
@@ -79,7 +79,7 @@ export async function planFiles(
   for (const [it, route] of routes) {
     const planned = rows.get(it.file.path);
     const isRight = !planned || isSameState(it.now, { content: planned.after });
-    const row = (target.way === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
+    const row = (target.kind === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
     const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
     if (row) rows.set(row.path, { ...row, merged: steps });
   }
@@ -117,14 +117,14 @@ async function differingFiles({
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
   for (const file of files) {
-    const wantedOf = (held: FileEvent[]): FileEvent[] =>
+    const wantedOf = (held: FileStep[]): FileStep[] =>
       target.from === undefined
         ? heldThen(file)
         : file.steps.filter(
             (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
           );
     const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
-    if (target.way === 'move' && isSameBetween(file.heldNow, wantedOf(file.heldNow))) continue;
+    if (target.kind === 'move' && isSameBetween(file.heldNow, wantedOf(file.heldNow))) continue;
     const found = await differenceOf(folder.blobs, sides, wantedOf);
     if (found) differing.push(found);
   }
@@ -132,9 +132,9 @@ async function differingFiles({
 }
 
 /** Whether the steps that a move leaves or enters cancel each other, as a revert and a pick do. */
-function isSameBetween(held: FileEvent[], wanted: FileEvent[]): boolean {
+function isSameBetween(held: FileStep[], wanted: FileStep[]): boolean {
   const sides = [without(held, wanted), without(wanted, held)];
-  const cancel = (steps: FileEvent[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
+  const cancel = (steps: FileStep[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
   return sides.some(({ length }) => length > 0) && sides.every(cancel);
 }
 
@@ -143,14 +143,14 @@ async function routesFor(
   { target, view, folder, contents, lastRun }: Planning,
   differing: Differing[],
 ): Promise<{ routes: Map<Differing, Route>; rows: Map<string, PlannedChange> }> {
-  const rescues = await rescuesOf(contents, view, target.way === 'restore' ? differing : []);
+  const rescues = await rescuesOf(contents, view, target.kind === 'restore' ? differing : []);
   const sharedIds = new Set(idsOf([...lineage(lastRun)]));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
   for (const it of differing) {
     const { file, now, lost } = it;
     // What the user has thrown away of the turns that both sides share is not brought back unasked.
-    const staysOut = (step: FileEvent): boolean =>
-      lost.has(step) && (rescues.get(it) === 'refused' || (target.way === 'move' && sharedIds.has(step.id)));
+    const staysOut = (step: FileStep): boolean =>
+      lost.has(step) && (rescues.get(it) === 'refused' || (target.kind === 'move' && sharedIds.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {
       const route = await routeBetween(folder.blobs, file, { ...it, wanted });
@@ -202,11 +202,11 @@ function wholeFileFor(
   const known = then?.content === UNKNOWN ? undefined : then;
   const unusable = route.ways.length > 0 ? undefined : route.obstacle;
   const isBlurred = then?.cause === BLURRED;
-  const isLeftUnknown = target.way === 'restore' && !isWhole && wanted.at(-1)?.change.after === UNKNOWN;
+  const isLeftUnknown = target.kind === 'restore' && !isWhole && wanted.at(-1)?.change.after === UNKNOWN;
   if (!known && (unusable ?? (isBlurred || isLeftUnknown)))
     return changeOf(file.path, now, unknownBecause(unusable?.cause ?? then?.cause));
   if (!known) return undefined;
-  if (now.content === UNKNOWN && target.way === 'restore') return changeOf(file.path, now, known);
+  if (now.content === UNKNOWN && target.kind === 'restore') return changeOf(file.path, now, known);
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
   const restored = target.from === undefined ? file.restoredBetween(known.content, now.content) : undefined;
   if (restored && isSameState(stateAfter(restored), now))

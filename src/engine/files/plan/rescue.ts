@@ -5,7 +5,7 @@ import type { FilesAt } from '../../../tree/files-at';
 import { gitIdOf, versionsSince } from '../../../workspace/git/committed';
 import { storeText, textOf } from '../../../workspace/merge/file';
 import { withWrittenLines } from '../../../workspace/merge/text';
-import type { Contents } from '../../../workspace/snapshot/contents';
+import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import type { Differing } from './differing';
 import { changeOf } from './rows';
 import type { PlannedChange } from './types';
@@ -15,7 +15,7 @@ import type { PlannedChange } from './types';
  * a later commit changed it: then someone meant it.
  */
 export async function rescuesOf(
-  contents: Contents,
+  contents: SnapshotContents,
   { snapshot }: FilesAt,
   all: Differing[],
 ): Promise<Map<Differing, 'whole' | 'refused'>> {

@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
-import { type FileEvent, type FileTimeline, without } from '../../../tree/file-timeline';
+import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
@@ -14,8 +14,8 @@ export interface Leg {
 }
 
 export interface Route {
-  out: FileEvent[];
-  in: FileEvent[];
+  out: FileStep[];
+  in: FileStep[];
   /** The first is the most exact. The next is for where that meets a conflict. */
   ways: Leg[][];
   /** Where there is no way: the change that is not known well enough to be merged. */
@@ -25,17 +25,17 @@ export interface Route {
 /** How far back a file is searched for the last change that it still has. */
 const MOST_TRIED = 16;
 
-const wholeOf = ([first, ...rest]: [FileEvent, ...FileEvent[]]): FileChange =>
+const wholeOf = ([first, ...rest]: [FileStep, ...FileStep[]]): FileChange =>
   composed([first.change, ...rest.map(({ change }) => change)]);
-const stretchesIn = (steps: FileEvent[]): [FileEvent, ...FileEvent[]][] =>
+const stretchesIn = (steps: FileStep[]): [FileStep, ...FileStep[]][] =>
   stretchesOf(steps, ({ change }) => change);
 
 /** The last of the steps, where the file has lost them, as after `git reset` and further edits. */
-export async function stepsLackedBy(blobs: Blobs, file: FileState, steps: FileEvent[]): Promise<FileEvent[]> {
+export async function stepsLackedBy(blobs: Blobs, file: FileState, steps: FileStep[]): Promise<FileStep[]> {
   if (file.content === null && steps.at(-1)?.change.after) return steps;
-  const lacked: FileEvent[] = [];
+  const lacked: FileStep[] = [];
   for (const stretch of stretchesIn(steps).reverse()) {
-    let lost: FileEvent[] = [];
+    let lost: FileStep[] = [];
     for (const [index, step] of stretch.entries()) {
       if (index > 0 && index < stretch.length - MOST_TRIED) continue;
       const change = wholeOf([step, ...stretch.slice(index + 1)]);
@@ -59,7 +59,7 @@ export async function routeBetween(
     then,
     held,
     wanted,
-  }: { now: FileState; then: FileState | undefined; held: FileEvent[]; wanted: FileEvent[] },
+  }: { now: FileState; then: FileState | undefined; held: FileStep[]; wanted: FileStep[] },
 ): Promise<Route> {
   const route: Route = { out: without(held, wanted), in: [], ways: [] };
   const entered = without(wanted, held);
@@ -72,7 +72,7 @@ export async function routeBetween(
     route.in.push(...without(stretch, lacked));
   }
 
-  const legsOf = (steps: FileEvent[], phase: number, sign: 1 | -1): Leg[] =>
+  const legsOf = (steps: FileStep[], phase: number, sign: 1 | -1): Leg[] =>
     (sign === 1 ? steps : steps.toReversed()).map(({ id, time, seq, change }) => ({
       id,
       phase,

@@ -5,14 +5,14 @@ import type { Blobs, MemoryBlobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { isExact, stateAfter, stateBefore, UNKNOWN, unknownBecause } from '../../../tree/file-change';
-import type { FileEvent } from '../../../tree/file-timeline';
+import type { FileStep } from '../../../tree/file-timeline';
 import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
 import { turnName } from '../../../tree/turn-name';
 import { mergeChanges } from '../../../workspace/merge/changes';
 import { withChange } from '../../../workspace/merge/file';
 import { findRenames } from '../../../workspace/merge/renames';
-import { Contents } from '../../../workspace/snapshot/contents';
+import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { relativesOf } from '../relatives';
 import { followRenames } from './follow-renames';
 import { changeOf, finished, FolderNow } from './rows';
@@ -28,7 +28,7 @@ export async function planSeries(
   const folder = new FolderNow(root, blobs);
   const timeline = new FolderTimeline(session.tree, await relativesOf(store, session));
   await folder.read(new Set([...timeline.files.keys(), ...series.flat().map(({ path }) => path)]));
-  const renames = await followRenames(store.home, timeline, folder, new Contents(root, blobs));
+  const renames = await followRenames(store.home, timeline, folder, new SnapshotContents(root, blobs));
 
   const paths = new Map<string, string>();
   for (const [path, [first]] of groupBy(series.flat(), ({ path }) => path))
@@ -90,7 +90,7 @@ async function causeOfConflict(
   tree: SessionTree,
   blobs: Blobs,
   changes: FileChange[],
-  held: FileEvent[],
+  held: FileStep[],
 ): Promise<string> {
   const fits = async (state: FileState): Promise<boolean> => {
     for (const change of changes) {

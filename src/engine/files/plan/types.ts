@@ -7,7 +7,7 @@ export interface PlanGoal {
   /** A prompt stands for the files that its turn found. */
   at: string | null;
   /** `move` takes turns' changes out and puts others' in. `restore` also brings back what was thrown away. */
-  way: 'move' | 'restore';
+  kind: 'move' | 'restore';
   /** Limits a move to the turns between this entry and the target. */
   from?: string | null;
 }
@@ -29,8 +29,10 @@ export interface PlannedChange extends FileChange {
   group: string;
   /** The entries whose changes are taken out of it, and put in. */
   merged?: Omit<NonNullable<HeadOf<'restore'>['merged']>[number], 'path'>;
-  /** It brings back work that was thrown away, or in an Undo, takes out work that is nowhere else. */
+  /** It brings back work that was thrown away. */
   isRescue?: boolean;
+  /** In an Undo: what it takes out is nowhere else. */
+  takesOnlyCopy?: boolean;
 }
 
 export interface Plan {

@@ -36,7 +36,7 @@ export async function planUndo({ tree, blobs: stored }: Session, root: string): 
     changes: restored.map(({ path }) => {
       const row = changes.get(path) ?? changeOf(path, folder.stateOf(path), folder.stateOf(path));
       const folders = { ...row.folders, after: empty.get(path) || row.folders?.after };
-      return { ...row, folders, merged: merged.get(path), isRescue: entry?.isOnlyCopy };
+      return { ...row, folders, merged: merged.get(path), takesOnlyCopy: entry?.isOnlyCopy };
     }),
   };
 }

@@ -42,13 +42,13 @@ export function headlineOf({
 }
 
 /** What a branch has dropped must not come back by being quoted. */
-function withoutDropped({ tree }: Session, turns: Node[][]): Node[][] {
+function undroppedTurns({ tree }: Session, turns: Node[][]): Node[][] {
   const dropped = droppedOn(tree, turns.flatMap(([first]) => first?.turn ?? []).reverse());
   return turns.filter(([first]) => first && !dropped.has(first.turn));
 }
 
 const withPrompts = (source: Session, turns: Node[][]): Node[][] =>
-  withoutDropped(source, turns).filter(([first]) => first?.turn.prompt);
+  undroppedTurns(source, turns).filter(([first]) => first?.turn.prompt);
 
 export async function briefingOf(briefed: Briefed): Promise<Body> {
   const { transfer, source, turns, changes, blobs } = briefed;
@@ -68,7 +68,7 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
       : [
           `The user brought in ${transfer.isPartial ? 'some of the ' : ''}work that was done outside this conversation. It is quoted here, and needs no answer.`,
           ...(await Promise.all(
-            withoutDropped(source, turns)
+            undroppedTurns(source, turns)
               .slice(-MOST.turns)
               .map((nodes) => exchangeOf(source, nodes)),
           )),

@@ -6,7 +6,7 @@ import { droppedOn, type Transfer, transferOf } from '../../../tree/transfers';
 import { lineage, type Node } from '../../../tree/turns';
 import { noticeKey, noticesIn } from '../../../workspace/hook/notices';
 import type { SessionContext } from '../../command';
-import { choiceBy, type Writing } from '../choice';
+import { choiceBy, type WriteOptions } from '../choice';
 import { withOnlyHunks } from '../hunks';
 import { staleFiles } from '../left-behind';
 import { applyPlan, asChange, chosenIn } from '../plan/apply';
@@ -42,7 +42,7 @@ export interface Transferred {
 export async function carryOut(
   context: SessionContext,
   planned: PlannedTransfer,
-  writing: Writing,
+  writing: WriteOptions,
 ): Promise<Transferred> {
   const { engine, session, at } = context;
   const { source, turns, plan } = planned;

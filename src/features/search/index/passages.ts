@@ -1,5 +1,5 @@
 // A session as the pieces that are searched: each is a turn, or a stretch of a long one.
-import { programOf } from '../../../ingest/found/sources';
+import { programOf } from '../../../ingest/found/naming';
 import type { ConversationEntry } from '../../../tree/entries';
 import { historyOf } from '../../../tree/file-history';
 import { previewOfTurn } from '../../../tree/summary';

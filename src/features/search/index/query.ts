@@ -1,4 +1,5 @@
 // What the user typed. Any text is a query: what is no filter or phrase is words.
+import { DAY_MS } from '../../../tree/durations';
 import { wordsIn } from './folding';
 
 /** Words that stand next to each other, as in a phrase, `limiter.take` or 東京. */
@@ -31,7 +32,6 @@ export interface Query {
 
 export const LONGEST_QUERY = 1000;
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const DAYS_IN = { d: 1, w: 7, m: 30, y: 365 };
 const PIECE = /(?:(agent|project|file|since|until):(?!\/\/))?(?:["“”]([^"“”]*)(["“”])?|([^\s"“”]+))/gi;
 

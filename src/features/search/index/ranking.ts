@@ -1,5 +1,6 @@
 // Whether a passage answers a query, and how well. The index only proposes passages: this decides.
-import type { SessionFacts, TurnLink } from '../../../ingest/found/sources';
+import type { SessionFacts, TurnLink } from '../../../ingest/found/naming';
+import { DAY_MS } from '../../../tree/durations';
 import { type Field, FIELDS } from './entry-text';
 import { Haystack, literally, snippetAt } from './matching';
 import { comparablePath, type Passage } from './passages';
@@ -17,7 +18,7 @@ const PHRASE_BONUS = 12;
 const PREFIX_SHARE = 0.7;
 const REPEAT_SHARE = 0.08;
 const MOST_COUNTED = 4;
-const HALF_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+const HALF_LIFE_MS = 30 * DAY_MS;
 
 /** An agent is named by any part of its id, with or without the dashes. */
 export const comparableAgent = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');

@@ -2,8 +2,9 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { SessionFacts } from '../../../ingest/found/sources';
+import type { SessionFacts } from '../../../ingest/found/naming';
 import { PRIVATE_FILE } from '../../../store/durable';
+import { DAY_MS } from '../../../tree/durations';
 import { FIELDS } from './entry-text';
 import { findHits, findTurnIds } from './index-reader';
 import { INDEX_VERSION, rowOf, SAID, SCHEMA, SETTINGS } from './index-schema';
@@ -15,7 +16,6 @@ import type { Database, OpenDatabase, Statement } from './sqlite';
 /** Each commit makes a segment that has to be merged, so commits are few. A crash loses only this much work. */
 const BATCH = { ms: 2000, characters: 2_000_000 };
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const IDS_PER_DAY = 4096;
 /** A file may give any number for a time. */
 const LAST_DAY = 100_000;

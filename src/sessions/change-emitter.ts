@@ -3,7 +3,7 @@ export interface Subscription {
 }
 
 /** Tells listeners that something changed; they ask for what they need. */
-export class Changes {
+export class ChangeEmitter {
   private readonly listeners = new Set<() => void>();
 
   readonly subscribe = (listener: () => void): Subscription => {
