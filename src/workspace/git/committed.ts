@@ -23,6 +23,13 @@ export async function filesIn(folder: string, commit: string, paths: string[]): 
   );
 }
 
+/** The paths at which a commit has a file with these bytes. */
+export async function pathsHolding(folder: string, commit: string, bytes: Buffer): Promise<string[]> {
+  const start = `${gitIdOf(bytes, commit.length)}\t`;
+  const lines = await gitList(folder, ['ls-tree', '-r', '-z', commit]);
+  return lines.flatMap((line) => line.split(start)[1] ?? []);
+}
+
 /** The files in which two commits differ. Null is the time before the first. */
 export async function pathsBetween(
   folder: string,

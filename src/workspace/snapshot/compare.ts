@@ -8,12 +8,13 @@ import {
   changeBetween,
   compacted,
   isSameState,
+  statusOf,
   UNKNOWN,
   unknownBecause,
 } from '../../tree/file-change';
 import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/snapshot';
 import type { DiskReader } from '../disk-reader';
-import { pathsBetween } from '../git/committed';
+import { pathsBetween, pathsHolding } from '../git/committed';
 import type { GitMoves } from '../git/moves';
 import { findRenames } from '../merge/renames';
 import { type NotedWrite, USER } from './activity';
@@ -71,6 +72,7 @@ export async function compare(sides: Sides): Promise<Comparison> {
   const { base, snapshot, moves, contents, ownKey } = sides;
   const all = await changesIn(sides);
   const { layers, brought } = await broughtByGit(sides, new Set(all.map(({ path }) => path)));
+  await moveToOldNames(contents, all, layers);
   for (const { by, changes } of all.length > 0 ? ((await sides.writings?.()) ?? []) : [])
     for (const change of changes) append(layers, change.path, { change, extent: 'written', by });
 
@@ -163,11 +165,22 @@ async function broughtByGit(
   return { layers, brought };
 }
 
-/** A file that is older than the turn, and is no recorded file under a new name, was not the turn's to begin with. */
-async function withoutMovedIn(
-  { snapshot, contents, disk, turnBegan = 0 }: Sides,
+/** Git follows a rename that was committed before a pull. Its changes count as the first, so they were to the old name. */
+async function moveToOldNames(
+  { blobs }: SnapshotContents,
   changes: FileChange[],
-): Promise<FileChange[]> {
+  layers: Map<string, Named[]>,
+): Promise<void> {
+  for (const [to, from] of layers.size > 0 ? await findRenames(blobs, changes) : []) {
+    const own = layers.get(to) ?? [];
+    if (layers.has(from) || own.some(({ change }) => statusOf(change) !== 'modified')) continue;
+    layers.set(from, own).delete(to);
+  }
+}
+
+/** A file that is older than the turn, and is no recorded file under a new name, was not the turn's to begin with. */
+async function withoutMovedIn(sides: Sides, changes: FileChange[]): Promise<FileChange[]> {
+  const { snapshot, contents, disk, turnBegan = 0 } = sides;
   const suspects = changes.filter(({ path, before, after }) => {
     const stats = disk.fileStat(path);
     const isUnwritten = before !== after && (stats?.mtimeMs ?? Infinity) < turnBegan - TICK_MS;
@@ -179,6 +192,7 @@ async function withoutMovedIn(
     new Set(changes.map((it) => it.before)),
   ];
   const movedIn = new Set(suspects.filter(({ path, after }) => !renames.has(path) && !recorded.has(after)));
+  for (const change of movedIn) if (await isOldNameBack(sides, change)) movedIn.delete(change);
   const unknown = unknownBecause(MOVED_IN);
   for (const { path } of movedIn) {
     snapshot.files.delete(path);
@@ -187,4 +201,14 @@ async function withoutMovedIn(
   return changes.map((change) =>
     movedIn.has(change) ? changeBetween(change.path, unknown, unknown) : change,
   );
+}
+
+/** As after `mv a b; git checkout a`: a committed file with this content has been made anew during the turn. */
+async function isOldNameBack(
+  { base, contents, disk, turnBegan }: Sides,
+  { after }: FileChange,
+): Promise<boolean> {
+  const [commit, bytes] = [base.repositories.get('')?.commit, after && (await contents.blobs.find(after))];
+  const twins = commit && bytes ? await pathsHolding(contents.root, commit, bytes).catch(() => []) : [];
+  return twins.some((path) => disk.fileStat(path) && !isOlderThanTurn(disk.fileStat(path), turnBegan));
 }

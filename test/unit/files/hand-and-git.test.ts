@@ -78,6 +78,16 @@ test('Keep does not bring back a deleted file under the name that the attempt ga
   expect(it.disk()).toEqual({});
 });
 
+test('the user’s line follows a file back through two renames', async () => {
+  const it = await story({ a: numbered(5) });
+  await it.turn();
+  await it.turn('mv a b');
+  it.you('echo mine >> b');
+  await it.turn('mv b c');
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: `${numbered(5)}mine\n` });
+});
+
 test('a rename is taken back with the lines that the user added before and after it', async () => {
   const it = await story({ e1: numbered(9) });
   await it.turn('true');

@@ -7,7 +7,7 @@ import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
 import { create, edit, git, shell } from '../files/project';
 import { raceProject } from '../trying/race';
-import { copyOf, type Disk, linesOf, minus, sh, World } from './world';
+import { copyOf, type Disk, linesOf, linesRemoved, minus, sh, World } from './world';
 
 const FIRST = Number(process.env.SEED ?? 1);
 const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 8));
@@ -44,14 +44,14 @@ class Walk {
     return outcome;
   }
 
-  byHand() {
+  byHand(mayUseGit = true) {
     const { world } = this;
-    const command = world.hasGit && world.chance(0.4) ? world.gitCommand() : world.edit('h');
+    const command = mayUseGit && world.hasGit && world.chance(0.4) ? world.gitCommand() : world.edit('h');
     this.told.push(`you: ${command}`);
-    const before = linesOf(this.disk());
+    const before = this.disk();
     sh(world.root, command);
     if (!command.includes('git '))
-      for (const line of minus(before, linesOf(this.disk()))) this.removedByHand.add(line);
+      for (const line of linesRemoved(before, this.disk())) this.removedByHand.add(line);
   }
 
   noteTurn(before: Disk, after: Disk, id = this.window.session.tree.leaf.turn.id) {
@@ -64,7 +64,7 @@ class Walk {
   noteRemovals(...commands: string[]) {
     const trial = scratchFolder();
     sh(trial, `cp -a ${this.world.root}/. . && rm -rf .git; ${commands.join('; ')}`);
-    for (const line of minus(linesOf(this.disk()), linesOf(copyOf(trial)))) this.removedByTurns.add(line);
+    for (const line of linesRemoved(this.disk(), copyOf(trial))) this.removedByTurns.add(line);
     rmSync(trial, { recursive: true });
   }
 
@@ -207,8 +207,7 @@ class Walk {
     this.told.push(`race: ${command}`);
     const { ids } = await this.it.race({ a: [shell(command)], b: [shell(world.edit('t'))] });
     this.noteTurn(start, made, ids[0]);
-    if (world.chance(0.6))
-      sh(world.root, (this.told.push(`you: ${world.edit('h')}`), this.told.at(-1).slice(5)));
+    if (world.chance(0.6)) this.byHand(false);
 
     const { before, after, isWhole } = await this.writing({ type: 'keep', turn: ids[0] });
     const [added, removed] = [minus(linesOf(made), linesOf(start)), minus(linesOf(start), linesOf(made))];
@@ -276,26 +275,31 @@ class Walk {
     const { tree } = this.window.session;
     const path = [];
     for (let turn = tree.leaf?.turn; turn; turn = turn.parent) path.unshift(this.copies.get(turn.id));
-    const line =
-      path.length > 0 && this.world.pick(minus(linesOf(path.at(-1).after), linesOf(path[0].before)));
+    const added = path.length > 0 ? minus(linesOf(path.at(-1).after), linesOf(path[0].before)) : [];
+    // One that goes and comes back inside a turn does so between two copies of the disk.
+    const line = this.world.pick(minus(added, this.removedByTurns));
     if (!line) return;
     const has = (disk: Disk) => linesOf(disk).has(line);
     const check = `! grep -rqw --exclude-dir=.git ${line} . && ! find . -lname ${line} | grep -q .`;
     const { bisected, message } = await this.it.finish({ type: 'bisect', check });
     this.told.push(`bisect ${line} → ${message}`);
-    const [{ by, node }, ...others] = bisected.finding.suspects;
-    const index = path.indexOf(this.copies.get(node.turn.id));
-    const [before, after] =
-      by !== 'turn' && node === node.turn.first
+    const { suspects } = bisected.finding;
+    const [[before], [, after]] = [suspects[0], suspects.at(-1)].map(({ by, node }) => {
+      const index = path.indexOf(this.copies.get(node.turn.id));
+      return by !== 'turn' && node === node.turn.first
         ? [path[index - 1]?.after ?? path[0].before, path[index].before]
         : [path[index].before, path[index].after];
-    expect([others, has(before), has(after)], 'what bisect names').toEqual([[], false, true]);
-    if (line[0] !== 't') expect(by, `who brought ${line}`).not.toBe('turn');
+    });
+    expect([has(before), has(after)], 'what bisect names').toEqual([false, true]);
+    // Only a merge that git could not give up leaves files that no commit or snapshot has.
+    const isMidMerge = this.world.hasGit && git(this.world.root, 'ls-files', '--unmerged') !== '';
+    if (!isMidMerge) expect(suspects.length, 'how many it names').toBe(1);
+    if (line[0] !== 't') expect(suspects[0].by, `who brought ${line}`).not.toBe('turn');
   }
 }
 
 /** Each of these once found a fault. */
-const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051, 3017, 3105];
+const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {

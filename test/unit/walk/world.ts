@@ -33,6 +33,13 @@ export function copyOf(root: string, folder = ''): Disk {
 export const linesOf = (disk: Disk) =>
   new Set(Object.values(disk).flatMap(({ text }) => text.match(/\b[othc]\d+\b/g) ?? []));
 
+/** Also one that stays in another file, as git may have brought a renamed file back. */
+export function linesRemoved(before: Disk, after: Disk) {
+  const count = (disk: Disk, line: string) =>
+    Object.values(disk).filter(({ text }) => text.split('\n').includes(line)).length;
+  return [...linesOf(before)].filter((line) => count(after, line) < count(before, line));
+}
+
 export const minus = <T>(a: Iterable<T>, b: Set<T>) => [...a].filter((it) => !b.has(it));
 
 export function sh(cwd: string, script: string) {

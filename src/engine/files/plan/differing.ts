@@ -1,9 +1,10 @@
 // The files that are not as they were at a target, with the steps that each has and should have.
 import type { Blobs } from '../../../store/blobs';
 import type { FileState } from '../../../tree/entries';
-import { isSameState } from '../../../tree/file-change';
+import { compacted, isSameState } from '../../../tree/file-change';
 import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
 import { stepsLackedBy } from './route';
+import type { PlanGoal } from './types';
 
 export interface Differing {
   file: FileTimeline;
@@ -18,13 +19,26 @@ export interface Differing {
   lost: Set<FileStep>;
 }
 
+/** As a revert and a pick of one turn do. */
+const cancelOut = (steps: FileStep[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
+
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
   blobs: Blobs,
   { file, now, then }: Pick<Differing, 'file' | 'now' | 'then'>,
+  kind: PlanGoal['kind'],
   wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
-  if (then && isSameState(now, then)) return undefined;
+  const [left, entered] = [
+    without(file.heldNow, wantedOf(file.heldNow)),
+    without(wantedOf(file.heldNow), file.heldNow),
+  ];
+  const isPassed = left.length + entered.length > 0;
+  // A name that neither end has may be one that a file passes through, with the user's lines in it.
+  const isPassedName = isPassed && now.content === null && then?.content === null;
+  const isAsItWas = then && isSameState(now, then);
+  const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
+  if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
   const isChangedOutside = now.content !== file.last?.content;
   file.see(now.content, Date.now());
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);

@@ -16,11 +16,13 @@ interface Half {
 const isCreation = ({ change }: FileStep): boolean => change.before === null;
 const isDeletion = ({ change }: FileStep): boolean => change.after === null;
 
-export async function holdHalfRenames(
+/** Resolves with the paths that go together. */
+export async function pairRenames(
   { folder, timeline, target }: { folder: FolderNow; timeline: FolderTimeline; target: PlanGoal },
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
-): Promise<void> {
+): Promise<[string, string][]> {
+  const pairs: [string, string][] = [];
   const out = new Set([...routes.values()].flatMap((route) => route.out));
   const byEntry = groupBy(
     [...timeline.files.values()].flatMap((file) => file.steps.map((step) => ({ file, step }))),
@@ -50,11 +52,14 @@ export async function holdHalfRenames(
     const row = rows.get(file.path);
     const deletes = row?.after === null ? route.out.find(isCreation) : undefined;
     const creates =
-      row?.before === null && target.kind === 'move'
-        ? (route.in.findLast(isCreation) ?? route.out.find(isDeletion))
-        : undefined;
+      row?.before === null ? (route.in.findLast(isCreation) ?? route.out.find(isDeletion)) : undefined;
     const step = deletes ?? creates;
     const other = step && (await otherHalfOf(step));
-    if (row && other && (deletes ? isOldNameBack(other) : isDeletedByUser(other))) row.hold ??= 'conflict';
+    if (!row || !other) continue;
+    // A restore is there to bring back what was thrown away.
+    if (deletes ? isOldNameBack(other) : target.kind === 'move' && isDeletedByUser(other))
+      row.hold ??= 'conflict';
+    if (!deletes && rows.get(other.file.path)?.after === null) pairs.push([other.file.path, file.path]);
   }
+  return pairs;
 }

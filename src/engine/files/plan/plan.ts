@@ -6,7 +6,6 @@ import { attemptOf } from '../../../tree/attempts';
 import { causeOf } from '../../../tree/errors';
 import {
   ABSENT,
-  compacted,
   isSameState,
   stateAfter,
   stateBefore,
@@ -26,7 +25,7 @@ import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
-import { holdHalfRenames } from './half-renames';
+import { pairRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
@@ -83,7 +82,7 @@ export async function planFiles(
     const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
     if (row) rows.set(row.path, { ...row, merged: steps });
   }
-  await holdHalfRenames(planning, routes, rows);
+  const pairs = await pairRenames(planning, routes, rows);
   const otherBranch = await holdOtherBranches(planning, routes, rows);
   return {
     root,
@@ -91,7 +90,7 @@ export async function planFiles(
     gap,
     renames,
     otherBranch,
-    changes: await finished(folder, [...rows.values()], merged.renames),
+    changes: await finished(folder, [...rows.values()], [...merged.renames, ...pairs]),
   };
 }
 
@@ -124,18 +123,10 @@ async function differingFiles({
             (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
           );
     const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
-    if (target.kind === 'move' && isSameBetween(file.heldNow, wantedOf(file.heldNow))) continue;
-    const found = await differenceOf(folder.blobs, sides, wantedOf);
+    const found = await differenceOf(folder.blobs, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }
   return differing;
-}
-
-/** Whether the steps that a move leaves or enters cancel each other, as a revert and a pick do. */
-function isSameBetween(held: FileStep[], wanted: FileStep[]): boolean {
-  const sides = [without(held, wanted), without(wanted, held)];
-  const cancel = (steps: FileStep[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
-  return sides.some(({ length }) => length > 0) && sides.every(cancel);
 }
 
 /** `rows` has the files that need no merge, or can have none. */

@@ -79,13 +79,14 @@ export async function routeBetween(
       order: [sign * time, sign * seq],
       change: { ...(sign === 1 ? { ...change, isShared: undefined } : reversed(change)), path: file.path },
     }));
-  const back = entered.length > 0 ? file.wayBack(held, wanted) : undefined;
+  const reached = without(wanted, without(entered, route.in));
+  const back = route.in.length > 0 ? file.wayBack(held, reached) : undefined;
   if (back?.restore.change) {
     const { id, time, change } = back.restore;
     route.ways.push([
       ...legsOf(without(held, back.after), 0, -1),
       { id, phase: 1, order: [-time, 0], change: { ...reversed(change), path: file.path } },
-      ...legsOf(without(back.before, wanted), 2, -1),
+      ...legsOf(without(back.before, reached), 2, -1),
     ]);
   }
   route.ways.push([...legsOf(route.out, 0, -1), ...legsOf(route.in, 3, 1)]);
