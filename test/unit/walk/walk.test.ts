@@ -82,6 +82,9 @@ class Walk {
     calls.push(...(world.chance(0.5) ? [commands.join('; ') || 'ls'] : commands).map(shell));
     this.told.push(`turn: ${calls.map(({ toolCalls }) => JSON.stringify(toolCalls[0].input)).join(' ')}`);
     await this.it.turn(...calls);
+    // A stash can overwrite what it does not save.
+    for (const line of linesRemoved(before, this.disk()))
+      if (line[0] === 'h' && !this.isCommitted(line)) this.removedByTurns.add(line);
     this.noteTurn(before, this.disk());
   }
 
@@ -291,15 +294,16 @@ class Walk {
         : [path[index].before, path[index].after];
     });
     expect([has(before), has(after)], 'what bisect names').toEqual([false, true]);
-    // Only a merge that git could not give up leaves files that no commit or snapshot has.
-    const isMidMerge = this.world.hasGit && git(this.world.root, 'ls-files', '--unmerged') !== '';
-    if (!isMidMerge) expect(suspects.length, 'how many it names').toBe(1);
+    // Git's part of one command and the turn's may not fit apart, as when one has a file where the other has a folder.
+    expect(suspects.slice(1).map(({ node }) => node.turn.id)).toEqual(
+      suspects[0].by === 'git' && suspects.length === 2 ? [suspects[0].node.turn.id] : [],
+    );
     if (line[0] !== 't') expect(suspects[0].by, `who brought ${line}`).not.toBe('turn');
   }
 }
 
 /** Each of these once found a fault. */
-const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143];
+const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {

@@ -42,10 +42,10 @@ export async function pairRenames(
     !out.has(step) &&
     (rows.get(file.path)?.after ?? folder.stateOf(file.path).content) !== step.change.before;
   /** The file would come back under its other name. */
-  const isDeletedByUser = ({ file }: Half): boolean => {
+  const isDeletedByUser = ({ file, step }: Half): boolean => {
     const last = file.heldNow.at(-1);
     const expected = last ? last.change.after : file.steps[0]?.change.before;
-    return expected !== null && folder.stateOf(file.path).content === null;
+    return (expected !== null || file.discarded.has(step)) && folder.stateOf(file.path).content === null;
   };
 
   for (const [{ file }, route] of routes) {

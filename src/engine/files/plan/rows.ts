@@ -103,8 +103,13 @@ export async function finished(
     return path;
   };
   for (const [a, b] of links) if (leaderOf(a) !== leaderOf(b)) leaders.set(leaderOf(a), leaderOf(b));
+  // A conflict may lie at a name that a file only passes through, which has no row.
+  const holds = groupBy(
+    all.filter(({ hold }) => hold),
+    ({ path }) => leaderOf(path),
+  );
   for (const [group, members] of groupBy(rows.values(), ({ path }) => leaderOf(path))) {
-    const [stuck, held] = [members.find((row) => !canBeWritten(row)), members.find(({ hold }) => hold)];
+    const [stuck, held] = [members.find((row) => !canBeWritten(row)), holds.get(group)?.[0]];
     const gone = members.filter(({ after }) => after === null);
     const isRename =
       members.length === 2 && gone.length === 1 && renames.some((pair) => pair.includes(gone[0]?.path ?? ''));
