@@ -1,7 +1,7 @@
 // Which turns' changes one file has held, from moment to moment. Branches and forks share a folder, so this goes by
 // time and not by the tree: a turn adds its change, a restore takes some out and puts some in, and so may the user.
-import type { FileChange } from './entries';
-import { composed, type Content, UNKNOWN } from './file-change';
+import type { FileChange, FileState } from './entries';
+import { type Content, isSameState, stateAfter, stateBefore, UNKNOWN } from './file-change';
 
 /** What a turn did to the file at one entry. */
 export interface FileStep {
@@ -24,8 +24,8 @@ export interface Restore {
   /** It did more than merge steps, so taking it back might drop an edit. */
   isOverwriting: boolean;
   isUndo: boolean;
-  /** It may have renamed the file, so taking back this half alone might drop an edit of the other. */
-  mayRename: boolean;
+  /** What it did to all files. */
+  together: FileChange[];
 }
 
 /** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
@@ -103,6 +103,12 @@ export class FileTimeline {
     this.last = { content, time };
   }
 
+  /** What it holds unless something else has changed it. Undefined where nothing tells. */
+  get expected(): Content | undefined {
+    if (this.last) return this.last.content;
+    return this.held ? this.held.step.change.after : this.steps[0]?.change.before;
+  }
+
   get heldNow(): FileStep[] {
     return listOf(this.held);
   }
@@ -138,16 +144,18 @@ export class FileTimeline {
     return undefined;
   }
 
-  /** Where restores, and nothing else, have turned one content into the other since the last step: their change. */
-  restoredBetween(from: Content, to: Content): FileChange | undefined {
+  /** Where restores, and nothing else, have turned one content into the file as it is since the last step: those. */
+  restoresBetween(from: Content, now: FileState): { restores: Restore[]; before: FileState } | undefined {
     const since = this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0;
-    let whole: FileChange | undefined;
-    for (const { change, time, isUndo, mayRename } of this.restores.map(({ restore }) => restore).reverse()) {
+    const restores: Restore[] = [];
+    let state = now;
+    for (const { restore } of this.restores.toReversed()) {
+      const { change, time, isUndo } = restore;
       if (!change) continue;
-      if (isUndo || mayRename || time < since || change.after !== (whole ? whole.before : to))
-        return undefined;
-      whole = whole ? composed([change, whole]) : change;
-      if (whole.before === from) return whole;
+      if (isUndo || time < since || !isSameState(stateAfter(change), state)) return undefined;
+      restores.push(restore);
+      state = stateBefore(change);
+      if (state.content === from) return { restores, before: state };
     }
     return undefined;
   }

@@ -2,7 +2,7 @@
 import { attemptOf } from './attempts';
 import { groupBy } from './collections';
 import type { HeadOf } from './entries';
-import { compacted, statusOf } from './file-change';
+import { compacted } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
 import { type FileStep, FileTimeline } from './file-timeline';
 import type { SessionTree } from './tree';
@@ -129,15 +129,13 @@ export class FolderTimeline {
     const changes = new Map((reason === 'fork' ? [] : entry.changes).map((change) => [change.path, change]));
     const inForce = (ids: string[]): string[] => ids.map((it) => tree.node(it)?.id ?? it);
     const steps = new Map(merged?.map((it) => [it.path, { out: inForce(it.out), in: inForce(it.in) }]));
-    const statuses = new Set([...changes.values()].map(statusOf));
     for (const path of new Set([...changes.keys(), ...steps.keys()])) {
       const change = changes.get(path);
       const restore = {
         id,
         time,
         change,
-        mayRename:
-          statuses.has('added') && statuses.has('deleted') && !!change && statusOf(change) !== 'modified',
+        together: entry.changes,
         isOverwriting: overwritten.includes(path),
         isUndo: reason === 'undo',
       };

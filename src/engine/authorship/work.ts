@@ -42,6 +42,8 @@ const turnWork = z.object({
   hasFailedCheck: z.boolean(),
   /** Its session is a fork, which may have the turn from its source. */
   isInFork: z.boolean(),
+  /** A revert, pick or merge, of which only the renames count. What it wrote, some turn wrote first. */
+  isTransfer: z.boolean().optional(),
   files: z.array(fileWork),
 });
 
@@ -54,14 +56,16 @@ export const WORK_NOTES = new SessionNotes('work-1', z.array(turnWork));
 export const notedWork = (store: SessionStore, known: KnownSession, twin?: string): Promise<TurnWork[]> =>
   WORK_NOTES.get(store.home, known, () => withFiles(store, known, twin, workOf));
 
-/** Of the turns that changed a file, or were discarded. What a transfer wrote, some turn wrote first. */
+/** Of the turns that changed a file, or were discarded. */
 export async function workOf(session: Session): Promise<TurnWork[]> {
   const { tree, header } = session;
   const [ambiguous, discarded] = [ambiguousTurns(tree), discardedTurns(tree)];
   const changing = new Set([...historyOf(tree).effects.keys()].map((id) => tree.turn(id)));
   const work: TurnWork[] = [];
-  for (const turn of tree.turns.filter((it) => (changing.has(it) || discarded.has(it)) && !transferOf(it))) {
+  for (const turn of tree.turns.filter((it) => changing.has(it) || discarded.has(it))) {
     const { model, source, files } = await writtenIn(session, turn);
+    const isTransfer = transferOf(turn) && true;
+    if (isTransfer && files.length === 0) continue;
     const check = checkOf(tree, turn);
     work.push({
       turnId: turn.id,
@@ -74,6 +78,7 @@ export async function workOf(session: Session): Promise<TurnWork[]> {
       discarded: discarded.get(turn),
       hasFailedCheck: check !== undefined && verdictOf(check) === 'failed',
       isInFork: header.forkedFrom !== undefined,
+      isTransfer,
       files,
     });
   }
@@ -104,12 +109,14 @@ async function writtenIn(session: Session, turn: Turn): Promise<TurnWritings> {
   const files: FileWork[] = [];
   for (const change of changes) {
     const { path } = change;
-    files.push({
+    const file = {
       path,
       status: statusOf(change),
       renames: renames.filter(({ from, to }) => from === path || to === path),
-      ...(await writtenBy(change, origins.get(change)?.source, steps, blobs)),
-    });
+    };
+    if (!transferOf(turn))
+      files.push({ ...file, ...(await writtenBy(change, origins.get(change)?.source, steps, blobs)) });
+    else if (file.renames.length > 0) files.push({ ...file, writings: [], rewritings: [] });
     await yieldToEvents();
   }
   const [reply] = await session.read([nodes.findLast(({ type }) => type === 'reply') ?? turn.first]);

@@ -73,7 +73,9 @@ export async function turnsThatChanged(
     if (from) names.add(from);
   }
   options.signal?.throwIfAborted();
-  const authors = eachOnce(touchesOf(file, touches, [...departures, ...byHand]));
+  const authors = eachOnce(touchesOf(file, touches, [...departures, ...byHand])).filter(
+    (it) => !it.isTransfer,
+  );
   return { authors, problems: [...problems] };
 }
 

@@ -49,6 +49,10 @@ export class Matcher<Turn extends Placed<TurnWork>> {
         this.claim(file, turn, '+', rewritings.flatMap(addedIn), true);
       }
     }
+    for (const { folder, files } of turns.toSorted((a, b) => a.time - b.time))
+      for (const { path, renames } of files)
+        for (const { from, to } of renames)
+          if (to === path) this.follow([[posix.join(folder, from), posix.join(folder, to)]]);
   }
 
   get paths(): string[] {
@@ -60,7 +64,8 @@ export class Matcher<Turn extends Placed<TurnWork>> {
   /** Oldest first. After a rebase over one, a turn's lines are in a file of another name. */
   follow(renames: [from: string, to: string][]): void {
     for (const [from, to] of renames)
-      if (this.knows(from)) for (const path of this.namesOf(from)) append(this.formerPaths, to, path);
+      for (const path of this.knows(from) ? this.namesOf(from) : [])
+        if (!this.namesOf(to).includes(path)) append(this.formerPaths, to, path);
   }
 
   namesOf(path: string): string[] {

@@ -56,8 +56,13 @@ export async function rangeFacts(project: ProjectWork, given: string | undefined
     new Set(surviving.map((it) => it.sessionId)),
     await timeOf(git, ends[0] ?? ''),
   ];
-  const wasTried = ({ sessionId, discarded, files, time }: ProjectTurn): boolean =>
-    sessionIds.has(sessionId) && !!discarded && files.length > 0 && time >= began && time <= last.committedAt;
+  const wasTried = ({ sessionId, discarded, isTransfer, files, time }: ProjectTurn): boolean =>
+    sessionIds.has(sessionId) &&
+    !!discarded &&
+    !isTransfer &&
+    files.length > 0 &&
+    time >= began &&
+    time <= last.committedAt;
   const dropped = turns.filter((it) => !surviving.includes(it) && (inCommits.has(it) || wasTried(it)));
   return { commits, files, surviving, dropped: dropped.sort((a, b) => a.time - b.time) };
 }

@@ -52,6 +52,26 @@ test('changes of a turn after Current are not called committed', async () => {
   });
 });
 
+test('a turn keeps its lines and its commit after a rename of its file was reverted', async () => {
+  const it = await story({ a: FILE });
+  const first = await it.turn(sow(2, BEANS));
+  await it.turn('mv a b');
+  const third = await it.turn(`echo "${PEAS}" >> b`);
+  await it.json('revert', '2');
+  const blamed = await it.cli.json('blame', 'a');
+  expect([blamed[1].turnId, blamed[30].turnId]).toEqual([first.turnId, third.turnId]);
+  it.you('git commit -qam Both');
+  expect(await turnsByCommit(it.cli, 'HEAD~1..')).toEqual([['Both', [1, 3]]]);
+});
+
+test('a new file is credited to its turn after another has renamed it', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(`echo "${PEAS}" > b`);
+  await it.turn('mv b c');
+  it.you('git add -A; git commit -qm Peas');
+  expect(await turnsByCommit(it.cli, 'HEAD~1..')).toEqual([['Peas', [1]]]);
+});
+
 test('a turn that builds on an uncommitted edit, or a hook that refuses, changes nothing', async () => {
   const it = await story({ a: FILE });
   it.you(sow(2, 'mine'));

@@ -88,6 +88,27 @@ test('the user’s line follows a file back through two renames', async () => {
   expect(it.disk()).toEqual({ a: `${numbered(5)}mine\n` });
 });
 
+test('a permission that the user set between two restores stays', async () => {
+  const it = await story({ a: 'first\n' });
+  await it.turn();
+  await it.turn('echo second > a');
+  await it.json('restore', '--at', '1');
+  it.you('chmod +x a');
+  await it.json('restore', '--at', '2');
+  await it.json('restore', '--at', '2');
+  expect(it.disk()).toEqual({ a: '+x second\n' });
+});
+
+test('a fork takes a rename back with the user’s line', async () => {
+  const it = await story({ a: numbered(5) });
+  await it.turn();
+  it.you('echo mine >> a');
+  await it.turn('mv a b');
+  ({ id: it.id } = await it.json('fork'));
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: `${numbered(5)}mine\n` });
+});
+
 test('a rename is taken back with the lines that the user added before and after it', async () => {
   const it = await story({ e1: numbered(9) });
   await it.turn('true');

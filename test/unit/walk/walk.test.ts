@@ -1,6 +1,7 @@
 // Random work by an agent, by hand and by git, with every action that writes files. The judge is a copy of the real disk.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { contentAt, contentsFor } from '../../../src/engine/files/changes';
 import { scratchFolder } from '../../support/sessions';
@@ -162,8 +163,11 @@ class Walk {
     const later = minus(linesOf(after), linesOf(this.copies.get(turn).after)).filter(
       (line) => line[0] === 't' && own.has(line),
     );
-    if (!this.told.some((line) => /git (checkout|stash)/.test(line)))
-      expect(later, 'lines of later turns').toEqual([]);
+    if (!this.hasSwitched) expect(later, 'lines of later turns').toEqual([]);
+  }
+
+  get hasSwitched() {
+    return this.told.some((line) => /git (checkout|stash)/.test(line));
   }
 
   someTurn = () => this.world.pick(this.window.session.tree.turns.filter(({ id }) => this.copies.has(id))).id;
@@ -179,7 +183,11 @@ class Walk {
     if (there.isWhole) this.expectNoLaterLines(turn, there.after);
     if (!home || !settled.isWhole || !this.window.session.tree.has(home) || world.chance(0.4)) return;
     await this.move(home);
-    expect((await this.writing(bring)).after, 'there and back').toEqual(there.before);
+    const { after } = await this.writing(bring);
+    // Git may since have brought back what it had taken away by then. A file that is just as it was then, stays.
+    const then = this.hasSwitched ? (this.copies.get(home)?.after ?? {}) : {};
+    const asThen = Object.entries(then).filter(([path, file]) => isDeepStrictEqual(after[path], file));
+    expect(after, 'there and back').toEqual({ ...there.before, ...Object.fromEntries(asThen) });
   }
 
   async restore() {
@@ -280,7 +288,7 @@ class Walk {
     for (let turn = tree.leaf?.turn; turn; turn = turn.parent) path.unshift(this.copies.get(turn.id));
     const added = path.length > 0 ? minus(linesOf(path.at(-1).after), linesOf(path[0].before)) : [];
     // One that goes and comes back inside a turn does so between two copies of the disk.
-    const line = this.world.pick(minus(added, this.removedByTurns));
+    const line = this.world.pick(minus(minus(added, this.removedByTurns), this.broughtBack));
     if (!line) return;
     const has = (disk: Disk) => linesOf(disk).has(line);
     const check = `! grep -rqw --exclude-dir=.git ${line} . && ! find . -lname ${line} | grep -q .`;
@@ -303,7 +311,9 @@ class Walk {
 }
 
 /** Each of these once found a fault. */
-const TELLING = process.env.SEED ? [] : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155];
+const TELLING = process.env.SEED
+  ? []
+  : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {

@@ -50,6 +50,10 @@ export function sh(cwd: string, script: string) {
   }
 }
 
+/** `git merge --abort` fails where one side has a file and the other a folder. */
+const GIVE_UP =
+  'git merge --abort || git rebase --abort || { test -e .git/MERGE_HEAD && git reset -q --hard; }';
+
 export class World {
   readonly root = scratchFolder();
   readonly hasGit: boolean;
@@ -128,6 +132,6 @@ export class World {
       return 'test -z "$(git status --porcelain)" && { git stash pop -q || { git reset -q --hard; git clean -qfd; }; }';
     sh(this.colleague, `${this.edit('c', this.colleague)}; ${commit}`);
     const how = this.pick(['--no-rebase --no-edit', '--rebase']);
-    return `${this.chance(0.7) ? `${commit};` : ''} git pull -q ${how} origin main || git merge --abort || git rebase --abort`;
+    return `${this.chance(0.7) ? `${commit};` : ''} git pull -q ${how} origin main || ${GIVE_UP}`;
   }
 }

@@ -39,7 +39,7 @@ export async function differenceOf(
   const isAsItWas = then && isSameState(now, then);
   const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
-  const isChangedOutside = now.content !== file.last?.content;
+  const isChangedOutside = now.content !== file.expected;
   file.see(now.content, Date.now());
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);

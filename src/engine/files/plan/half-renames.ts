@@ -8,6 +8,13 @@ import type { Route } from './route';
 import type { FolderNow } from './rows';
 import type { PlanGoal, PlannedChange } from './types';
 
+interface Sight {
+  folder: FolderNow;
+  timeline: FolderTimeline;
+  target: PlanGoal;
+  deletedByUser: Set<FileTimeline>;
+}
+
 interface Half {
   file: FileTimeline;
   step: FileStep;
@@ -18,7 +25,7 @@ const isDeletion = ({ change }: FileStep): boolean => change.after === null;
 
 /** Resolves with the paths that go together. */
 export async function pairRenames(
-  { folder, timeline, target }: { folder: FolderNow; timeline: FolderTimeline; target: PlanGoal },
+  { folder, timeline, target, deletedByUser }: Sight,
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
 ): Promise<[string, string][]> {
@@ -41,12 +48,6 @@ export async function pairRenames(
   const isOldNameBack = ({ file, step }: Half): boolean =>
     !out.has(step) &&
     (rows.get(file.path)?.after ?? folder.stateOf(file.path).content) !== step.change.before;
-  /** The file would come back under its other name. */
-  const isDeletedByUser = ({ file, step }: Half): boolean => {
-    const last = file.heldNow.at(-1);
-    const expected = last ? last.change.after : file.steps[0]?.change.before;
-    return (expected !== null || file.discarded.has(step)) && folder.stateOf(file.path).content === null;
-  };
 
   for (const [{ file }, route] of routes) {
     const row = rows.get(file.path);
@@ -56,8 +57,8 @@ export async function pairRenames(
     const step = deletes ?? creates;
     const other = step && (await otherHalfOf(step));
     if (!row || !other) continue;
-    // A restore is there to bring back what was thrown away.
-    if (deletes ? isOldNameBack(other) : target.kind === 'move' && isDeletedByUser(other))
+    // A deleted file would come back under its other name, which only a restore is meant to do.
+    if (deletes ? isOldNameBack(other) : target.kind === 'move' && deletedByUser.has(other.file))
       row.hold ??= 'conflict';
     if (!deletes && rows.get(other.file.path)?.after === null) pairs.push([other.file.path, file.path]);
   }

@@ -3,15 +3,9 @@ import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
 import { MemoryBlobs } from '../../../store/blobs';
 import { attemptOf } from '../../../tree/attempts';
+import type { FileState } from '../../../tree/entries';
 import { causeOf } from '../../../tree/errors';
-import {
-  ABSENT,
-  isSameState,
-  stateAfter,
-  stateBefore,
-  UNKNOWN,
-  unknownBecause,
-} from '../../../tree/file-change';
+import { ABSENT, isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
 import { type FileStep, without } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
@@ -27,7 +21,7 @@ import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
-import { type Route, routeBetween, seriesOf } from './route';
+import { beforeRestores, type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
@@ -68,6 +62,11 @@ export async function planFiles(
   await folder.read(timeline.files.keys());
   const renames = await followRenames(store.home, timeline, folder, contents);
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered };
+  const deletedByUser = new Set(
+    [...timeline.files.values()].filter(
+      ({ path, expected }) => expected && folder.stateOf(path).content === null,
+    ),
+  );
   const { routes, rows } = await routesFor(planning, await differingFiles(planning));
   const merged = await mergeRoutes(
     folder,
@@ -82,7 +81,7 @@ export async function planFiles(
     const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
     if (row) rows.set(row.path, { ...row, merged: steps });
   }
-  const pairs = await pairRenames(planning, routes, rows);
+  const pairs = await pairRenames({ ...planning, deletedByUser }, routes, rows);
   const otherBranch = await holdOtherBranches(planning, routes, rows);
   return {
     root,
@@ -150,6 +149,7 @@ async function routesFor(
         target,
         isWhole: view.isWhole,
         isRescued: rescues.get(it) === 'whole',
+        unrestored: target.from === undefined ? await beforeRestores(folder.blobs, it) : undefined,
       });
       if (whole) rows.set(file.path, whole);
     } catch (error) {
@@ -188,7 +188,12 @@ async function holdOtherBranches(
 function wholeFileFor(
   { file, now, then, wanted }: Differing,
   route: Route,
-  { target, isWhole, isRescued }: { target: PlanGoal; isWhole: boolean; isRescued: boolean },
+  {
+    target,
+    isWhole,
+    isRescued,
+    unrestored,
+  }: { target: PlanGoal; isWhole: boolean; isRescued: boolean; unrestored?: FileState },
 ): PlannedChange | undefined {
   const known = then?.content === UNKNOWN ? undefined : then;
   const unusable = route.ways.length > 0 ? undefined : route.obstacle;
@@ -199,9 +204,7 @@ function wholeFileFor(
   if (!known) return undefined;
   if (now.content === UNKNOWN && target.kind === 'restore') return changeOf(file.path, now, known);
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
-  const restored = target.from === undefined ? file.restoredBetween(known.content, now.content) : undefined;
-  if (restored && isSameState(stateAfter(restored), now))
-    return changeOf(file.path, now, stateBefore(restored));
+  if (unrestored) return changeOf(file.path, now, unrestored);
   return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };
 }
 
