@@ -15,6 +15,7 @@ import { log } from './editor/log';
 import { Tabs } from './editor/navigator/tabs';
 import { registerPalette } from './editor/palette';
 import { supportRecording } from './editor/recording';
+import { shownReviewIn } from './editor/review/shown';
 import { ReviewView } from './editor/review/view';
 import { registerSessionCommands } from './editor/sessions-view/commands';
 import { SessionDirectory } from './editor/sessions-view/directory';
@@ -114,6 +115,8 @@ export function wire(context: vscode.ExtensionContext): Window {
   if (existsSync(store.home.copies))
     void import('./editor/leftover-copies').then(({ tendCopies }) => tendCopies(window.engine));
   if (new DraftFile(context, 'comments', z.unknown()).read()) void review();
+  const shown = shownReviewIn(context).read();
+  if (shown) void review().then((it) => it.reopen(shown));
 
   // `npm start` sets this the first time.
   if (process.env.COPPICE_WELCOME && !state.values.lastId)

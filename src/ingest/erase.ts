@@ -69,6 +69,7 @@ export async function erase(
   const caches = [
     ...leftovers.flat().filter((path) => goneIds.includes(basename(path).split('.')[0] ?? '')),
     ...[...ids].map((id) => home.notes(id)),
+    ...goneIds.map((id) => home.unmerged(id)),
     // A database leaves what it deletes in its free pages and its log.
     ...(ids.size > 0 ? [home.search] : []),
   ];

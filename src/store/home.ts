@@ -75,6 +75,11 @@ export class Home {
     return join(this.root, 'worktrees', checked(id, SESSION_ID));
   }
 
+  /** Ignored files of a finished worktree that had no place in the user's folder. */
+  unmerged(id: string): string {
+    return join(this.root, 'unmerged', checked(id, SESSION_ID));
+  }
+
   /** The sample session's files. */
   get sample(): string {
     return join(this.root, 'sample');
@@ -125,6 +130,7 @@ export class Home {
       this.sources,
       join(this.root, 'adapters'),
       join(this.root, 'worktrees'),
+      join(this.root, 'unmerged'),
     ];
     return [
       sessions,

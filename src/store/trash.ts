@@ -42,7 +42,10 @@ export async function expireTrash(home: Home): Promise<void> {
   const spared = new Set(trashed.filter((it) => !isDue(it)).map(({ id }) => id));
   for (const { id, path } of trashed.filter(isDue)) {
     const isGone = !spared.has(id) && !existsSync(home.journal(id));
-    for (const file of [...(isGone ? [home.notes(id), ...(await home.damagedFiles(id))] : []), path])
+    for (const file of [
+      ...(isGone ? [home.notes(id), home.unmerged(id), ...(await home.damagedFiles(id))] : []),
+      path,
+    ])
       await rm(file, { force: true, recursive: true });
   }
 }

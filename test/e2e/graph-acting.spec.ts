@@ -30,7 +30,7 @@ test('rewind, undo, branch with files, label, name and fork @shared', async ({ e
   await expect(graph.current).toContainText('Try the sliding log');
   expect(await graph.card('redis').boundingBox()).toEqual(place);
   await graph.button(/^Bring/).click();
-  await expect(workbench.quickInput.rows).toContainText('Will be restored');
+  await expect(workbench.quickInput.rows).toContainText('Will be changed');
   await workbench.quickInput.input.press('Enter');
   await expect.poll(() => readFile(join(editor.workspace, 'src/limit.ts'), 'utf8')).toBe('sliding log\n');
 

@@ -71,6 +71,8 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
   }
   await workbench.screenshot(info.outputPath('comments.png'));
   await workbench.reload();
+  await expect(lines).toContainText('runner beans');
+  await workbench.screenshot(info.outputPath('reloaded.png'));
   await workbench.runCommand('Coppice: Send Comments');
   await graph.expectReply('Reply to Please address');
   expect(model.lastRequest.prompts.at(-1)).toMatch(

@@ -1,6 +1,7 @@
 // What writing files will do, and what it did. Files that fare alike are named together.
 import type { PlannedChange } from '../../engine/files/plan/types';
 import { type FileReport, OTHER_BRANCH, resultOf, withoutOldNames } from '../../engine/files/report';
+import { groupBy } from '../../tree/collections';
 import { UNKNOWN } from '../../tree/file-change';
 import { count, previewOf, someOf } from '../../tree/text';
 import { sentences } from './result';
@@ -29,7 +30,8 @@ export function describePlanned(change: PlannedChange): string {
   if (after === UNKNOWN) return 'Will stay (not known there)';
   if (hold === 'edited') return 'Will stay (you have changed its lines since)';
   if (hold === 'branch') return `Will stay (${OTHER_BRANCH})`;
-  if (!hold) return `Will be ${from ? 'renamed' : resultOf(change)}`;
+  if (!hold && from) return 'Will be renamed';
+  if (!hold) return `Will be ${resultOf(change) === 'restored' ? 'changed' : resultOf(change)}`;
   return `Will stay (a conflict with ${conflictWith}${after === null ? '; the turn has no such file' : ''})`;
 }
 
@@ -73,8 +75,28 @@ function grouped<File extends { path: string; from?: string }>(
   return others > 0 ? [...lines, `And ${count(others, 'more file')}.`] : lines;
 }
 
-export const describeLeftOut = ({ rewritten, nested }: { rewritten: string[]; nested: string[] }): string =>
+export const describeLeftOut = ({
+  rewritten,
+  edited,
+  nested,
+}: Record<'rewritten' | 'edited' | 'nested', string[]>): string =>
   sentences(
-    rewritten.length > 0 && `Lines that you have since replaced were left out, in ${someOf(rewritten)}.`,
+    rewritten.length > 0 && `Lines that you have since replaced are left out, in ${someOf(rewritten)}.`,
+    edited.length > 0 &&
+      `The commit has lines as the turns wrote them, without your later edits, in ${someOf(edited)}.`,
     nested.length > 0 && `Left out, as part of another repository: ${someOf(nested)}.`,
   );
+
+/** What taking the turn's side of these conflicts does. A file with no lines to merge goes one way whole. */
+export function describeOverwriting(conflicts: PlannedChange[]): string {
+  const files = withoutOldNames(conflicts);
+  const whole = groupBy(
+    files.filter(({ marked, from }) => !marked && !from),
+    ({ before, after }) => (after === null ? 'Deletes' : before === null ? 'Brings back' : 'Replaces'),
+  );
+  return sentences(
+    ...[...whole].map(([verb, rows]) => `${verb} ${someOf(rows.map(({ path }) => path))}.`),
+    files.some(({ marked, from }) => marked ?? from) &&
+      'Where lines overlap, takes the turn’s; your other lines stay.',
+  );
+}

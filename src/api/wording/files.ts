@@ -73,20 +73,22 @@ export function restored({ session, plan, to, reports }: Restored, command: Rest
   const { gap, otherBranch } = plan;
   const reported = new Set(reports.map(({ path }) => path));
   const edited = plan.changes.map(({ path }) => path).filter((path) => !reported.has(path));
+  const isFinishUndone = to === undefined && plan.changes.some(({ takesOnlyCopy }) => takesOnlyCopy);
   const notes = [
     otherBranch,
     gap,
     edited.length > 0 && `Your later edits stay in ${someOf(edited)}.`,
-    to === undefined &&
-      plan.changes.some(({ takesOnlyCopy }) => takesOnlyCopy) &&
-      'Undoing once more brings the worktree’s files back.',
+    isFinishUndone && 'Undoing once more brings the worktree’s files back.',
   ].filter((it) => typeof it === 'string');
   const headline =
     to === undefined ? undone(reports, plan) : brought(reports, turnName(session.tree, to), notes);
   return {
     type: reports.some(({ result }) => result === 'failed') ? 'failed' : 'done',
     message: sentences(headline, describeReports(reports), ...notes),
-    offers: offersAfter(reports, again).filter((offer) => !(files && offer.command === again)),
+    offers: [
+      ...offersAfter(reports, again).filter((offer) => !(files && offer.command === again)),
+      ...(isFinishUndone ? [{ ...UNDO, title: 'Bring them back' }] : []),
+    ],
     files: reports,
     isChosen: files !== undefined,
     gap,

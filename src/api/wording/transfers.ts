@@ -69,10 +69,14 @@ export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result
   return { ...done('It will be rejected when this turn ends.'), background };
 }
 
-export function finished({ status, reports, branch, left }: Finished, command: CommandOf<'finish'>): Result {
-  const { ignored = [], commits: [last, ...earlier] = [] } = left ?? {};
+export function finished(
+  { status, reports, branch, saved, commits = [] }: Finished,
+  command: CommandOf<'finish'>,
+): Result {
+  const [last, ...earlier] = commits;
   const gone = [
-    ignored.length > 0 && `Its own ${someOf(ignored)}, which git ignores, went with it.`,
+    saved &&
+      `Not merged, as git ignores ${saved.paths.length > 1 ? 'them' : 'it'}: its own ${someOf(saved.paths)}. You find that in ${saved.folder}.`,
     last !== undefined &&
       `What its ${count(earlier.length + 1, 'commit')} changed came as uncommitted changes. To keep the commits too: git branch NAME ${last.slice(0, 7)}`,
   ];

@@ -1,7 +1,7 @@
 // What every command that writes files shows first: a diff of each file, a list to tick, and a question for conflicts.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { nameOf } from '../../api/wording/file-lists';
+import { describeOverwriting, nameOf } from '../../api/wording/file-lists';
 import type { SessionContext } from '../../engine/command';
 import type { WriteOptions } from '../../engine/files/choice';
 import { canBeWritten, type Plan, type PlannedChange } from '../../engine/files/plan/types';
@@ -131,7 +131,7 @@ function askAbout(conflicts: PlannedChange[]): Promise<Resolution | undefined> {
     },
     {
       label: 'Overwrite mine',
-      description: 'Only where the two overlap; your other edits stay',
+      description: describeOverwriting(conflicts),
       value: 'theirs',
     },
     {

@@ -1,12 +1,13 @@
 // From turns to a commit, from commits to their turns, and a pull request's description.
 import * as vscode from 'vscode';
+import { describeLeftOut } from '../../api/wording/file-lists';
 import type { Surroundings } from '../../formats/reader';
 import { requireBlob } from '../../store/blobs';
 import { CoppiceError } from '../../tree/errors';
 import { previewOfTurn } from '../../tree/summary';
 import { count, previewOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
-import { forLabel } from '../inert';
+import { forLabel, forMessage } from '../inert';
 import { log as output } from '../log';
 import { withProgress } from '../progress';
 import { choose } from './choose';
@@ -51,7 +52,8 @@ export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sende
   const [first, second] = plan.turns;
   const message = await vscode.window.showInputBox({
     title: `Commit ${count(plan.files.size, 'file')} from ${count(plan.turns.length, 'turn')}`,
-    prompt: 'Your other changes, and what you have staged, stay as they are.',
+    prompt:
+      forLabel(describeLeftOut(plan)) || 'Your other changes, and what you have staged, stay as they are.',
     value: first && !second ? previewOfTurn(first) : spot.tree.title,
     ignoreFocusOut: true,
   });

@@ -33,7 +33,13 @@ export const protect: Dialog<'protect'> = async (context) => {
   const { window } = context;
   const hooks = unrecorded(context);
   if (hooks.length > 0 || !settings.keepSessions()) {
-    const detail = [await describeProtection(context), ...hooks.map(({ summary }) => summary)].join('\n\n');
+    const detail = [
+      await describeProtection(context),
+      ...hooks.map(({ summary }) => summary),
+      hooks.length > 0 && '“Coppice: Remove Recording Hook” takes it out again.',
+    ]
+      .filter(Boolean)
+      .join('\n\n');
     const choices = hooks.length > 0 ? ['Keep and Record', 'Only Keep'] : ['Keep'];
     const answer = await vscode.window.showInformationMessage(
       'Protect your work?',

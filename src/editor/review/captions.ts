@@ -7,7 +7,7 @@ import { ChangeRow } from './rows';
 export class Captions implements vscode.Disposable {
   private readonly type = vscode.window.createTextEditorDecorationType({
     after: {
-      color: new vscode.ThemeColor('editorCodeLens.foreground'),
+      color: new vscode.ThemeColor('foreground'),
       margin: '0 0 0 2em',
       fontStyle: 'italic',
     },

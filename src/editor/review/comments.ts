@@ -1,7 +1,7 @@
 // The user's comments for an agent, as the editor's own comment threads.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { asPrompt, followed, type LineComment, type LineRange } from '../../features/review/comments';
+import { asPrompt, codeIn, followed, type LineComment, type LineRange } from '../../features/review/comments';
 import { relativeTo } from '../../tree/calls';
 import { append } from '../../tree/collections';
 import { causeOf, CoppiceError } from '../../tree/errors';
@@ -17,7 +17,14 @@ import { log } from '../log';
 import type { Outcome } from '../window/place';
 
 const saved = z.array(
-  z.object({ uri: z.string(), first: z.int(), last: z.int(), text: z.string(), said: z.array(z.string()) }),
+  z.object({
+    uri: z.string(),
+    first: z.int(),
+    last: z.int(),
+    text: z.string(),
+    said: z.array(z.string()),
+    about: z.string(),
+  }),
 );
 
 export class Comments implements vscode.Disposable {
@@ -135,7 +142,8 @@ export class Comments implements vscode.Disposable {
   async add(thread: vscode.CommentThread, said: string): Promise<void> {
     const { start, end } = thread.range ?? new vscode.Range(0, 0, 0, 0);
     const text = (await vscode.workspace.openTextDocument(thread.uri)).getText();
-    const known = this.threads.get(thread) ?? { first: start.line, last: end.line, text, said: [] };
+    const range = { first: start.line, last: end.line };
+    const known = this.threads.get(thread) ?? { ...range, text, said: [], about: codeIn(text, range) };
     this.show(thread, { ...known, said: [...known.said, said] });
     this.keep();
   }

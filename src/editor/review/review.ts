@@ -13,10 +13,12 @@ import { count, previewOf } from '../../tree/text';
 import type { Actions } from '../actions';
 import { fileOf } from '../diffs';
 import { unsavedDocument } from '../documents';
+import type { DraftFile } from '../draft-file';
 import { log } from '../log';
 import { Captions } from './captions';
 import { Comments } from './comments';
 import { ChangeRow } from './rows';
+import { type ShownReview, shownReviewIn } from './shown';
 import { ReviewView, ROW_COMMANDS } from './view';
 
 /** Agents in terminals and the user's own tools change files without telling. */
@@ -34,6 +36,7 @@ export class Review implements vscode.Disposable {
   /** With none, it is the whole project. */
   private sessionId: string | undefined;
   private list: { sessions: SessionSteps[]; rows: ChangeRow[]; blobs: MemoryBlobs } | undefined;
+  private readonly shown: DraftFile<ShownReview>;
   private drawn = '';
   private pending: NodeJS.Timeout | undefined;
   private restUntil = 0;
@@ -45,6 +48,7 @@ export class Review implements vscode.Disposable {
   ) {
     const { engine } = actions.window;
     this.steps = new ProjectSteps(engine);
+    this.shown = shownReviewIn(context);
     this.comments = new Comments(context, actions, (uri) => this.rowFor(uri)?.steps.at(-1)?.sessionId);
     const ticker = setInterval(() => this.refreshSoon(), LOOK_EVERY_MS);
     this.subscriptions = vscode.Disposable.from(
@@ -55,7 +59,10 @@ export class Review implements vscode.Disposable {
       view.tree.onDidChangeVisibility(() => this.refreshSoon()),
       vscode.workspace.onDidSaveTextDocument(() => this.refreshSoon()),
       vscode.window.onDidChangeVisibleTextEditors(() => this.drawCaptions()),
-      vscode.window.tabGroups.onDidChangeTabs(() => this.drawCaptions()),
+      vscode.window.tabGroups.onDidChangeTabs(() => {
+        this.drawCaptions();
+        this.noteShown();
+      }),
     );
   }
 
@@ -69,6 +76,12 @@ export class Review implements vscode.Disposable {
     await this.limitTo(sessionId);
     await vscode.commands.executeCommand('coppice.review.focus');
     await this.open(this.list?.rows.find(({ file }) => isExact(file.change)));
+  }
+
+  /** The editor does not bring back a diff of recorded contents after a reload. */
+  async reopen({ sessionId, file }: ShownReview): Promise<void> {
+    await this.limitTo(sessionId);
+    await this.open(this.rowFor(vscode.Uri.file(file)));
   }
 
   async act(name: (typeof ROW_COMMANDS)[number], on: unknown): Promise<void> {
@@ -226,6 +239,16 @@ export class Review implements vscode.Disposable {
       this.comments.offerAgain();
       this.drawCaptions();
     });
+  }
+
+  private noteShown(): void {
+    const { input } =
+      vscode.window.tabGroups.all
+        .flatMap(({ tabs }) => tabs)
+        .find(({ label }) => label.endsWith(`(${TITLE})`)) ?? {};
+    const file = input instanceof vscode.TabInputTextDiff && fileOf(input.original)?.fsPath;
+    if (file) this.shown.keep({ sessionId: this.sessionId, file });
+    else this.shown.remove();
   }
 
   private drawCaptions(): void {

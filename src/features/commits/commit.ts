@@ -33,6 +33,8 @@ export interface PlannedCommit {
   turns: Turn[];
   /** Files in which the user has replaced some turn's lines, so that those are left out. */
   rewritten: string[];
+  /** Files in which the commit has lines as a turn wrote them, which the user has edited since. */
+  edited: string[];
   /** Files that only another repository's commit can hold. */
   nested: string[];
   blobs: MemoryBlobs;
@@ -87,6 +89,7 @@ export async function planCommit(
     changes: [],
     turns: [],
     rewritten: [],
+    edited: [],
     nested,
     blobs,
   };
@@ -102,6 +105,7 @@ export async function planCommit(
     else {
       if (made.isRewritten) plan.rewritten.push(pathOnDisk);
       if (isAsCommitted(made.state, now.head)) continue;
+      if (made.isEdited) plan.edited.push(pathOnDisk);
       await refuseMarkers(now, path, made.state);
       plan.files.set(path, made.state);
       plan.changes.push(changeBetween(path, now.head, made.state));

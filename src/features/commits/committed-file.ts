@@ -1,4 +1,5 @@
 // What one file is to hold in a commit of some turns' changes.
+import { hunksOf, withOnlyHunks } from '../../engine/files/hunks';
 import type { Blobs } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
@@ -46,8 +47,7 @@ export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChan
     const [first, ...rest] = stretch;
     if (!first) continue;
     const change = composed([first.change, ...rest.map((it) => it.change)]);
-    const fits =
-      isExact(change) && (await withChange(blobs, head, change));
+    const fits = isExact(change) && (await withChange(blobs, head, change));
     // What does not fit a commit that was made after it, that commit has taken in and changed.
     const committedAt = fits
       ? 0
@@ -76,7 +76,7 @@ export async function withOnly(
   { blobs, head, disk }: FileNow,
   changes: FileChange[],
   isNamed: boolean,
-): Promise<{ state: FileState; isRewritten?: boolean } | string> {
+): Promise<{ state: FileState; isRewritten?: boolean; isEdited?: boolean } | string> {
   const unknown = [head, disk, ...changes.flatMap((it) => [stateBefore(it), stateAfter(it)])].find(
     (it) => it.content === UNKNOWN,
   );
@@ -85,19 +85,35 @@ export async function withOnly(
 
   // Starting from the disk leaves out any hunk that the user has taken back since.
   let without: FileState | undefined = disk;
-  for (const change of changes.toReversed())
-    without &&= await withChange(blobs, without, reversed(change));
+  for (const change of changes.toReversed()) without &&= await withChange(blobs, without, reversed(change));
   let state = without && (await withChange(blobs, head, changeBetween('', without, disk)));
   if (state) return { state };
 
-  let isRewritten = false;
+  let [isRewritten, isEdited] = [false, false];
   state = head;
-  for (const change of changes) {
-    if (isNamed || (await hasChange(blobs, disk, change)) || (await isMostlyIn(blobs, change, disk)))
-      state &&= await withChange(blobs, state, change);
-    else isRewritten = true;
+  for (const whole of changes) {
+    const kept: number[] = [];
+    const parts = await partsOf(blobs, whole);
+    for (const [index, part] of parts.entries()) {
+      const isOnDisk = await hasChange(blobs, disk, part);
+      if (isOnDisk || isNamed || (await isMostlyIn(blobs, part, disk))) kept.push(index);
+      isEdited ||= !isOnDisk && kept.includes(index);
+    }
+    isRewritten ||= kept.length < parts.length;
+    const change = await withOnlyHunks(blobs, whole, kept.length < parts.length ? kept : undefined);
+    if (kept.length > 0) state &&= await withChange(blobs, state, change);
   }
-  return state ? { state, isRewritten } : 'their lines build on an edit or a turn that is not committed';
+  return state
+    ? { state, isRewritten, isEdited }
+    : 'their lines build on an edit or a turn that is not committed';
+}
+
+/** Each of its hunks alone. */
+async function partsOf(blobs: Blobs, change: FileChange): Promise<FileChange[]> {
+  const hunks = (await hunksOf(blobs, change))?.hunks ?? [];
+  return hunks.length > 1
+    ? Promise.all(hunks.map((_, index) => withOnlyHunks(blobs, change, [index])))
+    : [change];
 }
 
 /** Whether the file still has half of the words that a change added, as it does after a small edit of those lines. */

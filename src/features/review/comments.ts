@@ -37,17 +37,27 @@ export interface LineComment extends LineRange {
   /** The whole text that the lines are of. */
   text: string;
   said: string[];
+  /** The lines as they were when it was written. */
+  about: string;
 }
 
 const MOST_LINES_QUOTED = 30;
 
+export const codeIn = (text: string, { first, last }: LineRange): string =>
+  text
+    .split(/\r?\n/)
+    .slice(first, Math.min(last + 1, first + MOST_LINES_QUOTED))
+    .join('\n');
+
 export function asPrompt(comments: LineComment[]): string {
-  const parts = comments.map(({ path, first, last, text, said }, index) => {
-    const code = text
-      .split(/\r?\n/)
-      .slice(first, Math.min(last + 1, first + MOST_LINES_QUOTED))
-      .join('\n');
-    return `${index + 1}. ${path}:${first + 1}${last > first ? `-${last + 1}` : ''}\n${codeBlock(code)}\n${said.join('\n')}`;
+  const parts = comments.map(({ path, first, last, text, said, about }, index) => {
+    const code = codeIn(text, { first, last });
+    return [
+      `${index + 1}. ${path}:${first + 1}${last > first ? `-${last + 1}` : ''}`,
+      codeBlock(code),
+      ...(about === code ? [] : ['When I wrote this comment, those lines were:', codeBlock(about)]),
+      ...said,
+    ].join('\n');
   });
   return [
     `Please address ${comments.length === 1 ? 'this review comment' : `these ${comments.length} review comments`}.`,

@@ -11,6 +11,7 @@ import { type FileReport, isUnfinished, reportOnLeaving } from '../../engine/fil
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle, StreamingError } from '../../engine/move';
 import type { Session } from '../../sessions/session';
+import { ensureFolder } from '../../store/durable';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { FolderTimeline } from '../../tree/folder-timeline';
@@ -28,8 +29,10 @@ export interface Finished {
   status: 'merged' | 'partly' | 'blocked' | 'committed' | 'discarded';
   reports: FileReport[];
   branch?: string;
-  /** What went with the worktree: ignored files, and commits whose changes were merged. */
-  left?: { ignored: string[]; commits: string[] };
+  /** Ignored files that were not merged, with the folder where they are saved. */
+  saved?: { paths: string[]; folder: string };
+  /** Those of the worktree that no git branch has, whose changes were merged. */
+  commits?: string[];
 }
 
 const OUTSIDE = 'It lies outside this session’s folder. Finish to a git branch, which takes it too.';
@@ -108,8 +111,7 @@ export async function finishTask(
   const work = await requireWork(context, task);
   if (branch !== undefined) {
     await commitToBranch(work, branch, session.tree.title);
-    const ignored = work.extras.map(({ path }) => path);
-    return end({ status: 'committed', reports: [], branch, left: { ignored, commits: [] } });
+    return end({ status: 'committed', reports: [], branch, saved: await save(context, work, work.extras) });
   }
 
   const [plan, choice] = [await planMerge(context, task, work), choiceBy(writing)];
@@ -123,11 +125,28 @@ export async function finishTask(
     };
   const reports = await applyPlan(engine.store, session, plan, choice, at);
   const isWhole = reports.every((it) => it.result === 'marked' || !isUnfinished(it));
-  const ignored = work.extras.flatMap(({ path, before }) => (before === null ? [] : path));
-  if (isWhole) await bringNewRepositories(work);
-  return isWhole
-    ? end({ status: 'merged', reports, left: { ignored, commits: work.commits } })
-    : { session, status: 'partly', reports };
+  if (!isWhole) return { session, status: 'partly', reports };
+  await bringNewRepositories(work);
+  const saved = await save(
+    context,
+    work,
+    work.extras.filter(({ before }) => before !== null),
+  );
+  return end({ status: 'merged', reports, saved, commits: work.commits });
+}
+
+/** Most are logs and build caches, which should not hold up Finish as conflicts. But one may be the only copy of a key. */
+async function save(
+  { engine, session }: SessionContext,
+  { top }: Work,
+  files: FileChange[],
+): Promise<Finished['saved']> {
+  if (files.length === 0) return undefined;
+  // A session may finish one worktree after another.
+  const folder = join(engine.store.home.unmerged(session.id), String(Date.now()));
+  await ensureFolder(folder);
+  for (const { path } of files) await cp(join(top, path), join(folder, path), { verbatimSymlinks: true });
+  return { paths: files.map(({ path }) => path), folder };
 }
 
 /** Their files have been merged. Their history, as after a scaffolder's `git init`, comes too. */

@@ -5,7 +5,9 @@ import { numbered, story } from '../files/story';
 const FILE = numbered(30);
 const sown = (rows = {}) => FILE.replace(/line (\d+)/g, (line, row) => rows[row] ?? line);
 const sow = (row, text) => `sed -i "${row}s/.*/${text}/" a`;
-const [BEANS, PEAS] = ['beans', 'peas'].map((it) => `plant ${it} along the southern fence in spring`);
+const [BEANS, PEAS, KALE] = ['beans', 'peas', 'kale'].map(
+  (it) => `plant ${it} along the southern fence in spring`,
+);
 
 test.each([
   ['a change of mode alone', ['chmod +x a']],
@@ -48,6 +50,16 @@ test('a line that the user has touched is committed as the turn wrote it, and on
   it.you('sed -i s/spring/May/ a; echo mine > b');
   expect((await it.run('commit', '-m', 'Beans')).stderr).toContain('left out, in b');
   expect(it.you('git show HEAD:a HEAD:b')).toBe(`${sown({ 2: BEANS })}old\n`);
+});
+
+test('a replaced line stays out though its file has other lines to commit, and an edited one is named', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS), `printf "${BEANS}\\n${KALE}\\n" > new`);
+  await it.turn(sow(15, 'skip it'));
+  it.you(`${sow(15, 'never')}; sed -i 2s/kale/leeks/ new`);
+  const { stderr } = await it.run('commit', '-m', 'Beans');
+  expect(stderr).toMatch(/left out, in a\..*without your later edits, in new\./);
+  expect(it.you('git show HEAD:a')).toBe(sown({ 2: BEANS }));
 });
 
 test.each([

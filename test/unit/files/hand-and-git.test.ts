@@ -74,7 +74,7 @@ test('Keep does not bring back a deleted file under the name that the attempt ga
   const it = await story({ a: numbered(5) });
   const { turnId } = await it.attempt('mv a b');
   it.you('rm a');
-  expect((await it.run('keep', turnId)).stdout).toContain('b');
+  expect((await it.run('keep', turnId)).stdout).toContain('b (a conflict with your deletion of a)');
   expect(it.disk()).toEqual({});
 });
 

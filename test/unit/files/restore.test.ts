@@ -200,7 +200,7 @@ describe('a Retry', () => {
     await retry(window);
     expect(describePlan(dialogs.asked[0].plan)).toEqual([
       'Will be deleted: c, d',
-      'Will be restored: a.txt',
+      'Will be changed: a.txt',
       'Will stay (a conflict with edits that no turn made; the turn has no such file): b',
       'Will stay (it has unsaved changes): e',
     ]);

@@ -92,7 +92,7 @@ test('a rejection during a run waits for its end', async () => {
 test('a comment follows its lines, and is sent with its path and code', () => {
   const after = `first\nsecond\n${sown({ 5: 'changed' })}`;
   const [range] = followed(FILE, after, [{ first: 4, last: 5 }]);
-  expect(asPrompt([{ ...range, path: 'src/a', text: after, said: ['Why?'] }])).toMatch(
-    /src\/a:7-8\n`+\nchanged\nline 6\n`+\nWhy\?$/,
-  );
+  expect(
+    asPrompt([{ ...range, path: 'src/a', text: after, said: ['Why?'], about: 'line 5\nline 6' }]),
+  ).toMatch(/src\/a:7-8\n`+\nchanged\nline 6\n`+\n.* were:\n`+\nline 5\nline 6\n`+\nWhy\?$/);
 });

@@ -19,6 +19,8 @@ async function begin(it, command, ...flags) {
   return (await it.cli.json('status'))[0].worktree;
 }
 
+const savedFile = (said, path) => readFileSync(join(/You find that in (\S+)\./.exec(said)[1], path), 'utf8');
+
 async function task(command, ...flags) {
   const it = await story({ a: FILE, '.gitignore': '.env\n' });
   it.you(`${sow(1, 'mine')}; echo secret > .env`);
@@ -120,14 +122,21 @@ test('ignored files come along, and commits that no branch has are named', async
   it.you('echo "*.notes" >> .git/info/exclude; echo main > both.notes');
   it.you('echo by hand | tee both.notes > own.notes', worktree);
   const commit = it.you('git rev-parse --short=7 HEAD', worktree).trim();
-  expect((await it.run('finish')).stdout).toMatch(
-    new RegExp(`both.notes, which git ignores.*git branch NAME ${commit}`),
-  );
+  const { stdout } = await it.run('finish');
+  expect(stdout).toContain(`git branch NAME ${commit}`);
+  expect(savedFile(stdout, 'both.notes')).toBe('by hand\n');
   expect(it.disk()).toMatchObject({
     '.env': 'secret\nmore\n',
     'own.notes': 'by hand\n',
     'both.notes': 'main\n',
   });
+});
+
+test('an ignored file that fits no git branch is saved, until the session is deleted for good', async () => {
+  const { it } = await task(`${sow(5, 'beans')}; echo $((6 * 7))token > .env`);
+  expect(savedFile((await it.run('finish', '--branch', 'beans')).stdout, '.env')).toBe('42token\n');
+  await it.json('delete', '--forever');
+  expect(it.isStored('42token')).toBe(false);
 });
 
 test.each([['--discard'], ['--branch', 'beans']])(

@@ -24,6 +24,8 @@ class Walk {
   readonly removedByHand = new Set<string>();
   /** Lines that a restore brought back, which going back again removes. */
   readonly broughtBack = new Set<string>();
+  /** Turns that may have put some of their own work away. */
+  readonly stashingTurns = new Set<string>();
   readonly sessions = new Set<string>();
 
   constructor(
@@ -82,7 +84,8 @@ class Walk {
     if (world.hasGit && world.chance(0.3)) commands.push(world.gitCommand());
     calls.push(...(world.chance(0.5) ? [commands.join('; ') || 'ls'] : commands).map(shell));
     this.told.push(`turn: ${calls.map(({ toolCalls }) => JSON.stringify(toolCalls[0].input)).join(' ')}`);
-    await this.it.turn(...calls);
+    const id = await this.it.turn(...calls);
+    if (commands.some((it) => /git (stash -q|checkout)/.test(it))) this.stashingTurns.add(id);
     // A stash can overwrite what it does not save.
     for (const line of linesRemoved(before, this.disk()))
       if (line[0] === 'h' && !this.isCommitted(line)) this.removedByTurns.add(line);
@@ -251,7 +254,7 @@ class Walk {
     const hasGit = this.told.some((line) => line.startsWith('turn') && line.includes('git '));
     if (!hasGit) expect(minus(removed, new Set(added)), 'removed by a revert').toEqual([]);
     // Where the folder had only some of the turn, a pick brings more than was taken out.
-    if (JSON.stringify(done.before) !== JSON.stringify(own.after)) return;
+    if (JSON.stringify(done.before) !== JSON.stringify(own.after) || this.stashingTurns.has(turn)) return;
     await this.transfer({ type: 'pick', turn });
     expect(this.disk(), 'revert, then pick').toEqual(done.before);
   }

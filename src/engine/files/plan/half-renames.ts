@@ -58,8 +58,12 @@ export async function pairRenames(
     const other = step && (await otherHalfOf(step));
     if (!row || !other) continue;
     // A deleted file would come back under its other name, which only a restore is meant to do.
-    if (deletes ? isOldNameBack(other) : target.kind === 'move' && deletedByUser.has(other.file))
-      row.hold ??= 'conflict';
+    if (creates && target.kind === 'move' && deletedByUser.has(other.file))
+      Object.assign(row, {
+        hold: row.hold ?? 'conflict',
+        conflictWith: `your deletion of ${other.file.path}`,
+      });
+    if (deletes && isOldNameBack(other)) row.hold ??= 'conflict';
     if (!deletes && rows.get(other.file.path)?.after === null) pairs.push([other.file.path, file.path]);
   }
   return pairs;
