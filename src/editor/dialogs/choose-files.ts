@@ -10,6 +10,7 @@ import { changesNothing } from '../../tree/file-change';
 import { count, inProse } from '../../tree/text';
 import type { Diffs } from '../diffs';
 import { unsavedDocument } from '../documents';
+import { forLabel } from '../inert';
 import type { Sender } from '../window/dispatch';
 import type { Outcome } from '../window/place';
 import type { WindowCommand } from '../window/window';
@@ -131,7 +132,7 @@ function askAbout(conflicts: PlannedChange[]): Promise<Resolution | undefined> {
     },
     {
       label: 'Overwrite mine',
-      description: describeOverwriting(conflicts),
+      description: forLabel(describeOverwriting(conflicts)),
       value: 'theirs',
     },
     {

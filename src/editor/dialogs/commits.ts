@@ -53,7 +53,7 @@ export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sende
   const message = await vscode.window.showInputBox({
     title: `Commit ${count(plan.files.size, 'file')} from ${count(plan.turns.length, 'turn')}`,
     prompt:
-      forLabel(describeLeftOut(plan)) || 'Your other changes, and what you have staged, stay as they are.',
+      forMessage(describeLeftOut(plan)) || 'Your other changes, and what you have staged, stay as they are.',
     value: first && !second ? previewOfTurn(first) : spot.tree.title,
     ignoreFocusOut: true,
   });
