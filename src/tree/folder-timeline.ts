@@ -98,7 +98,10 @@ export class FolderTimeline {
     for (const entry of history.snapshotsById.values()) {
       const { listing, renames, time } = entry;
       const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;
-      if (renames && !seen.has(entry.id)) events.push({ time, seq: -1, renames });
+      // What the same command changed in such a file is recorded under its new name.
+      const isChanged = renames?.some(([, to]) => entry.changes.some(({ path }) => path === to));
+      const renamedAt = (isChanged && tree.node(entry.targetId)?.head.time) || time;
+      if (renames && !seen.has(entry.id)) events.push({ time: renamedAt, seq: -1, renames });
       seen.add(entry.id);
       if (listing && !isAttempt && time >= (this.lastSnapshot?.entry.time ?? 0))
         this.lastSnapshot = { entry, history };

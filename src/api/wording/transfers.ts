@@ -70,13 +70,14 @@ export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result
 }
 
 export function finished(
-  { status, reports, branch, saved, commits = [] }: Finished,
+  { status, reports, branch, ignored, commits = [] }: Finished,
   command: CommandOf<'finish'>,
 ): Result {
   const [last, ...earlier] = commits;
+  const { saved = [], place, removed = [] } = ignored ?? {};
   const gone = [
-    saved &&
-      `Not merged, as git ignores ${saved.paths.length > 1 ? 'them' : 'it'}: its own ${someOf(saved.paths)}. You find that in ${saved.folder}.`,
+    saved.length > 0 && `Git ignores its ${someOf(saved)}, which stayed out. You find that in ${place}.`,
+    removed.length > 0 && `Its ignored ${someOf(removed)} was removed with it.`,
     last !== undefined &&
       `What its ${count(earlier.length + 1, 'commit')} changed came as uncommitted changes. To keep the commits too: git branch NAME ${last.slice(0, 7)}`,
   ];

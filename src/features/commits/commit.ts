@@ -23,6 +23,7 @@ import { statusOf } from '../../workspace/git/status';
 import { pathWithin, real } from '../../workspace/paths';
 import { SnapshotContents } from '../../workspace/snapshot/contents';
 import { isAsCommitted, notCommitted, refuseMarkers, withOnly } from './committed-file';
+import { sourceFinder } from './moved-files';
 
 export interface PlannedCommit {
   root: string;
@@ -93,6 +94,11 @@ export async function planCommit(
     nested,
     blobs,
   };
+  const uncommittedSource = await sourceFinder(
+    contents,
+    commit,
+    files.flatMap(({ steps }) => steps),
+  );
   const obstacles: string[] = [];
   for (const { steps, pathOnDisk, names } of changed) {
     // A rename that is not these turns' own stays out of the commit, unless it is in one already.
@@ -101,7 +107,9 @@ export async function planCommit(
     const now = { root, blobs, head, disk: folder.stateOf(pathOnDisk) };
     const open = await notCommitted(now, steps);
     const made = await withOnly(now, compacted(open.map(({ change }) => change)), named !== undefined);
-    if (typeof made === 'string') obstacles.push(`${path}: ${made}`);
+    const source = head.content === null ? uncommittedSource(path) : undefined;
+    if (source) obstacles.push(`${path}: it was moved from ${source}, which is not committed`);
+    else if (typeof made === 'string') obstacles.push(`${path}: ${made}`);
     else {
       if (made.isRewritten) plan.rewritten.push(pathOnDisk);
       if (isAsCommitted(made.state, now.head)) continue;

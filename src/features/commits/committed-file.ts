@@ -18,7 +18,7 @@ import type { Turn } from '../../tree/turns';
 import { git } from '../../workspace/git/run';
 import { hasChange, textOf, withChange } from '../../workspace/merge/file';
 
-interface TurnChange {
+export interface TurnChange {
   turn: Turn;
   change: FileChange;
 }
@@ -82,6 +82,8 @@ export async function withOnly(
   );
   if (unknown && changes.length > 0)
     return `its content is not known${unknown.cause ? ` (${unknown.cause})` : ''}`;
+  if (changes.some(({ isShared }) => isShared))
+    return 'something else wrote to it too, and what the turn did cannot be told apart';
 
   // Starting from the disk leaves out any hunk that the user has taken back since.
   let without: FileState | undefined = disk;

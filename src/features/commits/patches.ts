@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { DAY_MS } from '../../tree/durations';
+import { RENAMES, renamesIn } from '../../workspace/git/renames';
 import { SafeGit } from '../../workspace/git/safe-git';
 
 export interface FilePatch {
@@ -101,16 +102,12 @@ export async function renamesSince(git: SafeGit, time: number, paths: string[]):
     '--ignore-missing',
     '--reverse',
     '--format=',
-    '-z',
-    '--name-status',
-    '--find-renames',
-    '--diff-filter=R',
+    ...RENAMES,
+    sinceOption(time),
+    'HEAD',
+    '--',
   ];
-  const listed = await git.bytes([...asked, sinceOption(time), 'HEAD', '--']).catch(() => '');
-  return [...String(listed).matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => [
-    from,
-    to,
-  ]);
+  return renamesIn(String(await git.bytes(asked).catch(() => '')));
 }
 
 /** A day earlier, as clocks differ. */

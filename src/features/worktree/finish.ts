@@ -11,13 +11,13 @@ import { type FileReport, isUnfinished, reportOnLeaving } from '../../engine/fil
 import { requireOwnFolder } from '../../engine/host';
 import { claimIdle, StreamingError } from '../../engine/move';
 import type { Session } from '../../sessions/session';
-import { ensureFolder } from '../../store/durable';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import { folderOfTurn } from '../../tree/session-facts';
 import { type TaskFolder, taskFolderOf } from '../../workspace/copies/task-folder';
 import { commitToBranch } from './branch';
+import { type IgnoredFiles, saveIgnored } from './ignored';
 import { removeTaskFolder } from './make';
 import { type Work, workIn } from './work';
 
@@ -29,8 +29,7 @@ export interface Finished {
   status: 'merged' | 'partly' | 'blocked' | 'committed' | 'discarded';
   reports: FileReport[];
   branch?: string;
-  /** Ignored files that were not merged, with the folder where they are saved. */
-  saved?: { paths: string[]; folder: string };
+  ignored?: IgnoredFiles;
   /** Those of the worktree that no git branch has, whose changes were merged. */
   commits?: string[];
 }
@@ -47,8 +46,8 @@ async function requireTask({ engine, session }: SessionContext): Promise<TaskFol
   return task;
 }
 
-function requireWork(context: SessionContext, task: TaskFolder): Promise<Work> {
-  if (existsSync(task.original)) return workIn(context, task);
+function requireWork(context: SessionContext, task: TaskFolder, goal: 'merge' | 'branch'): Promise<Work> {
+  if (existsSync(task.original)) return workIn(context, task, goal);
   throw new CoppiceError(
     `The worktree was made from ${task.original}, which is gone. Copy what you need from ${task.root}, and then discard it.`,
   );
@@ -57,7 +56,7 @@ function requireWork(context: SessionContext, task: TaskFolder): Promise<Work> {
 /** What merging would write, for a host that shows that first. */
 export async function previewFinish(context: SessionContext): Promise<Plan> {
   const task = await requireTask(context);
-  return planMerge(context, task, await requireWork(context, task));
+  return planMerge(context, task, await requireWork(context, task, 'merge'));
 }
 
 async function planMerge({ engine, session }: SessionContext, task: TaskFolder, work: Work): Promise<Plan> {
@@ -108,10 +107,15 @@ export async function finishTask(
     return { ...finished, session };
   };
   if (discard) return end({ status: 'discarded', reports: [] });
-  const work = await requireWork(context, task);
+  const work = await requireWork(context, task, branch === undefined ? 'merge' : 'branch');
   if (branch !== undefined) {
     await commitToBranch(work, branch, session.tree.title);
-    return end({ status: 'committed', reports: [], branch, saved: await save(context, work, work.extras) });
+    return end({
+      status: 'committed',
+      reports: [],
+      branch,
+      ignored: await saveIgnored(context, work, work.extras),
+    });
   }
 
   const [plan, choice] = [await planMerge(context, task, work), choiceBy(writing)];
@@ -127,26 +131,12 @@ export async function finishTask(
   const isWhole = reports.every((it) => it.result === 'marked' || !isUnfinished(it));
   if (!isWhole) return { session, status: 'partly', reports };
   await bringNewRepositories(work);
-  const saved = await save(
+  const ignored = await saveIgnored(
     context,
     work,
     work.extras.filter(({ before }) => before !== null),
   );
-  return end({ status: 'merged', reports, saved, commits: work.commits });
-}
-
-/** Most are logs and build caches, which should not hold up Finish as conflicts. But one may be the only copy of a key. */
-async function save(
-  { engine, session }: SessionContext,
-  { top }: Work,
-  files: FileChange[],
-): Promise<Finished['saved']> {
-  if (files.length === 0) return undefined;
-  // A session may finish one worktree after another.
-  const folder = join(engine.store.home.unmerged(session.id), String(Date.now()));
-  await ensureFolder(folder);
-  for (const { path } of files) await cp(join(top, path), join(folder, path), { verbatimSymlinks: true });
-  return { paths: files.map(({ path }) => path), folder };
+  return end({ status: 'merged', reports, ignored, commits: work.commits });
 }
 
 /** Their files have been merged. Their history, as after a scaffolder's `git init`, comes too. */

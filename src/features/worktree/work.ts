@@ -1,8 +1,11 @@
 // All that a task's worktree holds and the main folder did not give it.
-import { posix } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { catchUpFiles } from '../../engine/files/catch-up';
+import { stepsLackedBy } from '../../engine/files/plan/route';
 import { MemoryBlobs } from '../../store/blobs';
+import { groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { ABSENT, changeBetween, isExact, isSameState, stateBefore } from '../../tree/file-change';
@@ -32,6 +35,8 @@ export interface Work {
   changes: FileChange[];
   /** Ignored files that commands or the user made there. Where the main folder has its own, that is `before`. */
   extras: FileChange[];
+  /** By ignored folder, the files in it that were written since the worktree began. */
+  inIgnoredFolders: Map<string, string[]>;
   /** The folders in it that are repositories of their own. */
   nested: string[];
   /** Those made there that no git branch has, newest first. */
@@ -39,7 +44,12 @@ export interface Work {
   blobs: MemoryBlobs;
 }
 
-export async function workIn({ engine, session }: SessionContext, task: TaskFolder): Promise<Work> {
+/** For a merge, it leaves out the turns that the main folder has been given already. */
+export async function workIn(
+  { engine, session }: SessionContext,
+  task: TaskFolder,
+  goal: 'merge' | 'branch',
+): Promise<Work> {
   const [{ home }, { tree }, blobs] = [engine.store, session, new MemoryBlobs(session.blobs)];
   await catchUpFiles(engine, session);
   const [start, copy] = [
@@ -56,15 +66,21 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
   const began = snapshotFrom([start.listing]);
   const base = await withMainMerged(contents, began, now, source);
   const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
-  const given = await turnsInMainFolder(engine.store, session.id, source);
-  for (const change of effectsOf(
+  const [disk, main] = [new DiskReader(top), new DiskReader(source)];
+  const given = goal === 'merge' ? await turnsInMainFolder(engine.store, session.id, source) : new Set();
+  const givenChanges = effectsOf(
     tree,
     inWorktree.filter(({ turn }) => given.has(turn.id)),
-  ))
-    await advance(contents, base, { ...change, path: posix.join(below, change.path) });
+  );
+  for (const [path, own] of groupBy(givenChanges, (it) => posix.join(below, it.path))) {
+    // The user may have thrown them away there, or gone to another git branch.
+    const steps = own.map((change) => ({ change }));
+    const lacked = await stepsLackedBy(blobs, await main.read(path, blobs), steps);
+    for (const change of own.slice(0, own.length - lacked.length))
+      await advance(contents, base, { ...change, path });
+  }
   const changes = await contents.changesBetween(base, now);
 
-  const [disk, main] = [new DiskReader(top), new DiskReader(source)];
   for (const it of netChanges(tree, inWorktree)) {
     const path = posix.join(below, it.path);
     if (isSkipped(now, path))
@@ -82,12 +98,39 @@ export async function workIn({ engine, session }: SessionContext, task: TaskFold
     if (began.skipped.has(path)) changes.push(changeBetween(path, copied, own));
     else extras.push(changeBetween(path, theirs, own));
   }
+  const inIgnoredFolders = new Map<string, string[]>();
+  for (const folder of [...now.skipped].filter((path) => disk.isFolder(path))) {
+    const written = (await filesWrittenIn(disk, folder, start.time)).filter(
+      (path) => !changes.some((it) => it.path === path),
+    );
+    if (written.length > 0) inIgnoredFolders.set(folder, written);
+  }
   const from = began.repositories.get('')?.commit;
   const commits = from
     ? await git(top, ['rev-list', 'HEAD', '--not', from, '--branches', '--remotes', '--'])
     : '';
   const nested = [...now.repositories.keys()].filter(Boolean);
-  return { top, below, source, changes, extras, nested, commits: commits.match(/\w+/g) ?? [], blobs };
+  return {
+    top,
+    below,
+    source,
+    changes,
+    extras,
+    inIgnoredFolders,
+    nested,
+    commits: commits.match(/\w+/g) ?? [],
+    blobs,
+  };
+}
+
+async function filesWrittenIn(disk: DiskReader, folder: string, since: number): Promise<string[]> {
+  const found: string[][] = [];
+  for (const name of await readdir(join(disk.root, folder)).catch(() => [])) {
+    const path = `${folder}/${name}`;
+    if (disk.isFolder(path)) found.push(await filesWrittenIn(disk, path, since));
+    else if (disk.fileStat(path) && disk.changedAt(path) > since) found.push([path]);
+  }
+  return found.flat();
 }
 
 async function advance(contents: SnapshotContents, base: Snapshot, change: FileChange): Promise<void> {

@@ -9,6 +9,7 @@ import { isBinary } from '../merge/file';
 import { mergeTexts } from '../merge/text';
 import { GIT_MODES } from './committed';
 import { gitFolderOf, prefixOf, repositoryAround } from './layout';
+import { RENAMES, renamesIn } from './renames';
 import { git, gitList, gitOutput, limitedTo } from './run';
 import { mergesUnderWay } from './status';
 
@@ -29,7 +30,15 @@ export async function commitFiles(
   const [index, prefix] = [join(gitFolderOf(top), 'index'), prefixOf(folder)];
   const paths = [...files.keys()].map((path) => prefix + path);
   const head = (await git(top, ['rev-parse', '-q', '--verify', 'HEAD']).catch(() => '')).trim();
-  const [before, staged] = [await entriesAt(top, head, paths), await entriesAt(top, undefined, paths)];
+  const newNames = new Map(
+    renamesIn(head && (await git(top, ['diff-index', '--cached', ...RENAMES, head, '--']))),
+  );
+  const before = await entriesAt(top, head, paths);
+  const staged = await entriesAt(
+    top,
+    undefined,
+    paths.flatMap((path) => [path, newNames.get(path) ?? path]),
+  );
 
   const wanted = new Map<string, Listed | undefined>();
   for (const [path, state] of files)
@@ -48,8 +57,11 @@ export async function commitFiles(
   // A hook may have changed what was committed.
   const commit = (await git(top, ['rev-parse', 'HEAD'])).trim();
   const [after, restaged] = [await entriesAt(top, commit, paths), new Map<string, Listed | undefined>()];
-  for (const path of paths)
-    restaged.set(path, await restage(top, before.get(path), staged.get(path), after.get(path)));
+  for (const path of paths) {
+    // Else committing the staged rename would take these changes out again.
+    const name = (after.has(path) && newNames.get(path)) || path;
+    restaged.set(name, await restage(top, before.get(path), staged.get(name), after.get(path)));
+  }
   await list(top, restaged);
   return commit;
 }

@@ -11,7 +11,7 @@ import {
   stateBefore,
 } from '../../tree/file-change';
 import { mergeFile } from './file';
-import { findRenames } from './renames';
+import { findRenames, movesOntoFiles } from './renames';
 import type { Merged } from './text';
 
 export interface MergedFile extends Merged<FileState> {
@@ -67,6 +67,7 @@ export async function mergeChanges(
       slots.set(to, source).set(from, { mine: ABSENT, theirs: ABSENT });
       for (const path of [from, to]) byPath.delete(path);
     }
+    renames.push(...(await movesOntoFiles(blobs, [...byPath.values()])));
     for (const change of byPath.values()) await add(slotAt(change.path), change);
   }
   for (const slot of slots.values()) await settle(blobs, slot);

@@ -46,6 +46,14 @@ export async function findRenames(blobs: Blobs, changes: FileChange[]): Promise<
   return renames;
 }
 
+/** As `[from, to]`: a file that goes, and one that was there already and gets its content. */
+export async function movesOntoFiles(blobs: Blobs, changes: FileChange[]): Promise<[string, string][]> {
+  const asIfNew = changes.flatMap((it) =>
+    it.before === null ? [] : it.after === null ? it : { ...it, before: null },
+  );
+  return [...(await findRenames(blobs, asIfNew))].map(([to, from]) => [from, to]);
+}
+
 async function linesIn(blobs: Blobs, { before, after }: FileChange): Promise<Set<string>> {
   const bytes = await blobs.find(before ?? after ?? '');
   const lines = bytes && !isBinary(bytes) ? bytes.toString('latin1').split('\n') : [];

@@ -8,7 +8,6 @@ import {
   changeBetween,
   compacted,
   isSameState,
-  statusOf,
   UNKNOWN,
   unknownBecause,
 } from '../../tree/file-change';
@@ -19,7 +18,7 @@ import type { GitMoves } from '../git/moves';
 import { findRenames } from '../merge/renames';
 import { type NotedWrite, USER } from './activity';
 import { fromRoot, REPOSITORY_GONE, type SnapshotContents } from './contents';
-import { type Layer, peel } from './layers';
+import { fitToRenames, type Layer, peel } from './layers';
 import { type Rename, renamesBetween } from './renames';
 import type { FolderSurvey } from './survey';
 
@@ -72,7 +71,7 @@ export async function compare(sides: Sides): Promise<Comparison> {
   const { base, snapshot, moves, contents, ownKey } = sides;
   const all = await changesIn(sides);
   const { layers, brought } = await broughtByGit(sides, new Set(all.map(({ path }) => path)));
-  await moveToOldNames(contents, all, layers);
+  await fitToRenames(contents.blobs, all, layers);
   for (const { by, changes } of all.length > 0 ? ((await sides.writings?.()) ?? []) : [])
     for (const change of changes) append(layers, change.path, { change, extent: 'written', by });
 
@@ -163,19 +162,6 @@ async function broughtByGit(
       if (summary && !snapshot.files.has(path) && !isSkipped(snapshot, path)) brought.set(path, summary);
   }
   return { layers, brought };
-}
-
-/** Git follows a rename that was committed before a pull. Its changes count as the first, so they were to the old name. */
-async function moveToOldNames(
-  { blobs }: SnapshotContents,
-  changes: FileChange[],
-  layers: Map<string, Named[]>,
-): Promise<void> {
-  for (const [to, from] of layers.size > 0 ? await findRenames(blobs, changes) : []) {
-    const own = layers.get(to) ?? [];
-    if (layers.has(from) || own.some(({ change }) => statusOf(change) !== 'modified')) continue;
-    layers.set(from, own).delete(to);
-  }
 }
 
 /** A file that is older than the turn, and is no recorded file under a new name, was not the turn's to begin with. */

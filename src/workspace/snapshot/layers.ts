@@ -2,15 +2,18 @@
 import type { Blobs } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import {
+  ABSENT,
   changeBetween,
   changesNothing,
   isExact,
   isSameState,
   stateAfter,
   stateBefore,
+  statusOf,
 } from '../../tree/file-change';
 import type { Incoming } from '../git/moves';
-import { hasChange, isClean, mergeFile, textOf } from '../merge/file';
+import { hasChange, isClean, mergeFile, textOf, withChange } from '../merge/file';
+import { findRenames } from '../merge/renames';
 
 /** A change that someone is known to have made. Git made its own to a commit; a `written` one was made on disk. */
 export interface Layer {
@@ -42,6 +45,25 @@ export async function peel<Known extends Layer>(
   }
   const [parts, rest] = [[...first, ...last], changeBetween(whole.path, start, end)];
   return { parts, rest: parts.length === 0 ? whole : changesNothing(rest) ? undefined : rest };
+}
+
+/** Git's layers count as the first. But a pull may come after a commit, with one of the two renaming what the other edits. */
+export async function fitToRenames(
+  blobs: Blobs,
+  changes: FileChange[],
+  layers: Map<string, Layer[]>,
+): Promise<void> {
+  for (const [to, from] of layers.size > 0 ? await findRenames(blobs, changes) : []) {
+    const [old = [], own = []] = [layers.get(from), layers.get(to)];
+    const kinds = [...old, ...own].map(({ change }) => statusOf(change));
+    if (old.length === 0 && kinds.every((kind) => kind === 'modified')) layers.set(from, own).delete(to);
+
+    const [[gone], [come], whole] = [old, own, changes.find(({ path }) => path === from)];
+    if (!gone || !come || !whole || kinds.join() !== 'deleted,added') continue;
+    const rename = changeBetween(to, stateBefore(gone.change), stateAfter(come.change));
+    const renamed = await withChange(blobs, stateBefore(whole), rename);
+    if (renamed) come.change = changeBetween(to, ABSENT, renamed);
+  }
 }
 
 async function afterLayer(

@@ -15,6 +15,8 @@ import { DiskReader, parentOf, stampOf } from '../disk-reader';
 import { pathsBetween } from '../git/committed';
 import { isRepository } from '../git/layout';
 import { type GitMoves, movesBetween } from '../git/moves';
+import { RENAMES, renamesIn } from '../git/renames';
+import { git } from '../git/run';
 import { pathWithin, real } from '../paths';
 import { accessOf, USUAL_FOR_FOLDERS } from '../permissions';
 import { FolderCache } from './cache';
@@ -80,8 +82,7 @@ export class Recorder {
         since: interval?.since ?? 0,
       });
       moves.set(path, moved);
-      for (const { from, to } of moved.own)
-        for (const it of await pathsBetween(folder, from, to).catch(() => [])) paths.add(fromRoot(path, it));
+      for (const it of await committedPaths(folder, moved)) paths.add(fromRoot(path, it));
     }
 
     // Until it is known where a file came from, its content stays in memory.
@@ -140,6 +141,19 @@ export class Recorder {
       files.set(path, state);
     return files;
   }
+}
+
+/** The files of the commits that were made here, also under the names that a pull has given them since. */
+async function committedPaths(folder: string, { own, incoming }: GitMoves): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (const { from, to } of own)
+    for (const path of await pathsBetween(folder, from, to).catch(() => [])) paths.add(path);
+  for (const { from, to } of paths.size > 0 ? incoming : []) {
+    const output =
+      from && to && (await git(folder, ['diff-tree', '--relative', ...RENAMES, from, to]).catch(() => ''));
+    for (const [old, name] of renamesIn(output ?? '')) if (paths.has(old)) paths.add(name);
+  }
+  return paths;
 }
 
 async function statAll(disk: DiskReader, paths: Iterable<string>): Promise<void> {

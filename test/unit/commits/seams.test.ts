@@ -1,5 +1,7 @@
 // What a commit holds after hand edits, stashes, renames and reverts, judged by git.
-import { expect, test } from 'vitest';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { numbered, story } from '../files/story';
 
 const FILE = numbered(30);
@@ -60,6 +62,44 @@ test('a replaced line stays out though its file has other lines to commit, and a
   const { stderr } = await it.run('commit', '-m', 'Beans');
   expect(stderr).toMatch(/left out, in a\..*without your later edits, in new\./);
   expect(it.you('git show HEAD:a')).toBe(sown({ 2: BEANS }));
+});
+
+test('a rename that the user had staged does not take the turn out again', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  it.you('git mv a b');
+  await it.json('commit', '-m', 'Beans');
+  it.you('git commit -qm Rename');
+  expect([it.you('git show HEAD:b'), it.you('git status --short')]).toEqual([sown({ 2: BEANS }), '']);
+});
+
+test('the user’s untracked file is not committed because a turn moved it', async () => {
+  const it = await story({ 'src/a': FILE });
+  it.you('echo mine > src/draft');
+  await it.turn('mv src lib');
+  expect(await it.run('commit', '-m', 'Move')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('moved from src/draft'),
+  });
+  expect(it.you('git log --format=%s')).toBe('first\n');
+});
+
+test('a line that the user wrote after a turn was killed is not committed as the turn’s', async () => {
+  const it = await story({ a: FILE });
+  await it.turn();
+  const gate = it.gate();
+  const { child, ended } = it.startTurn(`${sow(2, BEANS)}; ${gate.command}`);
+  await vi.waitFor(() => expect(gate.isReached()).toBe(true), { timeout: 60_000 });
+  child.kill('SIGKILL');
+  await ended;
+  // The file's time of change has to be plainly after the run's death.
+  const marks = join(it.cli.env.COPPICE_HOME, 'records/workers', `${it.id}.killed`);
+  await vi.waitFor(() => expect(Date.now() - statSync(marks).mtimeMs).toBeGreaterThan(50), {
+    timeout: 60_000,
+  });
+  it.you(sow(20, KALE));
+  expect((await it.run('commit', '-m', 'Beans')).status).toBe(1);
+  expect(it.you('git show HEAD:a')).toBe(FILE);
 });
 
 test.each([

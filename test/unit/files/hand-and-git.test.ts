@@ -109,6 +109,15 @@ test('a fork takes a rename back with the user’s line', async () => {
   expect(it.disk()).toEqual({ a: `${numbered(5)}mine\n` });
 });
 
+test('a file that a turn moved aside stays while its old name has a conflict', async () => {
+  const it = await story({ a: numbered(5) });
+  await it.turn();
+  await it.turn('mv a old; echo new > a');
+  it.you('echo mine > a');
+  expect((await it.run('restore', '--at', '1')).status).toBe(1);
+  expect(it.disk()).toEqual({ a: 'mine\n', old: numbered(5) });
+});
+
 test('a rename is taken back with the lines that the user added before and after it', async () => {
   const it = await story({ e1: numbered(9) });
   await it.turn('true');

@@ -186,6 +186,7 @@ test('what another session has merged from it is not brought twice', async () =>
 test.each([
   ['into another worktree', ['--worktree'], () => undefined],
   ['and then restored away', [], (it) => it.json('restore', '--at', '1')],
+  ['and then taken out by hand', [], (it) => it.you(sow(5, 'line 5'))],
 ])('what another session has merged %s still comes with Finish', async (_, flags, afterwards) => {
   const { it } = await task(sow(5, 'beans'));
   const taskId = it.id;
@@ -197,6 +198,27 @@ test.each([
   expect(it.disk().a).toBe(sown({ 1: 'mine' }));
   await it.cli.json('finish', taskId);
   expect(it.disk().a).toBe(sown({ 1: 'mine', 5: 'beans' }));
+});
+
+test('its git branch has the turns that the main folder has picked', async () => {
+  const { it } = await task(sow(5, 'beans'));
+  const taskId = it.id;
+  it.id = 'new';
+  await it.turn();
+  await it.json('pick', '1', '--from', taskId);
+  await it.cli.json('finish', taskId, '--branch', 'beans');
+  expect(it.you('git show beans:a')).toBe(sown({ 5: 'beans' }));
+});
+
+test('what was written in an ignored folder is saved, or named if it is an installation', async () => {
+  const { it } = await task(
+    'printf "build\\nmods\\n" >> .gitignore; mkdir build mods; echo plan > build/plan; cd mods; touch $(seq 201)',
+  );
+  const { stdout } = await it.run('finish');
+  expect([savedFile(stdout, 'build/plan'), stdout]).toEqual([
+    'plan\n',
+    expect.stringContaining('mods was removed'),
+  ]);
 });
 
 test('its turn can be reverted after the main folder has renamed the file', async () => {

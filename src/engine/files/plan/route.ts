@@ -12,7 +12,7 @@ import {
 } from '../../../tree/file-change';
 import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
-import { findRenames } from '../../../workspace/merge/renames';
+import { findRenames, movesOntoFiles } from '../../../workspace/merge/renames';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
 export interface Leg {
@@ -34,17 +34,23 @@ export interface Route {
 /** How far back a file is searched for the last change that it still has. */
 const MOST_TRIED = 16;
 
-const wholeOf = ([first, ...rest]: [FileStep, ...FileStep[]]): FileChange =>
+type Step = Pick<FileStep, 'change'>;
+
+const wholeOf = ([first, ...rest]: [Step, ...Step[]]): FileChange =>
   composed([first.change, ...rest.map(({ change }) => change)]);
-const stretchesIn = (steps: FileStep[]): [FileStep, ...FileStep[]][] =>
+const stretchesIn = <Item extends Step>(steps: Item[]): [Item, ...Item[]][] =>
   stretchesOf(steps, ({ change }) => change);
 
 /** The last of the steps, where the file has lost them, as after `git reset` and further edits. */
-export async function stepsLackedBy(blobs: Blobs, file: FileState, steps: FileStep[]): Promise<FileStep[]> {
+export async function stepsLackedBy<Item extends Step>(
+  blobs: Blobs,
+  file: FileState,
+  steps: Item[],
+): Promise<Item[]> {
   if (file.content === null && steps.at(-1)?.change.after) return steps;
-  const lacked: FileStep[] = [];
+  const lacked: Item[] = [];
   for (const stretch of stretchesIn(steps).reverse()) {
-    let lost: FileStep[] = [];
+    let lost: Item[] = [];
     for (const [index, step] of stretch.entries()) {
       if (index > 0 && index < stretch.length - MOST_TRIED) continue;
       const change = wholeOf([step, ...stretch.slice(index + 1)]);
@@ -118,9 +124,11 @@ export async function beforeRestores(
 ): Promise<FileState | undefined> {
   const found = then && file.restoresBetween(then.content, now);
   for (const { change, together } of found?.restores ?? []) {
-    const renames = change && statusOf(change) !== 'modified' ? await findRenames(blobs, together) : [];
+    if (!change || statusOf(change) === 'modified') continue;
+    const back = together.map(reversed);
+    const moved = [...(await findRenames(blobs, back)), ...(await movesOntoFiles(blobs, back))].flat();
     // Taking back one half of a rename might drop an edit of the other.
-    if ([...renames].flat().includes(change?.path ?? '')) return undefined;
+    if (moved.includes(change.path)) return undefined;
   }
   return found?.before;
 }
