@@ -37,14 +37,14 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
   }
   const graph = await Navigator.open(editor, id);
   const { workbench } = graph;
-  const { page, sideBar, quickInput } = workbench;
+  const { sideBar, quickInput } = workbench;
   const row = (text) =>
     sideBar.getByRole('tree', { name: 'Changes to Review' }).getByRole('treeitem').filter({ hasText: text });
   const click = async (item, name) => {
     await item.hover();
     await item.getByRole('button', { name }).click();
   };
-  const lines = page.locator('.editor.modified .view-lines:not(.line-delete)').first();
+  const lines = workbench.diffLines;
 
   await graph.button('Review changes').click();
   await expect(lines).toContainText('runner beans');
@@ -60,15 +60,8 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
   for (const [line, text] of [
     ['sweet peas', 'Too shady?'],
     ['runner beans', 'Add poles'],
-  ]) {
-    await lines
-      .getByText(line)
-      .first()
-      .click({ position: { x: 4, y: 4 } });
-    await workbench.runCommand('Coppice: Comment for the Agent');
-    await quickInput.answer(text, 'Comment for the agent');
-    await expect(page.locator('.review-widget').filter({ hasText: text }).first()).toBeVisible();
-  }
+  ])
+    await workbench.comment(line, text);
   await workbench.screenshot(info.outputPath('comments.png'));
   await workbench.reload();
   await expect(lines).toContainText('runner beans');

@@ -27,7 +27,7 @@ test('of eight turns one is removed, a hunk is rejected, three comments are sent
   repository(editor.workspace, { beds: beds() });
   const graph = await Navigator.open(editor);
   const { workbench } = graph;
-  const { page, sideBar, quickInput } = workbench;
+  const { sideBar, quickInput } = workbench;
   const picture = (name) => workbench.screenshot(info.outputPath(`${name}.png`));
   const expectBeds = (sown) =>
     expect.poll(() => readFileSync(join(editor.workspace, 'beds'), 'utf8')).toBe(beds(sown));
@@ -74,18 +74,10 @@ test('of eight turns one is removed, a hunk is rejected, three comments are sent
   delete sown[22];
   await expectBeds(sown);
 
-  const lines = page.locator('.editor.modified .view-lines:not(.line-delete)').first();
+  const lines = workbench.diffLines;
   await expect(lines).not.toContainText('nettles');
   const comments = { leeks: 'Earth them up', peas: 'Add a net', beans: 'Add poles' };
-  for (const [line, text] of Object.entries(comments)) {
-    await lines
-      .getByText(line)
-      .first()
-      .click({ position: { x: 4, y: 4 } });
-    await workbench.runCommand('Coppice: Comment for the Agent');
-    await quickInput.answer(text, 'Comment for the agent');
-    await expect(page.locator('.review-widget').filter({ hasText: text }).first()).toBeVisible();
-  }
+  for (const [line, text] of Object.entries(comments)) await workbench.comment(line, text);
   await picture('comments');
   await workbench.runCommand('Coppice: Send Comments');
   await expect(graph.conversation).toContainText('Earth them up');

@@ -61,6 +61,21 @@ export class Workbench {
     await this.quickInput.runCommand(title);
   }
 
+  /** On a line of the right side of the diff that is open. */
+  async comment(line: string, text: string): Promise<void> {
+    await this.diffLines
+      .getByText(line)
+      .first()
+      .click({ position: { x: 4, y: 4 } });
+    await this.runCommand('Coppice: Comment for the Agent');
+    await this.quickInput.answer(text, 'Comment for the agent');
+    await expect(this.page.locator('.review-widget').filter({ hasText: text }).first()).toBeVisible();
+  }
+
+  get diffLines(): Locator {
+    return this.page.locator('.editor.modified .view-lines:not(.line-delete)').first();
+  }
+
   notification(text: string | RegExp): Locator {
     return this.notifications.filter({ hasText: text });
   }

@@ -29,10 +29,8 @@ export async function differenceOf(
   kind: PlanGoal['kind'],
   wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
-  const [left, entered] = [
-    without(file.heldNow, wantedOf(file.heldNow)),
-    without(wantedOf(file.heldNow), file.heldNow),
-  ];
+  const [has, wants] = [file.heldNow, wantedOf(file.heldNow)];
+  const [left, entered] = [without(has, wants), without(wants, has)];
   const isPassed = left.length + entered.length > 0;
   // A name that neither end has may be one that a file passes through, with the user's lines in it.
   const isPassedName = isPassed && now.content === null && then?.content === null;

@@ -1,4 +1,5 @@
 // A rename is never half done. Where something else has changed one of its names, writing the other is a conflict.
+import type { Blobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
@@ -35,13 +36,11 @@ export async function pairRenames(
     [...timeline.files.values()].flatMap((file) => file.steps.map((step) => ({ file, step }))),
     ({ step }) => step.id,
   );
-  const renamesAt = new Map<string, Map<string, string>>();
-  const otherHalfOf = async ({ id, change }: FileStep): Promise<Half | undefined> => {
-    const together = byEntry.get(id) ?? [];
-    const changes = together.map(({ step }) => step.change);
-    if (!renamesAt.has(id)) renamesAt.set(id, await findRenames(folder.blobs, changes));
-    const names = [...(renamesAt.get(id) ?? [])].find((pair) => pair.includes(change.path));
-    return names && together.find(({ step }) => step.change !== change && names.includes(step.change.path));
+  const others = new Map<FileStep, Half | undefined>();
+  const otherHalfOf = async (step: FileStep): Promise<Half | undefined> => {
+    if (!others.has(step))
+      for (const pair of await otherHalves(folder.blobs, byEntry.get(step.id) ?? [])) others.set(...pair);
+    return others.get(step);
   };
 
   /** As after `git stash`. The new name may then hold the only copy of the user's lines. */
@@ -67,4 +66,23 @@ export async function pairRenames(
     if (!deletes && rows.get(other.file.path)?.after === null) pairs.push([other.file.path, file.path]);
   }
   return pairs;
+}
+
+/** For each of one entry's steps, the other half of the rename that it is part of. */
+async function otherHalves(blobs: Blobs, together: Half[]): Promise<Map<FileStep, Half | undefined>> {
+  const byPath = new Map(together.map((half) => [half.step.change.path, half]));
+  const renames = await findRenames(
+    blobs,
+    together.map(({ step }) => step.change),
+  );
+  const names = new Map(
+    [...renames].flatMap(
+      ([to, from]) =>
+        [
+          [to, from],
+          [from, to],
+        ] as const,
+    ),
+  );
+  return new Map(together.map(({ step }) => [step, byPath.get(names.get(step.change.path) ?? '')]));
 }

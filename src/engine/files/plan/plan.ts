@@ -17,11 +17,12 @@ import { isClean } from '../../../workspace/merge/file';
 import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
+import { beforeRestores } from './before-restores';
 import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
-import { beforeRestores, type Route, routeBetween, seriesOf } from './route';
+import { type Route, routeBetween, seriesOf } from './route';
 import { changeOf, finished, FolderNow } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
@@ -134,6 +135,7 @@ async function routesFor(
   differing: Differing[],
 ): Promise<{ routes: Map<Differing, Route>; rows: Map<string, PlannedChange> }> {
   const rescues = await rescuesOf(contents, view, target.kind === 'restore' ? differing : []);
+  const unrestored = beforeRestores(folder.blobs);
   const sharedIds = new Set(idsOf([...lineage(lastRun)]));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
   for (const it of differing) {
@@ -149,7 +151,7 @@ async function routesFor(
         target,
         isWhole: view.isWhole,
         isRescued: rescues.get(it) === 'whole',
-        unrestored: target.from === undefined ? await beforeRestores(folder.blobs, it) : undefined,
+        unrestored: target.from === undefined ? await unrestored(it) : undefined,
       });
       if (whole) rows.set(file.path, whole);
     } catch (error) {

@@ -1,18 +1,9 @@
 // The changes that lead one file from what it holds to what it held at an entry.
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
-import {
-  changesNothing,
-  composed,
-  isExact,
-  reversed,
-  statusOf,
-  stretchesOf,
-  UNKNOWN,
-} from '../../../tree/file-change';
+import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
 import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
-import { findRenames, movesOntoFiles } from '../../../workspace/merge/renames';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
 export interface Leg {
@@ -115,22 +106,6 @@ export async function routeBetween(
     ways: route.ways.filter((legs) => !obstacleOn(legs)),
     obstacle: obstacleOn(route.ways.flat()),
   };
-}
-
-/** Where only restores have changed a file since it was as at the target: how they found it. */
-export async function beforeRestores(
-  blobs: Blobs,
-  { file, now, then }: { file: FileTimeline; now: FileState; then: FileState | undefined },
-): Promise<FileState | undefined> {
-  const found = then && file.restoresBetween(then.content, now);
-  for (const { change, together } of found?.restores ?? []) {
-    if (!change || statusOf(change) === 'modified') continue;
-    const back = together.map(reversed);
-    const moved = [...(await findRenames(blobs, back)), ...(await movesOntoFiles(blobs, back))].flat();
-    // Taking back one half of a rename might drop an edit of the other.
-    if (moved.includes(change.path)) return undefined;
-  }
-  return found?.before;
 }
 
 /** All files' legs as the series of changes that they are. */

@@ -1,0 +1,24 @@
+// Where only restores have changed a file since it was as at a target, taking those back is exact.
+import type { Blobs } from '../../../store/blobs';
+import type { FileChange, FileState } from '../../../tree/entries';
+import { reversed, statusOf } from '../../../tree/file-change';
+import { findRenames, movesOntoFiles } from '../../../workspace/merge/renames';
+import type { Differing } from './differing';
+
+/** Gives such a file as those restores found it. */
+export function beforeRestores(blobs: Blobs): (it: Differing) => Promise<FileState | undefined> {
+  const moved = new Map<FileChange[], Set<string>>();
+  return async ({ file, now, then }) => {
+    const found = then && file.restoresBetween(then.content, now);
+    for (const { change, together } of found?.restores ?? []) {
+      if (!change || statusOf(change) === 'modified') continue;
+      if (!moved.has(together)) moved.set(together, await pathsMovedBy(blobs, together.map(reversed)));
+      // Taking back one half of a rename might drop an edit of the other.
+      if (moved.get(together)?.has(change.path)) return undefined;
+    }
+    return found?.before;
+  };
+}
+
+const pathsMovedBy = async (blobs: Blobs, changes: FileChange[]): Promise<Set<string>> =>
+  new Set([...(await findRenames(blobs, changes)), ...(await movesOntoFiles(blobs, changes))].flat());
