@@ -55,7 +55,10 @@ export async function describeRange(
       }
     });
   }
-  return { text: masks.reduce((text, mask) => mask(text), written(facts, told)), problems: project.problems };
+  const masked = (text: string): string => masks.reduce((it, mask) => mask(it), text);
+  // Escaped for Markdown, a secret would no longer be found.
+  const commits = facts.commits.map((it) => ({ ...it, subject: masked(it.subject) }));
+  return { text: masked(written({ ...facts, commits }, told)), problems: project.problems };
 }
 
 /** A turn's entries, and those of any that follow it and change nothing, as “run the tests” does. */

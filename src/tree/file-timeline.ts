@@ -117,6 +117,13 @@ export class FileTimeline {
     return listOf(this.moments.findLast((it) => it.time < time || (it.time === time && it.seq <= seq))?.held);
   }
 
+  /** The steps that restores had taken out by then, whether or not they came back. */
+  restoredAwayBy(time: number): FileStep[] {
+    return this.restores.flatMap(({ restore, before, after }) =>
+      restore.time < time ? without(listOf(before), listOf(after)) : [],
+    );
+  }
+
   pathAt(time: number): string {
     return this.formerPaths.find(({ until }) => time < until)?.path ?? this.path;
   }
@@ -145,8 +152,12 @@ export class FileTimeline {
   }
 
   /** Where restores, and nothing else, have turned one content into the file as it is since the last step: those. */
-  restoresBetween(from: Content, now: FileState): { restores: Restore[]; before: FileState } | undefined {
-    const since = this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0;
+  restoresBetween(
+    from: Content,
+    fromTime: number,
+    now: FileState,
+  ): { restores: Restore[]; before: FileState } | undefined {
+    const since = Math.max(fromTime, this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0);
     const restores: Restore[] = [];
     let state = now;
     for (const { restore } of this.restores.toReversed()) {

@@ -4,7 +4,8 @@ import { groupBy } from './collections';
 import type { HeadOf } from './entries';
 import { compacted } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
-import { type FileStep, FileTimeline } from './file-timeline';
+import { type FileStep, FileTimeline, without } from './file-timeline';
+import { transferOf } from './transfers';
 import type { SessionTree } from './tree';
 import { lineage, type Node } from './turns';
 
@@ -21,23 +22,22 @@ export class FolderTimeline {
   readonly branches = new Map<string, string | undefined>();
   /** Of the session's own entries that changed files. No later one is earlier, whatever their agent's clock said. */
   private readonly clock: { seq: number; time: number }[] = [];
+  private readonly events: Event[];
 
   constructor(
     private readonly tree: SessionTree,
     relatives: SessionTree[] = [],
   ) {
     const seen = new Set<string>();
-    const events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen));
+    const events = (this.events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen)));
     for (const { left = [] } of [tree, ...relatives].flatMap((it) => historyOf(it).restores)) {
       const unseen = left.filter(({ id }) => !seen.has(id));
       for (const it of unseen) events.push({ ...it, seq: 0, step: { ...it, seq: 0, isAttempt: false } });
       for (const { id } of unseen) seen.add(id);
     }
-    for (const event of events.sort((a, b) => a.time - b.time || a.seq - b.seq)) {
-      if ('step' in event) this.of(event.step.change.path).addStep(event.step);
-      else if ('renames' in event) this.rename(event.renames, event.time);
-      else this.addRestore(event.restore, event.tree);
-    }
+    for (const { renames = [], time } of [tree, ...relatives].flatMap((it) => historyOf(it).restores))
+      this.backdate(renames, time);
+    this.replay();
   }
 
   of(path: string): FileTimeline {
@@ -46,8 +46,41 @@ export class FolderTimeline {
     return timeline;
   }
 
+  /** Takes in renames that have just been found. Returns those that it could follow. */
+  follow(renames: [string, string][]): [string, string][] {
+    const earlier = this.backdate(renames, Date.now());
+    if (earlier.length > 0) this.replay();
+    return [...earlier, ...this.rename(renames, Date.now())];
+  }
+
+  /** With no snapshots, a rename may be found only after turns have gone on under the new name. It came before those. */
+  private backdate(renames: [string, string][], foundAt: number): [string, string][] {
+    if (this.lastSnapshot || renames.length === 0) return [];
+    const steps = this.events.flatMap((it) => ('step' in it && it.time <= foundAt ? it.step : []));
+    const byPath = groupBy(
+      steps.sort((a, b) => a.time - b.time),
+      ({ change }) => change.path,
+    );
+    return renames.filter(([from, to]) => {
+      const [last, first] = [byPath.get(from)?.at(-1), byPath.get(to)?.[0]];
+      if (!last || !first || first.change.before === null || first.time <= last.time) return false;
+      return this.events.push({ time: first.time, seq: -1, renames: [[from, to]] });
+    });
+  }
+
+  private replay(): void {
+    const bare = [...this.files.values()].filter(({ steps }) => steps.length === 0);
+    this.files.clear();
+    for (const event of this.events.sort((a, b) => a.time - b.time || a.seq - b.seq)) {
+      if ('step' in event) this.of(event.step.change.path).addStep(event.step);
+      else if ('renames' in event) this.rename(event.renames, event.time);
+      else this.addRestore(event.restore, event.tree);
+    }
+    for (const { path } of bare) this.of(path);
+  }
+
   /** Returns those that it could follow: a path that has a history of its own stays another file. */
-  rename(renames: [string, string][], time: number): [string, string][] {
+  private rename(renames: [string, string][], time: number): [string, string][] {
     return renames.filter(([from, to]) => {
       const timeline = this.files.get(from);
       if (!timeline || this.files.has(to)) return false;
@@ -63,7 +96,7 @@ export class FolderTimeline {
 
   /**
    * Gives the steps that a file held at an entry. Where that was seen, it is what the folder held at the time, be
-   * it another branch's. Otherwise it is what the path to the entry did.
+   * it another branch's. Otherwise it is what the path to the entry did, with what Coppice itself had written by then.
    */
   heldAt(id: string | null): (file: FileTimeline) => FileStep[] {
     const history = historyOf(this.tree);
@@ -77,8 +110,12 @@ export class FolderTimeline {
     );
     const time = this.timeOf(seen);
     return (file) => {
-      const held = new Set(seen && isSeen ? file.heldAt(time, seen.seq) : []);
-      return file.steps.filter((step) => held.has(step) || byPath.has(step.id));
+      const held = new Set(seen ? file.heldAt(time, seen.seq) : []);
+      if (isSeen) return file.steps.filter((step) => held.has(step) || byPath.has(step.id));
+      const takenOut = new Set(without(file.restoredAwayBy(time), held));
+      return file.steps.filter((step) =>
+        byPath.has(step.id) ? !takenOut.has(step) : held.has(step) && transferOf(this.tree.turn(step.id)),
+      );
     };
   }
 

@@ -1,6 +1,7 @@
 // What writing files will do, and what it did. Files that fare alike are named together.
 import type { PlannedChange } from '../../engine/files/plan/types';
 import { type FileReport, OTHER_BRANCH, resultOf, withoutOldNames } from '../../engine/files/report';
+import type { PlannedCommit } from '../../features/commits/commit';
 import { groupBy } from '../../tree/collections';
 import { UNKNOWN } from '../../tree/file-change';
 import { count, previewOf, someOf } from '../../tree/text';
@@ -79,8 +80,10 @@ export const describeLeftOut = ({
   rewritten,
   edited,
   nested,
-}: Record<'rewritten' | 'edited' | 'nested', string[]>): string =>
+  gap,
+}: Pick<PlannedCommit, 'rewritten' | 'edited' | 'nested' | 'gap'>): string =>
   sentences(
+    gap,
     rewritten.length > 0 && `Lines that you have since replaced are left out, in ${someOf(rewritten)}.`,
     edited.length > 0 &&
       `The commit has lines as the turns wrote them, without your later edits, in ${someOf(edited)}.`,

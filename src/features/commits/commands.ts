@@ -11,9 +11,9 @@ export const commit = sessionCommand({
       import('./commit'),
       import('../../workspace/git/commit'),
     ]);
-    const { root, files, rewritten, edited, nested, blobs } = await planCommit(context, turns);
+    const { root, files, rewritten, edited, nested, gap, blobs } = await planCommit(context, turns);
     const id = await commitFiles(root, files, message, blobs);
     context.session.changes.fire();
-    return { commit: id, files: [...files.keys()].sort(), leftOut: { rewritten, edited, nested } };
+    return { commit: id, files: [...files.keys()].sort(), leftOut: { rewritten, edited, nested, gap } };
   },
 });

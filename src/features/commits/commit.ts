@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { catchUpFiles } from '../../engine/files/catch-up';
+import { whyIncomplete } from '../../engine/files/changes';
 import { followRenames } from '../../engine/files/plan/follow-renames';
 import { FolderNow } from '../../engine/files/plan/rows';
 import { pathNow } from '../../engine/files/plan/series';
@@ -16,7 +17,7 @@ import { findTurn } from '../../tree/find-turn';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import { someOf } from '../../tree/text';
 import { turnName } from '../../tree/turn-name';
-import { pathTo, type Turn } from '../../tree/turns';
+import { nodesOf, pathTo, type Turn } from '../../tree/turns';
 import { requireNoMerge } from '../../workspace/git/commit';
 import { repositoryAround } from '../../workspace/git/layout';
 import { statusOf } from '../../workspace/git/status';
@@ -38,6 +39,8 @@ export interface PlannedCommit {
   edited: string[];
   /** Files that only another repository's commit can hold. */
   nested: string[];
+  /** Why it may lack some of what the turns changed. */
+  gap: string | undefined;
   blobs: MemoryBlobs;
 }
 
@@ -92,6 +95,10 @@ export async function planCommit(
     rewritten: [],
     edited: [],
     nested,
+    gap: await whyIncomplete(
+      session,
+      wanted.flatMap((turn) => nodesOf(turn)),
+    ),
     blobs,
   };
   const uncommittedSource = await sourceFinder(

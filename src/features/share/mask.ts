@@ -115,13 +115,22 @@ function spellingsOf({ value, lead }: Secret, mark: string): Spelling[] {
   const isWord = lead !== undefined || (/^(\p{L}{1,12}|\d{1,12})$/u.test(value) && !looksRandom(value));
   const escaped = ESCAPES.map((escape) => [escape(lead ?? ''), escape(value)]);
   // However else its punctuation is escaped or cut off, the random part of a secret is the same.
-  const others = isWord
-    ? []
-    : [Buffer.from(value).toString('base64').replace(/=+$/, ''), unescape(value), ...randomRunsIn(value, 10)];
+  const others = isWord ? [] : [...inBase64(value), unescape(value), ...randomRunsIn(value, 10)];
   const byText = new Map(
     [...escaped, ...others.map((it) => ['', it])].map(([before = '', it]) => [before + it, before.length]),
   );
   return [...byText].map(([text, lead]) => ({ text, lead, mark, isWord }));
+}
+
+/** Alone, and at each place in a longer text, less the characters that it shares with its neighbours there. */
+function inBase64(value: string): string[] {
+  const bytes = Buffer.from(value);
+  const inside = [0, 1, 2].map((shift) =>
+    Buffer.concat([Buffer.alloc(shift), bytes])
+      .toString('base64')
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
+  );
+  return [bytes.toString('base64').replace(/=+$/, ''), ...inside.filter(({ length }) => length > START)];
 }
 
 function standsAt({ text: spelt, lead, isWord }: Spelling, text: string, index: number): boolean {

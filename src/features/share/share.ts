@@ -111,9 +111,10 @@ export async function maskedEntries(
   nodes: Node[],
   { folder, userHome, keepsHome }: { folder?: string; userHome: string; keepsHome?: boolean },
 ): Promise<{ entries: ConversationEntry[]; mask: (text: string) => string }> {
+  const all = (await session.read(session.tree.allNodes())).map(forReaders);
   const said = (await session.read(nodes)).map(forReaders);
-  const files = await privateFilesOf(session, said, folder, userHome);
-  const secrets = await secretsOf(session, said, files, (await secretFilesOf(files)).texts);
+  const files = await privateFilesOf(session, all, folder, userHome);
+  const secrets = await secretsOf(session, said, files, (await secretFilesOf(files)).texts, all);
   const { apply: mask } = new Mask(secrets, keepsHome ? [] : homeFolders(userHome, session.header.workspace));
   const copy = new LeftOut(files, new Set()).apply(said).map((entry) => changed(entry, mask));
   return {
@@ -122,19 +123,18 @@ export async function maskedEntries(
   };
 }
 
-/** A secret file counts as it is on disk, and as the session saw it: a value that has been replaced may still work. */
+/** A secret file counts as it is on disk, and as `all` of the session saw it: a value that has been replaced may still work. */
 async function secretsOf(
   { blobs }: Session,
   entries: Entry[],
   files: PrivateFiles,
   onDisk: FileText[],
+  all = entries,
 ): Promise<Secret[]> {
   const seen = new LeftOut(files, new Set());
-  seen.apply(entries);
+  seen.apply(all);
   const texts = [...onDisk, ...seen.texts];
-  for (const { path, before, after } of entries.flatMap(
-    (entry) => ('changes' in entry && entry.changes) || [],
-  )) {
+  for (const { path, before, after } of all.flatMap((entry) => ('changes' in entry && entry.changes) || [])) {
     for (const hash of files.nameOf(path) ? [before, after] : []) {
       const bytes = hash && hash !== UNKNOWN ? await blobs.find(hash) : undefined;
       if (bytes) texts.push({ path: files.locate(path), text: bytes.toString() });

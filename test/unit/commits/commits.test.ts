@@ -112,17 +112,18 @@ test("log names turns through a squash, and none for the user's own commit or a 
 test("a description has git's files, what was dropped, the checks, and no secret", async () => {
   const it = await story({ a: FILE, '.gitignore': '.env\n', 'test.sh': 'true\n' });
   it.you('git checkout -qb feature; echo API_TOKEN=q8Zr2LmX0vB7nK4tWy > .env');
+  it.you(`echo 'DB_PASSWORD=Kq7x&Zw9Vb2' >> .env`);
   await it.turn(sow(2, BEANS), 'echo scratch > notes', 'sh test.sh', {
     text: 'Done with q8Zr2LmX0vB7nK4tWy.',
   });
   await it.turn(sow(12, PEAS));
   await it.json('revert', '2');
-  it.you('git commit -qam "Sow beans"');
+  it.you('git commit -qam "Sow beans Kq7x&Zw9Vb2"');
   const { stdout } = await it.cli.run('describe');
   expect(stdout).toMatch(
     /Sow beans[^]*1 file changed, \+1 −1[^]*Asked of agents[^]*Tried and dropped[^]*reverted[^]*`sh test.sh` ran[^]*Done with «masked/,
   );
-  expect(stdout).not.toMatch(/notes|q8Zr2/);
+  expect(stdout).not.toMatch(/notes|q8Zr2|Zw9Vb2/);
 });
 
 test('a project that has moved is still listed, searched, blamed and restored', async () => {

@@ -39,6 +39,16 @@ test('each hit says what became of it, and secrets are masked', async () => {
   expect(await ask('blame', { path: 'a', startLine: 15 })).toMatch(/number 3\)[^]*lines now: 15/);
 });
 
+test('a key that the session saw stays masked in its other turns after it was replaced', async () => {
+  const it = await story({ '.gitignore': '.env\n' });
+  it.you('echo API_TOKEN=q8Zr2LmX0vB7nK4tWy > .env');
+  await it.turn('cat .env');
+  await it.turn({ text: 'It is q8Zr2LmX0vB7nK4tWy.' });
+  it.you('echo API_TOKEN=another > .env');
+  const ask = await connect(it.cli);
+  expect(await ask('read', { session: it.id, turn: 2 })).toContain('It is «masked');
+});
+
 test("another project's sessions are out of reach, unless that is asked for", async () => {
   const it = await story();
   await it.turn({ text: 'The hazel is in the north.' });

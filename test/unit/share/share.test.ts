@@ -136,3 +136,9 @@ test.each([
 ])('the home folder is masked in %j', (text, expected) => {
   expect(new Mask([], homeFolders('/home/ann/', 'C:\\Users\\Bo\\app')).apply(text)).toBe(expected);
 });
+
+test.each(['', 'u:', 'bob:'])('a secret is masked inside base64 after “%s”', (before) => {
+  const value = 'Zq8vK2mXw9Lp4Rt7Yb3N';
+  const { apply } = new Mask([{ value, kind: 'token' }], []);
+  expect(apply(Buffer.from(`${before}${value}\n`).toString('base64'))).toMatch(/^.{0,6}«masked 1».{0,6}$/);
+});

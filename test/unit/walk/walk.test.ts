@@ -309,7 +309,9 @@ class Walk {
     expect(suspects.slice(1).map(({ node }) => node.turn.id)).toEqual(
       suspects[0].by === 'git' && suspects.length === 2 ? [suspects[0].node.turn.id] : [],
     );
-    if (line[0] !== 't') expect(suspects[0].by, `who brought ${line}`).not.toBe('turn');
+    // A stash that overwrites what it does not save is the turn's own doing.
+    if (line[0] !== 't' && !this.stashingTurns.has(suspects[0].node.turn.id))
+      expect(suspects[0].by, `who brought ${line}`).not.toBe('turn');
   }
 }
 

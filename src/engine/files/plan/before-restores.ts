@@ -6,10 +6,13 @@ import { findRenames, movesOntoFiles } from '../../../workspace/merge/renames';
 import type { Differing } from './differing';
 
 /** Gives such a file as those restores found it. */
-export function beforeRestores(blobs: Blobs): (it: Differing) => Promise<FileState | undefined> {
+export function beforeRestores(
+  blobs: Blobs,
+  targetTime: number,
+): (it: Differing) => Promise<FileState | undefined> {
   const moved = new Map<FileChange[], Set<string>>();
   return async ({ file, now, then }) => {
-    const found = then && file.restoresBetween(then.content, now);
+    const found = then && file.restoresBetween(then.content, targetTime, now);
     for (const { change, together } of found?.restores ?? []) {
       if (!change || statusOf(change) === 'modified') continue;
       if (!moved.has(together)) moved.set(together, await pathsMovedBy(blobs, together.map(reversed)));

@@ -3,6 +3,8 @@ import type { FileState } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 import { snapshotOf } from '../../../tree/files-at';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
+import type { Snapshot } from '../../../tree/snapshot';
+import { git } from '../../../workspace/git/run';
 import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Recorder } from '../../../workspace/snapshot/recorder';
 import { type Rename, renamesBetween } from '../../../workspace/snapshot/renames';
@@ -32,12 +34,26 @@ export async function followRenames(
 
   try {
     const { snapshot } = await new Recorder(home, contents.root, contents.blobs).take();
-    const then = last ?? { ...snapshot, files: new Map() };
-    const renames = timeline.rename(await renamesBetween(contents, then, snapshot, missing), Date.now());
+    const since = Math.min(
+      ...gone.filter(({ path }) => missing.has(path)).map(({ steps }) => steps.at(-1)?.time ?? Date.now()),
+    );
+    const then = last ?? (await committedBefore(contents.root, snapshot, since));
+    const renames = timeline.follow(await renamesBetween(contents, then, snapshot, missing));
     await folder.read(renames.map(([, to]) => to));
     return renames;
   } catch {
     // In a folder that cannot be recorded, such a file counts as deleted.
     return [];
   }
+}
+
+/** Stands in for a snapshot of that time, so that a rename which has been committed since is seen too. */
+async function committedBefore(root: string, now: Snapshot, time: number): Promise<Snapshot> {
+  const [repositories, own] = [new Map(now.repositories), now.repositories.get('')];
+  // Git's times are whole seconds.
+  const before = `--before=${Math.floor(time / 1000) - 1} +0000`;
+  const commit =
+    own?.commit && (await git(root, ['rev-list', '-1', '--first-parent', before, own.commit, '--'])).trim();
+  if (own && commit) repositories.set('', { ...own, commit });
+  return { ...now, repositories, files: new Map() };
 }

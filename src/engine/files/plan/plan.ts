@@ -131,11 +131,11 @@ async function differingFiles({
 
 /** `rows` has the files that need no merge, or can have none. */
 async function routesFor(
-  { target, view, folder, contents, lastRun }: Planning,
+  { tree, target, view, timeline, folder, contents, lastRun }: Planning,
   differing: Differing[],
 ): Promise<{ routes: Map<Differing, Route>; rows: Map<string, PlannedChange> }> {
   const rescues = await rescuesOf(contents, view, target.kind === 'restore' ? differing : []);
-  const unrestored = beforeRestores(folder.blobs);
+  const unrestored = beforeRestores(folder.blobs, timeline.timeOf(tree.node(target.at)));
   const sharedIds = new Set(idsOf([...lineage(lastRun)]));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
   for (const it of differing) {
