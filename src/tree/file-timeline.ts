@@ -83,7 +83,9 @@ export class FileTimeline {
       this.held = heldOf(steps);
     } else if (change) this.held = this.heldIn(change.after);
     this.restores.push({ restore, before, after: this.held });
-    this.reach(change ? change.after : UNKNOWN, { time, seq: Infinity });
+    // A name that it only passed through is still free.
+    const unwritten = this.last?.content === null ? null : UNKNOWN;
+    this.reach(change ? change.after : unwritten, { time, seq: Infinity });
   }
 
   rename(to: string, time: number): void {

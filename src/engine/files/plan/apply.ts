@@ -55,7 +55,9 @@ export async function applyPlan(
       to,
       transferId,
       isOnlyCopy,
-      merged: rows.flatMap(({ path, merged }) => (merged ? { path, ...merged } : [])),
+      merged: rows.flatMap(({ path, merged, passed = [] }) =>
+        merged ? [{ path, ...merged }, ...passed] : passed,
+      ),
       overwritten: overwritten.length > 0 ? overwritten : undefined,
       renames: plan.renames.length > 0 ? plan.renames : undefined,
     });

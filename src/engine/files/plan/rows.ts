@@ -103,13 +103,18 @@ export async function finished(
     return path;
   };
   for (const [a, b] of links) if (leaderOf(a) !== leaderOf(b)) leaders.set(leaderOf(a), leaderOf(b));
-  // A conflict may lie at a name that a file only passes through, which has no row.
-  const holds = groupBy(
-    all.filter(({ hold }) => hold),
+  // A name that a file only passes through has no row, but may have a conflict.
+  const unchanged = groupBy(
+    all.filter(({ path }) => !rows.has(path)),
     ({ path }) => leaderOf(path),
   );
   for (const [group, members] of groupBy(rows.values(), ({ path }) => leaderOf(path))) {
-    const [stuck, held] = [members.find((row) => !canBeWritten(row)), holds.get(group)?.[0]];
+    const passed = unchanged.get(group) ?? [];
+    const [stuck, held] = [
+      members.find((row) => !canBeWritten(row)),
+      [...members, ...passed].find(({ hold }) => hold),
+    ];
+    members[0].passed = passed.flatMap(({ path, merged }) => (merged ? { path, ...merged } : []));
     const gone = members.filter(({ after }) => after === null);
     const isRename =
       members.length === 2 && gone.length === 1 && renames.some((pair) => pair.includes(gone[0]?.path ?? ''));

@@ -12,6 +12,8 @@ export interface PlanGoal {
   from?: string | null;
 }
 
+type MergedSteps = NonNullable<HeadOf<'restore'>['merged']>[number];
+
 /** `before` is what the disk holds, and `after` what would be written. */
 export interface PlannedChange extends FileChange {
   /**
@@ -28,7 +30,9 @@ export interface PlannedChange extends FileChange {
   /** Files of one group, such as both names of a rename, are written together or not at all. */
   group: string;
   /** The entries whose changes are taken out of it, and put in. */
-  merged?: Omit<NonNullable<HeadOf<'restore'>['merged']>[number], 'path'>;
+  merged?: Omit<MergedSteps, 'path'>;
+  /** The same for the names that the file passes through, which have no rows. */
+  passed?: MergedSteps[];
   /** It brings back work that was thrown away. */
   isRescue?: boolean;
   /** In an Undo: what it takes out is nowhere else. */

@@ -22,6 +22,8 @@ export async function planUndo({ tree, blobs: stored }: Session, root: string): 
   const merged = new Map(
     entry?.merged?.map(({ path, ...steps }) => [path, { out: steps.in, in: steps.out }]),
   );
+  const written = new Set(entry?.changes.map(({ path }) => path));
+  const passed = [...merged].flatMap(([path, steps]) => (written.has(path) ? [] : { path, ...steps }));
   const empty = new Map(
     restored.map(({ path, before, folders }) => [path, before === null && folders?.before]),
   );
@@ -33,10 +35,16 @@ export async function planUndo({ tree, blobs: stored }: Session, root: string): 
     blobs,
     renames: [],
     transferId,
-    changes: restored.map(({ path }) => {
+    changes: restored.map(({ path }, index) => {
       const row = changes.get(path) ?? changeOf(path, folder.stateOf(path), folder.stateOf(path));
       const folders = { ...row.folders, after: empty.get(path) || row.folders?.after };
-      return { ...row, folders, merged: merged.get(path), takesOnlyCopy: entry?.isOnlyCopy };
+      return {
+        ...row,
+        folders,
+        merged: merged.get(path),
+        passed: index === 0 ? passed : undefined,
+        takesOnlyCopy: entry?.isOnlyCopy,
+      };
     }),
   };
 }
