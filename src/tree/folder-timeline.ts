@@ -101,7 +101,11 @@ export class FolderTimeline {
   heldAt(id: string | null): (file: FileTimeline) => FileStep[] {
     const history = historyOf(this.tree);
     const path = [...lineage(this.tree.node(id))];
-    const seen = path.find(({ turn }) => !attemptOf(turn));
+    // An attempt that begins at Current looks at the user's folder first, and then at its copy.
+    const sawFolder = ({ id, type }: Node): boolean =>
+      type === 'prompt' &&
+      (history.snapshots.get(id)?.filter(({ moment }) => moment === 'start').length ?? 0) > 1;
+    const seen = path.find((node) => !attemptOf(node.turn) || sawFolder(node));
     const isSeen = history.snapshots
       .get((seen?.turn.prompt ?? seen)?.id ?? '')
       ?.some(({ listing }) => listing);

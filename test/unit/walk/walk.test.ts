@@ -318,7 +318,10 @@ class Walk {
 /** Each of these once found a fault. */
 const TELLING = process.env.SEED
   ? []
-  : [1036, 1056, 1075, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352, 11144];
+  : [
+      1036, 1056, 1075, 1124, 1171, 1191, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352,
+      11144,
+    ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {

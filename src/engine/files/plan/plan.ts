@@ -5,7 +5,7 @@ import { MemoryBlobs } from '../../../store/blobs';
 import { attemptOf } from '../../../tree/attempts';
 import type { FileState } from '../../../tree/entries';
 import { causeOf } from '../../../tree/errors';
-import { ABSENT, isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import { isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
 import { type FileStep, without } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
@@ -221,8 +221,11 @@ async function mergeRoutes(folder: FolderNow, routes: [Differing, Route][]): Pro
       seriesOf(routes.flatMap(([{ file }, route]) => wayOf(file.path, route) ?? [])),
     );
   const first = await merge((_, { ways }) => ways[0]);
+  const stuck = new Map([...first.files].filter(([, file]) => !isClean(file)));
+  // A file that will not go may hold the user's lines, which the second way carries to its other name.
+  const isOneStaying = [...stuck.values()].some(({ theirs }) => theirs.content === null);
   const isStuck = (path: string): boolean =>
-    !isClean(first.files.get(path) ?? { mine: ABSENT, theirs: ABSENT });
+    stuck.has(path) || (isOneStaying && folder.stateOf(path).content === null);
   if (!routes.some(([{ file }, { ways }]) => ways.length > 1 && isStuck(file.path))) return first;
   return merge((path, { ways }) => ways.at(isStuck(path) ? -1 : 0));
 }

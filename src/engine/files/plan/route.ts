@@ -69,7 +69,10 @@ export async function routeBetween(
 ): Promise<Route> {
   const route: Route = { out: without(held, wanted), in: [], ways: [] };
   const entered = without(wanted, held);
-  const isThenKnown = then && then.content !== UNKNOWN && then.content !== wanted.at(-1)?.change.after;
+  // A file that was gone then, and is here now, tells nothing of its lines.
+  const isBack = then?.content === null && now.content !== null;
+  const isThenKnown =
+    then && !isBack && then.content !== UNKNOWN && then.content !== wanted.at(-1)?.change.after;
   for (const stretch of stretchesIn(entered)) {
     const lacked =
       isThenKnown && stretch.every(({ change }) => isExact(change))
