@@ -195,6 +195,10 @@ test('letters type unless the tree shows that it has the focus, and a draft outl
   // Nor may it have saved which tabs were open.
   await workbench.runCommand('Coppice: Show Tree');
   await expect(prompt).toHaveValue('and the @limit', { timeout: 90_000 });
+
+  // No command may be under way here: the editor drops keys for 50 ms whenever it shows a page again.
+  await workbench.reload();
+  await expect(prompt).toHaveValue('and the @limit');
   await page.keyboard.type(' total');
   await expect(prompt).toHaveValue('and the @limit total');
   expect(model.lastRequest.prompts).toEqual(['alpha', 'but total']);
