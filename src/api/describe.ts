@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { projectAround, type ProjectTurn } from '../features/commits/log';
 import { type RangeFacts, rangeFacts } from '../features/commits/range';
-import { maskedEntries } from '../features/share/share';
+import { Excerpts } from '../features/share/excerpts';
 import { agentName } from '../formats/agents';
 import type { Surroundings } from '../formats/reader';
 import type { ReadOptions } from '../ingest/import/incoming';
@@ -39,6 +39,7 @@ export async function describeRange(
   const project = await projectAround(store, surroundings, options);
   const facts = await rangeFacts(project, range);
   const told = new Map<ProjectTurn, Told>();
+  const excerpts = new Excerpts({ home: surroundings.home });
   const masks: ((text: string) => string)[] = [];
   for (const [id, turns] of groupBy([...facts.surviving, ...facts.dropped], ({ sessionId }) => sessionId)) {
     const known = project.sessions.find((it) => it.id === id);
@@ -47,7 +48,7 @@ export async function describeRange(
       const own = turns.flatMap(({ turnId }) => session.tree.turn(turnId) ?? []);
       const folder = join(repositoryAround(real(surroundings.workspace)) ?? '', turns[0].folder);
       const nodes = [...new Set(own.flatMap((turn) => withChecking(session.tree, turn)))];
-      const { entries, mask } = await maskedEntries(session, nodes, { folder, userHome: surroundings.home });
+      const { entries, mask } = await excerpts.of(session, nodes, folder);
       masks.push(mask);
       for (const it of turns) {
         const turn = session.tree.turn(it.turnId);
@@ -111,8 +112,8 @@ function written({ commits, files, surviving, dropped }: RangeFacts, told: Map<P
     list(
       `${count(files.length, 'file')} changed, +${sum('added')} −${sum('removed')}`,
       files.map(
-        ({ path, added, removed }) =>
-          `${code(path)} ${added === undefined ? 'binary' : `+${added} −${removed}`}`,
+        ({ path, from, added, removed }) =>
+          `${from ? `${code(from)} → ` : ''}${code(path)} ${added === undefined ? 'binary' : `+${added} −${removed}`}`,
       ),
       MOST.files,
     ),

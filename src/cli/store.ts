@@ -65,7 +65,7 @@ async function remove(name: string, options: Options & { forever?: boolean }): P
     const answer = await deleteForever.run(context, { sessionId });
     print(
       options,
-      { id: sessionId, forks: answer.holderIds, agentFiles: answer.agentFiles },
+      { id: sessionId, forks: answer.holders.map((it) => it.sessionId), agentFiles: answer.agentFiles },
       () => erased(answer).message,
     );
   });

@@ -21,7 +21,7 @@ const ON_ITS_WAY_MS = 60_000;
 export interface Erased {
   sessions: { sessionId: string; title: string }[];
   /** What still has some of them: forks, and sessions that picked or merged from them. */
-  holderIds: string[];
+  holders: Erased['sessions'];
   agentFiles: string[];
   /** How many of their file contents stay, as other sessions recorded them too. */
   sharedFiles: number;
@@ -83,7 +83,7 @@ export async function erase(
   store.changes.fire();
   return {
     sessions,
-    holderIds: forks.map(({ id }) => id),
+    holders: forks.map(({ id, title }) => ({ sessionId: id, title })),
     sharedFiles: [...named].filter((hash) => existsSync(home.blob(hash)) || existsSync(home.delta(hash)))
       .length,
     agentFiles: found.filter(isOfThem).map(({ path }) => path),

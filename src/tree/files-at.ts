@@ -135,19 +135,19 @@ function isBelow(node: Node | undefined, above: Node | undefined): boolean {
   return above === undefined;
 }
 
-export type Stage = 'git' | 'outside';
+/** Whose changes a snapshot has besides the turn's, in the order in which they count as made. */
+const STAGES = ['git', 'user', 'others'] as const;
+export type Stage = (typeof STAGES)[number];
 
-/** A snapshot before all of its changes were made: after git's, or after everyone's but the turn's. */
+/** A snapshot with its changes made only up to a stage. */
 export function snapshotAtStage(
   history: FileHistory,
   entry: SnapshotEntry,
   stage: Stage,
 ): Snapshot | undefined {
   const snapshot = snapshotOf(history, entry);
-  const undone = [
-    ...entry.changes,
-    ...(stage === 'git' ? [...(entry.user ?? []), ...(entry.others ?? [])] : []),
-  ];
+  const { changes: own, user = [], others = [] } = entry;
+  const undone = [own, ...[user, others].slice(STAGES.indexOf(stage))].flat();
   for (const [path, changes] of groupBy(undone, (change) => change.path)) {
     const first = changes.find((it) => !changes.some((other) => other !== it && other.after === it.before));
     snapshot?.files.set(path, stateBefore(first ?? changes[0]));

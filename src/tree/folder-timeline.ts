@@ -139,10 +139,7 @@ export class FolderTimeline {
     for (const entry of history.snapshotsById.values()) {
       const { listing, renames, time } = entry;
       const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;
-      // What the same command changed in such a file is recorded under its new name.
-      const isChanged = renames?.some(([, to]) => entry.changes.some(({ path }) => path === to));
-      const renamedAt = (isChanged && tree.node(entry.targetId)?.head.time) || time;
-      if (renames && !seen.has(entry.id)) events.push({ time: renamedAt, seq: -1, renames });
+      if (renames && !seen.has(entry.id)) events.push({ time: renamedAt(tree, entry), seq: -1, renames });
       seen.add(entry.id);
       if (listing && !isAttempt && time >= (this.lastSnapshot?.entry.time ?? 0))
         this.lastSnapshot = { entry, history };
@@ -186,4 +183,10 @@ export class FolderTimeline {
       this.of(path).addRestore({ ...restore, merged: steps.get(path) });
     }
   }
+}
+
+/** What the same command changed in a renamed file is recorded under its new name, so the rename comes first. */
+function renamedAt(tree: SessionTree, { renames = [], changes, targetId, time }: SnapshotEntry): number {
+  const newNames = new Set(renames.map(([, to]) => to));
+  return (changes.some(({ path }) => newNames.has(path)) && tree.node(targetId)?.head.time) || time;
 }

@@ -1,6 +1,6 @@
 // A turn or a session as text to attach to a prompt. It may go to another company's model, so it is masked.
 import { type Host, ownFolder } from '../../engine/host';
-import { maskedEntries } from '../../features/share/share';
+import { Excerpts } from '../../features/share/excerpts';
 import { Session } from '../../sessions/session';
 import type { ConversationEntry } from '../../tree/entries';
 import { isRecallAnswer, RECALL_MARK } from '../../tree/recall';
@@ -21,11 +21,8 @@ export async function quoteOf(
   const nodes = turn
     ? nodesOf(turn)
     : pathTo(tree.leaf?.turn).flatMap(({ prompt, last }) => (prompt ? [...new Set([prompt, last])] : []));
-  const { entries, mask } = await maskedEntries(session, nodes, {
-    folder: ownFolder(host, session),
-    userHome: host.surroundings().home,
-    keepsHome: true,
-  });
+  const excerpts = new Excerpts({ home: host.surroundings().home, keepsHome: true });
+  const { entries, mask } = await excerpts.of(session, nodes, ownFolder(host, session));
   const title = previewOf(mask(tree.title), 40);
   const said = entries.map(inWords).filter(Boolean).join('\n\n');
   const text =

@@ -2,7 +2,7 @@
 import { notedWork } from '../../engine/authorship/work';
 import { folderFrom } from '../../engine/host';
 import { fatesOf } from '../../features/commits/fates';
-import { maskedEntries } from '../../features/share/share';
+import { type Excerpt, Excerpts } from '../../features/share/excerpts';
 import type { Surroundings } from '../../formats/reader';
 import { listCaughtUp } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
@@ -32,10 +32,14 @@ export interface Asker {
 
 /** It lasts for one question. */
 export class Reach {
+  private readonly excerpts: Excerpts;
+
   private constructor(
     readonly asker: Asker,
     readonly sessions: KnownSession[],
-  ) {}
+  ) {
+    this.excerpts = new Excerpts({ home: asker.surroundings.home, keepsHome: true });
+  }
 
   static async of(asker: Asker): Promise<Reach> {
     const { store, surroundings, isEverywhere } = asker;
@@ -74,12 +78,8 @@ export class Reach {
     return own !== undefined && own.way !== attempt?.way;
   }
 
-  masked(session: Session, nodes: Node[]): ReturnType<typeof maskedEntries> {
-    return maskedEntries(session, nodes, {
-      folder: this.folderOf(session),
-      userHome: this.asker.surroundings.home,
-      keepsHome: true,
-    });
+  masked(session: Session, nodes: Node[]): Promise<Excerpt> {
+    return this.excerpts.of(session, nodes, this.folderOf(session));
   }
 
   /** Gives what has become of a turn, in words. Git is asked only in the asker's own project. */

@@ -82,14 +82,14 @@ export const describeSync = ({ added, updated, unchanged, held, failed }: SyncRe
     failed > 0 && `${count(failed, 'session')} could not be kept.`,
   );
 
-export function erased({ sessions, holderIds, agentFiles, sharedFiles }: Erased): Result {
+export function erased({ sessions, holders, agentFiles, sharedFiles }: Erased): Result {
   const [only] = sessions;
   const what = sessions.length === 1 && only ? nameOfSession(only) : count(sessions.length, 'session');
   return done(
     sentences(
       only ? `Deleted ${what} for ever.` : 'The trash is empty.',
-      holderIds.length > 0 &&
-        `${count(holderIds.length, 'other session still has', 'other sessions still have')} turns from there: ${holderIds.join(', ')}.`,
+      holders.length > 0 &&
+        `${count(holders.length, 'other session still has', 'other sessions still have')} turns from there: ${holders.map(nameOfSession).join(', ')}.`,
       sharedFiles > 0 &&
         `${count(sharedFiles, 'version of a file stays', 'versions of files stay')}, which other sessions recorded too.`,
       agentFiles.length > 0 &&

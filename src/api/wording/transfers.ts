@@ -76,8 +76,8 @@ export function finished(
   const [last, ...earlier] = commits;
   const { saved = [], place, removed = [] } = ignored ?? {};
   const gone = [
-    saved.length > 0 && `Git ignores its ${someOf(saved)}, which stayed out. You find that in ${place}.`,
-    removed.length > 0 && `Its ignored ${someOf(removed)} was removed with it.`,
+    saved.length > 0 && `Ignored by git, and saved in ${place} instead: ${someOf(saved)}.`,
+    removed.length > 0 && `Ignored by git, and removed with the worktree: ${someOf(removed)}.`,
     last !== undefined &&
       `What its ${count(earlier.length + 1, 'commit')} changed came as uncommitted changes. To keep the commits too: git branch NAME ${last.slice(0, 7)}`,
   ];

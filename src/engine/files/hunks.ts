@@ -27,5 +27,21 @@ export async function withOnlyHunks<Change extends FileChange>(
   const parts = wanted && (await hunksOf(blobs, change));
   if (!parts) return change;
   const chosen = parts.hunks.filter((_, index) => wanted.includes(index));
-  return { ...change, after: await storeText(blobs, joinLines(withHunks(parts.lines, chosen))) };
+  return withThese(blobs, change, parts.lines, chosen);
+}
+
+/** A change for each hunk. */
+export async function splitByHunk(blobs: Blobs, change: FileChange): Promise<FileChange[]> {
+  const { lines = [], hunks = [] } = (await hunksOf(blobs, change)) ?? {};
+  if (hunks.length <= 1) return [change];
+  return Promise.all(hunks.map((hunk) => withThese(blobs, change, lines, [hunk])));
+}
+
+async function withThese<Change extends FileChange>(
+  blobs: Blobs,
+  change: Change,
+  lines: string[],
+  hunks: Hunk[],
+): Promise<Change> {
+  return { ...change, after: await storeText(blobs, joinLines(withHunks(lines, hunks))) };
 }

@@ -32,8 +32,11 @@ export async function bisectIn(
   const words = new Set(command.split(/[\s;&|()<>'"=]+/).map((word) => word.replace(/^\.\//, '')));
 
   const snapshotOf = ({ by, node, snapshot }: Candidate): Promise<Snapshot> | Snapshot => {
-    const staged = snapshot && snapshotAtStage(historyOf(tree), snapshot, by === 'git' ? 'git' : 'outside');
     if (by === 'now') return original;
+    const staged =
+      by === 'start' || by === 'turn'
+        ? undefined
+        : snapshot && snapshotAtStage(historyOf(tree), snapshot, by);
     return staged ?? checkout.snapshotFor({ at: node?.id ?? null, kind: 'exactly', towards: tree.node(end) });
   };
   let [runs, isSetUp] = [0, false];

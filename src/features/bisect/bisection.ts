@@ -2,6 +2,7 @@
 import type { FileChange } from '../../tree/entries';
 import { changeBetween, changesNothing, isExact, stateAfter, stateBefore } from '../../tree/file-change';
 import { historyOf, type SnapshotEntry } from '../../tree/file-history';
+import type { Stage } from '../../tree/files-at';
 import { transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { type Node, pathTo } from '../../tree/turns';
@@ -9,7 +10,7 @@ import { type Node, pathTo } from '../../tree/turns';
 /** A state of the files that is worth a run, and the change that led to it. */
 export interface Candidate {
   /** `now` is the folder itself, where it has changed since the path's end. */
-  by: 'start' | 'turn' | 'git' | 'user' | 'others' | 'now';
+  by: 'start' | 'turn' | Stage | 'now';
   /** The entry after which the files stood so. Undefined is the start. */
   node: Node | undefined;
   /** The one that has the change, unless it is a turn's. */
@@ -126,11 +127,10 @@ export function candidatesOn(tree: SessionTree, end: string | null): Candidate[]
 
   const addMarks = (snapshot: SnapshotEntry, node: Node, before: Node | undefined): void => {
     const { git, user = [], others = [] } = snapshot;
-    const changes = [...user, ...others];
-    if (git ?? changes.length > 0) closeTurn(before);
+    if (git ?? user.length + others.length > 0) closeTurn(before);
     if (git) candidates.push({ by: 'git', node, snapshot, changes: [] });
-    if (changes.length > 0)
-      candidates.push({ by: user.length > 0 ? 'user' : 'others', node, snapshot, changes });
+    if (user.length > 0) candidates.push({ by: 'user', node, snapshot, changes: user });
+    if (others.length > 0) candidates.push({ by: 'others', node, snapshot, changes: others });
   };
 
   for (const [index, node] of path.entries()) {

@@ -1,5 +1,5 @@
 // What one file is to hold in a commit of some turns' changes.
-import { hunksOf, withOnlyHunks } from '../../engine/files/hunks';
+import { splitByHunk, withOnlyHunks } from '../../engine/files/hunks';
 import type { Blobs } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
@@ -95,7 +95,7 @@ export async function withOnly(
   state = head;
   for (const whole of changes) {
     const kept: number[] = [];
-    const parts = await partsOf(blobs, whole);
+    const parts = await splitByHunk(blobs, whole);
     for (const [index, part] of parts.entries()) {
       const isOnDisk = await hasChange(blobs, disk, part);
       if (isOnDisk || isNamed || (await isMostlyIn(blobs, part, disk))) kept.push(index);
@@ -108,14 +108,6 @@ export async function withOnly(
   return state
     ? { state, isRewritten, isEdited }
     : 'their lines build on an edit or a turn that is not committed';
-}
-
-/** Each of its hunks alone. */
-async function partsOf(blobs: Blobs, change: FileChange): Promise<FileChange[]> {
-  const hunks = (await hunksOf(blobs, change))?.hunks ?? [];
-  return hunks.length > 1
-    ? Promise.all(hunks.map((_, index) => withOnlyHunks(blobs, change, [index])))
-    : [change];
 }
 
 /** Whether the file still has half of the words that a change added, as it does after a small edit of those lines. */

@@ -8,12 +8,14 @@ import { PATCH_OPTIONS, patchesIn } from './patches';
 export interface RangeFacts {
   commits: LoggedCommit[];
   /** A binary file has no counts. */
-  files: { path: string; added?: number; removed?: number }[];
+  files: { path: string; from?: string; added?: number; removed?: number }[];
   /** Those whose lines are in the range's diff, and those that were given up or written over on the way. */
   surviving: ProjectTurn[];
   dropped: ProjectTurn[];
 }
 
+/** A rename has an empty path, and then its two names. */
+const LINE_COUNTS = /([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g;
 const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'HEAD~'];
 
 export async function rangeFacts(project: ProjectWork, given: string | undefined): Promise<RangeFacts> {
@@ -30,14 +32,12 @@ export async function rangeFacts(project: ProjectWork, given: string | undefined
   if (!first || !last) throw new CoppiceError(`There is no commit in ${range}.`);
 
   const ends = [await baseOf(git, range, last.commit), last.commit];
-  const counts = await git.fields(['diff-tree', '-r', '-z', '--numstat', '--no-renames', ...ends]);
-  const files = counts.map((line) => {
-    const [added, removed, ...path] = line.split('\t');
-    return {
-      path: path.join('\t'),
-      ...(added !== '-' && { added: Number(added), removed: Number(removed) }),
-    };
-  });
+  const counts = await git.bytes(['diff-tree', '-r', '-z', '--numstat', '--find-renames', ...ends]);
+  const files = [...counts.toString().matchAll(LINE_COUNTS)].map(([, added, removed, from, path = '']) => ({
+    path,
+    from,
+    ...(added !== '-' && { added: Number(added), removed: Number(removed) }),
+  }));
 
   const inCommits = new Set(commits.flatMap((it) => it.turns));
   const surviving: ProjectTurn[] = [];

@@ -1,6 +1,5 @@
 // All that a task's worktree holds and the main folder did not give it.
-import { readdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { catchUpFiles } from '../../engine/files/catch-up';
 import { stepsLackedBy } from '../../engine/files/plan/route';
@@ -35,8 +34,8 @@ export interface Work {
   changes: FileChange[];
   /** Ignored files that commands or the user made there. Where the main folder has its own, that is `before`. */
   extras: FileChange[];
-  /** By ignored folder, the files in it that were written since the worktree began. */
-  inIgnoredFolders: Map<string, string[]>;
+  ignoredFolders: string[];
+  beganAt: number;
   /** The folders in it that are repositories of their own. */
   nested: string[];
   /** Those made there that no git branch has, newest first. */
@@ -98,13 +97,6 @@ export async function workIn(
     if (began.skipped.has(path)) changes.push(changeBetween(path, copied, own));
     else extras.push(changeBetween(path, theirs, own));
   }
-  const inIgnoredFolders = new Map<string, string[]>();
-  for (const folder of [...now.skipped].filter((path) => disk.isFolder(path))) {
-    const written = (await filesWrittenIn(disk, folder, start.time)).filter(
-      (path) => !changes.some((it) => it.path === path),
-    );
-    if (written.length > 0) inIgnoredFolders.set(folder, written);
-  }
   const from = began.repositories.get('')?.commit;
   const commits = from
     ? await git(top, ['rev-list', 'HEAD', '--not', from, '--branches', '--remotes', '--'])
@@ -116,21 +108,12 @@ export async function workIn(
     source,
     changes,
     extras,
-    inIgnoredFolders,
+    ignoredFolders: [...now.skipped].filter((path) => disk.isFolder(path)),
+    beganAt: start.time,
     nested,
     commits: commits.match(/\w+/g) ?? [],
     blobs,
   };
-}
-
-async function filesWrittenIn(disk: DiskReader, folder: string, since: number): Promise<string[]> {
-  const found: string[][] = [];
-  for (const name of await readdir(join(disk.root, folder)).catch(() => [])) {
-    const path = `${folder}/${name}`;
-    if (disk.isFolder(path)) found.push(await filesWrittenIn(disk, path, since));
-    else if (disk.fileStat(path) && disk.changedAt(path) > since) found.push([path]);
-  }
-  return found.flat();
 }
 
 async function advance(contents: SnapshotContents, base: Snapshot, change: FileChange): Promise<void> {

@@ -2,7 +2,8 @@
 import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { type Blobs, requireBlob } from '../../store/blobs';
+import pMap from 'p-map';
+import { type Blobs, FILES_AT_ONCE, requireBlob } from '../../store/blobs';
 import type { FileState } from '../../tree/entries';
 import { CoppiceError, ifMissing } from '../../tree/errors';
 import { isBinary } from '../merge/file';
@@ -40,9 +41,11 @@ export async function commitFiles(
     paths.flatMap((path) => [path, newNames.get(path) ?? path]),
   );
 
-  const wanted = new Map<string, Listed | undefined>();
-  for (const [path, state] of files)
-    wanted.set(prefix + path, await stored(top, prefix + path, state, before.get(prefix + path), blobs));
+  const store = async ([path, state]: [string, FileState]): Promise<[string, Listed | undefined]> => [
+    prefix + path,
+    await stored(top, prefix + path, state, before.get(prefix + path), blobs),
+  ];
+  const wanted = new Map(await pMap(files, store, { concurrency: FILES_AT_ONCE }));
   const env = { GIT_INDEX_FILE: `${index}.coppice-${process.pid}` };
   try {
     // A copy knows which files are unchanged, and so spares reading them all.

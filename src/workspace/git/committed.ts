@@ -14,20 +14,13 @@ export interface CommittedFile {
 
 const MODES: Record<string, FileMode> = { 100644: 'file', 100755: 'executable', 120000: 'link' };
 
-/** Those of these paths at which a commit has a file. */
-export async function filesIn(folder: string, commit: string, paths: string[]): Promise<CommittedFile[]> {
-  const wanted = new Set(paths);
-  const output = await git(folder, ['ls-tree', '-r', '-z', commit, ...limitedTo(paths)]);
+/** All of a commit's files, or those that it has at these paths. */
+export async function filesIn(folder: string, commit: string, paths?: string[]): Promise<CommittedFile[]> {
+  const wanted = paths && new Set(paths);
+  const output = await git(folder, ['ls-tree', '-r', '-z', commit, ...(paths ? limitedTo(paths) : [])]);
   return [...output.matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g)].flatMap(([, bits = '', id = '', path = '']) =>
-    wanted.has(path) ? { path, id, mode: MODES[bits] ?? 'file' } : [],
+    !wanted || wanted.has(path) ? { path, id, mode: MODES[bits] ?? 'file' } : [],
   );
-}
-
-/** The paths at which a commit has a file with these bytes. */
-export async function pathsHolding(folder: string, commit: string, bytes: Buffer): Promise<string[]> {
-  const start = `${gitIdOf(bytes, commit.length)}\t`;
-  const lines = await gitList(folder, ['ls-tree', '-r', '-z', commit]);
-  return lines.flatMap((line) => line.split(start)[1] ?? []);
 }
 
 /** The files in which two commits differ. Null is the time before the first. */

@@ -13,7 +13,7 @@ import {
 } from '../../tree/file-change';
 import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/snapshot';
 import type { DiskReader } from '../disk-reader';
-import { pathsBetween, pathsHolding } from '../git/committed';
+import { filesIn, gitIdOf, pathsBetween } from '../git/committed';
 import type { GitMoves } from '../git/moves';
 import { findRenames } from '../merge/renames';
 import { type NotedWrite, USER } from './activity';
@@ -178,7 +178,7 @@ async function withoutMovedIn(sides: Sides, changes: FileChange[]): Promise<File
     new Set(changes.map((it) => it.before)),
   ];
   const movedIn = new Set(suspects.filter(({ path, after }) => !renames.has(path) && !recorded.has(after)));
-  for (const change of movedIn) if (await isOldNameBack(sides, change)) movedIn.delete(change);
+  for (const change of await withOldNameBack(sides, [...movedIn])) movedIn.delete(change);
   const unknown = unknownBecause(MOVED_IN);
   for (const { path } of movedIn) {
     snapshot.files.delete(path);
@@ -189,12 +189,20 @@ async function withoutMovedIn(sides: Sides, changes: FileChange[]): Promise<File
   );
 }
 
-/** As after `mv a b; git checkout a`: a committed file with this content has been made anew during the turn. */
-async function isOldNameBack(
+/** As after `mv a b; git checkout a`: a committed file with the same content has been made anew during the turn. */
+async function withOldNameBack(
   { base, contents, disk, turnBegan }: Sides,
-  { after }: FileChange,
-): Promise<boolean> {
-  const [commit, bytes] = [base.repositories.get('')?.commit, after && (await contents.blobs.find(after))];
-  const twins = commit && bytes ? await pathsHolding(contents.root, commit, bytes).catch(() => []) : [];
-  return twins.some((path) => disk.fileStat(path) && !isOlderThanTurn(disk.fileStat(path), turnBegan));
+  changes: FileChange[],
+): Promise<FileChange[]> {
+  const commit = base.repositories.get('')?.commit;
+  if (!commit || changes.length === 0) return [];
+  const byId = groupBy(await filesIn(contents.root, commit).catch(() => []), ({ id }) => id);
+  const isNew = (stats: Stats | undefined): boolean => !!stats && !isOlderThanTurn(stats, turnBegan);
+  const found: FileChange[] = [];
+  for (const change of changes) {
+    const bytes = change.after && (await contents.blobs.find(change.after));
+    const twins = bytes ? byId.get(gitIdOf(bytes, commit.length)) : [];
+    if (twins?.some(({ path }) => isNew(disk.fileStat(path)))) found.push(change);
+  }
+  return found;
 }

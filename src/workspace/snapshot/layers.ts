@@ -53,12 +53,14 @@ export async function fitToRenames(
   changes: FileChange[],
   layers: Map<string, Layer[]>,
 ): Promise<void> {
-  for (const [to, from] of layers.size > 0 ? await findRenames(blobs, changes) : []) {
+  if (layers.size === 0) return;
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  for (const [to, from] of await findRenames(blobs, changes)) {
     const [old = [], own = []] = [layers.get(from), layers.get(to)];
     const kinds = [...old, ...own].map(({ change }) => statusOf(change));
     if (old.length === 0 && kinds.every((kind) => kind === 'modified')) layers.set(from, own).delete(to);
 
-    const [[gone], [come], whole] = [old, own, changes.find(({ path }) => path === from)];
+    const [[gone], [come], whole] = [old, own, byPath.get(from)];
     if (!gone || !come || !whole || kinds.join() !== 'deleted,added') continue;
     const rename = changeBetween(to, stateBefore(gone.change), stateAfter(come.change));
     const renamed = await withChange(blobs, stateBefore(whole), rename);

@@ -5,9 +5,10 @@ import type { Home } from '../../store/home';
 import type { FileState } from '../../tree/entries';
 import { changeBetween, changesNothing } from '../../tree/file-change';
 import { DiskReader } from '../disk-reader';
-import { real } from '../paths';
+import { IgnoreRules } from '../git/ignore-rules';
+import { pathWithin, real } from '../paths';
 import { FolderActivity, USER } from './activity';
-import { isIgnoredAnywhere } from './ignore-rules';
+import { INSTALLED } from './survey';
 
 export class Saves {
   private readonly underWay = new Map<string, FileState>();
@@ -20,8 +21,7 @@ export class Saves {
   async before(path: string): Promise<void> {
     const file = resolved(path);
     const [worker] = await this.activity.workersAround(file);
-    if (worker && !(await isIgnoredAnywhere(worker.path, file)))
-      this.underWay.set(path, await this.read(file));
+    if (worker && isRecorded(worker.path, file)) this.underWay.set(path, await this.read(file));
   }
 
   async after(path: string): Promise<void> {
@@ -39,3 +39,9 @@ export class Saves {
 
 /** Also for a file that the save will make. */
 const resolved = (path: string): string => real(join(real(dirname(path)), basename(path)));
+
+const isRecorded = (root: string, file: string): boolean =>
+  !pathWithin(root, file)
+    ?.split('/')
+    .some((name) => name === '.git' || name === INSTALLED) &&
+  IgnoreRules.of(root).ignoredPart(file) === undefined;

@@ -8,17 +8,20 @@ import { isSkipped } from '../../tree/snapshot';
 import { grouped } from '../../tree/text';
 import { decodePaths, onDisk } from '../byte-paths';
 import { type DiskReader, parentOf } from '../disk-reader';
+import { IgnoreRules } from '../git/ignore-rules';
 import { commonFolderOf, isRepository, repositoryAround } from '../git/layout';
 import { statusOf } from '../git/status';
 import type { Tracked } from '../git/tracked';
 import { accessOf } from '../permissions';
 import type { FolderCache } from './cache';
-import { type IgnoreRules, isIgnored, rulesAbove, rulesIn } from './ignore-rules';
 
 /** Of files that git has no copy of. docs/journal.md has these for users. */
 const MOST = { files: 20_000, bytes: 1024 * 1024 * 1024 };
 /** More files than this with other permissions than a new one gets were made under another umask. */
 const MOST_UNUSUAL = 200;
+
+/** A folder with no git has rarely been told to ignore it. */
+export const INSTALLED = 'node_modules';
 
 export function checkCount(files: number, bytes = 0): void {
   if (files <= MOST.files && bytes <= MOST.bytes) return;
@@ -50,18 +53,7 @@ export class FolderSurvey {
   /** `begun` is as for `statusOf`. */
   async run(begun?: Promise<string | undefined>): Promise<void> {
     const { root } = this.disk;
-    if (repositoryAround(root) && (await this.askGit('', begun))) return;
-    const rules = this.refusal === undefined ? [] : await rulesAbove(root);
-    await this.walk(
-      '',
-      isIgnored(
-        rules.filter(({ folder }) => folder !== root),
-        root,
-        true,
-      )
-        ? []
-        : rules,
-    );
+    if (!repositoryAround(root) || !(await this.askGit('', begun))) await this.walk('');
   }
 
   /** False where git has nothing to say. */
@@ -83,7 +75,7 @@ export class FolderSurvey {
       if (!isSkipped(this, path)) this.paths.add(path);
     checkCount(this.paths.size);
     for (const path of fromRoot([...nested, ...tracked.submodules]))
-      if (!isSkipped(this, path) && this.disk.isFolder(path)) await this.enter(path, []);
+      if (!isSkipped(this, path) && this.disk.isFolder(path)) await this.enter(path);
     return true;
   }
 
@@ -98,16 +90,16 @@ export class FolderSurvey {
     return permissions ? unusual : [];
   }
 
-  private async enter(folder: string, rules: IgnoreRules): Promise<void> {
+  private async enter(folder: string, rules?: IgnoreRules): Promise<void> {
     const absolute = join(this.disk.root, folder);
     if (!isRepository(absolute)) return this.walk(folder, rules);
     const around = repositoryAround(join(absolute, '..'));
     // Another worktree of the same repository is where another task goes on.
     if (around && commonFolderOf(around) === commonFolderOf(absolute)) this.skipped.add(folder);
-    else if (!(await this.askGit(folder))) await this.walk(folder, await rulesAbove(absolute));
+    else if (!(await this.askGit(folder))) await this.walk(folder);
   }
 
-  private async walk(folder: string, above: IgnoreRules): Promise<void> {
+  private async walk(folder: string, rules = IgnoreRules.of(join(this.disk.root, folder))): Promise<void> {
     const { root } = this.disk;
     // What a folder that cannot be read holds is unknown, and must not pass for absent.
     const names = await readdir(onDisk(root, folder), 'buffer').catch((error: unknown) => {
@@ -115,12 +107,11 @@ export class FolderSurvey {
       this.skipped.add(folder);
       return [];
     });
-    const rules = [...(await rulesIn(join(root, folder))), ...above];
     for (const name of names.map(decodePaths)) {
       const path = posix.join(folder, name);
       if (name === '.git' || this.skipped.has(path)) continue;
       const isFolder = this.disk.isFolder(path);
-      if (name === 'node_modules' || isIgnored(rules, join(root, path), isFolder)) this.skipped.add(path);
+      if (name === INSTALLED || rules.ignores(join(root, path), isFolder)) this.skipped.add(path);
       else if (isFolder) await this.enter(path, rules);
       else checkCount(this.paths.add(path).size);
     }

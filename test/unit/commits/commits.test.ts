@@ -126,6 +126,14 @@ test("a description has git's files, what was dropped, the checks, and no secret
   expect(stdout).not.toMatch(/notes|q8Zr2|Zw9Vb2/);
 });
 
+test('a description counts a renamed file once, with only the lines that changed', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS), 'mv a b');
+  it.you('git add -A; git commit -qm moved');
+  const { stdout } = await it.cli.run('describe');
+  expect(stdout).toContain('1 file changed, +1 −1\n\n- `a` → `b` +1 −1');
+});
+
 test('a project that has moved is still listed, searched, blamed and restored', async () => {
   const it = await story({ a: FILE });
   await it.turn(sow(2, BEANS));

@@ -31,6 +31,21 @@ test.each([
   expect(found.message.toLowerCase()).toContain(words.toLowerCase());
 });
 
+test.each([
+  ['a', 'user'],
+  ['b', 'others'],
+])('bisect tells the user’s edit from another session’s in the same gap: %s', async (path, cause) => {
+  const it = await story({ a: 'good\n', b: 'good\n' });
+  const { id } = await it.turn('touch one');
+  it.id = 'new';
+  await it.turn('echo bad > b');
+  it.you('echo bad > a');
+  it.id = id;
+  await it.turn('touch two');
+  const found = await bisect(it, `! grep -q bad ${path}`);
+  expect([found.cause, found.message]).toEqual([cause, expect.stringContaining(`(${path})`)]);
+});
+
 test('bisect works with a test that the session wrote on the way', async () => {
   const it = await story({ code: 'good\n' });
   await it.turn('touch one');

@@ -21,6 +21,15 @@ test("nothing that only a session held is left, and another's files are whole", 
   expect((await it.cli.run('cat', other, 'a')).stdout).toBe('shared-hornbeam\n');
 });
 
+test('a fork that still has the turns is named by its title', async () => {
+  const it = await story();
+  await it.turn('touch a');
+  const { id } = await it.json('fork');
+  const { stdout } = await it.run('delete', '--forever');
+  expect(stdout).toMatch(/still has turns from there: “go.*”\./);
+  expect(stdout).not.toContain(id);
+});
+
 test('a kept session answers every command without its source, and doctor sees damage to it', async () => {
   const cli = await openShell();
   const path = machine({ home: cli.home }).add('claude-code', 'the quince');

@@ -19,7 +19,7 @@ async function begin(it, command, ...flags) {
   return (await it.cli.json('status'))[0].worktree;
 }
 
-const savedFile = (said, path) => readFileSync(join(/You find that in (\S+)\./.exec(said)[1], path), 'utf8');
+const savedFile = (said, path) => readFileSync(join(/saved in (\S+) instead/.exec(said)[1], path), 'utf8');
 
 async function task(command, ...flags) {
   const it = await story({ a: FILE, '.gitignore': '.env\n' });

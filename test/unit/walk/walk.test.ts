@@ -27,6 +27,8 @@ class Walk {
   /** Turns that may have put some of their own work away. */
   readonly stashingTurns = new Set<string>();
   readonly sessions = new Set<string>();
+  /** Every copy of the folder, oldest first. */
+  readonly seen: Disk[] = [];
 
   constructor(
     readonly world: World,
@@ -38,7 +40,10 @@ class Walk {
     return this.it.window;
   }
 
-  disk = () => copyOf(this.world.root);
+  disk() {
+    this.seen.push(copyOf(this.world.root));
+    return this.seen.at(-1);
+  }
 
   async run(command) {
     const outcome = await this.window.run(command);
@@ -58,6 +63,7 @@ class Walk {
   }
 
   noteTurn(before: Disk, after: Disk, id = this.window.session.tree.leaf.turn.id) {
+    if (!this.seen.includes(after)) this.seen.push(after);
     this.copies.set(id, { before, after });
     this.sessions.add(this.window.session.id);
     this.told.push(`  that was ${id}`);
@@ -304,7 +310,12 @@ class Walk {
         ? [path[index - 1]?.after ?? path[0].before, path[index].before]
         : [path[index].before, path[index].after];
     });
-    expect([has(before), has(after)], 'what bisect names').toEqual([false, true]);
+    // Between two turns of a path, git may take a line away and a restore bring it back.
+    const isRestored = suspects[0].by === 'others' && this.hasSwitched;
+    const lacking = isRestored
+      ? this.seen.slice(this.seen.indexOf(before) + 1, this.seen.indexOf(after))
+      : [];
+    expect([[before, ...lacking].every(has), has(after)], 'what bisect names').toEqual([false, true]);
     // Git's part of one command and the turn's may not fit apart, as when one has a file where the other has a folder.
     expect(suspects.slice(1).map(({ node }) => node.turn.id)).toEqual(
       suspects[0].by === 'git' && suspects.length === 2 ? [suspects[0].node.turn.id] : [],
@@ -320,7 +331,7 @@ const TELLING = process.env.SEED
   ? []
   : [
       1036, 1056, 1075, 1124, 1171, 1191, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352,
-      11144,
+      11144, 21288,
     ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 

@@ -5,9 +5,9 @@ import { commandLineOf, kindOfCall } from '../../../tree/calls';
 import type { ToolCall } from '../../../tree/entries';
 import { parseObject } from '../../../tree/json';
 import { escapeRegExp } from '../../../tree/text';
+import { smallText, statOf } from '../../../workspace/small-text';
 import { mentionsIn } from './commands';
 import type { PrivateFiles } from './private-files';
-import { smallText, statOf } from './small-text';
 
 /** The words that stand for a file's content, or undefined if it may be shared. `text` is what they replace. */
 export type StandIn = (path: string, text?: string) => string | undefined;

@@ -1,9 +1,10 @@
 // The files whose content is not shared: those that git ignores, and those that are named as secret files are.
 import { isAbsolute, join, resolve } from 'node:path';
 import { relativeTo } from '../../../tree/calls';
+import { IgnoreRules, usualIgnoreFile } from '../../../workspace/git/ignore-rules';
+import { git } from '../../../workspace/git/run';
 import { pathWithin, real } from '../../../workspace/paths';
-import { IgnoreRules } from './ignore-rules';
-import { statOf } from './small-text';
+import { statOf } from '../../../workspace/small-text';
 
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?:[._-][^/]*|rc)?|[^/]+\.(?:env|pem|key|p12|pfx|tfvars|secrets?)|\.dev\.vars|[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf)|id_(?:rsa|dsa|ecdsa|ed25519)|\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt))?|kubeconfig|\.kube\/config|\.docker\/config\.json)$/i;
@@ -27,7 +28,7 @@ export class PrivateFiles {
   static async of(workspace: string | null, copies: string[], userHome: string): Promise<PrivateFiles> {
     const isHere = workspace !== null && isAbsolute(workspace) && statOf(workspace)?.isDirectory();
     const folder = isHere ? real(workspace) : resolve('/', workspace ?? '');
-    const rules = isHere ? await IgnoreRules.of(folder, userHome) : undefined;
+    const rules = isHere ? IgnoreRules.of(folder, await ignoreFileOf(userHome)) : undefined;
     return new PrivateFiles(rules, folder, [...copies, ...(workspace ? [workspace] : [])], userHome);
   }
 
@@ -57,4 +58,9 @@ export class PrivateFiles {
     if (ignored) return this.shown(ignored) + (ignored !== join(path) || isFolder ? '/' : '');
     return !isFolder && hasSecretName(path) ? this.shown(path) : undefined;
   }
+}
+
+async function ignoreFileOf(userHome: string): Promise<string> {
+  const named = await git(userHome, ['config', '--path', 'core.excludesFile']).catch(() => '');
+  return resolve(userHome, named.trim() || usualIgnoreFile(userHome));
 }

@@ -2,12 +2,12 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { count } from '../../../tree/text';
+import type { IgnoreRules } from '../../../workspace/git/ignore-rules';
+import { smallText } from '../../../workspace/small-text';
 import { valuesOfIgnoredFile, valuesOfSecretFile } from '../detect/file-values';
 import type { Secret } from '../detect/secret';
 import { findSecrets } from '../secrets';
-import type { IgnoreRules } from './ignore-rules';
 import { hasSecretName, type PrivateFiles } from './private-files';
-import { smallText } from './small-text';
 
 const MOST_FOLDERS = 5000;
 const SETTINGS =
