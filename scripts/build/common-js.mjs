@@ -14,6 +14,11 @@ const LOAD_IN_STEPS = `
     }
   }`;
 
+/** These take Node milliseconds to load, and most commands call none of their functions. */
+const LOADED_WHEN_USED = /(?:\brequire|\(0,\w+\.__require\))\("node:(child_process|v8)"\)/g;
+const whenUsed = (code) =>
+  code.replace(LOADED_WHEN_USED, (loading) => `new Proxy({},{get:(_,name)=>${loading}[name]})`);
+
 /** A chunk and all that it imports, each after its own imports. */
 function needsOf(chunk, outputs, needs = new Set()) {
   const [, { imports }] = Object.entries(outputs).find(([path]) => basename(path) === basename(chunk));
@@ -45,7 +50,7 @@ export const asCommonJs = {
           minifyWhitespace,
           sourcemap,
         });
-        await writeFile(path, code);
+        await writeFile(path, whenUsed(code));
       }
     });
   },

@@ -73,12 +73,15 @@ export class PageReader {
     this.heads.push(page.heads);
     const outline = JSON.parse(page.outline) as Outline;
     const [ids, parentIds] = [outline.ids.split(BETWEEN), outline.parentIds.split(BETWEEN)];
-    outline.kinds.forEach((kind, index) => {
-      if (typeof kind !== 'number') return void tree.add(kind);
+    // Plain on purpose: most of this runs before it has been compiled.
+    for (let index = 0; index < ids.length; index++) {
+      const kind = outline.kinds[index];
+      const id = ids[index];
       const parentId = parentIds[index] || ids[index - 1];
-      const [unread, id] = [this.unread[kind], ids[index]];
-      if (unread && id && parentId) tree.addUnread(unread, id, parentId === NO_PARENT ? null : parentId);
-    });
+      const unread = typeof kind === 'number' ? this.unread[kind] : undefined;
+      if (typeof kind === 'object') tree.add(kind);
+      else if (unread && id && parentId) tree.addUnread(unread, id, parentId === NO_PARENT ? null : parentId);
+    }
   }
 
   private headAt(seq: number): ConversationHead {

@@ -19,6 +19,6 @@ export async function upgradeStore(home: Home): Promise<void> {
     )
       await writeWhole(home.deletionMark(id), []);
   }
-  for (const path of [owners, join(home.sources, 'synced-3.json')])
+  for (const path of [owners, join(home.sources, 'synced-3.json')].filter(existsSync))
     await rm(path, { force: true, recursive: true });
 }

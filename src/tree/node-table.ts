@@ -8,31 +8,37 @@ const SEED = Math.floor(Math.random() * 2 ** 32) | 0;
 export class NodeTable {
   private readonly nodes: Node[] = [];
   /** Open addressing. A slot holds 0, or one more than an index into `nodes`. */
-  private slots = new Int32Array(4096);
+  private slots = new Int32Array(0);
+  /** How many nodes have a slot. The rest get theirs at the next look-up, so that opening sizes the table once. */
+  private placed = 0;
 
   get all(): readonly Node[] {
     return this.nodes;
   }
 
   get(id: string): Node | undefined {
+    if (this.placed < this.nodes.length) this.placeRest();
     const held = this.slots[this.slotFor(id)];
     return held ? this.nodes[held - 1] : undefined;
   }
 
   /** Its id must be new. */
   add(node: Node): void {
-    if (2 * this.nodes.length >= this.slots.length) this.grow();
-    this.slots[this.slotFor(node.id)] = this.nodes.push(node);
+    this.nodes.push(node);
   }
 
   clear(): void {
-    this.nodes.length = 0;
+    this.nodes.length = this.placed = 0;
     this.slots.fill(0);
   }
 
-  private grow(): void {
-    this.slots = new Int32Array(4 * this.slots.length);
-    this.nodes.forEach(({ id }, index) => (this.slots[this.slotFor(id)] = index + 1));
+  private placeRest(): void {
+    const { nodes } = this;
+    if (2 * nodes.length > this.slots.length) {
+      this.slots = new Int32Array(2 ** Math.ceil(Math.log2(4 * nodes.length)));
+      this.placed = 0;
+    }
+    for (let node; (node = nodes[this.placed]);) this.slots[this.slotFor(node.id)] = ++this.placed;
   }
 
   /** The slot that holds this id, or the free one that would. */

@@ -123,8 +123,8 @@ export class SessionTree {
   }
 
   /** Parents first, and otherwise in journal order. */
-  allNodes(): Node[] {
-    return [...this.nodes.all];
+  allNodes(first = 0): Node[] {
+    return this.nodes.all.slice(first);
   }
 
   has(id: string): boolean {

@@ -46,15 +46,19 @@ export class DiskReader {
   }
 
   isFolder(path: string): boolean {
+    return this.folderPermissions(path) !== undefined;
+  }
+
+  folderPermissions(path: string): number | undefined {
     const stats = this.stat(path);
-    return !(stats instanceof Error) && !!stats?.isDirectory();
+    return stats instanceof Error || !stats?.isDirectory() ? undefined : permissionsIn(stats);
   }
 
   /** By path, the permissions of the folders on the way to a path, itself too if it is one. */
   foldersOn(path: string): [path: string, permissions: number][] {
     const above = path.includes('/') ? this.foldersOn(parentOf(path)) : [];
-    const stats = this.stat(path);
-    return stats instanceof Error || !stats?.isDirectory() ? above : [...above, [path, permissionsIn(stats)]];
+    const permissions = this.folderPermissions(path);
+    return permissions === undefined ? above : [...above, [path, permissions]];
   }
 
   /** When a file was last changed. For one that is gone, the latest that can be. */

@@ -58,7 +58,7 @@ async function scanOf(tree: SessionTree): Promise<Scan> {
   const scan = known?.corrections === corrections ? known : new Scan(corrections);
   scans.set(tree, scan);
   const pace = new Pace();
-  for (const node of tree.allNodes().slice(scan.length)) {
+  for (const node of tree.allNodes(scan.length)) {
     scan.add(node);
     // The tree may change meanwhile.
     if (scan.length % NODES_AT_ONCE === 0 && pace.isDue) return pace.pause().then(() => scanOf(tree));

@@ -1,7 +1,6 @@
 // A commit of chosen contents. The working tree is not touched, and what the user had staged stays staged.
 import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import pMap from 'p-map';
 import { type Blobs, FILES_AT_ONCE, requireBlob } from '../../store/blobs';
 import type { FileState } from '../../tree/entries';
@@ -11,7 +10,7 @@ import { mergeTexts } from '../merge/text';
 import { GIT_MODES } from './committed';
 import { gitFolderOf, prefixOf, repositoryAround } from './layout';
 import { RENAMES, renamesIn } from './renames';
-import { git, gitList, gitOutput, limitedTo } from './run';
+import { git, gitBytes, gitList, limitedTo } from './run';
 import { mergesUnderWay } from './status';
 
 export function requireNoMerge(folder: string): void {
@@ -129,7 +128,7 @@ async function restage(
 ): Promise<Listed | undefined> {
   if (staged?.id === before?.id && staged?.mode === before?.mode) return after;
   if (!before || !staged || !after || staged.id === after.id) return staged;
-  const read = ({ id }: Listed): Promise<Buffer> => buffer(gitOutput(top, ['cat-file', 'blob', id]));
+  const read = ({ id }: Listed): Promise<Buffer> => gitBytes(top, ['cat-file', 'blob', id]);
   const [base, mine, theirs] = await Promise.all([read(before), read(staged), read(after)]);
   if ([base, mine, theirs].some(isBinary)) return staged;
   const merged = mergeTexts(base.toString('latin1'), mine.toString('latin1'), theirs.toString('latin1'));

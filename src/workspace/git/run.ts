@@ -1,7 +1,6 @@
 // The user's own git. It runs programs that a repository's config names, so the folder must be trusted.
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { CoppiceError } from '../../tree/errors';
 import { decodePaths, encodePaths } from '../byte-paths';
 
@@ -63,8 +62,15 @@ export async function* gitOutput(
   }
 }
 
+export async function gitBytes(folder: string, args: string[], options?: GitOptions): Promise<Buffer> {
+  // `buffer` of `stream/consumers` goes by way of a Blob, which takes milliseconds.
+  const chunks: Buffer[] = [];
+  for await (const chunk of gitOutput(folder, args, options)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
 export async function git(folder: string, args: string[], options?: GitOptions): Promise<string> {
-  return decodePaths(await buffer(gitOutput(folder, args, options)));
+  return decodePaths(await gitBytes(folder, args, options));
 }
 
 /** Asked of git with `-z`. */

@@ -1,6 +1,5 @@
 // The user's git, for questions that run no program of a repository's and fetch nothing. No trust is needed.
-import { buffer } from 'node:stream/consumers';
-import { gitOutput } from './run';
+import { gitBytes, gitOutput } from './run';
 
 /** Windows takes no more than 32,767 characters in a command. */
 const PATHS_AT_ONCE = 100;
@@ -38,7 +37,7 @@ export class SafeGit {
   }
 
   bytes(args: string[], input?: string): Promise<Buffer> {
-    return buffer(this.output(args, input));
+    return gitBytes(this.folder, [...this.options, ...args], { input });
   }
 
   /** Of a command that ends each with a NUL. */

@@ -18,8 +18,8 @@ export const STATUS = [
   ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
   ...['--untracked-files=all', '--ignored=matching', '--ignore-submodules=dirty'],
 ];
-/** By a line's first letter, how many fields stand before its path. */
-const FIELDS: Record<string, number> = { 1: 8, u: 10, '?': 1, '!': 1 };
+/** A changed, unmerged, untracked or ignored path, after the fields that its kind of line has. A folder ends in a slash. */
+const PATH_LINE = /(?<=^|\0)(?:1(?: \S+){7}|u(?: \S+){9}|\?|(!)) ([^\0]*[^\0/])(\/?)\0/g;
 const MOST_STASHES = 3;
 
 /** `begun` is the output of a `STATUS` that was started already, unless that has failed. */
@@ -34,21 +34,16 @@ export async function statusOf(folder: string, begun?: Promise<string | undefine
   const [output, stashes] = await Promise.all([begun?.then((it) => it ?? ask()) ?? ask(), stashesOf(top)]);
 
   const status: Status = {
-    commit: null,
+    commit: /(?<=^|\0)# branch\.oid (\w+)/.exec(output)?.[1] ?? null,
     reflog: statSync(reflogOf(top), { throwIfNoEntry: false })?.size,
     differing: [],
     nested: [],
     ignored: [],
   };
-  for (const line of output.split('\0')) {
-    const fields = line.split(' ');
-    const [kind = '', name, value] = fields;
-    if (kind === '#' && name === 'branch.oid' && value !== '(initial)') status.commit = value ?? null;
-    if (kind === '#' && name === 'branch.head' && value !== '(detached)') status.branch = value;
-    if (!FIELDS[kind]) continue;
-    const path = fields.slice(FIELDS[kind]).join(' ').slice(prefix.length).replace(/\/$/, '');
-    status[kind === '!' ? 'ignored' : line.endsWith('/') ? 'nested' : 'differing'].push(path);
-  }
+  const branch = /\0# branch\.head (?!\(detached\))([^\0]+)/.exec(output)?.[1];
+  if (branch) status.branch = branch;
+  for (const line of output.matchAll(PATH_LINE))
+    status[line[1] ? 'ignored' : line[3] ? 'nested' : 'differing'].push(line[2]?.slice(prefix.length) ?? '');
   const merging = [...mergesUnderWay(top).keys()];
   return { ...status, ...(stashes.length > 0 && { stashes }), ...(merging.length > 0 && { merging }) };
 }

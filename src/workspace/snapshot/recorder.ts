@@ -165,9 +165,12 @@ async function statAll(disk: DiskReader, paths: Iterable<string>): Promise<void>
 }
 
 function unusualFolders(disk: DiskReader, survey: FolderSurvey, paths: string[]): Map<string, number> {
-  const folders = [...new Set([...survey.folders, ...paths.map(parentOf)])].filter(Boolean).sort();
-  const unusual = new Map(
-    folders.flatMap((path) => disk.foldersOn(path)).filter(([, it]) => it !== USUAL_FOR_FOLDERS),
-  );
+  const folders = new Set([...survey.folders, ...paths.map(parentOf)]);
+  for (const path of folders) folders.add(parentOf(path));
+  const unusual = new Map<string, number>();
+  for (const path of [...folders].filter(Boolean).sort()) {
+    const permissions = disk.folderPermissions(path) ?? USUAL_FOR_FOLDERS;
+    if (permissions !== USUAL_FOR_FOLDERS) unusual.set(path, permissions);
+  }
   return unusual.size > MOST_UNUSUAL ? new Map<string, number>() : unusual;
 }
