@@ -99,7 +99,10 @@ async function list(options: Options & { all?: boolean; maxSessions?: string }):
     say(
       `${count(hidden, 'archived session is', 'archived sessions are')} left out. \`--all\` lists every one.`,
     );
-  else if (all.length === 0 && !options.json) say('No sessions yet. `coppice import FILE` brings one in.');
+  else if (all.length === 0 && !options.json)
+    say(
+      "No sessions yet. `coppice sync` keeps your agents' sessions, and `coppice import FILE` brings one in.",
+    );
 }
 
 async function status(options: Options): Promise<void> {

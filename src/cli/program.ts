@@ -24,7 +24,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['bisect'], async () => (await import('./bisect')).addBisect],
   [['hook', 'mcp'], async () => (await import('./hook')).addHook],
   [['import', 'export'], async () => (await import('./import-export')).addImportExport],
-  [['sync', 'delete', 'doctor', 'shrink'], async () => (await import('./store')).addStore],
+  [['sync', 'delete', 'undelete', 'doctor', 'shrink'], async () => (await import('./store')).addStore],
 ];
 
 export async function programFor(name = ''): Promise<Command> {

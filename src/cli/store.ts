@@ -2,13 +2,16 @@
 import type { Command } from 'commander';
 import { describeSync, erased } from '../api/wording/sessions';
 import { WORDING } from '../api/wording/wording';
-import { deleteForever, deleteSession } from '../engine/commands/store';
+import { deleteForever, deleteSession, undeleteSession } from '../engine/commands/store';
 import { checkSessions, describeDiagnosis } from '../features/doctor/doctor';
 import { describeShrinking, shrink } from '../features/doctor/shrink';
 import { findSession } from '../ingest/found/every-session';
 import { syncSessions } from '../ingest/found/sync';
 import { UnknownSessionError } from '../ingest/open';
+import { listTrash } from '../ingest/trash';
 import { TRASH_DAYS } from '../store/trash';
+import { CoppiceError } from '../tree/errors';
+import { minuteOf, previewOf } from '../tree/text';
 import { type Options, store, subcommand, surroundings } from './command';
 import { takeOverFor, withEngine } from './engine';
 import { hasFlag, TAKE_OVER } from './failure';
@@ -31,11 +34,17 @@ export function addStore(program: Command): void {
     .option('--forever', 'remove it, and all that only it held, from the whole store')
     .action(remove);
 
+  subcommand(
+    program,
+    'undelete [id]',
+    'bring a session back from the trash; with no id, list the trash',
+  ).action(undelete);
+
   subcommand(program, 'doctor', 'check every journal and kept file; exits 1 while any is damaged')
     .option('--repair', 'write damaged journals afresh, keeping the originals, and remove unused blobs')
     .action(async (options: Options & { repair?: boolean }) => {
       const diagnosis = await withProgress('Checking sessions', (onProgress) =>
-        checkSessions(store, options.repair ?? false, onProgress),
+        checkSessions(store, options.repair ?? false, { surroundings: surroundings(), onProgress }),
       );
       print(options, diagnosis, () => describeDiagnosis(diagnosis));
       if (diagnosis.damaged.some((finding) => !finding.repaired)) process.exitCode = 1;
@@ -50,10 +59,8 @@ export function addStore(program: Command): void {
 }
 
 async function remove(name: string, options: Options & { forever?: boolean }): Promise<void> {
-  const trashed = options.forever ? await store.home.trashedFiles() : [];
-  const isTrashed = trashed.some(({ id }) => id === name);
-  const sessionId =
-    isTrashed || store.has(name) ? name : (await findSession(store, surroundings(), name))?.id;
+  const found = store.has(name) ? name : (await findSession(store, surroundings(), name))?.id;
+  const sessionId = found ?? (options.forever ? await findTrashed(name) : undefined);
   if (sessionId === undefined) throw new UnknownSessionError(name);
   if (store.has(sessionId) && hasFlag(TAKE_OVER)) await store.using(sessionId, takeOverFor);
   await withEngine(async (engine) => {
@@ -69,4 +76,27 @@ async function remove(name: string, options: Options & { forever?: boolean }): P
       () => erased(answer).message,
     );
   });
+}
+
+async function undelete(name: string | undefined, options: Options): Promise<void> {
+  if (name === undefined) {
+    const rows = await listTrash(store.home);
+    const lines = rows.map(
+      ({ id, deletedAt, title }) => `${id}  ${minuteOf(deletedAt)}  ${previewOf(title)}`,
+    );
+    print(options, rows, () => lines.join('\n'));
+    if (rows.length === 0 && !options.json) say('The trash is empty.');
+    return;
+  }
+  const sessionId = (await findTrashed(name)) ?? name;
+  const back = await withEngine((engine) => undeleteSession.run({ engine, caller: {} }, { sessionId }));
+  print(options, { id: sessionId }, () => WORDING.undelete(back, { type: 'undelete', sessionId }).message);
+}
+
+/** By its id or a unique prefix of that. */
+async function findTrashed(name: string): Promise<string | undefined> {
+  const ids = new Set((await store.home.trashedFiles()).map(({ id }) => id));
+  const matches = ids.has(name) ? [name] : [...ids].filter((id) => name && id.startsWith(name));
+  if (matches.length <= 1) return matches[0];
+  throw new CoppiceError(`“${name}” fits ${matches.length} sessions in the trash. Give more of the id.`);
 }

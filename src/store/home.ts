@@ -100,6 +100,11 @@ export class Home {
     return join(this.root, 'sources');
   }
 
+  /** Held by whoever writes kept files. */
+  get syncLock(): string {
+    return join(this.sources, 'sync.lock');
+  }
+
   /** That cache's part for one session. */
   notes(id: string): string {
     return join(this.sources, 'notes', checked(id, SESSION_ID));

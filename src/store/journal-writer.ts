@@ -1,4 +1,4 @@
-import { fstatSync, statSync, writeSync } from 'node:fs';
+import { createReadStream, fstatSync, statSync, writeSync } from 'node:fs';
 import { type FileHandle, open, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { CoppiceError, ifMissing } from '../tree/errors';
@@ -28,6 +28,8 @@ export class JournalWriter {
     await journal.refresh();
     requireHeader(journal);
     if (journal.isPacked && !journal.isDeleted) {
+      if (journal.index.isDamaged)
+        await writeWhole(home.damaged(journal.id, 'original'), createReadStream(journal.path));
       await writeWhole(journal.path, journal.bytes(0));
       await journal.reopen();
     }

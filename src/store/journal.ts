@@ -14,7 +14,7 @@ import { IndexFile, type SavedIndex } from './index-file';
 import { GARBLED_BODY, JournalIndex, type KnownHead } from './journal-index';
 import { decodeBody, previewAsBody } from './line-codec';
 import { Pace, slices } from './pace';
-import { framesIn, isPacked, unpacked } from './packed';
+import { isPacked, unpacked } from './packed';
 import { readAgain, readChunks, readSpans } from './read';
 import { stampOf } from './stamp';
 import { namelessFile } from './temporary-files';
@@ -77,8 +77,6 @@ export class Journal {
     const journal = new Journal(id, path, await namelessFile(), new JournalIndex());
     try {
       journal.packedInode = fstatSync(packed.fd).ino;
-      if (framesIn(packed).at(-1)?.to !== fstatSync(packed.fd).size)
-        throw new CoppiceError('Its compressed bytes are cut short.');
       await writeFile(journal.file, unpacked(packed));
       await journal.readOn();
       return journal;

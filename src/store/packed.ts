@@ -1,9 +1,9 @@
 // A file that is stored compressed, and can still grow: one line of JSON, then frames of brotli.
 import { fstatSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
+import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { brotliCompress, brotliDecompress, constants, crc32 } from 'node:zlib';
-import { CoppiceError } from '../tree/errors';
+import { brotliCompress, brotliDecompress, constants, crc32, createBrotliDecompress } from 'node:zlib';
 import { readAgain, readChunks, readRange } from './read';
 
 /** Releases that read only format 1 refuse it by this line. */
@@ -14,6 +14,10 @@ export const OPENING_BYTES = OPENING.length;
 const HEAD_BYTES = 12;
 export const FRAME_BYTES = 4 << 20;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LGWIN]: 22 };
+
+const SALVAGE_STEP = 1024;
+/** It is no JSON, so whoever reads the lines reports it. */
+const DAMAGE_MARK = Buffer.from('\n(damaged)\n');
 
 export interface Frame {
   /** Where its compressed bytes lie in the file. */
@@ -43,17 +47,48 @@ export function framesIn(file: FileHandle): Frame[] {
   return frames;
 }
 
-export async function unpackFrame(file: FileHandle, { from, to, sum }: Frame): Promise<Buffer> {
+/** Undefined where it is damaged. */
+export async function unpackFrame(file: FileHandle, { from, to, sum }: Frame): Promise<Buffer | undefined> {
   const options = { maxOutputLength: FRAME_BYTES, chunkSize: 1 << 20 };
   const bytes = await promisify(brotliDecompress)(await readRange(file, from, to), options).catch(() => null);
-  if (bytes && crc32(bytes) === sum) return bytes;
-  throw new CoppiceError(`Its compressed bytes are damaged, from byte ${from} on.`);
+  return bytes && crc32(bytes) === sum ? bytes : undefined;
 }
 
-/** The content from an offset on. */
+/** The content from an offset on. Of a frame that is damaged or cut short, it is what can be saved. */
 export async function* unpacked(file: FileHandle, start = 0): AsyncGenerator<Buffer> {
-  for (const frame of framesIn(file).filter(({ end }) => end > start))
-    yield (await unpackFrame(file, frame)).subarray(Math.max(0, start - frame.start));
+  const frames = framesIn(file);
+  for (const frame of frames.filter(({ end }) => end > start)) {
+    const bytes = (await unpackFrame(file, frame)) ?? (await salvage(file, frame.from, frame.to));
+    yield bytes.subarray(Math.max(0, start - frame.start));
+  }
+  const [end, { size }] = [frames.at(-1)?.to ?? OPENING_BYTES, fstatSync(file.fd)];
+  if (end < size) yield await salvage(file, Math.min(end + HEAD_BYTES, size), size);
+}
+
+async function salvage(file: FileHandle, from: number, to: number): Promise<Buffer> {
+  const decoder = createBrotliDecompress({
+    finishFlush: constants.BROTLI_OPERATION_FLUSH,
+    chunkSize: SALVAGE_STEP,
+  });
+  const pieces: Buffer[] = [];
+  // A fault drops what has not been taken yet, so each piece is taken as it comes.
+  decoder.on('data', (piece: Buffer) => pieces.push(piece) * SALVAGE_STEP > FRAME_BYTES && decoder.destroy());
+  await finished(decoder.end(await readRange(file, from, Math.min(to, from + FRAME_BYTES)))).catch(
+    () => undefined,
+  );
+  return Buffer.concat([...pieces, DAMAGE_MARK]);
+}
+
+/** What is wrong with a packed file, if anything. `mayGrow` allows for a frame that is being written. */
+export async function damageIn(file: FileHandle, mayGrow = false): Promise<string | undefined> {
+  if (!isPacked(file)) return 'Its start is overwritten.';
+  const frames = framesIn(file);
+  for (const frame of frames)
+    if (!(await unpackFrame(file, frame)))
+      return `Its compressed bytes are damaged, from byte ${frame.from} on.`;
+  return mayGrow || (frames.at(-1)?.to ?? OPENING_BYTES) === fstatSync(file.fd).size
+    ? undefined
+    : 'It is cut short.';
 }
 
 /** Bytes to append to a packed file. */

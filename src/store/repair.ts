@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import { soundLines } from './copy-lines';
 import { writeWhole } from './durable';
 import type { Home } from './home';
@@ -7,8 +8,7 @@ import { encode } from './line-codec';
 /** Writes a damaged journal afresh, as it reads. Returns where the original is kept. The caller holds the lock. */
 export async function repairJournal(home: Home, id: string): Promise<string> {
   const original = home.damaged(id, 'original');
-  const damaged = await Journal.open(id, home.journal(id));
-  await writeWhole(original, damaged.bytes(0)).finally(() => damaged.close());
+  await writeWhole(original, createReadStream(home.journal(id)));
 
   // Reading the copy leaves the journal closed, as Windows needs it to be for the rename.
   const copy = await Journal.open(id, original);

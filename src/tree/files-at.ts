@@ -17,6 +17,8 @@ export interface FilesAt {
   known: Map<string, FileState>;
   /** Those of `known` that nothing has seen since an earlier turn left them so. */
   presumed: Set<string>;
+  /** The same of ignored files, which even a whole snapshot has not seen. */
+  unseen: Set<string>;
 }
 
 export const BLURRED = 'one of several commands changed it, and it was only recorded after the last of them';
@@ -71,13 +73,18 @@ export function filesAt(tree: SessionTree, id: string | null, towards = tree.tur
   });
   // An edit tool also tells of files that no snapshot has, such as the ignored.
   const skipped = snapshot ? [...history.writes.keys()].filter((path) => isSkipped(snapshot, path)) : [];
+  const unseen = new Set<string>();
   if (skipped.length > 0) {
-    const told = statesFrom(tree, pathTo(end), end, { isWhole: false, hasSnapshot: false }).known;
-    for (const [path, state] of told) if (skipped.includes(path)) known.set(path, state);
+    const told = statesFrom(tree, pathTo(end), end, { isWhole: false, hasSnapshot: false });
+    for (const path of skipped.filter((it) => !snapshot?.files.has(it))) {
+      const state = told.known.get(path);
+      if (state) known.set(path, state);
+      if (told.presumed.has(path)) unseen.add(path);
+    }
   }
   for (const path of history.blurred.get(end?.id ?? '') ?? []) known.set(path, unknownBecause(BLURRED));
   for (const [path, state] of known) snapshot?.files.set(path, state);
-  return { snapshot, isWhole, known, presumed };
+  return { snapshot, isWhole, known, presumed, unseen };
 }
 
 /** What the changes of `nodes` leave, held against the changes that came next. */

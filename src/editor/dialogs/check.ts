@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Offer } from '../../api/wording/result';
-import type { Finding } from '../../features/doctor/doctor';
+import type { Finding } from '../../features/doctor/finding';
 import { inProse, previewOf } from '../../tree/text';
 import type { Dialog } from './context';
 

@@ -55,7 +55,7 @@ export async function previewRestore(
 
 export async function previewUndo(context: SessionContext): Promise<Planned> {
   const [root, { planUndo }] = await Promise.all([folderOf(context), import('../files/plan/undo')]);
-  return { plan: await planUndo(context.session, root) };
+  return { plan: await planUndo(context.engine.store, context.session, root) };
 }
 
 async function write(

@@ -20,7 +20,7 @@ import { count, someOf } from '../../tree/text';
 import { type SessionTree } from '../../tree/tree';
 import { divergence, type Node, nodesOf } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
-import { SnapshotContents } from '../../workspace/snapshot/contents';
+import { SKIPPED, SnapshotContents } from '../../workspace/snapshot/contents';
 
 export interface Changes {
   differences: Difference[];
@@ -202,6 +202,7 @@ export async function contentAt(
   const view = filesAt(tree, at);
   const isListed = view.known.has(typed) || view.snapshot?.files.has(typed);
   const path = isListed ? typed : posix.normalize(relativeTo(header.workspace, typed).replaceAll('\\', '/'));
+  if (view.unseen.has(path)) view.known.set(path, unknownBecause(SKIPPED));
   const state = /^(\.\.)?\//.test(path) ? undefined : (await statesAt(contents, view, [path])).get(path);
   if (!state) throw new CoppiceError(`This session has no copy of ${path} at ${where}.`);
   if (state.content === null) throw new CoppiceError(`${path} did not exist at ${where}.`);

@@ -16,7 +16,7 @@ import {
 } from '../../tree/file-change';
 import type { Turn } from '../../tree/turns';
 import { git } from '../../workspace/git/run';
-import { hasChange, textOf, withChange } from '../../workspace/merge/file';
+import { gainsMarkers, hasChange, textOf, withChange } from '../../workspace/merge/file';
 
 export interface TurnChange {
   turn: Turn;
@@ -129,9 +129,7 @@ async function isMostlyIn(blobs: Blobs, change: FileChange, disk: FileState): Pr
 }
 
 export async function refuseMarkers({ blobs, head }: FileNow, path: string, state: FileState): Promise<void> {
-  const hasMarkers = async (it: FileState): Promise<boolean> =>
-    /^<{7} [^]*^>{7} /m.test((await textOf(blobs, it)) ?? '');
-  if ((await hasMarkers(state)) && !(await hasMarkers(head)))
+  if (await gainsMarkers(blobs, head, state))
     throw new CoppiceError(
       `Nothing was committed, as ${path} would have conflict markers. Resolve them first.`,
     );

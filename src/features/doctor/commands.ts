@@ -5,7 +5,10 @@ export const checkStore = storeCommand({
   input: { repair: z.boolean().optional() },
   async run({ engine, caller }, { repair = false }) {
     const { checkSessions } = await import('./doctor');
-    return checkSessions(engine.store, repair, caller.progress?.onProgress);
+    return checkSessions(engine.store, repair, {
+      ...caller.progress,
+      surroundings: engine.host.surroundings(),
+    });
   },
 });
 

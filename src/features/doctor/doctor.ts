@@ -1,9 +1,5 @@
-import { fstatSync } from 'node:fs';
-import { open, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
-import { pathsIn } from '../../formats/common/finding';
+import { rm } from 'node:fs/promises';
+import type { Surroundings } from '../../formats/reader';
 import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
 import { UNREADABLE_TITLE } from '../../store/catalog';
@@ -11,22 +7,11 @@ import { collectGarbage } from '../../store/collect';
 import { Journal } from '../../store/journal';
 import { holderOf, SessionLock } from '../../store/lock';
 import { LostBlobs } from '../../store/lost-blobs';
-import { framesIn, isPacked, OPENING_BYTES, unpacked } from '../../store/packed';
 import { repairJournal } from '../../store/repair';
-import { causeAt, causeOf, CoppiceError, errorCode, ifMissing } from '../../tree/errors';
+import { causeAt, causeOf, errorCode } from '../../tree/errors';
 import { count, previewOf } from '../../tree/text';
-
-export interface Finding {
-  id: string;
-  title: string;
-  path: string;
-  problems: string[];
-  /** Some of them are in its lines. Lost blobs, and a file that cannot be read, are beyond a repair. */
-  isRepairable: boolean;
-  /** What was done about them. */
-  action: string;
-  repaired: boolean;
-}
+import { type Finding, UNCHANGED } from './finding';
+import { checkKept } from './kept';
 
 export interface Diagnosis {
   checked: number;
@@ -39,7 +24,7 @@ export interface Diagnosis {
 export async function checkSessions(
   store: SessionStore,
   repair: boolean,
-  onProgress?: (fraction: number) => void,
+  { surroundings, onProgress }: { surroundings?: Surroundings; onProgress?: (fraction: number) => void } = {},
 ): Promise<Diagnosis> {
   const ids = await store.home.sessionIds();
   const damaged: Finding[] = [];
@@ -50,12 +35,9 @@ export async function checkSessions(
     if (finding) damaged.push(finding);
   }
   const kept = await store.home.keptFolders();
-  for (const { id, path } of kept) {
-    const problems = await problemsInKept(path);
-    const action =
-      'A repair cannot mend kept files. Delete that folder, and sync while the agent still has its own.';
-    if (problems.length > 0)
-      damaged.push({ id, title: 'Kept files', path, problems, isRepairable: false, action, repaired: false });
+  for (const folder of kept) {
+    const finding = await checkKept(store, folder, repair, surroundings);
+    if (finding) damaged.push(finding);
   }
   for (const cache of repair ? [store.home.catalog, store.home.indexes] : [])
     await rm(cache, { force: true, recursive: true });
@@ -67,27 +49,6 @@ export async function checkSessions(
     damaged,
     collected: repair ? ((await collectGarbage(store.home)) ?? 0) : 0,
   };
-}
-
-async function problemsInKept(folder: string): Promise<string[]> {
-  const problems: string[] = [];
-  for (const name of (await readdir(folder, { recursive: true }).catch(ifMissing)) ?? []) {
-    const file = name.endsWith('.jsonl') ? await open(join(folder, name)).catch(ifMissing) : undefined;
-    if (!file) continue;
-    try {
-      // A sync may be in the middle of a frame, and then marks the folder.
-      const isBeingWritten = (await pathsIn(folder, /\.unfinished$/)).length > 0;
-      const end = isPacked(file) ? (framesIn(file).at(-1)?.to ?? OPENING_BYTES) : undefined;
-      if (end !== fstatSync(file.fd).size && !isBeingWritten)
-        throw new CoppiceError('It is cut short or overwritten.');
-      await finished(Readable.from(unpacked(file)).resume());
-    } catch (error) {
-      problems.push(`${name}: ${causeOf(error)}`);
-    } finally {
-      await file.close();
-    }
-  }
-  return problems;
 }
 
 const LOST_CONTENT =
@@ -113,9 +74,8 @@ async function check(
   const { title, inLines, inBlobs } = found;
   if (inLines.length + inBlobs.length === 0) return undefined;
 
-  const unchanged = { action: 'It opens with all that can be saved. Nothing was changed.', repaired: false };
   const isRepairable = inLines.length > 0;
-  const outcome = repair && isRepairable ? await mend(store, id) : unchanged;
+  const outcome = repair && isRepairable ? await mend(store, id) : UNCHANGED;
   const finding = { id, title, path, problems: [...inLines, ...inBlobs], isRepairable, ...outcome };
   return inBlobs.length > 0
     ? { ...finding, action: `${outcome.action} ${LOST_CONTENT}`, repaired: false }

@@ -49,5 +49,7 @@ async function sizeOf({ sessions, blobs, deltas }: Home): Promise<number> {
 }
 
 export const describeShrinking = ({ before, after, held }: Shrinking): string =>
-  `Sessions and their files took ${megabytes(before)}, and now take ${megabytes(after)}.` +
+  (after < before
+    ? `Sessions and their files took ${megabytes(before)}, and now take ${megabytes(after)}.`
+    : 'There was nothing to shrink.') +
   (held > 0 ? ` ${count(held, 'session is', 'sessions are')} open, and stayed as before.` : '');

@@ -2,16 +2,19 @@
 import type { SessionContext } from '../../engine/command';
 import { whyIncomplete } from '../../engine/files/changes';
 import { planSeries } from '../../engine/files/plan/series';
+import type { Plan } from '../../engine/files/plan/types';
 import type { PlannedTransfer } from '../../engine/files/transfer/carry-out';
 import { requireOwnFolder } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { MemoryBlobs } from '../../store/blobs';
-import type { FileChange } from '../../tree/entries';
+import type { FileChange, HeadOf } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { reversed, UNKNOWN } from '../../tree/file-change';
+import { FolderTimeline } from '../../tree/folder-timeline';
 import { previewOf } from '../../tree/text';
-import { type Transfer } from '../../tree/transfers';
-import { type Node } from '../../tree/turns';
+import { type Transfer, transferOf, transfersInForce } from '../../tree/transfers';
+import type { SessionTree } from '../../tree/tree';
+import { lineage, type Node } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
 import { seriesOf } from './source';
 
@@ -26,7 +29,7 @@ export interface Wanted {
 }
 
 export async function planTransfer(
-  { engine, session }: SessionContext,
+  { engine, session, at }: SessionContext,
   wanted: Wanted,
 ): Promise<PlannedTransfer> {
   const { kind, source, turns, paths, isDrop } = wanted;
@@ -37,14 +40,23 @@ export async function planTransfer(
     if (hash && hash !== UNKNOWN) await blobs.put(await source.blob(hash));
   const chosen = paths ? await onlyPaths(blobs, all, paths) : all;
   const series = kind === 'revert' ? chosen.map((changes) => changes.map(reversed)).reverse() : chosen;
-  const plan = await planSeries(engine.store, session, requireOwnFolder(engine.host, session), {
-    series,
-    blobs,
-  });
+  const root = requireOwnFolder(engine.host, session);
+  const planOf = (series: FileChange[][]): Promise<Plan> =>
+    planSeries(engine.store, session, root, { series, blobs });
+  const turnIds = turns.flatMap(([first]) => first?.turn.id ?? []);
+  let plan = await planOf(series);
+  // Lines of later turns may stand in the way of the turn's own change, where an earlier transfer of it has the answer.
+  const earlier = plan.changes.some(({ hold }) => hold)
+    ? heldTransferOf(session.tree, at, turnIds)
+    : undefined;
+  if (earlier && !paths) {
+    const isDone = (earlier.transfer?.kind === 'revert') === (kind === 'revert');
+    plan = await planOf(isDone ? [] : [earlier.changes?.map(reversed) ?? []]);
+  }
   const transfer = {
     kind,
     sessionId: source === session ? undefined : source.id,
-    turnIds: turns.flatMap(([first]) => first?.turn.id ?? []),
+    turnIds,
     isDrop: isDrop || undefined,
     isPartial: chosen.flat().length < all.flat().length || undefined,
   };
@@ -54,6 +66,21 @@ export async function planTransfer(
     transfer,
     plan: { ...plan, gap: paths ? undefined : await whyIncomplete(source, turns.flat()) },
   };
+}
+
+/** The last revert or pick of just these turns, if it was whole and the files still hold it. */
+function heldTransferOf(
+  tree: SessionTree,
+  at: string | null,
+  turnIds: string[],
+): HeadOf<'branch_summary'> | undefined {
+  const path = [...lineage(tree.turn(at))];
+  const last = transfersInForce(path).find((it) => it.turnIds.some((id) => turnIds.includes(id)));
+  const head = last && path.find((turn) => transferOf(turn) === last)?.first.head;
+  if (head?.type !== 'branch_summary' || last?.isPartial || last?.turnIds.join() !== turnIds.join())
+    return undefined;
+  const held = [...new FolderTimeline(tree).files.values()].flatMap(({ heldNow }) => heldNow);
+  return held.some(({ id }) => id === head.id) ? head : undefined;
 }
 
 /** Either name of a renamed file stands for both. */

@@ -13,18 +13,21 @@ import { Home } from '../../store/home';
 import {
   asFrames,
   contentIn,
+  contentSizeOf,
   type Frame,
   FRAME_BYTES,
   framesIn,
   packed,
   unpackFrame,
 } from '../../store/packed';
+import { DAY_MS } from '../../tree/durations';
 import { ifMissing } from '../../tree/errors';
 import { importedSessionId } from '../import/ids';
 
 /** Small frames compress badly, so a file with more than this many is written afresh. */
 const MOST_SMALL_FRAMES = 16;
 const LONGEST_NAME = 200;
+const LATE_MS = DAY_MS;
 
 export const canBeKept = ({ agent }: FoundSession): boolean =>
   formatOf(agent)?.finder?.sideFiles !== undefined;
@@ -38,12 +41,14 @@ export function hasAll(copy: string, source: { updatedAt: number } | undefined):
   return time !== undefined && Math.abs(time - (source?.updatedAt ?? time)) < 0.01;
 }
 
-/** `onRewritten` is called before a copy is replaced that has something which its source has lost. */
-export async function keepFiles(
-  home: Home,
-  found: FoundSession,
-  onRewritten: (copy: string) => Promise<unknown>,
-): Promise<void> {
+interface KeepOptions {
+  /** Called before a copy is replaced that has something which its source has lost. */
+  onRewritten?: (copy: string) => Promise<unknown>;
+  /** Nothing of the copies is trusted. */
+  afresh?: boolean;
+}
+
+export async function keepFiles(home: Home, found: FoundSession, options: KeepOptions): Promise<void> {
   const [copy, sideFiles] = [keptPathOf(home, found), formatOf(found.agent)?.finder?.sideFiles];
   const named = new Set<string>();
   let tail = '';
@@ -57,19 +62,40 @@ export async function keepFiles(
   const isInterrupted = existsSync(unfinishedMark(copy));
   await ensureFolder(dirname(copy));
   await writeFile(unfinishedMark(copy), '', { mode: PRIVATE_FILE });
-  await copyLog(found.path, copy, look, onRewritten);
+  await copyLog(found.path, copy, { ...options, look });
   for await (const chunk of isInterrupted ? contentIn(copy) : []) look(chunk);
 
   for (const [name, side] of (await sideFiles?.find(found.path, [...named])) ?? []) {
     const path = join(dirname(copy), name);
-    if (typeof side !== 'string') await writeWhole(path, packed([side]));
-    const state = typeof side === 'string' && stateOf(side);
-    if (!state || hasAll(path, state)) continue;
-    await copyLog(side, path);
-    await date(path, state);
+    if (typeof side === 'string') await keepSideFile(side, path, options.afresh);
+    else await writeWhole(path, packed([side]));
   }
   await rm(unfinishedMark(copy));
   await date(copy, found);
+}
+
+/** A subagent in the background may write on after its parent's last line. Returns whether one has. */
+export async function keepLateSideFiles(home: Home, found: FoundSession): Promise<boolean> {
+  const copy = keptPathOf(home, found);
+  const lookedAt = statSync(copy).ctimeMs;
+  if (lookedAt - found.updatedAt > LATE_MS) return false;
+  let hasGrown = false;
+  for (const [name, side] of (await formatOf(found.agent)?.finder?.sideFiles?.find(found.path, [])) ?? [])
+    if (typeof side === 'string' && (await keepSideFile(side, join(dirname(copy), name)))) hasGrown = true;
+  // This sets its ctime, and so ends the looking.
+  if (Date.now() - found.updatedAt > LATE_MS) await date(copy, found);
+  return hasGrown;
+}
+
+/** One that has lost some of its content leaves its copy as it is. */
+async function keepSideFile(side: string, copy: string, afresh = false): Promise<boolean> {
+  const state = stateOf(side);
+  if (!state || (!afresh && hasAll(copy, state))) return false;
+  const isCut =
+    !afresh && !side.endsWith('.zst') && existsSync(copy) && state.bytes < (await contentSizeOf(copy));
+  if (!isCut) await copyLog(side, copy, { afresh });
+  await date(copy, state);
+  return !isCut;
 }
 
 const unfinishedMark = (copy: string): string => `${copy}.unfinished`;
@@ -80,8 +106,7 @@ const date = (path: string, { updatedAt }: FileState): Promise<void> =>
 async function copyLog(
   source: string,
   copy: string,
-  look?: (chunk: Buffer) => void,
-  onRewritten?: (copy: string) => Promise<unknown>,
+  { look, onRewritten, afresh }: KeepOptions & { look?: (chunk: Buffer) => void },
 ): Promise<void> {
   async function* bytesFrom(start: number): Chunks {
     for await (const chunk of bytesOf(source, start)) {
@@ -89,7 +114,7 @@ async function copyLog(
       yield chunk;
     }
   }
-  const file = await open(copy, 'r+').catch(ifMissing);
+  const file = afresh ? undefined : await open(copy, 'r+').catch(ifMissing);
   try {
     const frames = file ? await soundFrames(file) : [];
     const [first, last] = [frames[0], frames.at(-1)];
@@ -114,7 +139,7 @@ async function copyLog(
 async function soundFrames(file: FileHandle): Promise<Frame[]> {
   const frames = framesIn(file);
   const last = frames.at(-1);
-  if (last) await unpackFrame(file, last).catch(() => frames.pop());
+  if (last && !(await unpackFrame(file, last))) frames.pop();
   return frames;
 }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { Surroundings } from '../../formats/reader';
@@ -12,7 +11,7 @@ import type { ReadOptions } from '../import/incoming';
 import { Owners } from '../join/owners';
 import { catchUp, deriveNew, filesAhead } from './catch-up';
 import { type KnownSession, listEverySession } from './every-session';
-import { canBeKept, hasAll, keepFiles, keptPathOf } from './kept';
+import { canBeKept, hasAll, keepFiles, keepLateSideFiles, keptPathOf } from './kept';
 import { TranscriptSurvey } from './survey';
 
 const LOCK_RETRY_MS = 200;
@@ -52,7 +51,7 @@ export async function syncUnlessBusy(
   failed = new Map<string, string | undefined>(),
 ): Promise<SyncReport | undefined> {
   const { home } = store;
-  const lock = await lockFile(join(home.sources, 'sync.lock'));
+  const lock = await lockFile(home.syncLock);
   if (!lock) return undefined;
   const report: SyncReport = { added: 0, updated: 0, unchanged: 0, held: 0, failed: 0, failures: [] };
   const isKnownToFail = (path: string): boolean =>
@@ -106,9 +105,12 @@ export async function keep(
       whileOpen: (it) => deriveNew(store, it, path),
     });
   const isLog = source && canBeKept(source) && (isKept || !stored);
-  const isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
-  if (isCopied)
-    await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
+  let isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
+  if (isLog && isCopied)
+    await keepFiles(store.home, source, {
+      onRewritten: (copy) => importing(copy).then(() => importing(source.path)),
+    });
+  else if (isLog) isCopied = await keepLateSideFiles(store.home, source);
   if (source && !isLog && !stored && (await importing(source.path)).length === 0)
     throw new NotASessionError(`${source.path} holds no conversation.`);
 

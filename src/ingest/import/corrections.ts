@@ -78,8 +78,11 @@ export function correctionOf(
   const body: Body = {
     ...(isSameKind && storedBody),
     ...readBody,
-    // A subagent's own file may have been cleared away since.
-    subagent: readBody.subagent ?? storedBody.subagent,
+    // A subagent's own file may have been cleared away or cut short since.
+    subagent:
+      (readBody.subagent?.length ?? -1) < (storedBody.subagent?.length ?? 0)
+        ? storedBody.subagent
+        : readBody.subagent,
     source: readBody.source && { ...readBody.source, line, edition },
   };
 

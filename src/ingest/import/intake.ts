@@ -1,8 +1,10 @@
 // What every way of taking a file into a stored session shares.
+import { open } from 'node:fs/promises';
 import { formatOf } from '../../formats/formats';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { encodeAll } from '../../store/line-codec';
+import { isPacked } from '../../store/packed';
 import { READERS_EDITION } from './foreign-conversation';
 import type { ForeignIncoming, Incoming } from './incoming';
 import { changesFromAgent, changesFromCopy } from './merge';
@@ -24,11 +26,20 @@ export function inTurnFor<T>(path: string, work: () => Promise<T>): Promise<T> {
 export async function appendNews(session: Session, incoming: Incoming): Promise<void> {
   const changes =
     'retractions' in incoming
-      ? changesFromAgent(session.source, incoming)
+      ? changesFromAgent(session.source, incoming, await isKeptCopy(incoming))
       : changesFromCopy(session.tree, incoming.entries);
   const additions: Buffer[] = [];
   for await (const lines of encodeAll(changes)) additions.push(lines);
   for (const lines of additions) await session.appendLines(lines);
+}
+
+async function isKeptCopy({ header }: ForeignIncoming): Promise<boolean> {
+  const file = await open(header.importedFrom?.path ?? '').catch(() => undefined);
+  try {
+    return file !== undefined && isPacked(file);
+  } finally {
+    await file?.close();
+  }
 }
 
 /** `stamp` is the file's from before it was read. */

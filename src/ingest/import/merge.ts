@@ -13,12 +13,20 @@ import { uniqueEntryId } from './ids';
 import type { ForeignIncoming } from './incoming';
 import { Successors } from './successors';
 
-/** From another agent's file: its new entries, and corrections to those that were read before. */
-export async function* changesFromAgent(stored: Stored, incoming: ForeignIncoming): AsyncGenerator<Entry> {
+/**
+ * From another agent's file: its new entries, and corrections to those that were read before. One that `mayBeStale`,
+ * as a kept copy may, only adds.
+ */
+export async function* changesFromAgent(
+  stored: Stored,
+  incoming: ForeignIncoming,
+  mayBeStale = false,
+): AsyncGenerator<Entry> {
   const { tree } = stored;
   const successors = new Successors();
   const isWanted = newsFor(tree);
   const closing: Entry[] = [];
+  let isAhead = !mayBeStale;
   for await (const [entry, known] of withStored(stored, incoming.entries)) {
     if (!isConversation(entry) || !entry.body) {
       closing.push(entry);
@@ -26,6 +34,9 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
     }
     const { body, ...head } = entry;
     successors.add(head, known?.body.source ?? body.source);
+    const hasMoreSteps = (body.subagent?.length ?? 0) > (known?.body.subagent?.length ?? 0);
+    if (mayBeStale && tree.has(entry.id) && !hasMoreSteps) continue;
+    isAhead ||= !tree.has(entry.id);
     const change = tree.isWithdrawn(entry.id)
       ? revision(tree, head, body)
       : known
@@ -33,6 +44,7 @@ export async function* changesFromAgent(stored: Stored, incoming: ForeignIncomin
         : placedAfterTransfers(tree, entry);
     if (change && isWanted(change)) yield change;
   }
+  if (!isAhead) return;
   for await (const [targetId, heirId] of incoming.anchor ? [] : successors.of(stored, incoming.retractions)) {
     yield { type: 'withdrawal', ...stampIn(tree), targetId, heirId };
   }

@@ -89,7 +89,9 @@ export async function movesBetween(
   const made = [now.commit, ...stashed, ...known, ...moves.commits.map(({ id }) => id)];
   for (const [id, name] of TAKES_FILES.test(commands) ? await commitsNamedIn(folder, commands) : []) {
     const summary = `Took files from ${previewOf(name)}`;
-    if (!made.includes(id)) moves.incoming.push({ ...(await branchOf(id)), summary, extent: 'possible' });
+    const picked = commands.includes('cherry-pick') ? [{ from: `${id}^`, to: id }] : [];
+    for (const range of made.includes(id) ? [] : [await branchOf(id), ...picked])
+      moves.incoming.push({ ...range, summary, extent: 'possible' });
   }
   return moves;
 }

@@ -84,3 +84,10 @@ export async function hasChange(blobs: Blobs, file: FileState, change: FileChang
   const changed = await withChange(blobs, file, change);
   return changed !== undefined && isSameState(changed, file);
 }
+
+/** Whether a text has git's conflict markers, and had none before. */
+export async function gainsMarkers(blobs: Blobs, before: FileState, after: FileState): Promise<boolean> {
+  const hasMarkers = async (it: FileState): Promise<boolean> =>
+    /^<{7} [^]*^>{7} /m.test((await textOf(blobs, it)) ?? '');
+  return (await hasMarkers(after)) && !(await hasMarkers(before));
+}

@@ -17,8 +17,9 @@ import { filesIn, gitIdOf, pathsBetween } from '../git/committed';
 import type { GitMoves } from '../git/moves';
 import { findRenames } from '../merge/renames';
 import { type NotedWrite, USER } from './activity';
-import { fromRoot, REPOSITORY_GONE, type SnapshotContents } from './contents';
+import { fromRoot, type SnapshotContents } from './contents';
 import { fitToRenames, type Layer, peel } from './layers';
+import { withLostRepositories } from './lost-repositories';
 import { type Rename, renamesBetween } from './renames';
 import type { FolderSurvey } from './survey';
 
@@ -99,9 +100,11 @@ export async function compare(sides: Sides): Promise<Comparison> {
 }
 
 async function changesIn({ base, snapshot, contents, survey }: Sides): Promise<FileChange[]> {
-  const paths = [...snapshot.files]
-    .filter(([path, state]) => !isListedAlike(state, base.files.get(path)) && !isSkipped(base, path))
-    .map(([path]) => path);
+  const paths: string[] = [];
+  for (const [path, state] of snapshot.files) {
+    const earlier = base.files.get(path);
+    if (earlier ? !isListedAlike(state, earlier) : !isSkipped(base, path)) paths.push(path);
+  }
   const before = await contents.statesIn(base, paths.sort());
   const changes = paths.flatMap((path) => {
     const [from = ABSENT, to = ABSENT] = [before.get(path), snapshot.files.get(path)];
@@ -111,14 +114,7 @@ async function changesIn({ base, snapshot, contents, survey }: Sides): Promise<F
     const stood = sight ? withAccessOf(from, to, sight) : from;
     return isSameState(stood, to) ? [] : changeBetween(path, stood, to);
   });
-
-  // Its files cannot even be named.
-  const gone = unknownBecause(REPOSITORY_GONE);
-  const lost = [...base.repositories.values()].filter(
-    ({ path, commit }) => path && commit && !snapshot.repositories.has(path) && !isSkipped(snapshot, path),
-  );
-  const emptied = lost.filter(({ path }) => !changes.some((change) => change.path.startsWith(`${path}/`)));
-  return [...changes, ...emptied.map(({ path }) => changeBetween(path, gone, gone))];
+  return withLostRepositories(changes, base, snapshot);
 }
 
 /** What neither git nor the last snapshot saw of a file's permissions is taken to have been as it is now. */

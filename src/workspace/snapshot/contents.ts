@@ -13,7 +13,7 @@ import { isRepository } from '../git/layout';
 import { indexedSizes } from '../git/tracked';
 import { USUAL_FOR_FOLDERS } from '../permissions';
 
-const SKIPPED = 'git ignores it, or was told not to see it, so it was not recorded';
+export const SKIPPED = 'git ignores it, or was told not to see it, so it was not recorded';
 export const REPOSITORY_GONE = 'the repository that held it is gone';
 const CONVERTED = 'git changes it as it commits it, with a filter, so its bytes on disk are not known';
 

@@ -20,7 +20,7 @@ import { git } from '../git/run';
 import { pathWithin, real } from '../paths';
 import { accessOf, USUAL_FOR_FOLDERS } from '../permissions';
 import { FolderCache } from './cache';
-import { compare, type Comparison, type Interval, isOlderThanTurn, NO_CHANGES } from './compare';
+import { compare, type Comparison, type Interval, isOlderThanTurn, NO_CHANGES, TICK_MS } from './compare';
 import { fromRoot, SnapshotContents } from './contents';
 import { checkCount, FolderSurvey } from './survey';
 
@@ -74,7 +74,7 @@ export class Recorder {
 
     const moves = new Map<string, GitMoves>();
     // A file that has been listed stays so. Its bytes then outlast its commit, and any conversion by git.
-    const paths = new Set([...survey.paths, ...base.files.keys()]);
+    const paths = new Set([...survey.paths, ...survey.givenUp, ...base.files.keys()]);
     for (const [path, now] of interval ? survey.repositories : []) {
       const [folder, before] = [join(this.root, path), base.repositories.get(path)];
       const moved = await movesBetween(folder, before, now, {
@@ -89,7 +89,12 @@ export class Recorder {
     const held = new MemoryBlobs(this.blobs);
     const blobsFor = (stats: Stats | undefined): Blobs =>
       isOlderThanTurn(stats, turnBegan) ? held : this.blobs;
-    const listed = [...paths].filter((path) => !isSkipped(survey, path));
+    // What was recorded when a turn began stays so to its end, even if the turn has git ignore it.
+    const staysRecorded = (path: string): boolean =>
+      turnBegan !== undefined &&
+      (base.files.has(path) || (!isSkipped(base, path) && disk.changedAt(path) >= turnBegan - TICK_MS));
+    const listed = [...paths].filter((path) => !isSkipped(survey, path) || staysRecorded(path));
+    for (const path of listed) survey.skipped.delete(path);
     const files = await this.read(disk.tellApart(listed), listed, blobsFor);
     const { repositories, skipped } = survey;
     const snapshot = { repositories, skipped, files, folders: unusualFolders(disk, survey, listed) };

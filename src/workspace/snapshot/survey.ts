@@ -35,6 +35,8 @@ export class FolderSurvey {
   readonly repositories = new Map<string, RepositoryState>();
   readonly paths = new Set<string>();
   readonly skipped: Set<string>;
+  /** Files of the commit that are skipped now, as after `git rm --cached`. */
+  readonly givenUp = new Set<string>();
   /** By repository: what is known of the permissions of files that are not among `paths`. */
   readonly sight = new Map<string, { executableBit: boolean; permissions: boolean }>();
   /** The folders that hold committed files, where those were few enough to look at. */
@@ -72,7 +74,7 @@ export class FolderSurvey {
     for (const path of fromRoot([...ignored, ...tracked.hidden])) this.skipped.add(path);
     const unusual = this.withUnusualPermissions(folder, tracked, tracked.all && fromRoot(tracked.all));
     for (const path of [...fromRoot([...differing, ...tracked.stripped]), ...unusual])
-      if (!isSkipped(this, path)) this.paths.add(path);
+      (isSkipped(this, path) ? this.givenUp : this.paths).add(path);
     checkCount(this.paths.size);
     for (const path of fromRoot([...nested, ...tracked.submodules]))
       if (!isSkipped(this, path) && this.disk.isFolder(path)) await this.enter(path);

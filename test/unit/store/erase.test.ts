@@ -26,7 +26,7 @@ test('a fork that still has the turns is named by its title', async () => {
   await it.turn('touch a');
   const { id } = await it.json('fork');
   const { stdout } = await it.run('delete', '--forever');
-  expect(stdout).toMatch(/still has turns from there: “go.*”\./);
+  expect(stdout).toMatch(/still has turns from there: “.*go.*”\./);
   expect(stdout).not.toContain(id);
 });
 
@@ -61,4 +61,16 @@ test('a session that is only followed can be deleted, and its file is named', as
     [],
     true,
   ]);
+});
+
+test('the trash is listed, and a session in it is brought back or erased by the start of its id', async () => {
+  const it = await story();
+  const { id } = await it.turn('touch a');
+  await it.json('delete');
+  expect(await it.cli.json('undelete')).toMatchObject([{ id, title: 'go' }]);
+  await it.cli.json('undelete', id.slice(0, 4));
+  expect([await it.cli.json('undelete'), await it.cli.json('list')]).toMatchObject([[], [{ id }]]);
+  await it.json('delete');
+  await it.cli.json('delete', id.slice(0, 4), '--forever');
+  expect([await it.cli.json('undelete'), await it.cli.json('list')]).toEqual([[], []]);
 });

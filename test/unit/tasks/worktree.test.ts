@@ -217,7 +217,7 @@ test('what was written in an ignored folder is saved, or named if it is an insta
   const { stdout } = await it.run('finish');
   expect([savedFile(stdout, 'build/plan'), stdout]).toEqual([
     'plan\n',
-    expect.stringContaining('mods was removed'),
+    expect.stringContaining('removed with the worktree: mods'),
   ]);
 });
 

@@ -187,3 +187,37 @@ test('a shared page has none of an ignored file that a revert wrote', async () =
   const { stdout } = await it.run('export', '--to', 'markdown', '--out', '-');
   expect([stdout.includes('Reverted turn 1'), stdout.includes('keep-this-home')]).toEqual([true, false]);
 });
+
+test('a turn whose lines touch a later turn’s is reverted once, and picked again', async () => {
+  const it = await story({ a: 'top\n' });
+  await it.turn('echo one >> a');
+  await it.turn('echo two >> a');
+  for (const [command, text] of [
+    ['revert', 'top\ntwo\n'],
+    ['pick', 'top\none\ntwo\n'],
+    ['revert', 'top\ntwo\n'],
+  ]) {
+    await it.json(command, '1');
+    await it.json(command, '1', '--force');
+    expect(it.disk().a, command).toBe(text);
+  }
+});
+
+test('Undo follows a rename, and is then used up', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, 'beans'));
+  await it.json('revert', '1');
+  it.you('git mv a b');
+  await it.json('restore', '--undo');
+  await it.run('restore', '--undo');
+  expect(it.disk()).toEqual({ b: sown({ 2: 'beans' }) });
+});
+
+test('a new file goes with its neighbours into a folder that has been renamed', async () => {
+  const it = await story({ 'src/a': FILE });
+  await it.turn(sow(2, 'beans', 'src/a'), create('src/deep/new', 'x\n'));
+  await it.json('revert', '1');
+  it.you('git mv src lib; git commit -qm lib');
+  await it.json('pick', '1');
+  expect(it.disk()).toEqual({ 'lib/a': sown({ 2: 'beans' }), 'lib/deep/new': 'x\n' });
+});

@@ -23,7 +23,7 @@ import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween, seriesOf } from './route';
-import { changeOf, finished, FolderNow } from './rows';
+import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
 /** What the parts of a plan work from. */
@@ -80,7 +80,8 @@ export async function planFiles(
     const isRight = !planned || isSameState(it.now, { content: planned.after });
     const row = (target.kind === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
     const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
-    if (row) rows.set(row.path, { ...row, merged: steps });
+    const isAsThen = row && row.after === it.then?.content;
+    if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
   const pairs = await pairRenames({ ...planning, deletedByUser }, routes, rows);
   const otherBranch = await holdOtherBranches(planning, routes, rows);

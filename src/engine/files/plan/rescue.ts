@@ -32,12 +32,13 @@ export async function rescuesOf(
     commit ? versionsSince(contents.root, commit, paths).catch(() => undefined) : undefined,
   ]);
   for (const it of files) {
-    const { file, now, then, isChangedOutside } = it;
+    const { file, now, then, isChangedOutside, lost } = it;
     const isAsIn = (states: typeof atHead): boolean => states.get(file.path)?.content === now.content;
     const bytes =
       replaced?.size && isAsIn(atHead) ? await contents.blobs.find(then?.content ?? '') : undefined;
     if (bytes && replaced?.has(`${gitIdOf(bytes, commit?.length)} ${file.path}`)) rescues.set(it, 'refused');
-    else if (isChangedOutside && (now.content === null || isAsIn(atTarget))) rescues.set(it, 'whole');
+    else if (isChangedOutside && (now.content === null || (lost.size > 0 && isAsIn(atTarget))))
+      rescues.set(it, 'whole');
   }
   return rescues;
 }

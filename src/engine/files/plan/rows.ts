@@ -1,13 +1,21 @@
 // The folder as a plan finds it, and the rows that a plan has for its files.
 import pMap from 'p-map';
-import { FILES_AT_ONCE, type MemoryBlobs } from '../../../store/blobs';
+import { type Blobs, FILES_AT_ONCE, type MemoryBlobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
-import { ABSENT, changeBetween, changesNothing, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import {
+  ABSENT,
+  changeBetween,
+  changesNothing,
+  stateAfter,
+  stateBefore,
+  UNKNOWN,
+  unknownBecause,
+} from '../../../tree/file-change';
 import { DiskReader } from '../../../workspace/disk-reader';
 import { obstaclesTo, refusalOf } from '../../../workspace/disk-writer';
 import type { MergedFile } from '../../../workspace/merge/changes';
-import { isClean, storeText, textOf } from '../../../workspace/merge/file';
+import { gainsMarkers, isClean, storeText, textOf } from '../../../workspace/merge/file';
 import { withMarkers } from '../../../workspace/merge/text';
 import { twinsAmong } from '../../../workspace/spelling';
 import { canBeWritten, type PlannedChange } from './types';
@@ -53,6 +61,15 @@ export class FolderNow {
       : undefined;
     return { ...row, hold: 'conflict', marked: marked && (await storeText(this.blobs, marked)) };
   }
+}
+
+/** Without the turn that resolved a conflict of git's, a file would have its markers again. */
+export async function holdIfMarked(blobs: Blobs, row: PlannedChange): Promise<PlannedChange> {
+  if (row.hold || row.before === null || !canBeWritten(row)) return row;
+  const isMarked = await gainsMarkers(blobs, stateBefore(row), stateAfter(row)).catch(() => false);
+  return isMarked
+    ? { ...row, hold: 'conflict', conflictWith: 'a git merge, whose markers would come back' }
+    : row;
 }
 
 export function changeOf(path: string, now: FileState, wanted: FileState): PlannedChange {

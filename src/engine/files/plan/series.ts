@@ -2,20 +2,15 @@
 import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
 import type { Blobs, MemoryBlobs } from '../../../store/blobs';
-import { groupBy } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { isExact, stateAfter, stateBefore, UNKNOWN, unknownBecause } from '../../../tree/file-change';
 import type { FileStep } from '../../../tree/file-timeline';
-import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
 import { turnName } from '../../../tree/turn-name';
 import { mergeChanges } from '../../../workspace/merge/changes';
 import { withChange } from '../../../workspace/merge/file';
-import { findRenames } from '../../../workspace/merge/renames';
-import { SnapshotContents } from '../../../workspace/snapshot/contents';
-import { relativesOf } from '../relatives';
-import { followRenames } from './follow-renames';
-import { changeOf, finished, FolderNow } from './rows';
+import { placeSeries } from './placing';
+import { changeOf, finished, holdIfMarked } from './rows';
 import type { Plan } from './types';
 
 /** Each of `series` is what one turn did, with one change for a path. `blobs` has their contents. */
@@ -25,20 +20,7 @@ export async function planSeries(
   root: string,
   { series, blobs }: { series: FileChange[][]; blobs: MemoryBlobs },
 ): Promise<Plan> {
-  const folder = new FolderNow(root, blobs);
-  const timeline = new FolderTimeline(session.tree, await relativesOf(store, session));
-  await folder.read(new Set([...timeline.files.keys(), ...series.flat().map(({ path }) => path)]));
-  const renames = await followRenames(store.home, timeline, folder, new SnapshotContents(root, blobs));
-
-  const paths = new Map<string, string>();
-  for (const [path, [first]] of groupBy(series.flat(), ({ path }) => path))
-    paths.set(path, first.before === null ? path : await pathNow(timeline, folder, path));
-  const placed = series.map((changes) => {
-    // Where a step is itself that rename, the folder has it already.
-    const own = new Set(changes.map(({ path }) => path));
-    const placeOf = (path: string, now = paths.get(path) ?? path): string => (own.has(now) ? path : now);
-    return changes.map((it) => ({ ...it, path: placeOf(it.path) }));
-  });
+  const { folder, timeline, renames, placed } = await placeSeries(store, session, root, { series, blobs });
 
   // A guess has the right lines to merge, but is no file to write whole.
   const isUnknown = (it: FileChange): boolean =>
@@ -60,29 +42,12 @@ export async function planSeries(
     const changes = known.flat().filter((it) => it.path === path);
     const held = timeline.files.get(path)?.heldNow ?? [];
     rows.push(
-      row.hold ? { ...row, conflictWith: await causeOfConflict(session.tree, blobs, changes, held) } : row,
+      row.hold
+        ? { ...row, conflictWith: await causeOfConflict(session.tree, blobs, changes, held) }
+        : await holdIfMarked(blobs, row),
     );
   }
   return { root, blobs, renames, changes: await finished(folder, rows, merged.renames) };
-}
-
-/** Where a file is now, after whatever the user or a later turn has renamed it to. */
-export async function pathNow(timeline: FolderTimeline, folder: FolderNow, path: string): Promise<string> {
-  const files = [...timeline.files.values()];
-  const passed = new Set<string>();
-  let now = path;
-  while (folder.stateOf(now).content === null && !passed.has(now)) {
-    passed.add(now);
-    const file = timeline.files.get(now) ?? files.find((it) => it.pathAt(0) === now);
-    const last = file?.heldNow.at(-1);
-    const together = files.flatMap(({ steps }) => steps.filter(({ id }) => id === last?.id));
-    const renames = await findRenames(
-      folder.blobs,
-      together.map(({ change }) => change),
-    );
-    now = [...renames].find(([, from]) => from === last?.change.path)?.[0] ?? file?.path ?? now;
-  }
-  return folder.stateOf(now).content === null ? path : now;
 }
 
 /** The last step before which the changes would have merged, and after which they would not. */

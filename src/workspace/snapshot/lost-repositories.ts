@@ -1,0 +1,30 @@
+// A repository inside the folder that has gone or moved. Files alone cannot bring one back, so that change is unknown.
+import type { FileChange } from '../../tree/entries';
+import { changeBetween, unknownBecause } from '../../tree/file-change';
+import { isSkipped, type Snapshot } from '../../tree/snapshot';
+import { REPOSITORY_GONE } from './contents';
+
+const SUBMODULE_LIST = '.gitmodules';
+
+export function withLostRepositories(changes: FileChange[], base: Snapshot, now: Snapshot): FileChange[] {
+  for (const { path, commit } of base.repositories.values()) {
+    if (!path || !commit || now.repositories.has(path) || isSkipped(now, path)) continue;
+    const moved = [...now.repositories.values()].find(
+      (it) => it.commit === commit && !base.repositories.has(it.path),
+    );
+    if (moved) {
+      const cause = `the repository ${path} was moved to ${moved.path}, which only git can move back`;
+      changes = changes
+        .filter((it) => !liesIn(path, it) && !liesIn(moved.path, it))
+        .map((it) => (it.path === SUBMODULE_LIST ? unknownAt(it.path, cause) : it))
+        .concat(unknownAt(path, cause));
+    } else if (!changes.some((it) => liesIn(path, it)))
+      changes = [...changes, unknownAt(path, REPOSITORY_GONE)];
+  }
+  return changes;
+}
+
+const liesIn = (folder: string, { path }: FileChange): boolean => `${path}/`.startsWith(`${folder}/`);
+
+const unknownAt = (path: string, cause: string): FileChange =>
+  changeBetween(path, unknownBecause(cause), unknownBecause(cause));

@@ -1,0 +1,77 @@
+// Ignore rules, submodules and merges that come into play between a turn and its restore.
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../support/sessions';
+import { repository } from './project';
+import { numbered, story } from './story';
+
+test.each([
+  ['untracked', {}, ['echo db > .gitignore', 'echo clobbered > db']],
+  ['committed', { db: 'mine\n' }, ['echo db > .gitignore; git rm -q --cached db; echo clobbered > db']],
+])('an %s file that a turn has git ignore, and then overwrites, is restored', async (_, files, commands) => {
+  const it = await story(files);
+  it.you('echo mine > db');
+  await it.turn(...commands);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ db: 'mine\n' });
+});
+
+test('a file that has become ignored is no longer recorded, nor given out as it once was', async () => {
+  const it = await story();
+  await it.turn('echo first > out');
+  it.you('echo out > .gitignore; echo medlar > out');
+  await it.turn('touch other');
+  const { status, stderr } = await it.run('cat', 'out', '--at', '2');
+  expect([status, stderr, it.isStored('medlar')]).toEqual([
+    1,
+    expect.stringContaining('git ignores it'),
+    false,
+  ]);
+});
+
+test('a line that the user deleted stays out, though that left the file as it is committed', async () => {
+  const it = await story({ a: numbered(8) });
+  it.you('sed -i "4a DEBUG" a');
+  await it.turn('sed -i "1c beans" a');
+  await it.json('restore', '--at', '0');
+  it.you('sed -i /DEBUG/d a');
+  await it.json('restore', '--at', '1');
+  expect(it.disk().a).toBe(numbered(8).replace('line 1', 'beans'));
+});
+
+test('a submodule that a turn moved is named, and none of it is written', async () => {
+  const [it, inner] = [await story(), scratchFolder()];
+  repository(inner, { s: 's\n', t: 't\n' });
+  it.you(
+    `git -c protocol.file.allow=always submodule -q add ${inner} sub; git commit -qm sub; echo mine >> sub/s`,
+  );
+  await it.turn('git mv sub vendor');
+  const before = it.disk();
+  const { status, stdout, stderr } = await it.run('restore', '--at', '0');
+  expect([status, stdout + stderr, it.disk()]).toEqual([
+    1,
+    expect.stringContaining('moved to vendor'),
+    before,
+  ]);
+});
+
+test.each([
+  ['restore', '--at', '1'],
+  ['revert', '2'],
+])('%s does not bring back the markers of a conflict that a turn resolved', async (...command) => {
+  const it = await story({ a: numbered(4) });
+  const pull = it.colleague('sed -i "2c kale" a');
+  await it.turn('sed -i "2c beans" a; git commit -qam beans');
+  await it.turn(pull, 'sed -i "/^[<=>]/d" a; git commit -qam both');
+  const before = it.disk();
+  const { status, stdout, stderr } = await it.run(...command);
+  expect([status, stdout + stderr, it.disk()]).toEqual([1, expect.stringContaining('markers'), before]);
+});
+
+test('what `git cherry-pick -n` brings is git’s', async () => {
+  const it = await story({ a: numbered(12) });
+  it.you('git checkout -qb o; sed -i "2c kale" a; git commit -qam 1; sed -i "9c leek" a; git commit -qam 2');
+  it.you('git checkout -q main');
+  await it.turn('git cherry-pick -n o; touch own');
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: numbered(12).replace('line 9', 'leek') });
+});

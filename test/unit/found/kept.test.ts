@@ -1,0 +1,114 @@
+// Kept files and compressed journals, when their sources change or they are damaged.
+import {
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkSessions } from '../../../src/features/doctor/doctor';
+import { shrink } from '../../../src/features/doctor/shrink';
+import { importFile } from '../../../src/ingest/import/import';
+import { withKnownSession } from '../../../src/ingest/open';
+import { said, scratchFolder } from '../../support/sessions';
+import { claude } from '../formats/agent-records';
+import { jsonLines, writeFixture } from '../formats/fixtures';
+import { say } from '../join/terminal';
+import { machine } from './machine';
+
+const TWO_TURNS = ['one', 'ok', 'two', 're: two'];
+
+const inSession = async (it, work) => withKnownSession(it.store, (await it.list())[0], work);
+
+async function keptFile({ store }) {
+  const [{ path }] = await store.home.keptFolders();
+  return join(
+    path,
+    readdirSync(path).find((name) => name.endsWith('.jsonl')),
+  );
+}
+
+test('a copy that is behind its journal takes nothing back when the source is deleted', async () => {
+  const it = machine();
+  const path = it.add('claude-code', 'one');
+  await it.sync();
+  say('claude-code', path, 'two');
+  await importFile(it.store, path);
+  rmSync(path);
+  await it.sync();
+  expect(await inSession(it, said)).toEqual(TWO_TURNS);
+});
+
+test.each([
+  ['grows after its parent’s last line', [1, 3]],
+  ['is cut short', [3, 1]],
+])('every step is kept of a subagent whose file %s', async (_, lengths) => {
+  const it = machine();
+  const path = it.add('claude-code', 'one');
+  it.append(
+    path,
+    claude.reply('c', 'a', claude.call('t', 'Agent', { prompt: 'look' })),
+    claude.result('r', 'c', 't', { toolUseResult: { agentId: 'x' } }),
+  );
+  const side = join(path.replace(/\.jsonl$/, ''), 'subagents/agent-x.jsonl');
+  for (const length of lengths) {
+    writeFixture(
+      jsonLines(...Array.from({ length }, (_, n) => claude.reply(`s${n}`, null, `step ${n}`))),
+      side,
+    );
+    await it.sync();
+  }
+  for (const file of [path, side]) rmSync(file);
+  const [{ body }] = await inSession(it, (session) => session.read([session.tree.leaf]));
+  expect(body.subagent.map(({ text }) => text)).toEqual(['step 0', 'step 1', 'step 2']);
+});
+
+test('a repair copies a damaged kept file again', async () => {
+  const it = machine();
+  const path = it.add('claude-code', 'one');
+  await it.sync();
+  const copy = await keptFile(it);
+  const [bytes, { atime, mtimeMs }] = [readFileSync(copy), statSync(copy)];
+  writeFileSync(copy, bytes.fill(7, 80, 84));
+  utimesSync(copy, atime, mtimeMs / 1000);
+  expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ repaired: true }]);
+  rmSync(path);
+  expect(await inSession(it, said)).toEqual(['one', 'ok']);
+});
+
+test('the only copy of a session, cut short, opens with what is left and says so', async () => {
+  const it = machine();
+  const path = it.add('claude-code', 'one');
+  say('claude-code', path, 'two');
+  say('claude-code', path, crypto.randomUUID());
+  await it.sync();
+  rmSync(path);
+  const copy = await keptFile(it);
+  truncateSync(copy, statSync(copy).size - 10);
+  expect((await inSession(it, said)).slice(0, 4)).toEqual(TWO_TURNS);
+  expect(await inSession(it, ({ warnings }) => warnings)).not.toEqual([]);
+  expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ isRepairable: false }]);
+});
+
+test('a compressed journal that is cut short opens, and its backup makes it whole', async () => {
+  const it = machine();
+  const path = it.add('pi', 'one');
+  say('pi', path, 'two');
+  const [{ id }] = await importFile(it.store, path);
+  rmSync(path);
+  await shrink(it.store);
+  const journal = it.store.home.journal(id);
+  const backup = writeFixture(readFileSync(journal), join(scratchFolder(), `sessions/${id}.jsonl`));
+  truncateSync(journal, statSync(journal).size - 40);
+  const damaged = readFileSync(journal);
+  expect((await inSession(it, said)).slice(0, 2)).toEqual(['one', 'ok']);
+
+  await importFile(it.store, backup);
+  expect(await inSession(it, said)).toEqual(TWO_TURNS);
+  expect((await it.store.home.damagedFiles(id)).map((it) => readFileSync(it))).toContainEqual(damaged);
+  expect((await checkSessions(it.store, true)).damaged).toMatchObject([{ repaired: true }]);
+});
