@@ -41,7 +41,7 @@ export function addFiles(program: Command): void {
 
   subcommand(program, 'restore <id>', 'bring the files to how they stood at a turn')
     .option('--at <turn>', POINT)
-    .option('--force', "take the turn's side of each conflict; --undo gives yours back")
+    .option('--force', 'overwrite your side of each conflict; --undo gives it back')
     .addOption(markersOption())
     .addOption(new Option('--undo', 'take back the last restore').conflicts('at'))
     .action(restoreFiles);
@@ -109,7 +109,7 @@ function restoreFiles(id: string, options: Options & Conflicts & { undo?: boolea
 export function failIfUnfinished(files: FileReport[]): void {
   if (files.some(({ result }) => result === 'kept'))
     say(
-      "A file is kept where writing it would drop an edit that no turn made, or cross git branches. --force takes the turn's side, and --markers writes both. Either can be undone.",
+      'A file is kept where writing it would drop an edit that no turn made, or cross git branches. --force overwrites your side, and --markers writes both. Either can be undone.',
     );
   if (files.some(isUnfinished)) process.exitCode = 1;
 }

@@ -20,7 +20,7 @@ export function addRevertPickMerge(program: Command): void {
         ...earlier,
         it,
       ])
-      .option('--force', "take the turn's side of each conflict")
+      .option('--force', 'overwrite your side of each conflict')
       .addOption(markersOption())
       .action((id: string, turn: string, flags: Flags) => transfer(name, id, turn, flags));
   const FROM = ['--from <id>', 'the session that has the turn, if not this one'] as const;
@@ -76,7 +76,7 @@ function transfer(type: keyof typeof COMMANDS, id: string, turn: string, flags: 
     if (!isClean) say(message);
     if (status === 'blocked' && files.some(({ result }) => result === 'kept'))
       say(
-        "--markers writes both sides, and --force takes the turn's. `coppice restore ID --undo` takes either back.",
+        '--markers writes both sides, and --force overwrites yours. `coppice restore ID --undo` takes either back.',
       );
     if (!isClean) process.exitCode = 1;
   });

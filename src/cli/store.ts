@@ -60,7 +60,10 @@ export function addStore(program: Command): void {
 
 async function remove(name: string, options: Options & { forever?: boolean }): Promise<void> {
   const found = store.has(name) ? name : (await findSession(store, surroundings(), name))?.id;
-  const sessionId = found ?? (options.forever ? await findTrashed(name) : undefined);
+  const trashed = options.forever && found !== name ? await findTrashed(name) : undefined;
+  if (found && trashed && found !== trashed)
+    throw new CoppiceError(`“${name}” fits ${found}, and ${trashed} in the trash. Give more of the id.`);
+  const sessionId = found ?? trashed;
   if (sessionId === undefined) throw new UnknownSessionError(name);
   if (store.has(sessionId) && hasFlag(TAKE_OVER)) await store.using(sessionId, takeOverFor);
   await withEngine(async (engine) => {

@@ -12,6 +12,8 @@ export interface Finder {
 export interface SideFiles {
   /** What names one in the log, as its first group. */
   pattern?: RegExp;
+  /** The same in its file's name. */
+  inName?: RegExp;
   /** Each by the name under which the reader will find it from the log's folder: its path, or its whole content. */
   find(log: string, named: string[]): Promise<Map<string, string | Buffer>>;
 }

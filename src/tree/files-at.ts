@@ -142,9 +142,18 @@ function isBelow(node: Node | undefined, above: Node | undefined): boolean {
   return above === undefined;
 }
 
+export type Stage = 'git' | 'user' | 'others';
+
 /** Whose changes a snapshot has besides the turn's, in the order in which they count as made. */
-const STAGES = ['git', 'user', 'others'] as const;
-export type Stage = (typeof STAGES)[number];
+export function stagesOf({ user = [], others = [] }: SnapshotEntry): [Stage, FileChange[]][] {
+  const left = new Set(others.map(({ path, after }) => `${after} ${path}`));
+  const stages: [Stage, FileChange[]][] = [
+    ['user', user],
+    ['others', others],
+  ];
+  const isUserLast = user.some(({ path, before }) => left.has(`${before} ${path}`));
+  return [['git', []], ...(isUserLast ? stages.reverse() : stages)];
+}
 
 /** A snapshot with its changes made only up to a stage. */
 export function snapshotAtStage(
@@ -153,8 +162,9 @@ export function snapshotAtStage(
   stage: Stage,
 ): Snapshot | undefined {
   const snapshot = snapshotOf(history, entry);
-  const { changes: own, user = [], others = [] } = entry;
-  const undone = [own, ...[user, others].slice(STAGES.indexOf(stage))].flat();
+  const stages = stagesOf(entry);
+  const later = stages.slice(stages.findIndex(([by]) => by === stage) + 1);
+  const undone = [...entry.changes, ...later.flatMap(([, changes]) => changes)];
   for (const [path, changes] of groupBy(undone, (change) => change.path)) {
     const first = changes.find((it) => !changes.some((other) => other !== it && other.after === it.before));
     snapshot?.files.set(path, stateBefore(first ?? changes[0]));

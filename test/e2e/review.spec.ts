@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Navigator } from '../support/editor/navigator';
 import { expect, test } from '../support/fixtures';
 import { call } from '../support/model-server';
@@ -79,7 +81,12 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
   await graph.submit('/commit');
   await expect(quickInput.root).toContainText('Commit which turns?');
   await quickInput.input.press('Enter');
+  const hook = join(editor.workspace, '.git/hooks/pre-commit');
+  writeFileSync(hook, '#!/bin/sh\necho not today >&2; exit 1\n', { mode: 0o755 });
   await quickInput.answer('Sow legumes', 'Your other changes');
+  await expect(graph.notices).toContainText('not today');
+  rmSync(hook);
+  await graph.button('Try again', graph.notices).click();
   await expect.poll(() => git(editor.workspace, 'log', '-1', '--format=%s')).toBe('Sow legumes\n');
   await expect(graph.article('Sow sweet peas')).toContainText(
     git(editor.workspace, 'rev-parse', 'HEAD').slice(0, 7),

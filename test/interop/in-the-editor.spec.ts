@@ -153,7 +153,7 @@ test('one file is edited by hand, pulled, raced, kept and rewound, and loses not
   await expectBeds({
     ...others,
     2: 'beans',
-    8: "<<<<<<< yours\nsweet peas\n=======\nrow 8\n>>>>>>> the turn's",
+    8: '<<<<<<< yours\nsweet peas\n=======\nrow 8\n>>>>>>> incoming',
   });
   await expect(workbench.activeTab).toContainText('beds');
   await picture('markers');

@@ -90,7 +90,7 @@ export const describeLeftOut = ({
     nested.length > 0 && `Left out, as part of another repository: ${someOf(nested)}.`,
   );
 
-/** What taking the turn's side of these conflicts does. A file with no lines to merge goes one way whole. */
+/** What overwriting the user's side of these conflicts does. A file with no lines to merge goes one way whole. */
 export function describeOverwriting(conflicts: PlannedChange[]): string {
   const files = withoutOldNames(conflicts);
   const whole = groupBy(
@@ -100,6 +100,6 @@ export function describeOverwriting(conflicts: PlannedChange[]): string {
   return sentences(
     ...[...whole].map(([verb, rows]) => `${verb} ${someOf(rows.map(({ path }) => path))}.`),
     files.some(({ marked, from }) => marked ?? from) &&
-      'Where lines overlap, takes the turn’s; your other lines stay.',
+      'Overwrites only the lines that overlap; your other lines stay.',
   );
 }

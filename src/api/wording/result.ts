@@ -32,7 +32,7 @@ interface Said {
   message: string;
   /** It says nothing that the navigator does not show. Only a chat, which has to answer something, puts it. */
   isQuiet?: boolean;
-  /** The user has gone through the files, so any that stay behind do so on purpose. */
+  /** The user has gone through the files, so any that stay behind or have markers do so on purpose. */
   isChosen?: boolean;
   offers?: Offer[];
   files?: FileReport[];
@@ -59,7 +59,7 @@ export type Result = Said &
 export const isWarning = ({ type, files = [], gap, isChosen }: Result): boolean =>
   type === 'failed' ||
   gap !== undefined ||
-  files.some((file) => isUnfinished(file) && !(isChosen && file.result === 'kept'));
+  files.some((file) => isUnfinished(file) && !(isChosen && ['kept', 'marked'].includes(file.result)));
 
 export const done = (message = ''): Result => ({ type: 'done', message });
 

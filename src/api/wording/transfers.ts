@@ -52,6 +52,7 @@ export function transferred(
     ),
     offers: [undoOf(transferId), ...offersAfter(reports, command), ...summary],
     files: reports,
+    isChosen: command.files !== undefined,
     gap,
   };
 }

@@ -114,11 +114,15 @@ async function afterMarking(
     return started?.type === 'started' ? { ...started, message: outcome.message } : started;
   }
   const marked = outcome.files?.filter(({ result }) => result === 'marked') ?? [];
-  for (const { path } of marked.slice(0, MOST_OPENED))
-    await vscode.window.showTextDocument(vscode.Uri.file(join(root, path)), {
+  for (const { path } of marked.slice(0, MOST_OPENED)) {
+    const document = await vscode.workspace.openTextDocument(join(root, path));
+    const first = document.positionAt(document.getText().search(/^<{7} /m));
+    await vscode.window.showTextDocument(document, {
       preview: false,
       viewColumn: vscode.ViewColumn.Beside,
+      selection: new vscode.Range(first, first),
     });
+  }
   return outcome;
 }
 

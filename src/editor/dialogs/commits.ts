@@ -54,11 +54,17 @@ export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sende
     title: `Commit ${count(plan.files.size, 'file')} from ${count(plan.turns.length, 'turn')}`,
     prompt:
       forMessage(describeLeftOut(plan)) || 'Your other changes, and what you have staged, stay as they are.',
-    value: first && !second ? previewOfTurn(first) : spot.tree.title,
+    // A session's title is about the work that it began with.
+    value: first && (!second || first.number > 1) ? previewOfTurn(first) : spot.tree.title,
     ignoreFocusOut: true,
   });
   await closeDiffs('to commit');
-  return message === undefined ? undefined : window.run({ ...command, turns, message }, spot.sender);
+  if (message === undefined) return undefined;
+  const whole = { ...command, turns, message };
+  const outcome = await window.run(whole, spot.sender);
+  return outcome.type === 'failed'
+    ? { ...outcome, offers: [{ title: 'Try again', command: whole }] }
+    : outcome;
 };
 
 function requireTrust({ window }: EditorContext): Surroundings {

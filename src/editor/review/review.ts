@@ -219,14 +219,13 @@ export class Review implements vscode.Disposable {
       if (drawn === this.drawn && this.list) return void (this.list.sessions = sessions);
 
       const titles = new Map(sessions.map((it) => [it.sessionId, it.title]));
-      const nameOf = (step: ReviewStep): string =>
-        `${step.name} of “${previewOf(titles.get(step.sessionId) ?? '', 40)}”: ${step.prompt}`;
+      const titleOf = (step: ReviewStep): string => titles.get(step.sessionId) ?? '';
       const hunksOf = async (file: FileToReview): Promise<ReviewHunk[]> =>
         (await hunksToReview(blobs, file)) ?? [];
       this.list = {
         sessions,
         blobs,
-        rows: files.map((file) => new ChangeRow(file, hunksOf, { files: files.length, nameOf })),
+        rows: files.map((file) => new ChangeRow(file, hunksOf, { files: files.length, titleOf })),
       };
       this.drawn = drawn;
       this.view.tree.description = [

@@ -18,7 +18,7 @@ export class ChangeRow implements ReviewRow {
   constructor(
     readonly file: FileToReview,
     private readonly hunksOf: (file: FileToReview) => Promise<ReviewHunk[]>,
-    private readonly about: { files: number; nameOf(step: ReviewStep): string },
+    private readonly about: { files: number; titleOf(step: ReviewStep): string },
     readonly hunk?: ReviewHunk,
   ) {
     const command = { command: 'coppice.changes.open', title: 'Open the Diff', arguments: [this] };
@@ -76,10 +76,15 @@ export class ChangeRow implements ReviewRow {
   }
 
   private get turns(): string {
-    return someOf([...new Set(this.steps.map(({ name }) => name))]);
+    const isShared = this.file.sessionIds.length > 1;
+    return someOf([...new Set(this.steps.map((step) => (isShared ? this.nameOf(step, 16) : step.name)))]);
   }
 
   get prompts(): string {
-    return [...new Set(this.steps.map((step) => this.about.nameOf(step)))].join('\n');
+    return [...new Set(this.steps.map((step) => `${this.nameOf(step, 40)}: ${step.prompt}`))].join('\n');
+  }
+
+  private nameOf(step: ReviewStep, titleLength: number): string {
+    return `${step.name} of “${previewOf(this.about.titleOf(step), titleLength)}”`;
   }
 }

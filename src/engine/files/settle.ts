@@ -44,6 +44,7 @@ export async function settleKilledRun(home: Home, session: Session, root: string
     base: base.snapshot,
     since: base.time,
     turnBegan: from.turn.first.head.time,
+    turnEnded: died,
     commands,
     writings: () =>
       activity.writingsSince(

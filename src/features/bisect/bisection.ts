@@ -2,7 +2,7 @@
 import type { FileChange } from '../../tree/entries';
 import { changeBetween, changesNothing, isExact, stateAfter, stateBefore } from '../../tree/file-change';
 import { historyOf, type SnapshotEntry } from '../../tree/file-history';
-import type { Stage } from '../../tree/files-at';
+import { type Stage, stagesOf } from '../../tree/files-at';
 import { transferOf } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { type Node, pathTo } from '../../tree/turns';
@@ -126,11 +126,11 @@ export function candidatesOn(tree: SessionTree, end: string | null): Candidate[]
   };
 
   const addMarks = (snapshot: SnapshotEntry, node: Node, before: Node | undefined): void => {
-    const { git, user = [], others = [] } = snapshot;
-    if (git ?? user.length + others.length > 0) closeTurn(before);
-    if (git) candidates.push({ by: 'git', node, snapshot, changes: [] });
-    if (user.length > 0) candidates.push({ by: 'user', node, snapshot, changes: user });
-    if (others.length > 0) candidates.push({ by: 'others', node, snapshot, changes: others });
+    for (const [by, changes] of stagesOf(snapshot)) {
+      if (by === 'git' ? !snapshot.git : changes.length === 0) continue;
+      closeTurn(before);
+      candidates.push({ by, node, snapshot, changes });
+    }
   };
 
   for (const [index, node] of path.entries()) {

@@ -23,7 +23,7 @@ import { repositoryAround } from '../../workspace/git/layout';
 import { statusOf } from '../../workspace/git/status';
 import { pathWithin, real } from '../../workspace/paths';
 import { SnapshotContents } from '../../workspace/snapshot/contents';
-import { isAsCommitted, notCommitted, refuseMarkers, withOnly } from './committed-file';
+import { isAsCommitted, notCommitted, refuseMarkers, turnsNotIn, withOnly } from './committed-file';
 import { sourceFinder } from './moved-files';
 
 export interface PlannedCommit {
@@ -124,7 +124,7 @@ export async function planCommit(
       await refuseMarkers(now, path, made.state);
       plan.files.set(path, made.state);
       plan.changes.push(changeBetween(path, now.head, made.state));
-      plan.turns.push(...open.map(({ turn }) => turn));
+      plan.turns.push(...(await turnsNotIn(now, open)));
     }
   }
   if (obstacles.length > 0)

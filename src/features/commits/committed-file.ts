@@ -57,6 +57,13 @@ export async function notCommitted({ root, blobs, head }: FileNow, all: TurnChan
   return open;
 }
 
+/** A later turn may have been committed before an earlier one. */
+export async function turnsNotIn({ blobs, head }: FileNow, open: TurnChange[]): Promise<Turn[]> {
+  const lacked: TurnChange[] = [];
+  for (const it of open) if (!(await hasChange(blobs, head, it.change))) lacked.push(it);
+  return (lacked.length > 0 ? lacked : open).map(({ turn }) => turn);
+}
+
 /** How many of a file's changes, from the first on, its commit has. A rebase may have changed its other lines. */
 async function countCommitted(
   blobs: Blobs,

@@ -4,7 +4,7 @@ import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Surroundings } from '../../formats/reader';
 import { listEverySession } from '../../ingest/found/every-session';
-import { keepFiles } from '../../ingest/found/kept';
+import { copyAgain } from '../../ingest/found/kept';
 import type { SessionStore } from '../../sessions/session-store';
 import { writeWhole } from '../../store/durable';
 import { lockFile } from '../../store/file-lock';
@@ -36,9 +36,9 @@ export async function checkKept(
   const lock = await lockFile(home.syncLock);
   if (!lock) return { ...finding, action: 'Not repaired: a sync is under way. Try again.' };
   try {
-    for (const name of damaged.keys())
-      await writeWhole(home.damaged(id, 'original'), createReadStream(join(path, name)));
-    await keepFiles(home, source, { afresh: true });
+    const copies = [...damaged.keys()].map((name) => join(path, name));
+    for (const copy of copies) await writeWhole(home.damaged(id, 'original'), createReadStream(copy));
+    await copyAgain(home, source, copies);
   } finally {
     await lock.close();
   }

@@ -46,12 +46,15 @@ export async function planTransfer(
   const turnIds = turns.flatMap(([first]) => first?.turn.id ?? []);
   let plan = await planOf(series);
   // Lines of later turns may stand in the way of the turn's own change, where an earlier transfer of it has the answer.
-  const earlier = plan.changes.some(({ hold }) => hold)
-    ? heldTransferOf(session.tree, at, turnIds)
-    : undefined;
-  if (earlier && !paths) {
+  const stuck = new Set(plan.changes.flatMap(({ path, hold }) => (hold ? path : [])));
+  const earlier = stuck.size > 0 ? heldTransferOf(session.tree, at, turnIds) : undefined;
+  if (earlier) {
+    const known = new Map(
+      earlier.changes?.flatMap((it) => (stuck.has(it.path) ? [[it.path, reversed(it)]] : [])),
+    );
     const isDone = (earlier.transfer?.kind === 'revert') === (kind === 'revert');
-    plan = await planOf(isDone ? [] : [earlier.changes?.map(reversed) ?? []]);
+    const rest = series.map((changes) => changes.filter(({ path }) => !known.has(path)));
+    plan = await planOf(isDone ? rest : [...rest, [...known.values()]]);
   }
   const transfer = {
     kind,

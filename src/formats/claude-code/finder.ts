@@ -35,6 +35,7 @@ export const claudeCodeFinder: Finder = {
 
   sideFiles: {
     pattern: /"agentId": ?"([\w-]+)"/g,
+    inName: /agent-([\w-]+)\.jsonl$/,
     async find(log, agentIds) {
       const folder = join(basename(log, '.jsonl'), 'subagents');
       const own = await pathsIn(join(dirname(log), folder), /\.jsonl$/);

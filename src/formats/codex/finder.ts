@@ -33,6 +33,7 @@ export const codexFinder: Finder = {
   /** The threads that it goes on from and has spawned, and its name. */
   sideFiles: {
     pattern: /agent_id\\*": ?\\*"([\w-]+)/g,
+    inName: /([\da-f-]{36})\.jsonl$/,
     async find(log, subagentIds) {
       const file = await openSource(log);
       const meta = await metaIn(file);

@@ -1,6 +1,6 @@
 // Keeping a session stores its agent's own bytes, packed. The copies read like the files that they were made of.
 import { existsSync, statSync } from 'node:fs';
-import { type FileHandle, open, rm, utimes, writeFile } from 'node:fs/promises';
+import { type FileHandle, open, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { FileState, FoundSession } from '../../formats/finder';
@@ -41,14 +41,12 @@ export function hasAll(copy: string, source: { updatedAt: number } | undefined):
   return time !== undefined && Math.abs(time - (source?.updatedAt ?? time)) < 0.01;
 }
 
-interface KeepOptions {
-  /** Called before a copy is replaced that has something which its source has lost. */
-  onRewritten?: (copy: string) => Promise<unknown>;
-  /** Nothing of the copies is trusted. */
-  afresh?: boolean;
-}
-
-export async function keepFiles(home: Home, found: FoundSession, options: KeepOptions): Promise<void> {
+/** `onRewritten` is called before a copy is replaced that has something which its source has lost. */
+export async function keepFiles(
+  home: Home,
+  found: FoundSession,
+  onRewritten?: (copy: string) => Promise<unknown>,
+): Promise<void> {
   const [copy, sideFiles] = [keptPathOf(home, found), formatOf(found.agent)?.finder?.sideFiles];
   const named = new Set<string>();
   let tail = '';
@@ -62,12 +60,12 @@ export async function keepFiles(home: Home, found: FoundSession, options: KeepOp
   const isInterrupted = existsSync(unfinishedMark(copy));
   await ensureFolder(dirname(copy));
   await writeFile(unfinishedMark(copy), '', { mode: PRIVATE_FILE });
-  await copyLog(found.path, copy, { ...options, look });
+  await copyLog(found.path, copy, look, onRewritten);
   for await (const chunk of isInterrupted ? contentIn(copy) : []) look(chunk);
 
   for (const [name, side] of (await sideFiles?.find(found.path, [...named])) ?? []) {
     const path = join(dirname(copy), name);
-    if (typeof side === 'string') await keepSideFile(side, path, options.afresh);
+    if (typeof side === 'string') await keepSideFile(side, path);
     else await writeWhole(path, packed([side]));
   }
   await rm(unfinishedMark(copy));
@@ -80,20 +78,40 @@ export async function keepLateSideFiles(home: Home, found: FoundSession): Promis
   const lookedAt = statSync(copy).ctimeMs;
   if (lookedAt - found.updatedAt > LATE_MS) return false;
   let hasGrown = false;
-  for (const [name, side] of (await formatOf(found.agent)?.finder?.sideFiles?.find(found.path, [])) ?? [])
-    if (typeof side === 'string' && (await keepSideFile(side, join(dirname(copy), name)))) hasGrown = true;
+  for (const [path, side] of await keptSideFiles(home, found))
+    if (await keepSideFile(side, path)) hasGrown = true;
   // This sets its ctime, and so ends the looking.
   if (Date.now() - found.updatedAt > LATE_MS) await date(copy, found);
   return hasGrown;
 }
 
-/** One that has lost some of its content leaves its copy as it is. */
-async function keepSideFile(side: string, copy: string, afresh = false): Promise<boolean> {
+/** Replaces damaged copies, as far as the agent still has their sources. */
+export async function copyAgain(home: Home, found: FoundSession, damaged: string[]): Promise<void> {
+  for (const [copy, side] of await keptSideFiles(home, found))
+    if (damaged.includes(copy)) await rm(copy).then(() => keepSideFile(side, copy));
+  const copy = keptPathOf(home, found);
+  if (damaged.includes(copy)) await rm(copy).then(() => keepFiles(home, found));
+}
+
+/** By each copy of a side file, its source. The copies' names tell which, with no reading of the log. */
+async function keptSideFiles(home: Home, found: FoundSession): Promise<[copy: string, side: string][]> {
+  const [copy, sideFiles] = [keptPathOf(home, found), formatOf(found.agent)?.finder?.sideFiles];
+  const names = sideFiles?.inName ? await readdir(dirname(copy), { recursive: true }) : [];
+  const named = names.flatMap(
+    (name) => (name !== basename(copy) && sideFiles?.inName?.exec(name)?.[1]) || [],
+  );
+  const sides = named.length > 0 ? await sideFiles?.find(found.path, named) : undefined;
+  return [...(sides ?? [])].flatMap(([name, side]) =>
+    typeof side === 'string' ? [[join(dirname(copy), name), side]] : [],
+  );
+}
+
+/** Returns whether it copied anything. One that has lost some of its content leaves its copy as it is. */
+async function keepSideFile(side: string, copy: string): Promise<boolean> {
   const state = stateOf(side);
-  if (!state || (!afresh && hasAll(copy, state))) return false;
-  const isCut =
-    !afresh && !side.endsWith('.zst') && existsSync(copy) && state.bytes < (await contentSizeOf(copy));
-  if (!isCut) await copyLog(side, copy, { afresh });
+  if (!state || hasAll(copy, state)) return false;
+  const isCut = !side.endsWith('.zst') && existsSync(copy) && state.bytes < (await contentSizeOf(copy));
+  if (!isCut) await copyLog(side, copy);
   await date(copy, state);
   return !isCut;
 }
@@ -106,7 +124,8 @@ const date = (path: string, { updatedAt }: FileState): Promise<void> =>
 async function copyLog(
   source: string,
   copy: string,
-  { look, onRewritten, afresh }: KeepOptions & { look?: (chunk: Buffer) => void },
+  look?: (chunk: Buffer) => void,
+  onRewritten?: (copy: string) => Promise<unknown>,
 ): Promise<void> {
   async function* bytesFrom(start: number): Chunks {
     for await (const chunk of bytesOf(source, start)) {
@@ -114,7 +133,7 @@ async function copyLog(
       yield chunk;
     }
   }
-  const file = afresh ? undefined : await open(copy, 'r+').catch(ifMissing);
+  const file = await open(copy, 'r+').catch(ifMissing);
   try {
     const frames = file ? await soundFrames(file) : [];
     const [first, last] = [frames[0], frames.at(-1)];

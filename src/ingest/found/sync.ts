@@ -107,9 +107,7 @@ export async function keep(
   const isLog = source && canBeKept(source) && (isKept || !stored);
   let isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
   if (isLog && isCopied)
-    await keepFiles(store.home, source, {
-      onRewritten: (copy) => importing(copy).then(() => importing(source.path)),
-    });
+    await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
   else if (isLog) isCopied = await keepLateSideFiles(store.home, source);
   if (source && !isLog && !stored && (await importing(source.path)).length === 0)
     throw new NotASessionError(`${source.path} holds no conversation.`);

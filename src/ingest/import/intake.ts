@@ -7,7 +7,7 @@ import { encodeAll } from '../../store/line-codec';
 import { isPacked } from '../../store/packed';
 import { READERS_EDITION } from './foreign-conversation';
 import type { ForeignIncoming, Incoming } from './incoming';
-import { changesFromAgent, changesFromCopy } from './merge';
+import { changesFromAgent, changesFromCopy, changesFromKept } from './merge';
 import { noteSource } from './source-notes';
 
 const waiting = new Map<string, Promise<unknown>>();
@@ -24,10 +24,11 @@ export function inTurnFor<T>(path: string, work: () => Promise<T>): Promise<T> {
 
 /** Nothing is written until all has been read and found sound. */
 export async function appendNews(session: Session, incoming: Incoming): Promise<void> {
-  const changes =
-    'retractions' in incoming
-      ? changesFromAgent(session.source, incoming, await isKeptCopy(incoming))
-      : changesFromCopy(session.tree, incoming.entries);
+  const changes = !('retractions' in incoming)
+    ? changesFromCopy(session.tree, incoming.entries)
+    : (await isKeptCopy(incoming))
+      ? changesFromKept(session.source, incoming)
+      : changesFromAgent(session.source, incoming);
   const additions: Buffer[] = [];
   for await (const lines of encodeAll(changes)) additions.push(lines);
   for (const lines of additions) await session.appendLines(lines);

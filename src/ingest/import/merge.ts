@@ -13,20 +13,12 @@ import { uniqueEntryId } from './ids';
 import type { ForeignIncoming } from './incoming';
 import { Successors } from './successors';
 
-/**
- * From another agent's file: its new entries, and corrections to those that were read before. One that `mayBeStale`,
- * as a kept copy may, only adds.
- */
-export async function* changesFromAgent(
-  stored: Stored,
-  incoming: ForeignIncoming,
-  mayBeStale = false,
-): AsyncGenerator<Entry> {
+/** From another agent's file: its new entries, and corrections to those that were read before. */
+export async function* changesFromAgent(stored: Stored, incoming: ForeignIncoming): AsyncGenerator<Entry> {
   const { tree } = stored;
   const successors = new Successors();
   const isWanted = newsFor(tree);
   const closing: Entry[] = [];
-  let isAhead = !mayBeStale;
   for await (const [entry, known] of withStored(stored, incoming.entries)) {
     if (!isConversation(entry) || !entry.body) {
       closing.push(entry);
@@ -34,9 +26,6 @@ export async function* changesFromAgent(
     }
     const { body, ...head } = entry;
     successors.add(head, known?.body.source ?? body.source);
-    const hasMoreSteps = (body.subagent?.length ?? 0) > (known?.body.subagent?.length ?? 0);
-    if (mayBeStale && tree.has(entry.id) && !hasMoreSteps) continue;
-    isAhead ||= !tree.has(entry.id);
     const change = tree.isWithdrawn(entry.id)
       ? revision(tree, head, body)
       : known
@@ -44,11 +33,26 @@ export async function* changesFromAgent(
         : placedAfterTransfers(tree, entry);
     if (change && isWanted(change)) yield change;
   }
-  if (!isAhead) return;
   for await (const [targetId, heirId] of incoming.anchor ? [] : successors.of(stored, incoming.retractions)) {
     yield { type: 'withdrawal', ...stampIn(tree), targetId, heirId };
   }
   yield* closing.filter(isWanted);
+}
+
+/** A kept copy may be behind the journal. It then only adds to that, and takes nothing back. */
+export async function* changesFromKept(stored: Stored, incoming: ForeignIncoming): AsyncGenerator<Entry> {
+  const lastId = stored.tree.importedLeaf?.id;
+  let isBehind = lastId !== undefined;
+  async function* entries(): AsyncGenerator<Entry> {
+    for await (const entry of incoming.entries) {
+      isBehind &&= entry.id !== lastId;
+      yield entry;
+    }
+  }
+  const changes: Entry[] = [];
+  for await (const change of changesFromAgent(stored, { ...incoming, entries: entries() }))
+    changes.push(change);
+  yield* isBehind ? changes.filter(isConversation) : changes;
 }
 
 /** From a container or a journal of the same session: the entries that this copy lacks. */

@@ -55,8 +55,10 @@ export async function* gitOutput(
       .split('\n')
       .slice(runsHooks ? -MOST_LINES_SAID : -1)
       .join('\n');
-    const cause = /^fatal: (.*)/m.exec(complaint)?.[1] ?? said;
-    throw new CoppiceError(`git failed: ${cause}`);
+    const fatal = /^fatal: (.*)/m.exec(complaint)?.[1];
+    throw new CoppiceError(
+      runsHooks && !fatal ? `Git or one of its hooks refused:\n${said}` : `git failed: ${fatal ?? said}`,
+    );
   } finally {
     child.kill();
   }

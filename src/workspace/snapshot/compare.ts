@@ -29,6 +29,8 @@ export interface Interval {
   since: number;
   /** Where it lies within a turn: when that began. */
   turnBegan?: number;
+  /** Of one that was killed, and is looked at only now. */
+  turnEnded?: number;
   /** The text of the commands that ran. */
   commands?: string;
   /** Asked once the folder has been read, since a writer speaks before it writes. */

@@ -1,6 +1,6 @@
 // A repository inside the folder that has gone or moved. Files alone cannot bring one back, so that change is unknown.
 import type { FileChange } from '../../tree/entries';
-import { changeBetween, unknownBecause } from '../../tree/file-change';
+import { ABSENT, changeBetween, unknownBecause } from '../../tree/file-change';
 import { isSkipped, type Snapshot } from '../../tree/snapshot';
 import { REPOSITORY_GONE } from './contents';
 
@@ -14,10 +14,17 @@ export function withLostRepositories(changes: FileChange[], base: Snapshot, now:
     );
     if (moved) {
       const cause = `the repository ${path} was moved to ${moved.path}, which only git can move back`;
-      changes = changes
-        .filter((it) => !liesIn(path, it) && !liesIn(moved.path, it))
-        .map((it) => (it.path === SUBMODULE_LIST ? unknownAt(it.path, cause) : it))
-        .concat(unknownAt(path, cause));
+      const had = new Map(changes.map((it) => [it.path, it.before]));
+      const isEdited = (it: FileChange): boolean =>
+        it.after !== null && it.after !== had.get(path + it.path.slice(moved.path.length));
+      changes = [
+        ...changes.flatMap((it) => {
+          if (it.path === SUBMODULE_LIST || (liesIn(moved.path, it) && isEdited(it)))
+            return unknownAt(it.path, cause);
+          return liesIn(path, it) || liesIn(moved.path, it) ? [] : it;
+        }),
+        changeBetween(path, unknownBecause(cause), ABSENT),
+      ];
     } else if (!changes.some((it) => liesIn(path, it)))
       changes = [...changes, unknownAt(path, REPOSITORY_GONE)];
   }

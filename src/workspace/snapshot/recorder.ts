@@ -20,7 +20,7 @@ import { git } from '../git/run';
 import { pathWithin, real } from '../paths';
 import { accessOf, USUAL_FOR_FOLDERS } from '../permissions';
 import { FolderCache } from './cache';
-import { compare, type Comparison, type Interval, isOlderThanTurn, NO_CHANGES, TICK_MS } from './compare';
+import { compare, type Comparison, type Interval, isOlderThanTurn, NO_CHANGES } from './compare';
 import { fromRoot, SnapshotContents } from './contents';
 import { checkCount, FolderSurvey } from './survey';
 
@@ -37,6 +37,8 @@ export interface Observation extends Comparison {
 const SETTLED_MS = 2000;
 /** More folders than this with other permissions than a new one gets were made under another umask. */
 const MOST_UNUSUAL = 200;
+/** More committed files than this that become ignored at once were installed or built. */
+const MOST_GIVEN_UP = 200;
 
 export class Recorder {
   readonly root: string;
@@ -89,10 +91,7 @@ export class Recorder {
     const held = new MemoryBlobs(this.blobs);
     const blobsFor = (stats: Stats | undefined): Blobs =>
       isOlderThanTurn(stats, turnBegan) ? held : this.blobs;
-    // What was recorded when a turn began stays so to its end, even if the turn has git ignore it.
-    const staysRecorded = (path: string): boolean =>
-      turnBegan !== undefined &&
-      (base.files.has(path) || (!isSkipped(base, path) && disk.changedAt(path) >= turnBegan - TICK_MS));
+    const staysRecorded = stayingRecorded(interval, survey);
     const listed = [...paths].filter((path) => !isSkipped(survey, path) || staysRecorded(path));
     for (const path of listed) survey.skipped.delete(path);
     const files = await this.read(disk.tellApart(listed), listed, blobsFor);
@@ -146,6 +145,22 @@ export class Recorder {
       files.set(path, state);
     return files;
   }
+}
+
+/** What was recorded when a turn began stays so to its end, even if the turn has git ignore it. */
+function stayingRecorded(
+  interval: Interval | undefined,
+  { disk, givenUp }: FolderSurvey,
+): (path: string) => boolean {
+  if (interval?.turnBegan === undefined) return () => false;
+  const { base, turnEnded = Infinity } = interval;
+  return (path) => {
+    const listed = base.files.get(path);
+    const wasRecorded = listed
+      ? listed.content !== null
+      : !isSkipped(base, path) && givenUp.size <= MOST_GIVEN_UP;
+    return wasRecorded && disk.changedAt(path) <= turnEnded;
+  };
 }
 
 /** The files of the commits that were made here, also under the names that a pull has given them since. */

@@ -45,7 +45,7 @@ export class FolderSurvey {
   refusal: string | undefined;
 
   constructor(
-    private readonly disk: DiskReader,
+    readonly disk: DiskReader,
     private readonly cache: FolderCache,
     skipped: Iterable<string>,
   ) {

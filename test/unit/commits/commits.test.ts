@@ -87,7 +87,7 @@ test('a turn that builds on an uncommitted edit, or a hook that refuses, changes
   chmodSync(join(it.root, '.git/hooks/pre-commit'), 0o755);
   expect(await it.run('commit', '--turns', '2', '-m', 'x')).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining('not today'),
+    stderr: expect.stringMatching(/hooks refused:\s+not today/),
   });
   expect(state()).toBe(before);
 });

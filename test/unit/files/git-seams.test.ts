@@ -6,7 +6,7 @@ import { numbered, story } from './story';
 
 test.each([
   ['untracked', {}, ['echo db > .gitignore', 'echo clobbered > db']],
-  ['committed', { db: 'mine\n' }, ['echo db > .gitignore; git rm -q --cached db; echo clobbered > db']],
+  ['committed', { db: 'mine\n' }, ['echo db > .gitignore; git rm -q --cached db', 'echo clobbered > db']],
 ])('an %s file that a turn has git ignore, and then overwrites, is restored', async (_, files, commands) => {
   const it = await story(files);
   it.you('echo mine > db');
@@ -28,6 +28,13 @@ test('a file that has become ignored is no longer recorded, nor given out as it 
   ]);
 });
 
+test('a file that was deleted and ignored before a turn stays out when the turn makes it anew', async () => {
+  const it = await story({ db: 'old\n' });
+  it.you('git rm -q db; echo db > .gitignore');
+  await it.turn('echo raldem | rev > db');
+  expect(it.isStored('medlar')).toBe(false);
+});
+
 test('a line that the user deleted stays out, though that left the file as it is committed', async () => {
   const it = await story({ a: numbered(8) });
   it.you('sed -i "4a DEBUG" a');
@@ -44,12 +51,12 @@ test('a submodule that a turn moved is named, and none of it is written', async 
   it.you(
     `git -c protocol.file.allow=always submodule -q add ${inner} sub; git commit -qm sub; echo mine >> sub/s`,
   );
-  await it.turn('git mv sub vendor');
+  await it.turn('git mv sub vendor; echo more >> vendor/t');
   const before = it.disk();
   const { status, stdout, stderr } = await it.run('restore', '--at', '0');
   expect([status, stdout + stderr, it.disk()]).toEqual([
     1,
-    expect.stringContaining('moved to vendor'),
+    expect.stringMatching(/moved to vendor[^]*vendor\/t/),
     before,
   ]);
 });

@@ -32,18 +32,17 @@ test.each([
 });
 
 test.each([
-  ['a', 'user'],
-  ['b', 'others'],
-])('bisect tells the user’s edit from another session’s in the same gap: %s', async (path, cause) => {
-  const it = await story({ a: 'good\n', b: 'good\n' });
+  ['mine', 'user'],
+  ['theirs', 'others'],
+])('bisect tells the user’s edit from another session’s in one gap and file: %s', async (word, cause) => {
+  const it = await story({ a: numbered(9) });
   const { id } = await it.turn('touch one');
   it.id = 'new';
-  await it.turn('echo bad > b');
-  it.you('echo bad > a');
+  await it.turn('sed -i "1c theirs" a');
+  it.you('sed -i "9c mine" a');
   it.id = id;
   await it.turn('touch two');
-  const found = await bisect(it, `! grep -q bad ${path}`);
-  expect([found.cause, found.message]).toEqual([cause, expect.stringContaining(`(${path})`)]);
+  expect(await bisect(it, `! grep -q ${word} a`)).toMatchObject({ cause });
 });
 
 test('bisect works with a test that the session wrote on the way', async () => {
@@ -221,7 +220,7 @@ test('a conflict can be written with markers', async () => {
   it.you('sed -i "2s/$/ mine/" a');
   await it.run('restore', '--at', '0', '--markers');
   expect(it.disk().a).toBe(
-    "line 1\n<<<<<<< yours\nline 2 turn mine\n=======\nline 2\n>>>>>>> the turn's\nline 3\n",
+    'line 1\n<<<<<<< yours\nline 2 turn mine\n=======\nline 2\n>>>>>>> incoming\nline 3\n',
   );
 });
 

@@ -20,6 +20,20 @@ test.each(['SIGHUP', 'SIGKILL'])('an uncommitted file outlives a turn that ends 
   expect(it.disk()).toEqual({ a: 'uncommitted\n' });
 });
 
+test('a file that the user has git ignore after a kill is not stored when that turn is settled', async () => {
+  const it = await story();
+  await it.turn('echo placeholder > key');
+  const gate = it.gate();
+  const { child, ended } = it.startTurn(gate.command);
+  await until(gate.isReached);
+  child.kill('SIGKILL');
+  await ended;
+  await until(() => it.you(`find ${it.cli.env.COPPICE_HOME}/records -name '*.killed'`) !== '');
+  it.you('echo key > .gitignore; sleep 0.05; echo medlar > key');
+  await it.run('diff');
+  expect(it.isStored('medlar')).toBe(false);
+});
+
 test('a restore clears what a killed one left half written, also beside a file that it need not write', async () => {
   const it = await story({ a: 'old\n' });
   await it.turn('echo new > a');

@@ -73,8 +73,8 @@ test('an Undo at once leaves the branch as it was, also where no file had change
 });
 
 test.each([
-  ['turn 2', (it) => it.say('two', edit('a', 'beans', 'broad beans'))],
-  ['an edit that no turn made', (it) => it.byHand({ a: sown({ 2: 'broad beans' }) })],
+  ['turn 2, “two”', (it) => it.say('two', edit('a', 'beans', 'broad beans'))],
+  ['an edit by you or git', (it) => it.byHand({ a: sown({ 2: 'broad beans' }) })],
 ])('a conflict with %s is named, and nothing is written', async (cause, change) => {
   const it = await garden();
   await it.say('one', sow(2, 'beans'), create('b', 'b\n'));

@@ -56,9 +56,7 @@ export class FolderNow {
     if (isClean(file) || row.refusal) return row;
     const [mine, theirs] = await Promise.all([file.mine, file.theirs].map((it) => textOf(this.blobs, it)));
     const isText = mine !== undefined && theirs !== undefined && mine !== theirs;
-    const marked = isText
-      ? withMarkers({ mine, theirs }, { mine: 'yours', theirs: "the turn's" })
-      : undefined;
+    const marked = isText ? withMarkers({ mine, theirs }, { mine: 'yours', theirs: 'incoming' }) : undefined;
     return { ...row, hold: 'conflict', marked: marked && (await storeText(this.blobs, marked)) };
   }
 }

@@ -5,6 +5,8 @@ import type { Blobs, MemoryBlobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { isExact, stateAfter, stateBefore, UNKNOWN, unknownBecause } from '../../../tree/file-change';
 import type { FileStep } from '../../../tree/file-timeline';
+import { previewOfTurn } from '../../../tree/summary';
+import { previewOf } from '../../../tree/text';
 import type { SessionTree } from '../../../tree/tree';
 import { turnName } from '../../../tree/turn-name';
 import { mergeChanges } from '../../../workspace/merge/changes';
@@ -69,7 +71,9 @@ async function causeOfConflict(
     if (await fits(stateAfter(change))) break;
     if (change.before === UNKNOWN || !(await fits(stateBefore(change)))) continue;
     const turn = tree.turn(id);
-    return turn ? turnName(tree, turn.last.id) : 'a turn of a fork';
+    if (!turn) return 'a turn of a fork';
+    // Turns of two branches may have one number.
+    return turnName(tree, turn.last.id) + (turn.prompt ? `, “${previewOf(previewOfTurn(turn), 30)}”` : '');
   }
-  return held.length > 0 || changes.length === 0 ? 'an edit that no turn made' : 'the file as it is here';
+  return held.length > 0 || changes.length === 0 ? 'an edit by you or git' : 'the file as it is here';
 }
