@@ -1,4 +1,5 @@
 // What every command that writes files shows first: a diff of each file, a list to tick, and a question for conflicts.
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { describeOverwriting, nameOf } from '../../api/wording/file-lists';
@@ -115,12 +116,16 @@ async function afterMarking(
   }
   const marked = outcome.files?.filter(({ result }) => result === 'marked') ?? [];
   for (const { path } of marked.slice(0, MOST_OPENED)) {
-    const document = await vscode.workspace.openTextDocument(join(root, path));
-    const first = document.positionAt(document.getText().search(/^<{7} /m));
-    await vscode.window.showTextDocument(document, {
+    // The editor's own copy may still be that from before the markers.
+    const lines = (await readFile(join(root, path), 'latin1')).split('\n');
+    const first = Math.max(
+      0,
+      lines.findIndex((line) => line.startsWith('<<<<<<< ')),
+    );
+    await vscode.window.showTextDocument(vscode.Uri.file(join(root, path)), {
       preview: false,
       viewColumn: vscode.ViewColumn.Beside,
-      selection: new vscode.Range(first, first),
+      selection: new vscode.Range(first, 0, first, 0),
     });
   }
   return outcome;
