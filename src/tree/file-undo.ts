@@ -10,6 +10,8 @@ export interface Undoable {
   changes: FileChange[];
   /** They are a transfer's, which the same Undo takes out of the context. */
   transferId?: string;
+  /** They came out of a worktree, and so are in the main folder. */
+  isFinish?: boolean;
 }
 
 export function lastRestored(tree: SessionTree): Undoable | undefined {
@@ -20,19 +22,20 @@ export function lastRestored(tree: SessionTree): Undoable | undefined {
       const undoable = {
         changes: head.changes.filter((it) => !changesNothing(it)),
         transferId: head.transferId,
+        isFinish: head.isOnlyCopy,
       };
       if (head.transferId) stack.push(undoable);
       else push(undoable);
     }
     if (head.reason !== 'undo') continue;
 
-    const { changes = [], transferId } = stack.pop() ?? {};
+    const { changes = [], transferId, isFinish } = stack.pop() ?? {};
     const brought = new Map(changes.map((change) => [change.path, change]));
     const overwritten = overwrittenBy(head, brought);
     for (const { path } of head.changes) brought.delete(path);
-    push({ changes: [...brought.values()], transferId });
+    push({ changes: [...brought.values()], transferId, isFinish });
     // An Undo that overwrote an edit can itself be undone.
-    push({ changes: head.changes.filter(({ path }) => overwritten.includes(path)) });
+    push({ changes: head.changes.filter(({ path }) => overwritten.includes(path)), isFinish });
   }
   return stack.at(-1);
 }

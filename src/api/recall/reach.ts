@@ -89,13 +89,13 @@ export class Reach {
     const fates = folder === undefined ? undefined : await fatesOf(folder, work).catch(() => undefined);
     return ({ id }) => {
       const { discarded, hasFailedCheck, files = [] } = work.find(({ turnId }) => turnId === id) ?? {};
-      const { state, commits = [] } = fates?.get(id) ?? {};
+      const { state, commits = [], isOffDisk } = fates?.get(id) ?? {};
       const said = [
         discarded,
         hasFailedCheck && 'failed its check',
         commits.length > 0 && `committed in ${commits.map((it) => it.id.slice(0, 7)).join(', ')}`,
         state === 'uncommitted' && 'on disk, not committed',
-        state === 'gone' && !discarded && 'its lines are gone',
+        isOffDisk && state !== 'uncommitted' && !discarded && 'its lines are gone from the files',
         files.length === 0 && 'changed no file',
       ];
       return said.filter(Boolean).join('; ') || 'what became of its changes is not known';

@@ -81,12 +81,15 @@ export const describeLeftOut = ({
   edited,
   nested,
   gap,
-}: Pick<PlannedCommit, 'rewritten' | 'edited' | 'nested' | 'gap'>): string =>
+  changedByHook = [],
+}: Pick<PlannedCommit, 'rewritten' | 'edited' | 'nested' | 'gap'> & { changedByHook?: string[] }): string =>
   sentences(
     gap,
     rewritten.length > 0 && `Lines that you have since replaced are left out, in ${someOf(rewritten)}.`,
     edited.length > 0 &&
       `The commit has lines as the turns wrote them, without your later edits, in ${someOf(edited)}.`,
+    changedByHook.length > 0 &&
+      `A git hook changed ${someOf(changedByHook)}, so the commit may hold more than those turns.`,
     nested.length > 0 && `Left out, as part of another repository: ${someOf(nested)}.`,
   );
 

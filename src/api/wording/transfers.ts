@@ -71,12 +71,13 @@ export function rejected({ rejected, waiting }: AnswerOf<typeof reject>): Result
 }
 
 export function finished(
-  { status, reports, branch, ignored, commits = [] }: Finished,
+  { status, reports, branch, leftOut = [], ignored, commits = [] }: Finished,
   command: CommandOf<'finish'>,
 ): Result {
   const [last, ...earlier] = commits;
   const { saved = [], place, removed = [] } = ignored ?? {};
   const gone = [
+    leftOut.length > 0 && `It lacks what you had not committed in ${someOf(leftOut)}.`,
     saved.length > 0 && `Ignored by git, and saved in ${place} instead: ${someOf(saved)}.`,
     removed.length > 0 && `Ignored by git, and removed with the worktree: ${someOf(removed)}.`,
     last !== undefined &&

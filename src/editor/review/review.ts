@@ -151,7 +151,9 @@ export class Review implements vscode.Disposable {
 
   private async mark(rows: ChangeRow[]): Promise<void> {
     for (const { sessionId, throughId } of this.list?.sessions ?? []) {
-      const paths = rows.flatMap(({ file }) => (file.sessionIds.includes(sessionId) ? file.path : []));
+      const paths = rows.flatMap(({ file }) =>
+        file.sessionIds.includes(sessionId) ? [file.path, file.change.from ?? []].flat() : [],
+      );
       if (paths.length > 0)
         this.actions.report(
           await this.actions.window.run({ type: 'markReviewed', paths, throughId }, { at: { sessionId } }),

@@ -42,6 +42,7 @@ export class ChangeRow implements ReviewRow {
       folder !== '.' && folder,
       !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root)) && 'in a worktree',
       !isExact(change) ? 'not recorded' : status !== 'modified' && status,
+      change.from && `was ${change.from}`,
       this.turns,
     ];
     return {

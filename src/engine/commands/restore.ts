@@ -7,6 +7,7 @@ import { lastRestored } from '../../tree/file-undo';
 import { findPoint } from '../../tree/find-turn';
 import { turnName } from '../../tree/turn-name';
 import { lineage } from '../../tree/turns';
+import { taskFolderOf } from '../../workspace/copies/task-folder';
 import { noticeKey, noticesIn } from '../../workspace/hook/notices';
 import { type InputOf, sessionCommand, type SessionContext, TURN } from '../command';
 import { catchUpFiles } from '../files/catch-up';
@@ -55,7 +56,10 @@ export async function previewRestore(
 
 export async function previewUndo(context: SessionContext): Promise<Planned> {
   const [root, { planUndo }] = await Promise.all([folderOf(context), import('../files/plan/undo')]);
-  return { plan: await planUndo(context.engine.store, context.session, root) };
+  const [{ store }, { id, tree }] = [context.engine, context.session];
+  // A worktree that was finished only in part is still the session's folder.
+  const main = lastRestored(tree)?.isFinish ? taskFolderOf(store.home, id)?.original : undefined;
+  return { plan: await planUndo(store, context.session, main ?? root) };
 }
 
 async function write(

@@ -12,8 +12,12 @@ export const commit = sessionCommand({
       import('../../workspace/git/commit'),
     ]);
     const { root, files, rewritten, edited, nested, gap, blobs } = await planCommit(context, turns);
-    const id = await commitFiles(root, files, message, blobs);
+    const { commit, changedByHook } = await commitFiles(root, files, message, blobs);
     context.session.changes.fire();
-    return { commit: id, files: [...files.keys()].sort(), leftOut: { rewritten, edited, nested, gap } };
+    return {
+      commit,
+      files: [...files.keys()].sort(),
+      leftOut: { rewritten, edited, nested, gap, changedByHook },
+    };
   },
 });

@@ -25,6 +25,8 @@ export interface Fate {
   /** Undefined where that cannot be told. A turn is `uncommitted` while any of it is. */
   state?: 'committed' | 'uncommitted' | 'gone';
   commits: { id: string; subject: string }[];
+  /** Its lines are no longer on disk, whether or not they were committed. */
+  isOffDisk?: boolean;
 }
 
 /** A turn of which less than this is left on disk counts as gone. */
@@ -88,7 +90,8 @@ export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<str
     const areLeft = files.flatMap(({ path, writings }) =>
       writings.flatMap(addedIn).map((line) => onDisk.get(posix.join(folder, path))?.has(comparable(line))),
     );
-    if (fate && areLeft.filter(Boolean).length < areLeft.length * LEAST_LEFT) fate.state ??= 'gone';
+    if (fate && areLeft.filter(Boolean).length < areLeft.length * LEAST_LEFT)
+      Object.assign(fate, { state: fate.state ?? 'gone', isOffDisk: true });
   }
   return fates;
 }

@@ -22,11 +22,14 @@ interface Claim<Turn> {
   turn: Turn;
   weight: number;
   /** It wrote the file over what is not known, so the lines may have been there. */
-  isDoubtful: boolean;
+  isDoubtful?: boolean;
+  /** Of removed lines: the new words that it put in their place. */
+  replacement?: string[];
 }
 
 /** A formatter changes quotes and what ends a line. */
 export const comparable = (line: string): string => line.replace(/['`]/g, '"').replace(/[,;]$/, '');
+const wordsIn = (lines: string[]): Set<string> => new Set(lines.join(' ').match(/[\p{L}\d_]+/gu));
 const weightOf = (key: string): number => Math.min(key.length - 1, HEAVIEST_LINE);
 
 export class Matcher<Turn extends Placed<TurnWork>> {
@@ -39,14 +42,12 @@ export class Matcher<Turn extends Placed<TurnWork>> {
     for (const turn of turns) {
       for (const { path, writings, rewritings } of turn.files) {
         const file = posix.join(turn.folder, path);
-        this.claim(file, turn, '+', writings.flatMap(addedIn));
-        this.claim(
-          file,
-          turn,
-          '-',
-          writings.flatMap(({ removed }) => removed),
-        );
-        this.claim(file, turn, '+', rewritings.flatMap(addedIn), true);
+        const [added, removed] = [writings.flatMap(addedIn), writings.flatMap((it) => it.removed)];
+        const old = wordsIn(removed);
+        const replacement = [...wordsIn(old.size > 0 ? added : [])].filter((word) => !old.has(word));
+        this.claim(file, '+', added, { turn });
+        this.claim(file, '-', removed, { turn, replacement });
+        this.claim(file, '+', rewritings.flatMap(addedIn), { turn, isDoubtful: true });
       }
     }
     for (const { folder, files } of turns.toSorted((a, b) => a.time - b.time))
@@ -99,7 +100,14 @@ export class Matcher<Turn extends Placed<TurnWork>> {
         }
       }
     }
+    const words = wordsIn(
+      found.size > 0 ? patch.files.flatMap(({ hunks }) => hunks.flatMap(({ added }) => added)) : [],
+    );
     const named = [...found].filter(([claim, { weight, inCompany }]) => {
+      // Someone else may have replaced the same lines with something else.
+      const { replacement = [] } = claim;
+      if (replacement.filter((word) => words.has(word)).length < replacement.length * LEAST_SHARE)
+        return false;
       const [share, age] = [weight / claim.weight, patch.authoredAt - claim.turn.time];
       if (age > OLD_MS && patch.commit && weight < EVIDENCE.old) return false;
       if (share === 1) return weight >= (age < DAY_MS ? EVIDENCE.whole : EVIDENCE.part);
@@ -111,10 +119,10 @@ export class Matcher<Turn extends Placed<TurnWork>> {
     return [...new Set(named.map(([{ turn }]) => turn))].sort((a, b) => a.time - b.time || a.turn - b.turn);
   }
 
-  private claim(path: string, turn: Turn, sign: string, lines: string[], isDoubtful = false): void {
+  private claim(path: string, sign: string, lines: string[], about: Omit<Claim<Turn>, 'weight'>): void {
     const keys = new Set(lines.map((line) => sign + comparable(line)));
     const known = this.claims.get(path) ?? new Map<string, Claim<Turn>[]>();
-    const claim = { turn, weight: [...keys].reduce((sum, key) => sum + weightOf(key), 0), isDoubtful };
+    const claim = { ...about, weight: [...keys].reduce((sum, key) => sum + weightOf(key), 0) };
     for (const key of keys) append(known, key, claim);
     if (keys.size > 0) this.claims.set(path, known);
   }

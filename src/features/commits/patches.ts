@@ -39,6 +39,7 @@ export function commitsIn(
     'core.quotePath=false',
     'log',
     '--root',
+    '--cc',
     '--no-follow',
     '--no-notes',
     FORMAT,
@@ -54,7 +55,8 @@ export async function* patchesIn(
 ): AsyncGenerator<Patch> {
   const decoder = new StringDecoder();
   let patch: Patch = uncommitted([]);
-  let [rest, isHeader] = ['', false];
+  // A merge has a column of signs for each parent. Its own lines are those that differ from all of them.
+  let [rest, isHeader, plus, minus] = ['', false, '+', '-'];
   let file: FilePatch = { paths: [], hunks: [] };
   let hunk: FilePatch['hunks'][number] | undefined;
   for await (const chunk of output) {
@@ -72,10 +74,12 @@ export async function* patchesIn(
       else if (sign === '@') {
         if (isHeader && file.paths.some(isWanted)) patch.files.push(file);
         isHeader = false;
+        [plus, minus] = ['+'.repeat(line.indexOf(' ') - 1), '-'.repeat(line.indexOf(' ') - 1)];
         hunk = patch.files.at(-1) === file ? { added: [], removed: [] } : undefined;
         if (hunk) file.hunks.push(hunk);
       } else if (isHeader) file.paths.push(...pathIn(line).filter((path) => !file.paths.includes(path)));
-      else if (sign === '+' || sign === '-') hunk?.[sign === '+' ? 'added' : 'removed'].push(line.slice(1));
+      else if (line.startsWith(plus)) hunk?.added.push(line.slice(plus.length));
+      else if (line.startsWith(minus)) hunk?.removed.push(line.slice(minus.length));
     }
   }
   if (patch.commit || patch.files.length > 0) yield patch;

@@ -54,7 +54,8 @@ export async function rangeFacts(project: ProjectWork, given: string | undefined
 
   const [sessionIds, began] = [
     new Set(surviving.map((it) => it.sessionId)),
-    await timeOf(git, ends[0] ?? ''),
+    // After a rebase, the base is younger than the work.
+    Math.min(await timeOf(git, ends[0] ?? ''), ...surviving.map(({ time }) => time)),
   ];
   const wasTried = ({ sessionId, discarded, isTransfer, files, time }: ProjectTurn): boolean =>
     sessionIds.has(sessionId) &&

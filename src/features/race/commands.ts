@@ -15,7 +15,8 @@ import { attemptOf, checkOf, waysOf } from '../../tree/attempts';
 import { BusyError, CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { freshId } from '../../tree/ids';
-import { divergence, idBefore } from '../../tree/turns';
+import type { SessionTree } from '../../tree/tree';
+import { divergence, idBefore, lineage, type Turn } from '../../tree/turns';
 import { ignoredOf } from './ignored';
 
 export interface Race {
@@ -105,17 +106,24 @@ export const keep = sessionCommand({
     requireEnded(session, turn.id);
     requireOwnFolder(engine.host, session);
     await moveLeaf(session, from, head.id, 'branch');
-    // Kept again, as after a conflict, it crosses its own turns once more.
-    const since =
-      from === head.id
-        ? idBefore(waysOf(session.tree, turn).find((way) => way.includes(turn))?.[0] ?? turn)
-        : from;
+    const since = crossingFrom(session.tree, from, turn);
     const files = await bringAll(engine, session, { at: head.id, from: since }, conflicts);
     const ignored = await ignoredOf(session, divergence(session.tree.node(since), turn.last).entered);
     // Removing large copies takes a while, and nobody has to wait for it.
     return { session, to: head.id, files, ignored, copiesLeft: engine.copies.sweep() };
   },
 });
+
+/** Where the files are brought from. What the user has done here while the race ran stays in them. */
+function crossingFrom(tree: SessionTree, from: string | null, kept: Turn): string | null {
+  const [first = kept] = waysOf(tree, kept).find((way) => way.includes(kept)) ?? [];
+  // Kept again, as after a conflict, it crosses its own turns once more.
+  if (from === kept.last.id) return idBefore(first);
+  const raceId = attemptOf(kept)?.raceId;
+  const path = [...lineage(tree.node(from))];
+  if (raceId === undefined || path.some(({ turn }) => attemptOf(turn)?.raceId === raceId)) return from;
+  return path.find(({ turn }) => turn.first.seq < first.first.seq)?.id ?? null;
+}
 
 function requireEnded(session: Session, turnId: string): void {
   if (session.runningTurnIds.includes(turnId))

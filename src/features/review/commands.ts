@@ -8,6 +8,7 @@ import { claimIdle } from '../../engine/move';
 import { MemoryBlobs } from '../../store/blobs';
 import { fileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
+import { ABSENT, changeBetween, stateAfter, stateBefore } from '../../tree/file-change';
 import type { Transfer } from '../../tree/transfers';
 import { nodesOf } from '../../tree/turns';
 
@@ -23,7 +24,10 @@ export const markReviewed = sessionCommand({
   },
 });
 
-/** `change` takes the file from how it was shown to how it is without what is rejected. Its contents are stored. */
+/**
+ * `change` takes the file from how it was shown to how it is without what is rejected, and with `from` gives it that
+ * name back. Its contents are stored.
+ */
 const REJECT = { change: fileChange, turnIds: z.array(z.string()) };
 
 export const reject = sessionCommand({
@@ -54,7 +58,14 @@ async function takeOut(
   ]);
   const turns = turnIds.flatMap((id) => session.tree.turn(id) ?? []);
   const plan = await planSeries(engine.store, session, root, {
-    series: [[change]],
+    series: [
+      change.from === undefined
+        ? [change]
+        : [
+            changeBetween(change.path, stateBefore(change), ABSENT),
+            { ...changeBetween(change.from, ABSENT, stateAfter(change)), from: change.path },
+          ],
+    ],
     blobs: new MemoryBlobs(session.blobs),
   });
   const transfer = { kind: 'revert', turnIds: turns.map(({ id }) => id), isPartial: true } satisfies Transfer;

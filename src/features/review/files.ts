@@ -18,6 +18,7 @@ import {
 import { DiskReader } from '../../workspace/disk-reader';
 import { refusalOf } from '../../workspace/disk-writer';
 import { isClean, mergeFile } from '../../workspace/merge/file';
+import { findRenames } from '../../workspace/merge/renames';
 import type { ReviewStep, SessionSteps } from './steps';
 
 export interface FileToReview {
@@ -50,13 +51,35 @@ export async function filesToReview(sessions: SessionSteps[], blobs: MemoryBlobs
       ? []
       : { root, path, change: changeBetween(path, before, disk), stages, sessionIds };
   };
-  return (
-    await pMap(
-      [...byFile].sort(([a], [b]) => (a < b ? -1 : 1)),
-      review,
-      { concurrency: 8 },
-    )
-  ).flat();
+  const files = await pMap(
+    [...byFile].sort(([a], [b]) => (a < b ? -1 : 1)),
+    review,
+    { concurrency: 8 },
+  );
+  const byRoot = [...groupBy(files.flat(), ({ root }) => root).values()];
+  return (await Promise.all(byRoot.map((own) => withRenamesJoined(blobs, own)))).flat();
+}
+
+/** A file that goes and one that comes in its place are one row, which shows only the lines that changed. */
+async function withRenamesJoined(blobs: Blobs, files: FileToReview[]): Promise<FileToReview[]> {
+  const renames = await findRenames(
+    blobs,
+    files.map(({ change }) => change),
+  );
+  const [byPath, oldNames] = [new Map(files.map((file) => [file.path, file])), new Set(renames.values())];
+  return files.flatMap((file) => {
+    const old = byPath.get(renames.get(file.path) ?? '');
+    if (!old) return oldNames.has(file.path) ? [] : file;
+    return {
+      ...file,
+      change: {
+        ...changeBetween(file.path, stateBefore(old.change), stateAfter(file.change)),
+        from: old.path,
+      },
+      stages: [...old.stages.filter(({ state }) => state.content !== null), ...file.stages],
+      sessionIds: [...new Set([...old.sessionIds, ...file.sessionIds])],
+    };
+  });
 }
 
 /** Oldest first. A fork has its source's steps too, and a mark in either counts. */
@@ -79,19 +102,20 @@ async function takenOut(
   const stages: FileToReview['stages'] = [];
   let state = disk;
   for (const step of steps.toReversed()) {
-    const { change, isLeftBehind } = step;
+    const { change, isLeftBehind, isTakenBack } = step;
     if (!isExact(change) || disk.content === UNKNOWN) {
       if (isLeftBehind) continue;
       stages.unshift({ step, state, hasOverlap: false });
       return { before: unknownBecause(change.cause ?? disk.cause), stages };
     }
     const merged = await mergeFile(blobs, stateAfter(change), state, stateBefore(change));
-    const hasOverlap = !isClean(merged);
+    const hasOverlap = !isClean(merged) && !isTakenBack;
+    const without = isTakenBack ? merged.mine : merged.theirs;
     // The file has been deleted since, or made again by someone else.
     const isGone = hasOverlap && (isLeftBehind || state.content === null || change.after === null);
-    if (isGone || isSameState(merged.theirs, state)) continue;
+    if (isGone || isSameState(without, state)) continue;
     stages.unshift({ step, state, hasOverlap });
-    state = merged.theirs;
+    state = without;
   }
   return { before: state, stages };
 }

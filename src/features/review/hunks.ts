@@ -73,7 +73,7 @@ export async function rejectionOf(
   hunk?: ReviewHunk,
 ): Promise<FileChange> {
   const text = hunk && change.before !== null ? await textOf(blobs, stateAfter(change)) : undefined;
-  if (!hunk || text === undefined) return reversed(change);
+  if (!hunk || text === undefined) return { ...reversed(change), from: change.from };
   const back = { start: hunk.start, end: hunk.start + hunk.added.length, lines: hunk.removed };
   const content = await storeText(blobs, joinLines(withHunks(splitLines(text), [back])));
   return changeBetween(change.path, stateAfter(change), { ...stateAfter(change), content });

@@ -2,7 +2,7 @@
 import type { Services } from '../../engine/command';
 import { catchUpFiles } from '../../engine/files/catch-up';
 import { ownFolder } from '../../engine/host';
-import { unreadable } from '../../ingest/found/catch-up';
+import { tryCatchUp, unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { versionOf } from '../../ingest/found/naming';
 import { withKnownSession } from '../../ingest/open';
@@ -38,7 +38,8 @@ export class ProjectSteps {
 
     for (const session of wanted) {
       const version = `${versionOf(session)} ${taskFolderOf(store.home, session.id)?.root}`;
-      if (this.known.get(session.id)?.version === version) continue;
+      const hasGrown = await tryCatchUp(store, session, onProblem);
+      if (!hasGrown && this.known.get(session.id)?.version === version) continue;
       const steps = await withKnownSession(store, session, async (open) => {
         const root = ownFolder(host, open);
         if (root === undefined) return undefined;

@@ -5,8 +5,10 @@ import { attemptOf } from '../../tree/attempts';
 import { groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
+import { FolderTimeline } from '../../tree/folder-timeline';
 import { previewOfTurn } from '../../tree/summary';
-import { transferOf } from '../../tree/transfers';
+import { transferOf, transfersInForce } from '../../tree/transfers';
+import type { SessionTree } from '../../tree/tree';
 import { turnName } from '../../tree/turn-name';
 import { lineage, type Turn } from '../../tree/turns';
 
@@ -21,6 +23,8 @@ export interface ReviewStep {
   change: FileChange;
   /** Its turn is no longer on the path to the leaf, but its lines may still be on disk. */
   isLeftBehind: boolean;
+  /** Some or all of it was rejected, or went with a worktree. What stands in its place is the user's. */
+  isTakenBack: boolean;
   isReviewed: boolean;
 }
 
@@ -42,6 +46,7 @@ export function stepsOf({ id: sessionId, tree, blobs }: Session, root: string): 
       reviewedTo.set(path, Math.max(reviewedTo.get(path) ?? -1, tree.node(targetId)?.seq ?? -1));
 
   const onPath = new Set(lineage(tree.leaf?.turn));
+  const [takenBack, newNames] = [takenBackIn(tree, onPath), newNamesIn(tree)];
   // A revert is the user's own doing, and an attempt that was not kept never reached the folder.
   const counts = (turn: Turn): boolean =>
     transferOf(turn)?.kind !== 'revert' && (onPath.has(turn) || !attemptOf(turn));
@@ -55,13 +60,41 @@ export function stepsOf({ id: sessionId, tree, blobs }: Session, root: string): 
       isLeftBehind: !onPath.has(turn),
     };
     return (counts(turn) ? own : []).flatMap(({ id, seq, head }) =>
-      (effects.get(id) ?? []).map((change) => ({
-        ...about,
-        time: head.time,
-        change,
-        isReviewed: seq <= (reviewedTo.get(change.path) ?? -1),
-      })),
+      (effects.get(id) ?? []).map((change) => {
+        const path = newNames.get(`${id} ${change.path}`) ?? change.path;
+        return {
+          ...about,
+          time: head.time,
+          change: { ...change, path },
+          isTakenBack: takenBack.has(`${turn.id} ${path}`),
+          isReviewed: [change.path, path].some((name) => seq <= (reviewedTo.get(name) ?? -1)),
+        };
+      }),
     );
   });
   return { sessionId, title: tree.title, root, throughId: nodes.at(-1)?.id ?? '', steps, blobs };
+}
+
+/** As `TURN PATH`. */
+function takenBackIn(tree: SessionTree, onPath: Set<Turn>): Set<string> {
+  const { transfers, restores } = historyOf(tree);
+  const inForce = new Set(transfersInForce(onPath));
+  const rejected = transfers.flatMap(({ transfer, changes = [] }) =>
+    transfer?.kind === 'revert' && inForce.has(transfer)
+      ? transfer.turnIds.flatMap((id) => changes.map(({ path }) => `${id} ${path}`))
+      : [],
+  );
+  const discarded = restores
+    .flatMap(({ reason, merged = [] }) => (reason === 'worktree' ? merged : []))
+    .flatMap(({ path, out }) => out.map((id) => `${tree.turn(id)?.id} ${path}`));
+  return new Set([...rejected, ...discarded]);
+}
+
+/** By `ENTRY PATH`: what the user or git is known to have renamed that file to. */
+function newNamesIn(tree: SessionTree): Map<string, string> {
+  const hasRenames = [...historyOf(tree).snapshotsById.values()].some(({ renames }) => renames);
+  const files = hasRenames ? [...new FolderTimeline(tree).files.values()] : [];
+  return new Map(
+    files.flatMap(({ path, steps }) => steps.map(({ id, change }) => [`${id} ${change.path}`, path])),
+  );
 }

@@ -12,6 +12,7 @@ import { CoppiceError } from '../../tree/errors';
 import { netChanges, partsOf } from '../../tree/files';
 import { findTurn } from '../../tree/find-turn';
 import { lastTalkedAt, projectNamedBy } from '../../tree/session-facts';
+import { isSideQuestion, sideThreadOf } from '../../tree/side-questions';
 import { transferOf, transfersInForce } from '../../tree/transfers';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, type Node, nodesOf, pathTo } from '../../tree/turns';
@@ -68,7 +69,8 @@ export function turnsLacking(tree: SessionTree, at: string | null, { session, en
     return !shared.has(keyOf(node)) && !isBrought && !isEcho && (!!node.turn.prompt || !!transfer);
   };
   const lacking = new Set(pathTo(session.tree.node(end.id)).filter(isLacking));
-  return pathTo(end.turn)
+  // A side question comes alone, wherever it was asked.
+  return (isSideQuestion(end.turn) ? sideThreadOf(end.turn) : pathTo(end.turn))
     .map((turn) => nodesOf(turn, turn === end.turn ? end : turn.last).filter((node) => lacking.has(node)))
     .filter((nodes) => nodes.length > 0);
 }

@@ -4,6 +4,7 @@ import { CoppiceError } from '../../tree/errors';
 import { ABSENT, isExact, stateAfter } from '../../tree/file-change';
 import { enclosing } from '../../tree/snapshot';
 import { previewOf, someOf } from '../../tree/text';
+import { DiskReader } from '../../workspace/disk-reader';
 import { commitFiles } from '../../workspace/git/commit';
 import { isRepository } from '../../workspace/git/layout';
 import { git } from '../../workspace/git/run';
@@ -12,12 +13,16 @@ import { withChange } from '../../workspace/merge/file';
 import { SnapshotContents } from '../../workspace/snapshot/contents';
 import type { Work } from './work';
 
-/** What the main folder had not committed when the worktree began stays out of it, where it can be parted. */
+/**
+ * What the user had not committed when the worktree began stays out of it, where it can be parted. `earlier` are the
+ * files that the session changed before then. Resolves with the files in which the branch differs from the worktree.
+ */
 export async function commitToBranch(
   { top: root, changes, nested, blobs }: Work,
+  earlier: string[],
   name: string,
   message: string,
-): Promise<void> {
+): Promise<string[]> {
   if (!isRepository(root)) throw new CoppiceError('This folder is no git repository, so it has no branches.');
   const isFree = await git(root, ['check-ref-format', `refs/heads/${name}`]).then(
     async () => !name.startsWith('-') && (await git(root, ['for-each-ref', `refs/heads/${name}`])) === '',
@@ -44,6 +49,10 @@ export async function commitToBranch(
     const alone = await withChange(blobs, committed.get(change.path) ?? ABSENT, change);
     files.set(change.path, alone ?? stateAfter(change));
   }
+  const disk = new DiskReader(root);
+  for (const path of earlier.filter((it) => differing.includes(it)))
+    files.set(path, await disk.read(path, blobs));
   if (files.size > 0) await commitFiles(root, files, message, blobs);
   await git(root, ['branch', name, 'HEAD']);
+  return (await statusOf(root)).differing;
 }

@@ -29,6 +29,8 @@ export interface Finished {
   status: 'merged' | 'partly' | 'blocked' | 'committed' | 'discarded';
   reports: FileReport[];
   branch?: string;
+  /** Files with changes of the user's that the worktree began with, and the branch lacks. */
+  leftOut?: string[];
   ignored?: IgnoredFiles;
   /** Those of the worktree that no git branch has, whose changes were merged. */
   commits?: string[];
@@ -83,14 +85,28 @@ async function planMerge({ engine, session }: SessionContext, task: TaskFolder, 
   return { ...plan, changes: [...rows, ...refused], renames, isOnlyCopy: true };
 }
 
+function ranIn({ tree, header }: Session, { root }: TaskFolder, id: string): boolean {
+  const turn = tree.turn(id);
+  return turn !== undefined && folderOfTurn(header, turn) === root;
+}
+
 /** By path, the entries whose changes the worktree holds. */
-function writersIn({ tree, header }: Session, { root }: TaskFolder): Map<string, string[]> {
-  const isThere = (id: string): boolean => {
-    const turn = tree.turn(id);
-    return turn !== undefined && folderOfTurn(header, turn) === root;
-  };
-  const files = [...new FolderTimeline(tree).files.values()];
-  return new Map(files.map(({ path, heldNow }) => [path, heldNow.map(({ id }) => id).filter(isThere)]));
+function writersIn(session: Session, task: TaskFolder): Map<string, string[]> {
+  const files = [...new FolderTimeline(session.tree).files.values()];
+  return new Map(
+    files.map(({ path, heldNow }) => [
+      path,
+      heldNow.map(({ id }) => id).filter((id) => ranIn(session, task, id)),
+    ]),
+  );
+}
+
+/** The files that the session, or the one that it was forked from, changed in the main folder. */
+function changedBefore(session: Session, task: TaskFolder): string[] {
+  const files = [...new FolderTimeline(session.tree).files.values()];
+  return files
+    .filter(({ steps }) => steps.some(({ id }) => !ranIn(session, task, id)))
+    .map(({ path }) => path);
 }
 
 export async function finishTask(
@@ -109,11 +125,13 @@ export async function finishTask(
   if (discard) return end({ status: 'discarded', reports: [] });
   const work = await requireWork(context, task, branch === undefined ? 'merge' : 'branch');
   if (branch !== undefined) {
-    await commitToBranch(work, branch, session.tree.title);
+    const earlier = changedBefore(session, task).map((path) => posix.join(work.below, path));
+    const leftOut = await commitToBranch(work, earlier, branch, session.tree.title);
     return end({
       status: 'committed',
       reports: [],
       branch,
+      leftOut,
       ignored: await saveIgnored(context, work, work.extras),
     });
   }

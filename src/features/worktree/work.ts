@@ -8,7 +8,8 @@ import { groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { ABSENT, changeBetween, isExact, isSameState, stateBefore } from '../../tree/file-change';
-import { effectsOf, netChanges } from '../../tree/files';
+import { historyOf } from '../../tree/file-history';
+import { netChanges } from '../../tree/files';
 import { folderOfTurn } from '../../tree/session-facts';
 import { isSkipped, type Snapshot, snapshotFrom } from '../../tree/snapshot';
 import { pathTo } from '../../tree/turns';
@@ -43,7 +44,7 @@ export interface Work {
   blobs: MemoryBlobs;
 }
 
-/** For a merge, it leaves out the turns that the main folder has been given already. */
+/** For a merge, it leaves out what the main folder has been given already, by a pick or an earlier Finish. */
 export async function workIn(
   { engine, session }: SessionContext,
   task: TaskFolder,
@@ -67,9 +68,16 @@ export async function workIn(
   const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
   const [disk, main] = [new DiskReader(top), new DiskReader(source)];
   const given = goal === 'merge' ? await turnsInMainFolder(engine.store, session.id, source) : new Set();
-  const givenChanges = effectsOf(
-    tree,
-    inWorktree.filter(({ turn }) => given.has(turn.id)),
+  const { effects, restores } = historyOf(tree);
+  const finished = new Set(
+    restores
+      .flatMap(({ isOnlyCopy, time, merged = [] }) =>
+        isOnlyCopy && time > start.time && goal === 'merge' ? merged : [],
+      )
+      .flatMap((file) => file.in.map((id) => `${id} ${file.path}`)),
+  );
+  const givenChanges = inWorktree.flatMap(({ id, turn }) =>
+    (effects.get(id) ?? []).filter(({ path }) => given.has(turn.id) || finished.has(`${id} ${path}`)),
   );
   for (const [path, own] of groupBy(givenChanges, (it) => posix.join(below, it.path))) {
     // The user may have thrown them away there, or gone to another git branch.

@@ -75,7 +75,8 @@ export async function catchUpWith(
   if (known) await tryCatchUp(store, known, onProblem);
 }
 
-async function tryCatchUp(
+/** Returns whether the journal has grown. */
+export async function tryCatchUp(
   store: SessionStore,
   session: KnownSession,
   onProblem: (problem: string) => void,

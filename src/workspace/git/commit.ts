@@ -24,7 +24,7 @@ export async function commitFiles(
   files: Map<string, FileState>,
   message: string,
   blobs: Blobs,
-): Promise<string> {
+): Promise<{ commit: string; changedByHook: string[] }> {
   const top = repositoryAround(folder) ?? folder;
   requireNoMerge(top);
   const [index, prefix] = [join(gitFolderOf(top), 'index'), prefixOf(folder)];
@@ -65,7 +65,10 @@ export async function commitFiles(
     restaged.set(name, await restage(top, before.get(path), staged.get(name), after.get(path)));
   }
   await list(top, restaged);
-  return commit;
+  const changedByHook = [...files.keys()].filter(
+    (path) => after.get(prefix + path)?.id !== wanted.get(prefix + path)?.id,
+  );
+  return { commit, changedByHook };
 }
 
 interface Listed {

@@ -134,6 +134,40 @@ test('a description counts a renamed file once, with only the lines that changed
   expect(stdout).toContain('1 file changed, +1 −1\n\n- `a` → `b` +1 −1');
 });
 
+test('a turn is not named for a commit that replaced the same line with something else', async () => {
+  const it = await story({ a: `${KALE}\n` });
+  await it.turn('echo "dig the compost into every bed" > a');
+  it.you('echo "water all of the seedlings daily" > a; git commit -qam mine');
+  expect(await turnsByCommit(it.cli, '-n', '1')).toEqual([['mine', []]]);
+});
+
+test('a turn is named for the lines that it wrote in a merge', async () => {
+  const it = await story({ a: FILE });
+  const pull = it.colleague(sow(2, KALE));
+  it.you(`${sow(2, PEAS)}; git commit -qam peas`);
+  await it.turn(pull, `sed -i '/^<<<</,/^>>>>/c ${BEANS}' a; git commit -qam both`);
+  expect(await turnsByCommit(it.cli, '-n', '1')).toEqual([['both', [1]]]);
+});
+
+test('a hook that changes what is committed is named', async () => {
+  const it = await story({ a: FILE });
+  await it.turn(sow(2, BEANS));
+  await it.turn(sow(20, PEAS));
+  it.you(`printf '#!/bin/sh\\ngit add a\\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`);
+  const { stdout, stderr } = await it.run('commit', '--turns', '2', '-m', 'peas');
+  expect(stdout + stderr).toMatch(/hook changed a\b/);
+});
+
+test('a description in a second worktree masks the values of the first one’s secret files', async () => {
+  const it = await story({ a: FILE, '.gitignore': '.env\n' });
+  it.you('echo DB_PASSWORD=bluewhalepancake > .env; git checkout -qb f');
+  await it.turn(sow(2, BEANS), { text: 'Connected with bluewhalepancake.' });
+  const other = join(scratchFolder(), 'other');
+  it.you(`git commit -qam beans; git checkout -q main; git worktree add -q ${other} f`);
+  const cli = await openShell({ COPPICE_HOME: it.cli.env.COPPICE_HOME }, other);
+  expect((await cli.run('describe')).stdout).toContain('Connected with «masked');
+});
+
 test('a project that has moved is still listed, searched, blamed and restored', async () => {
   const it = await story({ a: FILE });
   await it.turn(sow(2, BEANS));

@@ -1,4 +1,5 @@
 // Changes to review, judged by the disk and by the request that the model receives.
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asPrompt, followed } from '../../../src/features/review/comments';
 import { filesToReview } from '../../../src/features/review/files';
@@ -6,16 +7,18 @@ import { hunksToReview, rejectionOf } from '../../../src/features/review/hunks';
 import { blobsOf, ProjectSteps } from '../../../src/features/review/project';
 import { listEverySession } from '../../../src/ingest/found/every-session';
 import { StoredBlobs } from '../../../src/store/blobs';
-import { create, edit, project, shell } from '../files/project';
+import { create, edit, git, project, shell } from '../files/project';
 import { numbered } from '../files/story';
+import { ClaudeCode } from '../files/transcripts';
+import { writeFixture } from '../formats/fixtures';
 
 const FILE = numbered(20);
 const sown = (rows = {}) => FILE.replace(/line (\d+)/g, (line, row) => rows[row] ?? line);
 const sow = (row, text) => edit('a', `line ${row}\n`, `${text}\n`);
 
-async function look({ engine, store }) {
+async function look({ engine, store }, surroundings = undefined) {
   const sessions = await new ProjectSteps(engine).read(
-    await listEverySession(store, undefined),
+    await listEverySession(store, surroundings),
     undefined,
     (problem) => expect.fail(problem),
   );
@@ -27,6 +30,7 @@ async function look({ engine, store }) {
   return {
     shown: Object.fromEntries(files.map(({ path }, at) => [path, hunks[at].map(inWords)])),
     throughId: sessions[0]?.throughId,
+    sessionId: sessions[0]?.sessionId,
     async rejection(file, hunk) {
       const change = await rejectionOf(blobs, files[file], hunks[file][hunk]);
       await blobs.keep([change.before, change.after]);
@@ -87,6 +91,50 @@ test('a rejection during a run waits for its end', async () => {
   release();
   await answer.waiting;
   expect(it.disk()).toEqual({ a: FILE });
+});
+
+test('what the user writes where a change was rejected is not listed as the agent’s', async () => {
+  const it = await project({ a: FILE }, { isRepository: true });
+  await it.turn(sow(2, 'beans'), sow(9, 'peas'), create('n', 'theirs\n'));
+  for (const file of [1, 0]) await it.window.run(await (await look(it.window)).rejection(file, 0));
+  it.byHand({ a: sown({ 2: 'kale', 9: 'peas' }), n: 'mine\n' });
+  expect((await look(it.window)).shown).toEqual({ a: ['turn 1: peas'] });
+});
+
+test('a file that the agent renamed is one row, and its rejection gives the old name back', async () => {
+  const it = await project({ a: FILE }, { isRepository: true });
+  await it.turn(sow(2, 'beans'), shell('mv a z'));
+  const { shown, rejection } = await look(it.window);
+  expect(shown).toEqual({ z: ['turn 1: beans'] });
+  await it.window.run(await rejection(0));
+  expect([it.disk(), (await look(it.window)).shown]).toEqual([{ a: FILE }, {}]);
+});
+
+test('changes are listed under the name that the user has given their file', async () => {
+  const it = await project({ a: FILE }, { isRepository: true });
+  await it.turn(sow(2, 'beans'));
+  git(it.root, 'mv', 'a', 'z');
+  await it.turn();
+  expect((await look(it.window)).shown).toEqual({ z: ['turn 1: beans'] });
+});
+
+test('a session in a terminal is still followed once it has been reviewed', async () => {
+  const { root, window } = await project({ a: FILE }, { isRepository: true });
+  const surroundings = window.engine.host.surroundings();
+  const agent = new ClaudeCode(root);
+  agent.file = writeFixture('', join(surroundings.home, '.claude/projects/p', basename(agent.file)));
+  for (const [turn, row] of [
+    [1, 2],
+    [2, 9],
+  ]) {
+    agent.prompt();
+    agent.edit('a', `line ${row}\n`, 'beans\n');
+    agent.reply();
+    agent.save();
+    const { shown, throughId, sessionId } = await look(window, surroundings);
+    expect(shown).toEqual({ a: [`turn ${turn}: beans`] });
+    await window.run({ type: 'markReviewed', paths: ['a'], throughId }, { at: { sessionId } });
+  }
 });
 
 test('a comment follows its lines, and is sent with its path and code', () => {

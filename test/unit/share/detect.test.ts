@@ -44,6 +44,7 @@ spring.datasource.password=§
 const apiKey: string = '§';
 os.environ["API_KEY"] = "§"
 define('DB_PASSWORD', '§');
+define( 'DB_PASSWORD', '§' );
 <password>§</password>
 <add key="ApiKey" value="§" />
 - name: DB_PASSWORD¶  value: §
@@ -132,6 +133,9 @@ test.each([
   '{"password": "Enter your password", "token": "identifier", "auth": "required", "pass": true}',
   'PWD=/srv/garden\nTOKEN_URL=https://example.com/token\nPASSWORD_MIN_LENGTH=12\nAPI_KEY=your-key-here',
   'DB_PASS=${DB_PASS} mysql -p"$DB_PASS" postgres://app:${PASS}@db; mkdir -p build; ssh -p 2222 git@host',
+  'The password is SHA-256 hashed. The password is base64-encoded.',
+  `Fixed the token refresh in ${HASH}`,
+  "errors = { password: 'Must be 8 characters' }",
   'from auth import InvalidKeyError, PyJWKClientError',
   'The password is required, and the password is hashed with argon2id. Use pypi-publish-workflow.',
 ])('%j stays readable', async (text) => {

@@ -78,6 +78,14 @@ test.each<[string, (folder: string) => unknown[]]>([
   ['Codex’s shell', () => call('shell', { command: ['bash', '-lc', 'nl a.js'], workdir: 'out' }, NOTES)],
   ['a program with a flag -c', () => call('shell', { command: ['head', '-c', '9', 'notes.md'] }, 'a walnut')],
   ['a script', () => run(`python -c "print(open('notes.md').read())"`)],
+  [
+    'a program that lays data out anew',
+    (folder) => {
+      writeFileSync(join(folder, 'out/a.json'), '{"name":"Ada Walker","tree":"old walnut"}');
+      return run('python -m json.tool out/a.json', '{\n "name": "Ada Walker",\n "tree": "old walnut"\n}');
+    },
+  ],
+  ['find', () => run('find out -name "a*" -exec head -3 {} +')],
   ['echo', () => run(`echo "${NOTES}" >> notes.md`, '')],
   ['a here-document', () => run(`cat > out/a.txt <<'END'\n${NOTES}\nEND`, '')],
   ['grep', () => run('grep -rn gate .', `./a.ts:1:in the open\n./notes.md:1:${NOTES}`)],
@@ -167,6 +175,9 @@ test('values of the project’s secret files are masked in any text, and its ope
       NODE_ENV=development
       AWS_REGION=eu-west-1
       PORT=3000
+      BASIC_AUTH=deploy:Summer2031x
+      PYTHONPATH=src/backend
+      OAUTH_SCOPE=read:user
       MODEL=gpt-4o-mini
       API_KEY=your-key-here`.replace(/\n +/g, '\r\n'),
     'api/.env.production': Buffer.from('\uFEFFPIN_CODE=Winter2031!', 'utf16le'),
@@ -180,10 +191,11 @@ test('values of the project’s secret files are masked in any text, and its ope
     'a#b$c;d&e=f9',
     'plum@tree9',
     'Winter2031!',
+    'Summer2031x',
     ...[...'abcd'].map(drawn),
   ];
   const open =
-    'postgres gardener development eu-west-1 3000 gpt-4o-mini your-key-here https://rpc.example.com/v2/ localhost/orchard redis://localhost:6379/shed solarized-dark plain-for-all sunflowers';
+    'postgres gardener development eu-west-1 3000 gpt-4o-mini your-key-here https://rpc.example.com/v2/ localhost/orchard redis://localhost:6379/shed solarized-dark plain-for-all sunflowers src/backend read:user';
   const { masked, findings } = await shared(folder, [['reply', { text: `${hidden.join(' , ')} , ${open}` }]]);
   const [reply] = Object.values(JSON.parse(masked.text).parts)[0][0].steps.slice(-1);
   expect(reply.text.replace(/«masked \d+»/g, '#')).toBe(`${'# , '.repeat(hidden.length)}${open}`);

@@ -76,6 +76,24 @@ test('a side question during a run sees the conversation, writes nothing, and st
   expect([await window.ask('next'), disk()]).toEqual([['first', 'slow', 'next'], {}]);
 });
 
+test('a side question is merged whole, and without the turn that it was asked after', async () => {
+  const { window, model, turn, disk } = await project({}, { isRepository: true });
+  await turn();
+  await turn(create('junk', 'x'));
+  model.queue(`${'Because. '.repeat(500)}The end.`);
+  const { background, finished } = await window.run({ type: 'btw', text: 'why?' });
+  await (background?.finished ?? finished);
+  const { id } = window.session.tree.turns.at(-1);
+  await window.run({ type: 'branch', turn: '1' });
+  await window.run({ type: 'bringFiles', afterMove: {} });
+  await window.run({ type: 'merge', turn: id });
+  await window.ask('next');
+  expect([JSON.stringify(model.lastRequest.messages), disk()]).toEqual([
+    expect.stringContaining('The end.'),
+    {},
+  ]);
+});
+
 test('a session waits, runs and is then unread, for any process to see', async () => {
   const { window, model, store = window.store } = await project();
   const state = async () =>

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
-import { shell } from '../files/project';
+import { project, shell } from '../files/project';
 import { numbered, story } from '../files/story';
 
 const FILE = numbered(20);
@@ -229,3 +229,27 @@ test('its turn can be reverted after the main folder has renamed the file', asyn
   await it.json('revert', '1');
   expect(it.disk()).toEqual({ z: FILE });
 });
+
+test('a branch has the session’s earlier work too, and names what it lacks of the user’s', async () => {
+  const it = await story({ a: FILE });
+  await it.turn('echo lib > lib');
+  it.you('echo mine > mine');
+  await begin(it, 'echo use > use');
+  expect((await it.run('finish', '--branch', 'f')).stdout).toContain('not committed in mine.');
+  expect(it.you('git ls-tree --name-only f')).toBe('a\nlib\nuse\n');
+});
+
+test.each([false, true])(
+  'a second Finish brings what the first left; the first undone: %s',
+  async (isUndone) => {
+    const { window, turn, disk } = await project({ a: FILE }, { isRepository: true });
+    await window.run({ type: 'worktree' });
+    await turn(shell('echo one > n; echo kept > k; echo b > b'));
+    await window.run({ type: 'finish', files: ['n', 'k'].map((path) => ({ path, before: null })) });
+    expect(Object.keys(disk()).sort()).toEqual(['a', 'k', 'n']);
+    if (isUndone) await window.run({ type: 'undoBringFiles' });
+    await turn(shell('echo two > n'));
+    await window.run({ type: 'finish' });
+    expect(disk()).toEqual({ a: FILE, b: 'b\n', k: 'kept\n', n: 'two\n' });
+  },
+);

@@ -257,3 +257,12 @@ test('a turn in a new window has its own folder, without the later edits by hand
   const { folder } = await finish({ type: 'openInWindow', turn: id });
   expect(snapshot(folder)).toEqual({ 'a.txt': 'two\n', 'b.txt': 'one\n', 'earlier.txt': 'mine\n' });
 });
+
+test('Keep leaves the files of a turn that was made while the race was open', async () => {
+  const it = await raceProject();
+  await it.turn(shell('echo first > first'));
+  const { ids } = await it.race({ a: [shell('echo a > a')], b: [shell('echo b > b')] });
+  await it.turn(shell('echo docs > docs'));
+  await it.window.run({ type: 'keep', turn: ids[0] });
+  expect(it.disk()).toEqual({ first: 'first\n', a: 'a\n', docs: 'docs\n' });
+});

@@ -10,7 +10,8 @@ import { turnName } from '../../../tree/turn-name';
 import type { Node } from '../../../tree/turns';
 import { patchFor } from '../patch';
 
-const MOST = { turns: 30, said: 2000, patch: 8000, paths: 40 };
+/** What is `said` is shared out among the turns. */
+const MOST = { turns: 30, said: 60_000, patch: 8000, paths: 40 };
 
 export interface Briefed {
   transfer: Transfer;
@@ -70,7 +71,7 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
           ...(await Promise.all(
             undroppedTurns(source, turns)
               .slice(-MOST.turns)
-              .map((nodes) => exchangeOf(source, nodes)),
+              .map((nodes, _, { length }) => exchangeOf(source, nodes, Math.floor(MOST.said / length))),
           )),
           paths.length > 0
             ? `These files now have its changes: ${named}\n\n${patch}`
@@ -79,15 +80,21 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
   return { text: headlineOf(briefed), notice: paragraphs.filter(Boolean).join('\n\n') || undefined };
 }
 
-async function exchangeOf(source: Session, nodes: Node[]): Promise<string> {
+async function exchangeOf(source: Session, nodes: Node[], longest: number): Promise<string> {
   const turn = nodes[0]?.turn;
-  const answer = nodes.findLast(({ head }) => head.type === 'reply' && head.preview);
-  const [asked, answered] = await Promise.all(
-    [turn?.prompt ?? turn?.first, answer].map((it) => source.textOf(it)),
-  );
-  const quote = (label: string, text = ''): string =>
-    text && `${label}:\n${codeBlock(clip(text, MOST.said))}`;
-  return [quote(turn?.prompt ? 'Asked' : 'Done', asked), quote('Answered', answered)]
-    .filter(Boolean)
-    .join('\n');
+  const quote = async (label: string, node: Node | undefined): Promise<string> => {
+    const text = await source.textOf(node);
+    return text && `${label}:\n${codeBlock(clip(text, longest))}`;
+  };
+  const quotes = await Promise.all([
+    quote(turn?.prompt ? 'Asked' : 'Done', turn?.prompt ?? turn?.first),
+    ...nodes
+      .filter(({ head }) => head.type === 'note' && head.isSteer)
+      .map((it) => quote('Added meanwhile', it)),
+    quote(
+      'Answered',
+      nodes.findLast(({ head }) => head.type === 'reply' && head.preview),
+    ),
+  ]);
+  return quotes.filter(Boolean).join('\n');
 }

@@ -32,6 +32,8 @@ export function* valuesOfSecretFile(file: string, text: string, openWords: strin
   const fields = [...text.matchAll(/^(?:[^\s:]+:){4}(\S{6,})$|\bpassword[ \t]+([^\s=:]\S{5,})$/gm)].map(
     (it) => it[1] ?? it[2],
   );
+  const afterUser = named.map(({ value }) => /^[\w.@-]+:(\S{6,})$/.exec(value)?.[1]);
+  fields.push(...afterUser);
   const unnamed = [alone, ...fields, ...(text.match(/^[A-Za-z\d+/]{40,}=*(?=\r?$)/gm) ?? [])];
   const values = new Set(named.map(({ value }) => value));
   for (const value of [...unnamed, ...randomRunsIn(text, 12)]) {

@@ -23,7 +23,7 @@ const OTHER_KEY =
 /** Tokens that open nothing. */
 const OTHER_TOKEN = /^(?:next|page|continuation|cancellation|pagination|max|last|first)$/;
 const PUBLIC =
-  /^(?:names?|host|hostname|server|port|env|environment|mode|level|region|zone|model|version|url|uri|endpoint|origins?|domain|path|file|dir|folder|root|user|username|db|database|schema|locale|lang|language|tz|timezone|bucket|driver|connection|provider|email|from|address|title|format|prefix|channel|branch|tag|image|options|registry|type|kind|namespace)$/;
+  /^(?:names?|host|hostname|server|port|env|environment|mode|level|region|zone|model|version|url|uri|endpoint|origins?|domain|(?:python|class)?path|file|dir|folder|root|user|username|db|database|schema|locale|lang|language|tz|timezone|bucket|driver|connection|provider|email|from|address|title|format|prefix|channel|branch|tag|image|options|registry|type|kind|namespace|app|module|class|backend|engine|queue|topic|scopes?|acl)$/;
 
 export const wordsOf = (name: string): string[] =>
   (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());

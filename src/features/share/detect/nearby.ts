@@ -13,6 +13,8 @@ const IDENTIFIER =
 /** In data, only a value's own name counts, and a bare `key` mostly finds a row. */
 const OTHER_FIELDS = /^.*[,;{]|["']key["']/g;
 const ID_PREFIX = /^(?:sha\d+-|(?:toolu|tooluse|call|msg|req|resp|ses|prt|chatcmpl|run|fc|rs|pk)[_-])/;
+/** As in “the password is SHA-256 hashed”. */
+const METHOD = /^(?:(?:sha|md|aes|utf|base)-?\d{1,3}|argon2i?d?|pbkdf2)(?:-[a-z]+ed)?$/i;
 const IN_OTHER_LANGUAGES = 'passwort|kennwort|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호';
 
 const SPOKEN_PASSWORD = new RegExp(
@@ -28,7 +30,8 @@ export function* nearbySecrets(text: string): Generator<Secret> {
     const before = /[^\n\0]*(?:(?<=[:=>|])\s*(?:```\w*\s*)?)?$/.exec(above)?.[0] ?? '';
     const after =
       /^[^\n\0]*/.exec(text.slice(index + value.length, index + value.length + REACH.after))?.[0] ?? '';
-    if (IDENTIFIER.test(before)) continue;
+    if (IDENTIFIER.test(before) || (/^[\da-f]{40}$/.test(value) && /\b(?:in|since) `?$/.test(before)))
+      continue;
     const words = isHex(value)
       ? namesIn(before.replace(OTHER_FIELDS, '')).slice(-REACH.hexWords)
       : namesIn(`${before} ${after}`);
@@ -63,7 +66,7 @@ function* spokenPasswords(text: string): Generator<Secret> {
     const isChosen = /\p{L}/u.test(value) && /\d|\w[!@#$%^&*]/.test(value) && !/[(<[{]|:\/\//.test(value);
     const isMade = value.length >= 6 && (isChosen || (value.length >= 8 && looksRandom(value)));
     const isStated = quote !== '' && /\b(?:is|was|to)\b/.test(lead) && isWording(value);
-    if ((isMade || isStated) && !isStandIn(value) && !isPath(value))
+    if ((isMade || isStated) && !isStandIn(value) && !isPath(value) && !METHOD.test(value))
       yield secretAt('password in a sentence', value, lead);
   }
 }

@@ -23,7 +23,7 @@ const SIGN = String.raw`["'\x60*\]]{0,3}[ \t]{0,40}(?:: ?\w{1,12} =|:=|=>|[:：]
 const LEADS = [
   NAME + SIGN,
   String.raw`(?<![\w-])(?<name>--?[A-Za-z][\w-]{1,79}) +(?!-)`,
-  String.raw`\(["'](?<name>[A-Z\d]+_[A-Z\d_]{1,79})["'], ?(?=["'])`,
+  String.raw`\( ?["'](?<name>[A-Z\d]+_[A-Z\d_]{1,79})["'], ?(?=["'])`,
   String.raw`<(?<name>[\w-]{2,80})>(?=[^<>\n]{1,999}</)`,
   String.raw`\b(?:name|key)["']?[:=] ?["']?(?<name>[\w-]{2,80})["']?,?\s{1,40}["']?value["']?[:=] ?`,
   String.raw`\b(?:set|setx|setenv|ENV) (?<name>[A-Za-z]+_\w{1,79}) +(?!-)`,
@@ -37,6 +37,8 @@ const STANDS_ALONE = /(?:["']|(?:^|\n)[\s#-]*(?:export )?(?:[\w-]+\.)*)$/;
 const VARIABLE = /^[A-Z][A-Z\d_]*=["']?$/;
 /** A value that is longer is not searched for others, which would take time by the square of its length. */
 const LONG = 1000;
+/** As a form says it: “Must be 8 characters”. */
+const SENTENCE = /^[A-Z][a-z]+(?: (?:[a-z]+|\d{1,3}),?){3,}\.?$/;
 const CALL = /^[a-z_]{3,}[\w.]*[.([]/;
 const CODE = /[([{<]|^[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)+!?$/;
 
@@ -109,7 +111,10 @@ function isSecret({ name, value, isLiteral, endsLine, lead }: Setting, telling?:
   if (value.length < 4 || !isPlainlyNamed) return isChosen;
   if (isLiteral)
     return (
-      isVariable || !/\s/.test(value) || /phrase/i.test(name) || !isWording(value.replace(/[:?!,]/g, ''))
+      isVariable ||
+      !/\s/.test(value) ||
+      /phrase/i.test(name) ||
+      !(SENTENCE.test(value) || isWording(value.replace(/[:?!,]/g, '')))
     );
   // In YAML a word needs no quotes, but in code it is a variable, which is mostly named after what it holds.
   return (

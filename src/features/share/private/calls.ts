@@ -26,6 +26,7 @@ const MATCH = /^((?:[A-Za-z]:)?[^\s:]+?)(?::\d+:|-\d+-|:)(?=.)/;
 const HEADING = /^(?:File: )?(\S+?):?$/;
 const UNDER_HEADING = /^\s*(?:L|Line )?\d+[:-]/;
 const SHORTEST_TELLING_LINE = 8;
+const DATA_FILE = /\.(?:jsonl?|ndjson|[ct]sv|ya?ml|toml|xml|sql|txt)$/i;
 
 export class PrivateCalls {
   constructor(
@@ -117,8 +118,12 @@ export class PrivateCalls {
 
   private isQuotedIn(path: string, output: string): boolean {
     const content = this.files.nameOf(path) && smallText(this.files.locate(path));
-    const lines = (content ?? '').split('\n').map((line) => line.trim());
-    return lines.some((line) => line.length >= SHORTEST_TELLING_LINE && output.includes(line));
+    const partsIn = (boundary: RegExp): string[] =>
+      [...new Set((content ?? '').split(boundary).map((part) => part.trim()))].filter(
+        (part) => part.length >= SHORTEST_TELLING_LINE && output.includes(part),
+      );
+    // A program prints data in a layout of its own, but its fields as they are.
+    return partsIn(/\n/).length > 0 || (DATA_FILE.test(path) && partsIn(/["'\n\t,;<>]|: /).length > 1);
   }
 
   /** With the files that a star in its last name stands for today. */

@@ -47,6 +47,8 @@ function simpleCommands(command: string): string[][] {
 function* argumentsOf(program: string, words: string[]): Generator<Mention> {
   const editsInPlace = /^(?:sed|perl)$/.test(program) && words.some((word) => /^-\w*i/.test(word));
   const fills = editsInPlace || /^(?:tee|(?:set|add)-content)$/i.test(program);
+  const started = program === 'find' ? words[words.indexOf('-exec') + 1] : program;
+  const prints = [PRINTER, FILTER].some((it) => it.test(started ?? ''));
   let awaitsPattern = FILTER.test(program);
   for (const [index, path] of words.entries()) {
     const before = words[index - 1] ?? '';
@@ -54,6 +56,6 @@ function* argumentsOf(program: string, words: string[]): Generator<Mention> {
     if (before.startsWith('>')) yield { path, use: SPEAKER.test(program) ? 'fills' : undefined };
     else if (awaitsPattern) awaitsPattern = false;
     else if (fills) yield { path, use: 'fills' };
-    else yield { path, use: PRINTER.test(program) || FILTER.test(program) ? 'prints' : undefined };
+    else yield { path, use: prints ? 'prints' : undefined };
   }
 }

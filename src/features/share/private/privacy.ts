@@ -30,6 +30,9 @@ export async function privacyOf(
   const spellings = [...new Set([...copies, header.workspace ?? []].flat())];
   const files = await PrivateFiles.of(folder ?? header.workspace, spellings, userHome);
   const [onDisk, seen] = [await secretFilesOf(files), new LeftOut(files, new Set())];
+  // A second clone or a worktree lacks the ignored files of the folder that the session ran in.
+  const origin = await PrivateFiles.of(header.workspace, [], userHome);
+  if (origin.folder !== files.folder) onDisk.texts.push(...(await secretFilesOf(origin)).texts);
   seen.apply(entries);
   const texts = [...onDisk.texts, ...seen.texts];
   for (const { path, before, after } of entries.flatMap((it) => ('changes' in it && it.changes) || [])) {
