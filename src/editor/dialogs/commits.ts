@@ -10,6 +10,7 @@ import { turnName } from '../../tree/turn-name';
 import { forLabel, forMessage } from '../inert';
 import { log as output } from '../log';
 import { withProgress } from '../progress';
+import type { Outcome } from '../window/place';
 import { choose } from './choose';
 import { closeDiffs } from './choose-files';
 import type { Dialog, EditorContext } from './context';
@@ -19,7 +20,14 @@ import { spotOf } from './turns';
 const MOST_COMMITS = 200;
 
 export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sender) => {
-  if (command.message) return window.run(command, sender);
+  // A hook may refuse, and the message is not to be typed twice.
+  const run = async (whole: typeof command, from = sender): Promise<Outcome> => {
+    const outcome = await window.run(whole, from);
+    return outcome.type === 'failed'
+      ? { ...outcome, offers: [{ title: 'Try again', command: whole }] }
+      : outcome;
+  };
+  if (command.message) return run(command);
   const { planCommit } = await import('../../features/commits/commit');
   const spot = await spotOf(window, sender);
   let { turns } = command;
@@ -59,12 +67,7 @@ export const commit: Dialog<'commit'> = async ({ window, diffs }, command, sende
     ignoreFocusOut: true,
   });
   await closeDiffs('to commit');
-  if (message === undefined) return undefined;
-  const whole = { ...command, turns, message };
-  const outcome = await window.run(whole, spot.sender);
-  return outcome.type === 'failed'
-    ? { ...outcome, offers: [{ title: 'Try again', command: whole }] }
-    : outcome;
+  return message === undefined ? undefined : run({ ...command, turns, message }, spot.sender);
 };
 
 function requireTrust({ window }: EditorContext): Surroundings {

@@ -119,10 +119,13 @@ function crossingFrom(tree: SessionTree, from: string | null, kept: Turn): strin
   const [first = kept] = waysOf(tree, kept).find((way) => way.includes(kept)) ?? [];
   // Kept again, as after a conflict, it crosses its own turns once more.
   if (from === kept.last.id) return idBefore(first);
-  const raceId = attemptOf(kept)?.raceId;
   const path = [...lineage(tree.node(from))];
-  if (raceId === undefined || path.some(({ turn }) => attemptOf(turn)?.raceId === raceId)) return from;
-  return path.find(({ turn }) => turn.first.seq < first.first.seq)?.id ?? null;
+  const before = path.findIndex(
+    ({ turn }) => turn.first.seq < first.first.seq && attemptOf(turn)?.raceId !== attemptOf(kept)?.raceId,
+  );
+  const meanwhile = before < 0 ? path : path.slice(0, before);
+  const hasRival = meanwhile.some(({ turn }) => attemptOf(turn));
+  return hasRival || !attemptOf(kept) ? from : (path[before]?.id ?? null);
 }
 
 function requireEnded(session: Session, turnId: string): void {

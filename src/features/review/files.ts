@@ -17,7 +17,7 @@ import {
 } from '../../tree/file-change';
 import { DiskReader } from '../../workspace/disk-reader';
 import { refusalOf } from '../../workspace/disk-writer';
-import { isClean, mergeFile } from '../../workspace/merge/file';
+import { isClean, mergeFile, withChange } from '../../workspace/merge/file';
 import { findRenames } from '../../workspace/merge/renames';
 import type { ReviewStep, SessionSteps } from './steps';
 
@@ -102,15 +102,17 @@ async function takenOut(
   const stages: FileToReview['stages'] = [];
   let state = disk;
   for (const step of steps.toReversed()) {
-    const { change, isLeftBehind, isTakenBack } = step;
+    const { change, isLeftBehind, rejections } = step;
     if (!isExact(change) || disk.content === UNKNOWN) {
       if (isLeftBehind) continue;
       stages.unshift({ step, state, hasOverlap: false });
       return { before: unknownBecause(change.cause ?? disk.cause), stages };
     }
-    const merged = await mergeFile(blobs, stateAfter(change), state, stateBefore(change));
-    const hasOverlap = !isClean(merged) && !isTakenBack;
-    const without = isTakenBack ? merged.mine : merged.theirs;
+    const rest = await withAll(blobs, stateAfter(change), rejections);
+    const before = (rest && (await withAll(blobs, stateBefore(change), rejections))) ?? stateBefore(change);
+    const merged = await mergeFile(blobs, rest ?? stateAfter(change), state, before);
+    // Where it is not clear what a rejection has left of the step, overlapping lines are the user's.
+    const [hasOverlap, without] = rest ? [!isClean(merged), merged.theirs] : [false, merged.mine];
     // The file has been deleted since, or made again by someone else.
     const isGone = hasOverlap && (isLeftBehind || state.content === null || change.after === null);
     if (isGone || isSameState(without, state)) continue;
@@ -118,4 +120,10 @@ async function takenOut(
     state = without;
   }
   return { before: state, stages };
+}
+
+async function withAll(blobs: Blobs, file: FileState, changes: FileChange[]): Promise<FileState | undefined> {
+  let state: FileState | undefined = file;
+  for (const change of changes) state &&= await withChange(blobs, state, change);
+  return state;
 }

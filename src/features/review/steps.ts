@@ -2,8 +2,9 @@
 import { Session } from '../../sessions/session';
 import type { Blobs } from '../../store/blobs';
 import { attemptOf } from '../../tree/attempts';
-import { groupBy } from '../../tree/collections';
+import { append, groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
+import { reversed } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import { previewOfTurn } from '../../tree/summary';
@@ -23,8 +24,8 @@ export interface ReviewStep {
   change: FileChange;
   /** Its turn is no longer on the path to the leaf, but its lines may still be on disk. */
   isLeftBehind: boolean;
-  /** Some or all of it was rejected, or went with a worktree. What stands in its place is the user's. */
-  isTakenBack: boolean;
+  /** What has taken some or all of it back. Whatever stands in the place of that is the user's. */
+  rejections: FileChange[];
   isReviewed: boolean;
 }
 
@@ -46,7 +47,7 @@ export function stepsOf({ id: sessionId, tree, blobs }: Session, root: string): 
       reviewedTo.set(path, Math.max(reviewedTo.get(path) ?? -1, tree.node(targetId)?.seq ?? -1));
 
   const onPath = new Set(lineage(tree.leaf?.turn));
-  const [takenBack, newNames] = [takenBackIn(tree, onPath), newNamesIn(tree)];
+  const [rejections, newNames] = [rejectionsIn(tree, onPath), newNamesIn(tree)];
   // A revert is the user's own doing, and an attempt that was not kept never reached the folder.
   const counts = (turn: Turn): boolean =>
     transferOf(turn)?.kind !== 'revert' && (onPath.has(turn) || !attemptOf(turn));
@@ -66,7 +67,7 @@ export function stepsOf({ id: sessionId, tree, blobs }: Session, root: string): 
           ...about,
           time: head.time,
           change: { ...change, path },
-          isTakenBack: takenBack.has(`${turn.id} ${path}`),
+          rejections: rejections.get(`${turn.id} ${path}`) ?? [],
           isReviewed: [change.path, path].some((name) => seq <= (reviewedTo.get(name) ?? -1)),
         };
       }),
@@ -75,19 +76,18 @@ export function stepsOf({ id: sessionId, tree, blobs }: Session, root: string): 
   return { sessionId, title: tree.title, root, throughId: nodes.at(-1)?.id ?? '', steps, blobs };
 }
 
-/** As `TURN PATH`. */
-function takenBackIn(tree: SessionTree, onPath: Set<Turn>): Set<string> {
-  const { transfers, restores } = historyOf(tree);
-  const inForce = new Set(transfersInForce(onPath));
-  const rejected = transfers.flatMap(({ transfer, changes = [] }) =>
-    transfer?.kind === 'revert' && inForce.has(transfer)
-      ? transfer.turnIds.flatMap((id) => changes.map(({ path }) => `${id} ${path}`))
-      : [],
-  );
-  const discarded = restores
-    .flatMap(({ reason, merged = [] }) => (reason === 'worktree' ? merged : []))
-    .flatMap(({ path, out }) => out.map((id) => `${tree.turn(id)?.id} ${path}`));
-  return new Set([...rejected, ...discarded]);
+/** By `TURN PATH`: the user's reverts and rejections, and the ends of worktrees that were not merged. */
+function rejectionsIn(tree: SessionTree, onPath: Set<Turn>): Map<string, FileChange[]> {
+  const { transfers, restores, effects } = historyOf(tree);
+  const [inForce, rejections] = [new Set(transfersInForce(onPath)), new Map<string, FileChange[]>()];
+  for (const { transfer, changes = [] } of transfers)
+    for (const id of transfer?.kind === 'revert' && inForce.has(transfer) ? transfer.turnIds : [])
+      for (const change of changes) append(rejections, `${id} ${change.path}`, change);
+  const left = restores.flatMap(({ reason, merged = [] }) => (reason === 'worktree' ? merged : []));
+  for (const id of new Set(left.flatMap(({ out }) => out)))
+    for (const change of effects.get(id) ?? [])
+      append(rejections, `${tree.turn(id)?.id} ${change.path}`, reversed(change));
+  return rejections;
 }
 
 /** By `ENTRY PATH`: what the user or git is known to have renamed that file to. */

@@ -13,12 +13,11 @@ import { claimIdle, StreamingError } from '../../engine/move';
 import type { Session } from '../../sessions/session';
 import type { FileChange } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
-import { FolderTimeline } from '../../tree/folder-timeline';
-import { folderOfTurn } from '../../tree/session-facts';
 import { type TaskFolder, taskFolderOf } from '../../workspace/copies/task-folder';
 import { commitToBranch } from './branch';
 import { type IgnoredFiles, saveIgnored } from './ignored';
 import { removeTaskFolder } from './make';
+import { changesBefore, writersIn } from './turns';
 import { type Work, workIn } from './work';
 
 export type FinishInput = WriteOptions & { branch?: string; discard?: boolean };
@@ -85,30 +84,6 @@ async function planMerge({ engine, session }: SessionContext, task: TaskFolder, 
   return { ...plan, changes: [...rows, ...refused], renames, isOnlyCopy: true };
 }
 
-function ranIn({ tree, header }: Session, { root }: TaskFolder, id: string): boolean {
-  const turn = tree.turn(id);
-  return turn !== undefined && folderOfTurn(header, turn) === root;
-}
-
-/** By path, the entries whose changes the worktree holds. */
-function writersIn(session: Session, task: TaskFolder): Map<string, string[]> {
-  const files = [...new FolderTimeline(session.tree).files.values()];
-  return new Map(
-    files.map(({ path, heldNow }) => [
-      path,
-      heldNow.map(({ id }) => id).filter((id) => ranIn(session, task, id)),
-    ]),
-  );
-}
-
-/** The files that the session, or the one that it was forked from, changed in the main folder. */
-function changedBefore(session: Session, task: TaskFolder): string[] {
-  const files = [...new FolderTimeline(session.tree).files.values()];
-  return files
-    .filter(({ steps }) => steps.some(({ id }) => !ranIn(session, task, id)))
-    .map(({ path }) => path);
-}
-
 export async function finishTask(
   context: SessionContext,
   { branch, discard, ...writing }: FinishInput,
@@ -125,7 +100,10 @@ export async function finishTask(
   if (discard) return end({ status: 'discarded', reports: [] });
   const work = await requireWork(context, task, branch === undefined ? 'merge' : 'branch');
   if (branch !== undefined) {
-    const earlier = changedBefore(session, task).map((path) => posix.join(work.below, path));
+    const earlier = (await changesBefore(engine.store, session, task)).map((it) => ({
+      ...it,
+      path: posix.join(work.below, it.path),
+    }));
     const leftOut = await commitToBranch(work, earlier, branch, session.tree.title);
     return end({
       status: 'committed',

@@ -12,6 +12,7 @@ import { historyOf } from '../../tree/file-history';
 import { netChanges } from '../../tree/files';
 import { folderOfTurn } from '../../tree/session-facts';
 import { isSkipped, type Snapshot, snapshotFrom } from '../../tree/snapshot';
+import type { SessionTree } from '../../tree/tree';
 import { pathTo } from '../../tree/turns';
 import { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { TaskFolder } from '../../workspace/copies/task-folder';
@@ -68,16 +69,11 @@ export async function workIn(
   const inWorktree = pathTo(tree.leaf).filter(({ turn }) => folderOfTurn(session.header, turn) === task.root);
   const [disk, main] = [new DiskReader(top), new DiskReader(source)];
   const given = goal === 'merge' ? await turnsInMainFolder(engine.store, session.id, source) : new Set();
-  const { effects, restores } = historyOf(tree);
-  const finished = new Set(
-    restores
-      .flatMap(({ isOnlyCopy, time, merged = [] }) =>
-        isOnlyCopy && time > start.time && goal === 'merge' ? merged : [],
-      )
-      .flatMap((file) => file.in.map((id) => `${id} ${file.path}`)),
-  );
+  const finished = goal === 'merge' ? finishedSince(tree, start.time) : new Set();
   const givenChanges = inWorktree.flatMap(({ id, turn }) =>
-    (effects.get(id) ?? []).filter(({ path }) => given.has(turn.id) || finished.has(`${id} ${path}`)),
+    (historyOf(tree).effects.get(id) ?? []).filter(
+      ({ path }) => given.has(turn.id) || finished.has(`${id} ${path}`),
+    ),
   );
   for (const [path, own] of groupBy(givenChanges, (it) => posix.join(below, it.path))) {
     // The user may have thrown them away there, or gone to another git branch.
@@ -122,6 +118,20 @@ export async function workIn(
     commits: commits.match(/\w+/g) ?? [],
     blobs,
   };
+}
+
+/** As `ENTRY PATH`: what a Finish that left the worktree in place has merged, and no Undo has taken back. */
+function finishedSince(tree: SessionTree, since: number): Set<string> {
+  const finished = new Set<string>();
+  for (const { isOnlyCopy, reason, merged = [] } of historyOf(tree).restores.filter(
+    ({ time }) => time > since,
+  )) {
+    for (const file of merged) {
+      for (const id of isOnlyCopy ? file.in : []) finished.add(`${id} ${file.path}`);
+      for (const id of reason === 'undo' ? file.out : []) finished.delete(`${id} ${file.path}`);
+    }
+  }
+  return finished;
 }
 
 async function advance(contents: SnapshotContents, base: Snapshot, change: FileChange): Promise<void> {

@@ -97,8 +97,8 @@ test('what the user writes where a change was rejected is not listed as the agen
   const it = await project({ a: FILE }, { isRepository: true });
   await it.turn(sow(2, 'beans'), sow(9, 'peas'), create('n', 'theirs\n'));
   for (const file of [1, 0]) await it.window.run(await (await look(it.window)).rejection(file, 0));
-  it.byHand({ a: sown({ 2: 'kale', 9: 'peas' }), n: 'mine\n' });
-  expect((await look(it.window)).shown).toEqual({ a: ['turn 1: peas'] });
+  it.byHand({ a: sown({ 2: 'kale', 9: 'sweet peas' }), n: 'mine\n' });
+  expect((await look(it.window)).shown).toEqual({ a: ['turn 1: sweet peas (yours too)'] });
 });
 
 test('a file that the agent renamed is one row, and its rejection gives the old name back', async () => {

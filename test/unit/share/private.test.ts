@@ -132,6 +132,7 @@ test.each([
   'ls out; rm -rf out',
   'grep -r out src --exclude-dir out',
   'cat .env.example',
+  'find . -path ./out -prune -o -exec grep -l x {} +',
 ])('the output of `%s` is no ignored file’s content', async (command) => {
   const { masked, findings } = await shared(project(), run(command, '12 passed'));
   expect(masked.text).toContain('12 passed');
@@ -176,6 +177,7 @@ test('values of the project’s secret files are masked in any text, and its ope
       AWS_REGION=eu-west-1
       PORT=3000
       BASIC_AUTH=deploy:Summer2031x
+      DB_PASSWORD_APP=Autumn2031y
       PYTHONPATH=src/backend
       OAUTH_SCOPE=read:user
       MODEL=gpt-4o-mini
@@ -192,6 +194,7 @@ test('values of the project’s secret files are masked in any text, and its ope
     'plum@tree9',
     'Winter2031!',
     'Summer2031x',
+    'Autumn2031y',
     ...[...'abcd'].map(drawn),
   ];
   const open =

@@ -2,9 +2,10 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { previewFinish } from '../../../src/features/worktree/finish';
 import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
-import { project, shell } from '../files/project';
+import { git, project, shell } from '../files/project';
 import { numbered, story } from '../files/story';
 
 const FILE = numbered(20);
@@ -233,10 +234,32 @@ test('its turn can be reverted after the main folder has renamed the file', asyn
 test('a branch has the session’s earlier work too, and names what it lacks of the user’s', async () => {
   const it = await story({ a: FILE });
   await it.turn('echo lib > lib');
-  it.you('echo mine > mine');
+  it.you('echo mine >> lib');
   await begin(it, 'echo use > use');
-  expect((await it.run('finish', '--branch', 'f')).stdout).toContain('not committed in mine.');
-  expect(it.you('git ls-tree --name-only f')).toBe('a\nlib\nuse\n');
+  expect((await it.run('finish', '--branch', 'f')).stdout).toContain('not committed in lib.');
+  expect(it.you('git show f:lib f:use')).toBe('lib\nuse\n');
+});
+
+test('a branch from an earlier turn lacks the later one, though that is committed', async () => {
+  const { window, turn, root } = await project({ a: FILE }, { isRepository: true });
+  for (const setting of ['name', 'email']) git(root, 'config', `user.${setting}`, 'test');
+  await turn();
+  await turn(shell(`${sow(2, 'weeds')}; touch weeds; git add -A; git commit -qm weeds`));
+  await window.run({ type: 'worktree', turn: '1' });
+  await turn(shell('touch b'));
+  await window.run({ type: 'finish', branch: 'f' });
+  expect([git(root, 'ls-tree', '--name-only', 'f'), git(root, 'show', 'f:a')]).toEqual(['a\nb\n', FILE]);
+});
+
+test('a conflict that a Finish overwrote is one again once that is undone', async () => {
+  const { window, turn, byHand } = await project({ a: FILE }, { isRepository: true });
+  await window.run({ type: 'worktree' });
+  await turn(shell(`${sow(2, 'beans')}; touch b`));
+  byHand({ a: sown({ 2: 'kale' }) });
+  const { changes } = await window.inspect({}, previewFinish);
+  await window.run({ type: 'finish', force: true, files: changes.slice(0, 1) });
+  await window.run({ type: 'undoBringFiles' });
+  expect((await window.run({ type: 'finish' })).files).toMatchObject([{ path: 'a', result: 'kept' }]);
 });
 
 test.each([false, true])(

@@ -192,7 +192,8 @@ class Walk {
     if (there.isWhole) this.expectNoLaterLines(turn, there.after);
     if (!home || !settled.isWhole || !this.window.session.tree.has(home) || world.chance(0.4)) return;
     await this.move(home);
-    const { after } = await this.writing(bring);
+    const mayRemove = new Set(minus(linesOf(there.after), linesOf(there.before)));
+    const { after } = await this.writing(bring, { mayRemove });
     // Git may since have brought back what it had taken away by then. A file that is just as it was then, stays.
     const then = this.hasSwitched ? (this.copies.get(home)?.after ?? {}) : {};
     const asThen = Object.entries(then).filter(([path, file]) => isDeepStrictEqual(after[path], file));
@@ -230,7 +231,7 @@ class Walk {
     if (world.chance(0.6)) this.byHand(false);
 
     const { before, after, isWhole } = await this.writing({ type: 'keep', turn: ids[0] });
-    const [added, removed] = [minus(linesOf(made), linesOf(start)), minus(linesOf(start), linesOf(made))];
+    const [added, removed] = [minus(linesOf(made), linesOf(start)), linesRemoved(start, made)];
     expect(minus(minus(linesOf(after), linesOf(before)), new Set(added)), 'added by Keep').toEqual([]);
     expect(minus(minus(linesOf(before), linesOf(after)), new Set(removed)), 'removed by Keep').toEqual([]);
     if (isWhole) expect(minus(added, linesOf(after)), 'the attempt’s lines').toEqual([]);
@@ -331,7 +332,7 @@ const TELLING = process.env.SEED
   ? []
   : [
       1036, 1056, 1075, 1124, 1171, 1191, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352,
-      11144, 21288,
+      11144, 21288, 30107, 31099, 31134,
     ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 

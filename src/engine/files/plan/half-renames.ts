@@ -1,6 +1,7 @@
 // A rename is never half done. Where something else has changed one of its names, writing the other is a conflict.
 import type { Blobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
+import type { Content } from '../../../tree/file-change';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import { findRenames } from '../../../workspace/merge/renames';
@@ -43,12 +44,15 @@ export async function pairRenames(
     return others.get(step);
   };
 
+  const contentAfter = ({ path }: FileTimeline): Content =>
+    rows.has(path) ? (rows.get(path)?.after ?? null) : folder.stateOf(path).content;
+
   /** As after `git stash`. The new name may then hold the only copy of the user's lines. */
   const isOldNameBack = ({ file, step }: Half): boolean =>
     !out.has(step) &&
     (rows.get(file.path)?.after ?? folder.stateOf(file.path).content) !== step.change.before;
 
-  for (const [{ file }, route] of routes) {
+  for (const [{ file, then }, route] of routes) {
     const row = rows.get(file.path);
     const deletes = row?.after === null ? route.out.find(isCreation) : undefined;
     const creates =
@@ -62,7 +66,8 @@ export async function pairRenames(
         hold: row.hold ?? 'conflict',
         conflictWith: `your deletion of ${other.file.path}`,
       });
-    if (deletes && isOldNameBack(other)) row.hold ??= 'conflict';
+    const vanishes = !!then?.content && contentAfter(other.file) === null;
+    if (deletes && (vanishes || isOldNameBack(other))) row.hold ??= 'conflict';
     if (!deletes && rows.get(other.file.path)?.after === null) pairs.push([other.file.path, file.path]);
   }
   return pairs;

@@ -225,8 +225,10 @@ async function mergeRoutes(folder: FolderNow, routes: [Differing, Route][]): Pro
   const stuck = new Map([...first.files].filter(([, file]) => !isClean(file)));
   // A file that will not go may hold the user's lines, which the second way carries to its other name.
   const isOneStaying = [...stuck.values()].some(({ theirs }) => theirs.content === null);
+  // Both names of a rename have to go the same way.
+  const renamed = new Set(first.renames.filter((pair) => !pair.some((path) => stuck.has(path))).flat());
   const isStuck = (path: string): boolean =>
-    stuck.has(path) || (isOneStaying && folder.stateOf(path).content === null);
+    stuck.has(path) || (isOneStaying && folder.stateOf(path).content === null && !renamed.has(path));
   if (!routes.some(([{ file }, { ways }]) => ways.length > 1 && isStuck(file.path))) return first;
   return merge((path, { ways }) => ways.at(isStuck(path) ? -1 : 0));
 }

@@ -10,8 +10,8 @@ import { turnName } from '../../../tree/turn-name';
 import type { Node } from '../../../tree/turns';
 import { patchFor } from '../patch';
 
-/** What is `said` is shared out among the turns. */
-const MOST = { turns: 30, said: 60_000, patch: 8000, paths: 40 };
+/** The turns share what is `answered`, but each gets as much as is `said` of a prompt. */
+const MOST = { turns: 30, said: 2000, answered: 24_000, patch: 8000, paths: 40 };
 
 export interface Briefed {
   transfer: Transfer;
@@ -71,7 +71,9 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
           ...(await Promise.all(
             undroppedTurns(source, turns)
               .slice(-MOST.turns)
-              .map((nodes, _, { length }) => exchangeOf(source, nodes, Math.floor(MOST.said / length))),
+              .map((nodes, _, { length }) =>
+                exchangeOf(source, nodes, Math.max(MOST.said, Math.floor(MOST.answered / length))),
+              ),
           )),
           paths.length > 0
             ? `These files now have its changes: ${named}\n\n${patch}`
@@ -80,9 +82,9 @@ export async function briefingOf(briefed: Briefed): Promise<Body> {
   return { text: headlineOf(briefed), notice: paragraphs.filter(Boolean).join('\n\n') || undefined };
 }
 
-async function exchangeOf(source: Session, nodes: Node[], longest: number): Promise<string> {
+async function exchangeOf(source: Session, nodes: Node[], longestAnswer: number): Promise<string> {
   const turn = nodes[0]?.turn;
-  const quote = async (label: string, node: Node | undefined): Promise<string> => {
+  const quote = async (label: string, node: Node | undefined, longest = MOST.said): Promise<string> => {
     const text = await source.textOf(node);
     return text && `${label}:\n${codeBlock(clip(text, longest))}`;
   };
@@ -94,6 +96,7 @@ async function exchangeOf(source: Session, nodes: Node[], longest: number): Prom
     quote(
       'Answered',
       nodes.findLast(({ head }) => head.type === 'reply' && head.preview),
+      longestAnswer,
     ),
   ]);
   return quotes.filter(Boolean).join('\n');

@@ -23,7 +23,9 @@ const OTHER_KEY =
 /** Tokens that open nothing. */
 const OTHER_TOKEN = /^(?:next|page|continuation|cancellation|pagination|max|last|first)$/;
 const PUBLIC =
-  /^(?:names?|host|hostname|server|port|env|environment|mode|level|region|zone|model|version|url|uri|endpoint|origins?|domain|(?:python|class)?path|file|dir|folder|root|user|username|db|database|schema|locale|lang|language|tz|timezone|bucket|driver|connection|provider|email|from|address|title|format|prefix|channel|branch|tag|image|options|registry|type|kind|namespace|app|module|class|backend|engine|queue|topic|scopes?|acl)$/;
+  /^(?:names?|host|hostname|server|port|env|environment|mode|level|region|zone|model|version|url|uri|endpoint|origins?|domain|(?:python|class)?path|file|dir|folder|root|user|username|db|database|schema|locale|lang|language|tz|timezone|bucket|driver|connection|provider|email|from|address|title|format|prefix|channel|branch|tag|image|options|registry|type|kind|namespace)$/;
+/** These may also say whose password it is, as in `DB_PASSWORD_APP`. */
+const PART = /^(?:app|module|class|backend|engine|queue|topic|scopes?|acl)$/;
 
 export const wordsOf = (name: string): string[] =>
   (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
@@ -42,4 +44,7 @@ export function tellingOf(name: string): Telling | undefined {
 }
 
 /** As `DB_HOST` and `AWS_REGION` do, it names something that the project says openly elsewhere. */
-export const isPublicName = (name: string): boolean => PUBLIC.test(wordsOf(name).at(-1) ?? '');
+export function isPublicName(name: string): boolean {
+  const last = wordsOf(name).at(-1) ?? '';
+  return PUBLIC.test(last) || (PART.test(last) && tellingOf(name) === undefined);
+}

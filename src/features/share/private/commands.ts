@@ -49,6 +49,12 @@ function* argumentsOf(program: string, words: string[]): Generator<Mention> {
   const fills = editsInPlace || /^(?:tee|(?:set|add)-content)$/i.test(program);
   const started = program === 'find' ? words[words.indexOf('-exec') + 1] : program;
   const prints = [PRINTER, FILTER].some((it) => it.test(started ?? ''));
+  // What follows the places to search may as well be what it leaves out.
+  if (program === 'find' && prints)
+    words = words.slice(
+      0,
+      words.findIndex((word) => /^[-!]/.test(word)),
+    );
   let awaitsPattern = FILTER.test(program);
   for (const [index, path] of words.entries()) {
     const before = words[index - 1] ?? '';
