@@ -38,7 +38,8 @@ export class ProjectSteps {
 
     for (const session of wanted) {
       const version = `${versionOf(session)} ${taskFolderOf(store.home, session.id)?.root}`;
-      const hasGrown = await tryCatchUp(store, session, onProblem);
+      // One that is open follows its agent's file by itself.
+      const hasGrown = !store.isOpen(session.id) && (await tryCatchUp(store, session, onProblem));
       if (!hasGrown && this.known.get(session.id)?.version === version) continue;
       const steps = await withKnownSession(store, session, async (open) => {
         const root = ownFolder(host, open);
