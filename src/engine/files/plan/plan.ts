@@ -12,8 +12,6 @@ import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
 import { divergence, lineage, type Node } from '../../../tree/turns';
 import { branchOf } from '../../../workspace/git/status';
-import { mergeChanges, type MergedFiles } from '../../../workspace/merge/changes';
-import { isClean } from '../../../workspace/merge/file';
 import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
@@ -21,8 +19,9 @@ import { beforeRestores } from './before-restores';
 import { differenceOf, type Differing } from './differing';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
+import { mergeRoutes } from './merge-routes';
 import { editedSince, rescuesOf } from './rescue';
-import { type Route, routeBetween, seriesOf } from './route';
+import { type Route, routeBetween } from './route';
 import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
@@ -71,7 +70,7 @@ export async function planFiles(
   const { routes, rows } = await routesFor(planning, await differingFiles(planning));
   const merged = await mergeRoutes(
     folder,
-    [...routes].filter(([{ file }]) => !rows.has(file.path)),
+    new Map([...routes].flatMap(([{ file }, route]) => (rows.has(file.path) ? [] : [[file.path, route]]))),
   );
   for (const [path, file] of merged.files) rows.set(path, await folder.rowFor(path, file));
 
@@ -209,26 +208,4 @@ function wholeFileFor(
   if (isRescued) return { ...changeOf(file.path, now, known), isRescue: true };
   if (unrestored) return changeOf(file.path, now, unrestored);
   return unusable && { ...changeOf(file.path, now, known), hold: 'conflict' };
-}
-
-/** A file that meets a conflict on its first way is tried on its second. */
-async function mergeRoutes(folder: FolderNow, routes: [Differing, Route][]): Promise<MergedFiles> {
-  const merge = (
-    wayOf: (path: string, route: Route) => Route['ways'][number] | undefined,
-  ): Promise<MergedFiles> =>
-    mergeChanges(
-      folder.blobs,
-      (path) => folder.stateOf(path),
-      seriesOf(routes.flatMap(([{ file }, route]) => wayOf(file.path, route) ?? [])),
-    );
-  const first = await merge((_, { ways }) => ways[0]);
-  const stuck = new Map([...first.files].filter(([, file]) => !isClean(file)));
-  // A file that will not go may hold the user's lines, which the second way carries to its other name.
-  const isOneStaying = [...stuck.values()].some(({ theirs }) => theirs.content === null);
-  // Both names of a rename have to go the same way.
-  const renamed = new Set(first.renames.filter((pair) => !pair.some((path) => stuck.has(path))).flat());
-  const isStuck = (path: string): boolean =>
-    stuck.has(path) || (isOneStaying && folder.stateOf(path).content === null && !renamed.has(path));
-  if (!routes.some(([{ file }, { ways }]) => ways.length > 1 && isStuck(file.path))) return first;
-  return merge((path, { ways }) => ways.at(isStuck(path) ? -1 : 0));
 }

@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
-import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
+import { type FileStep, type FileTimeline, type Restore, without } from '../../../tree/file-timeline';
 import { hasChange } from '../../../workspace/merge/file';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
@@ -18,6 +18,8 @@ export interface Route {
   in: FileStep[];
   /** The first is the most exact. The next is for where that meets a conflict. */
   ways: Leg[][];
+  /** The restore that the first way takes back, where there is a second. */
+  back?: Restore;
   /** Where there is no way: the change that is not known well enough to be merged. */
   obstacle?: FileChange;
 }
@@ -71,11 +73,13 @@ export async function routeBetween(
   const entered = without(wanted, held);
   // A file that was gone then, and is here now, tells nothing of its lines.
   const isBack = then?.content === null && now.content !== null;
-  const isThenKnown =
-    then && !isBack && then.content !== UNKNOWN && then.content !== wanted.at(-1)?.change.after;
+  const isThenKnown = then && !isBack && then.content !== UNKNOWN;
+  const isAsLeft = then?.content === wanted.at(-1)?.change.after;
   for (const stretch of stretchesIn(entered)) {
+    // Git may have taken a step out before the last was made.
+    const mayLack = !isAsLeft || (!!then?.content && stretch.every((step) => file.discarded.has(step)));
     const lacked =
-      isThenKnown && stretch.every(({ change }) => isExact(change))
+      isThenKnown && mayLack && stretch.every(({ change }) => isExact(change))
         ? await stepsLackedBy(blobs, then, stretch)
         : [];
     route.in.push(...without(stretch, lacked));
@@ -104,9 +108,11 @@ export async function routeBetween(
     legs
       .map(({ change }) => change)
       .find((it) => !isExact(it) || (it.isGuess && [it.before, now.content].includes(null)));
+  const ways = route.ways.filter((legs) => !obstacleOn(legs));
   return {
     ...route,
-    ways: route.ways.filter((legs) => !obstacleOn(legs)),
+    ways,
+    back: ways.length > 1 ? back?.restore : undefined,
     obstacle: obstacleOn(route.ways.flat()),
   };
 }
