@@ -38,7 +38,11 @@ const extension = {
   define: { navigator: 'undefined' },
 };
 
-const cli = { ...inChunks, entryPoints: { 'cli-main': 'src/cli/main.ts' }, chunkNames: 'cli-[hash]' };
+const cli = {
+  ...inChunks,
+  entryPoints: { 'cli-main': 'src/cli/main.ts', 'index-helper': 'src/features/search/index-helper.ts' },
+  chunkNames: 'cli-[hash]',
+};
 
 const bin = {
   ...node,
@@ -46,13 +50,6 @@ const bin = {
   outfile: 'dist/cli.js',
   format: 'esm',
   banner: { js: '#!/usr/bin/env node' },
-};
-
-const indexHelper = {
-  ...node,
-  entryPoints: ['src/features/search/index-helper.ts'],
-  outfile: 'dist/index-helper.cjs',
-  format: 'cjs',
 };
 
 // One file, as it is copied to Coppice's home, and a small one, as it starts around every command of an agent.
@@ -85,7 +82,7 @@ const share = {
   loader: { '.ttf': 'dataurl', '.woff2': 'dataurl', '.svg': 'dataurl' },
 };
 
-const builds = [extension, cli, bin, indexHelper, hook, webview, share];
+const builds = [extension, cli, bin, hook, webview, share];
 
 // Windows lets nobody delete or overwrite a native module that an open editor has loaded.
 await mkdir('dist', { recursive: true });
