@@ -4,7 +4,6 @@ import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Surroundings } from '../../formats/reader';
 import { listEverySession } from '../../ingest/found/every-session';
-import { copyAgain } from '../../ingest/found/kept';
 import type { SessionStore } from '../../sessions/session-store';
 import { writeWhole } from '../../store/durable';
 import { lockFile } from '../../store/file-lock';
@@ -38,6 +37,7 @@ export async function checkKept(
   try {
     const copies = [...damaged.keys()].map((name) => join(path, name));
     for (const copy of copies) await writeWhole(home.damaged(id, 'original'), createReadStream(copy));
+    const { copyAgain } = await import('../../ingest/found/kept');
     await copyAgain(home, source, copies);
   } finally {
     await lock.close();
