@@ -4,7 +4,7 @@ import type { FileChange, FileState, SnapshotListing } from './entries';
 import { isSameState, stateAfter, stateBefore, UNKNOWN, unknownBecause } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
 import { unrecordedCommands } from './files';
-import { enclosing, isSkipped, type Snapshot, snapshotFrom } from './snapshot';
+import { enclosing, isSkipped, parentOf, type Snapshot, snapshotFrom } from './snapshot';
 import type { SessionTree } from './tree';
 import { lineage, type Node, pathTo } from './turns';
 
@@ -148,7 +148,7 @@ export type Stage = 'git' | 'user' | 'others';
 export function stagesOf({ user = [], others = [] }: SnapshotEntry): [Stage, FileChange[]][] {
   const liesInAny = (inner: FileChange[], outer: FileChange[]): boolean => {
     const paths = new Set(outer.map(({ path }) => path));
-    return inner.some(({ path }) => enclosing(paths, path.replace(/\/?[^/]*$/, '')) !== undefined);
+    return inner.some(({ path }) => enclosing(paths, parentOf(path)) !== undefined);
   };
   // A file and a folder cannot have one name at once, so such changes cannot be made apart.
   if (liesInAny(user, others) || liesInAny(others, user))

@@ -21,7 +21,7 @@ export const emptySnapshot = (): Snapshot => ({
 
 /** The nearest of these folders, or files, that a path is or lies in. */
 export function enclosing(paths: { has(path: string): boolean }, path: string): string | undefined {
-  for (let above = path; ; above = above.slice(0, Math.max(0, above.lastIndexOf('/')))) {
+  for (let above = path; ; above = parentOf(above)) {
     if (paths.has(above)) return above;
     if (above === '') return undefined;
   }
@@ -65,3 +65,5 @@ export function snapshotFrom(listings: SnapshotListing[], base = emptySnapshot()
   }
   return snapshot;
 }
+
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));

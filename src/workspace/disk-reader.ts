@@ -6,13 +6,12 @@ import type { FileState } from '../tree/entries';
 import { causeOf, errorCode } from '../tree/errors';
 import { ABSENT, unknownBecause } from '../tree/file-change';
 import { LIMITS, megabytes } from '../tree/limits';
+import { parentOf } from '../tree/snapshot';
 import { onDisk } from './byte-paths';
 import { accessOf, permissionsIn } from './permissions';
 import { isSpelledSo, twinsAmong } from './spelling';
 
 export const OVER_LIMIT = `it is over the limit of ${megabytes(LIMITS.attachmentBytes)}, so it was not recorded`;
-
-export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 /** While its size, times and inode stay, so does a file. */
 export const stampOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>

@@ -5,8 +5,9 @@ import { fill, renameOver } from '../store/durable';
 import { keyFor } from '../store/json-folder';
 import type { FileState } from '../tree/entries';
 import { CoppiceError } from '../tree/errors';
+import { parentOf } from '../tree/snapshot';
 import { decodePaths, onDisk } from './byte-paths';
-import { DiskReader, parentOf } from './disk-reader';
+import { DiskReader } from './disk-reader';
 import { isGitFolder } from './folder';
 import { HAS_PERMISSIONS, usualFor } from './permissions';
 

@@ -5,9 +5,10 @@ import type { Options } from 'globby';
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../tree/errors';
 import { megabytes } from '../../tree/limits';
+import { parentOf } from '../../tree/snapshot';
 import { count } from '../../tree/text';
 import { onDisk } from '../byte-paths';
-import { DiskReader, isAbsent, parentOf } from '../disk-reader';
+import { DiskReader, isAbsent } from '../disk-reader';
 import { GIT_FOLDERS, NEVER_LISTED, requireInside } from '../globs';
 
 const MOST_BYTES = 500 * 1024 * 1024;

@@ -31,7 +31,8 @@ export async function privacyOf(
   const files = await PrivateFiles.of(folder ?? header.workspace, spellings, userHome);
   const [onDisk, seen] = [await secretFilesOf(files), new LeftOut(files, new Set())];
   // A second clone or a worktree lacks the ignored files of the folder that the session ran in.
-  const origin = await PrivateFiles.of(header.workspace, [], userHome);
+  const isElsewhere = folder !== undefined && folder !== header.workspace;
+  const origin = isElsewhere ? await PrivateFiles.of(header.workspace, [], userHome) : files;
   if (origin.folder !== files.folder) onDisk.texts.push(...(await secretFilesOf(origin)).texts);
   seen.apply(entries);
   const texts = [...onDisk.texts, ...seen.texts];
