@@ -4,7 +4,8 @@ import { type ConversationEntry, type Entry, isConversation } from '../../tree/e
 import type { Node } from '../../tree/turns';
 import { homeFolders, Mask } from './mask';
 import { LeftOut } from './private/leave-out';
-import { type Privacy, privacyOf, secretsIn } from './private/privacy';
+import { type Privacy, PrivacyReader, secretsIn } from './private/privacy';
+import { withoutRepeats } from './private/repeats';
 import { changed, forReaders } from './shared-tree';
 
 export interface Excerpt {
@@ -15,8 +16,11 @@ export interface Excerpt {
 /** It reads each session whole only once, so make one for each question. */
 export class Excerpts {
   private readonly known = new Map<string, Privacy>();
+  private readonly reader: PrivacyReader;
 
-  constructor(private readonly user: { home: string; keepsHome?: boolean }) {}
+  constructor(private readonly user: { home: string; keepsHome?: boolean }) {
+    this.reader = new PrivacyReader(user.home);
+  }
 
   /** `folder` is where the session's project is now. */
   async of(session: Session, nodes: Node[], folder: string | undefined): Promise<Excerpt> {
@@ -24,13 +28,15 @@ export class Excerpts {
     const { home, keepsHome } = this.user;
     const read = async (some: Node[]): Promise<Entry[]> => (await session.read(some)).map(forReaders);
     const privacy =
-      this.known.get(id) ?? (await privacyOf(session, await read(tree.allNodes()), folder, home));
+      this.known.get(id) ?? (await this.reader.of(session, await read(tree.allNodes()), folder));
     this.known.set(id, privacy);
 
     const said = await read(nodes);
     const homes = keepsHome ? [] : homeFolders(home, header.workspace);
-    const { apply: mask } = new Mask(await secretsIn(said, blobs, privacy), homes);
-    const copy = new LeftOut(privacy.files, new Set()).apply(said).map((entry) => changed(entry, mask));
+    const { apply } = new Mask(await secretsIn(said, blobs, privacy), homes);
+    const leftOut = new LeftOut(privacy.files, new Set());
+    const mask = (text: string): string => apply(withoutRepeats(text, privacy.repeats, leftOut.standIn));
+    const copy = leftOut.apply(said).map((entry) => changed(entry, mask));
     return {
       entries: copy.flatMap(({ body, ...head }) => (body && isConversation(head) ? { ...head, body } : [])),
       mask,

@@ -8,7 +8,8 @@ import { fileNameFor } from './file-name';
 import { type Finding, homeFolders, Mask } from './mask';
 import type { StandIn } from './private/calls';
 import { LeftOut } from './private/leave-out';
-import { privacyOf, secretsIn } from './private/privacy';
+import { PrivacyReader, secretsIn } from './private/privacy';
+import { withoutRepeats } from './private/repeats';
 import { copyOf, entriesToShare, type Extent } from './shared-tree';
 
 export interface Rendered {
@@ -49,8 +50,8 @@ export async function prepareShare(
   if (!entries.some(({ body }) => body))
     throw new CoppiceError('There is nothing to share: this branch has 0 turns.');
   const { journal, blobs, header } = session;
-  const privacy = await privacyOf(session, entries, extent.folder, userHome);
-  const { files } = privacy;
+  const privacy = await new PrivacyReader(userHome).of(session, entries, extent.folder);
+  const { files, repeats } = privacy;
   const secrets = await secretsIn(entries, blobs, privacy);
   const isElsewhere = !files.rules && header.workspace && entries.some(({ body }) => body?.toolCalls);
   const unseen = [...privacy.notes, ...(isElsewhere ? [ELSEWHERE] : [])];
@@ -59,7 +60,9 @@ export async function prepareShare(
   const maskedCopy = async (kept: ReadonlySet<string>): Promise<{ title: string; masked: Masked }> => {
     const leftOut = new LeftOut(files, kept);
     const mask = new Mask(secrets, homeFolders(userHome, header.workspace), kept);
-    const copy = copyOf(home, session, leftOut.apply(entries), mask.apply);
+    const copy = copyOf(home, session, leftOut.apply(entries), (text) =>
+      mask.apply(withoutRepeats(text, repeats, leftOut.standIn)),
+    );
     const { text, notes } = await render(copy, leftOut.standIn);
     const findings = [...leftOut.findings, ...mask.findingsIn(text)];
     return {

@@ -87,7 +87,7 @@ export async function* textsIn(entries: Entry[], blobs: Blobs): AsyncGenerator<s
 }
 
 /** Versions of a file are mostly alike, so only the lines that are new are looked through, with their neighbours. */
-function* unseenParts(text: string, seen: Set<string>): Generator<string> {
+export function* unseenParts(text: string, seen: Set<string>): Generator<string> {
   const lines = text.split('\n');
   const fresh = [...lines.keys()].filter((at) => !seen.has(lines[at] ?? ''));
   for (const at of fresh) seen.add(lines[at] ?? '');

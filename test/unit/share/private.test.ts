@@ -89,6 +89,38 @@ test.each<[string, (folder: string) => unknown[]]>([
   ['echo', () => run(`echo "${NOTES}" >> notes.md`, '')],
   ['a here-document', () => run(`cat > out/a.txt <<'END'\n${NOTES}\nEND`, '')],
   ['grep', () => run('grep -rn gate .', `./a.ts:1:in the open\n./notes.md:1:${NOTES}`)],
+  ['a search that names no file', () => run('grep -rhn gate .', `1:in the open\n1:${NOTES}`)],
+  ['a program that finds the file itself', () => run('npm start', `in the open\nLoaded "${NOTES}".`)],
+  [
+    'a search of a large table',
+    (folder) => {
+      const rows = Array.from({ length: 40_000 }, (_, row) => `${row},tree ${row},walnut\r\n`);
+      writeFileSync(join(folder, 'out/trees.csv'), rows.join(''));
+      return run('grep -rh tree .', rows.slice(-4000).join(''));
+    },
+  ],
+  [
+    'a search that meets a log and a word on its own',
+    (folder) => {
+      writeFileSync(join(folder, 'out/app.log'), 'Ada asked for a walnut\nwalnut-77\n');
+      return run('find . -type f | xargs cat', 'Ada asked for a walnut\nin the open\nwalnut-77');
+    },
+  ],
+  [
+    'a reply that quotes a file which is gone',
+    () => [
+      ...call(
+        'Read',
+        { file_path: 'out/gone.txt' },
+        '1→Ada keeps her spare key by the old walnut\n2→walnut 4821',
+      ),
+      ['reply', { text: 'It says that she “keeps her spare key by the old walnut”, and `walnut 4821`.' }],
+    ],
+  ],
+  [
+    'a reply that knows the file without a tool',
+    () => [['reply', { text: `Your notes say that ${NOTES}.` }, { time: Date.now() + 60_000 }]],
+  ],
   ['a search by headings', () => call('grep', { pattern: 'gate' }, `notes.md:\n  Line 1: ${NOTES}`)],
   ['the user’s command', () => [['note', { text: `$ cat notes.md\n${NOTES}` }]]],
   [
@@ -136,6 +168,26 @@ test.each([
 ])('the output of `%s` is no ignored file’s content', async (command) => {
   const { masked, findings } = await shared(project(), run(command, '12 passed'));
   expect(masked.text).toContain('12 passed');
+  expect(findings).toEqual([]);
+});
+
+test.each([
+  [
+    'a source file and its build',
+    { 'a.js': NOTES, 'notes.md': '', 'out/a.js': NOTES },
+    run('grep -rh gate .'),
+  ],
+  ['a command’s output and its log', { 'notes.md': '', 'out/test.log': NOTES }, run('npm test')],
+  ['a reply and a later log of the chat', {}, [['reply', { text: NOTES }], ...run('grep -rh gate .')]],
+  ['an installed package', { 'notes.md': '', 'out/node_modules/a.txt': NOTES }, run('grep -rh gate .')],
+  [
+    'a path in a report',
+    { 'out/report.json': '["src/trees/of/the/old/walnut", "walnut.test.ts"]' },
+    run('find .', 'src/trees/of/the/old/walnut\nwalnut.test.ts'),
+  ],
+])('text that an ignored file has too is shared, if it is %s', async (_, files, steps) => {
+  const { masked, findings } = await shared(project(files), steps);
+  expect(masked.text).toContain('walnut');
   expect(findings).toEqual([]);
 });
 

@@ -7,7 +7,7 @@ import { parseObject } from '../../../tree/json';
 import { escapeRegExp } from '../../../tree/text';
 import { smallText, statOf } from '../../../workspace/small-text';
 import { mentionsIn } from './commands';
-import type { PrivateFiles } from './private-files';
+import { isDataFile, type PrivateFiles } from './private-files';
 
 /** The words that stand for a file's content, or undefined if it may be shared. `text` is what they replace. */
 export type StandIn = (path: string, text?: string) => string | undefined;
@@ -26,7 +26,6 @@ const MATCH = /^((?:[A-Za-z]:)?[^\s:]+?)(?::\d+:|-\d+-|:)(?=.)/;
 const HEADING = /^(?:File: )?(\S+?):?$/;
 const UNDER_HEADING = /^\s*(?:L|Line )?\d+[:-]/;
 const SHORTEST_TELLING_LINE = 8;
-const DATA_FILE = /\.(?:jsonl?|ndjson|[ct]sv|ya?ml|toml|xml|sql|txt)$/i;
 
 export class PrivateCalls {
   constructor(
@@ -123,7 +122,7 @@ export class PrivateCalls {
         (part) => part.length >= SHORTEST_TELLING_LINE && output.includes(part),
       );
     // A program prints data in a layout of its own, but its fields as they are.
-    return partsIn(/\n/).length > 0 || (DATA_FILE.test(path) && partsIn(/["'\n\t,;<>]|: /).length > 1);
+    return partsIn(/\n/).length > 0 || (isDataFile(path) && partsIn(/["'\n\t,;<>]|: /).length > 1);
   }
 
   /** With the files that a star in its last name stands for today. */

@@ -3,20 +3,25 @@ import type { Body, Entry, SubagentStep } from '../../../tree/entries';
 import { parseObject } from '../../../tree/json';
 import type { Finding } from '../mask';
 import { PrivateCalls, type SharedCall, type StandIn } from './calls';
-import { hasSecretName, type PrivateFiles } from './private-files';
+import type { PrivateFiles } from './private-files';
 import type { FileText } from './secret-files';
 
 /** How agents note a command that the user ran. Claude Code has the output in the note after it. */
 const USER_COMMAND =
   /^\$ (.*)\n|^\s*<bash-input>([^]*?)<\/bash-input>|^\s*<user_shell_command>\s*<command>([^]*?)<\/command>/;
 const SUBAGENT_CALL = /^([\w.-]+) (\{[^]*|\*\*\* Begin Patch[^]*)/;
-const VARIABLE = /(?<=^[\s\d→|:+-]{0,12}(?:export )?)[A-Z][A-Z\d_]*=.+/gm;
 /** A result is never further from its call than this. */
 const MOST_STEPS_BACK = 1000;
 
+export interface SeenText extends FileText {
+  time: number;
+}
+
 export class LeftOut {
-  /** The variables in what was left out of secret files. A command may have printed other files with them. */
-  readonly texts: FileText[] = [];
+  /** What was left out. */
+  readonly seen: SeenText[] = [];
+  /** Of the entry at hand. */
+  private time = 0;
   private readonly names = new Set<string>();
   private readonly calls: PrivateCalls;
 
@@ -32,8 +37,7 @@ export class LeftOut {
     const name = this.files.nameOf(path);
     if (name === undefined || this.kept.has(name)) return undefined;
     this.names.add(name);
-    const variables = hasSecretName(path) ? text?.match(VARIABLE) : undefined;
-    if (variables) this.texts.push({ path: this.files.locate(path), text: variables.join('\n') });
+    if (text) this.seen.push({ path: this.files.locate(path), text, time: this.time });
     return `«content of ${name} left out»`;
   };
 
@@ -61,6 +65,7 @@ export class LeftOut {
     return entries.map((entry): Entry => {
       const { id, type, parentId, body } = entry;
       if (!body) return entry;
+      this.time = entry.time;
       if (type === 'tool_result') return { ...entry, body: this.inResult(body, callOf(entry)) };
       if (type === 'note') {
         const [start = '', ...groups] = USER_COMMAND.exec(body.text) ?? [];

@@ -1,49 +1,115 @@
-// What a session and its folder tell of the project's private files, and of the values in them.
+// What a session and its folder tell of the project's private files, and of the text and values in them.
 import type { Session } from '../../../sessions/session';
 import type { Blobs } from '../../../store/blobs';
 import type { Entry } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 import type { Secret } from '../detect/secret';
 import { distinct, findSecrets } from '../secrets';
-import { textsIn } from '../shared-tree';
-import { LeftOut } from './leave-out';
-import { PrivateFiles } from './private-files';
-import { secretFilesOf, valuesIn } from './secret-files';
+import { textsIn, unseenParts } from '../shared-tree';
+import { FolderTexts, kindOf, type Source } from './folder-texts';
+import { LeftOut, type SeenText } from './leave-out';
+import { keysIn } from './passages';
+import { isDataFile, PrivateFiles } from './private-files';
+import { isInstalled, projectFilesOf } from './project-files';
+import { findRepeats, type Repeats } from './repeats';
+import { type FileText, secretFilesIn, valuesIn, variablesIn } from './secret-files';
 
 export interface Privacy {
   files: PrivateFiles;
   values: Secret[];
+  repeats: Repeats;
   /** What could not be looked at. */
   notes: string[];
 }
 
-/** A secret file counts as it is on disk, and as the entries saw it: a value that has been replaced may still work. */
-export async function privacyOf(
-  { header, blobs }: Session,
+interface Folder {
+  secretFiles: FileText[];
+  texts: FolderTexts;
+  notes: string[];
+}
+
+/** It reads a folder only once, however many sessions ran there. */
+export class PrivacyReader {
+  private readonly folders = new Map<string, Folder>();
+
+  constructor(private readonly userHome: string) {}
+
+  /** A private file counts as it is on disk, and as the entries saw it: a value that has been replaced may still work. */
+  async of({ header, blobs }: Session, entries: Entry[], folder: string | undefined): Promise<Privacy> {
+    const copies = entries.flatMap(
+      (entry) => (entry.type === 'prompt' && (entry.attempt?.folder ?? entry.folder)) || [],
+    );
+    const spellings = [...new Set([...copies, header.workspace ?? []].flat())];
+    const files = await PrivateFiles.of(folder ?? header.workspace, spellings, this.userHome);
+    const here = await this.read(files);
+    // A second clone or a worktree lacks the ignored files of the folder that the session ran in.
+    const isElsewhere = folder !== undefined && folder !== header.workspace;
+    const origin = isElsewhere ? await PrivateFiles.of(header.workspace, [], this.userHome) : files;
+    const folders = [...new Set([here, await this.read(origin)])];
+
+    const leftOut = new LeftOut(files, new Set());
+    const rest = leftOut.apply(entries);
+    const versions: SeenText[] = [];
+    for await (const version of versionsIn(entries, blobs, (path) => !!files.nameOf(path)))
+      versions.push({ ...version, path: files.locate(version.path) });
+    const sources = [
+      ...(await Promise.all(folders.map(({ texts }) => texts.private()))).flat(),
+      ...sourcesOf(versions, kindOf),
+      ...sourcesOf(leftOut.seen, () => 'result'),
+    ];
+    async function* openKeys(): AsyncGenerator<Float64Array> {
+      for (const { keys } of await here.texts.open()) yield keys;
+      const seen = new Set<string>();
+      for await (const { text } of versionsIn(entries, blobs, (path) => !files.nameOf(path)))
+        for (const part of unseenParts(text, seen)) yield keysIn(part);
+    }
+    const secretTexts = [
+      ...folders.flatMap((it) => it.secretFiles),
+      ...leftOut.seen.flatMap(variablesIn),
+      ...versions,
+    ];
+    return {
+      files,
+      values: await valuesIn(secretTexts, files),
+      repeats: await findRepeats(rest, blobs, sources, openKeys),
+      notes: [...here.notes, ...here.texts.notes],
+    };
+  }
+
+  private async read(files: PrivateFiles): Promise<Folder> {
+    let folder = this.folders.get(files.folder);
+    if (!folder) {
+      const { all, notes } = await projectFilesOf(files);
+      const secret = secretFilesIn(all, files);
+      folder = { secretFiles: secret.texts, texts: new FolderTexts(all), notes: [...notes, ...secret.notes] };
+      this.folders.set(files.folder, folder);
+    }
+    return folder;
+  }
+}
+
+/** Each content that the entries changed a file from or to. */
+async function* versionsIn(
   entries: Entry[],
-  folder: string | undefined,
-  userHome: string,
-): Promise<Privacy> {
-  const copies = entries.flatMap(
-    (entry) => (entry.type === 'prompt' && (entry.attempt?.folder ?? entry.folder)) || [],
-  );
-  const spellings = [...new Set([...copies, header.workspace ?? []].flat())];
-  const files = await PrivateFiles.of(folder ?? header.workspace, spellings, userHome);
-  const [onDisk, seen] = [await secretFilesOf(files), new LeftOut(files, new Set())];
-  // A second clone or a worktree lacks the ignored files of the folder that the session ran in.
-  const isElsewhere = folder !== undefined && folder !== header.workspace;
-  const origin = isElsewhere ? await PrivateFiles.of(header.workspace, [], userHome) : files;
-  if (origin.folder !== files.folder) onDisk.texts.push(...(await secretFilesOf(origin)).texts);
-  seen.apply(entries);
-  const texts = [...onDisk.texts, ...seen.texts];
-  for (const { path, before, after } of entries.flatMap((it) => ('changes' in it && it.changes) || [])) {
-    for (const hash of files.nameOf(path) ? [before, after] : []) {
-      const bytes = hash && hash !== UNKNOWN ? await blobs.find(hash) : undefined;
-      if (bytes) texts.push({ path: files.locate(path), text: bytes.toString() });
+  blobs: Blobs,
+  isWanted: (path: string) => boolean,
+): AsyncGenerator<SeenText> {
+  const hashes = new Set<string | null>([UNKNOWN]);
+  for (const entry of entries) {
+    for (const { path, before, after } of ('changes' in entry && entry.changes) || []) {
+      for (const hash of isWanted(path) ? [before, after] : []) {
+        const bytes = hash && !hashes.has(hash) ? await blobs.find(hash) : undefined;
+        hashes.add(hash);
+        if (bytes) yield { path, text: bytes.toString(), time: entry.time };
+      }
     }
   }
-  return { files, values: await valuesIn(texts, files), notes: onDisk.notes };
 }
+
+const sourcesOf = (texts: SeenText[], kindOf: (path: string) => Source['kind']): Source[] =>
+  texts.flatMap(({ path, text, time }) =>
+    isInstalled(path) ? [] : { path, time, kind: kindOf(path), keys: keysIn(text, isDataFile(path)) },
+  );
 
 export const secretsIn = async (entries: Entry[], blobs: Blobs, { values }: Privacy): Promise<Secret[]> =>
   distinct([...(await findSecrets(textsIn(entries, blobs))), ...values]);

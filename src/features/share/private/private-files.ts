@@ -13,6 +13,9 @@ const TEMPLATE = /[._-](?:example|sample|template|dist|defaults|schema)(?:\.\w+)
 export const hasSecretName = (path: string): boolean =>
   SECRET_FILE.test(path.replaceAll('\\', '/')) && !TEMPLATE.test(path);
 
+export const isDataFile = (path: string): boolean =>
+  /\.(?:jsonl?|ndjson|[ct]sv|ya?ml|toml|xml|sql|txt)$/i.test(path);
+
 export class PrivateFiles {
   private readonly names = new Map<string, string | undefined>();
 
