@@ -95,9 +95,9 @@ export function withoutRepeats(text: string, repeats: Repeats, standIn: StandIn)
     if (words) found.push({ ...passage, words });
   }
   let [shared, done] = ['', 0];
-  for (let { start, end, words } of found.sort((a, b) => a.start - b.start)) {
+  for (const { words, ...passage } of found.sort((a, b) => a.start - b.start)) {
+    let [start, end] = [passage.start, Math.max(passage.end, done)];
     while (start > done && text.charAt(start - 1).trim()) start--;
-    end = Math.max(end, done);
     while (text.charAt(end).trim()) end++;
     const between = text.slice(done, Math.max(done, start));
     if (done === 0 || between.trim() || !shared.endsWith(words)) shared += between + words;
