@@ -191,6 +191,8 @@ const bookkeepingHeads = [
     changes: z.array(fileChange),
     /** The entry that the files were brought to. */
     to: entryId.nullable().optional(),
+    /** The files followed a move of the conversation, on this git branch. */
+    move: z.object({ branch: z.string().optional() }).optional(),
     /** It wrote the changes of this transfer, or takes them back. */
     transferId: entryId.optional(),
     /** It brought in a worktree's files, which are nowhere else. */

@@ -23,6 +23,8 @@ export class FolderTimeline {
   /** Of the session's own entries that changed files. No later one is earlier, whatever their agent's clock said. */
   private readonly clock: { seq: number; time: number }[] = [];
   private readonly events: Event[];
+  /** When a turn last went on, or looked at the folder. */
+  private lastTurnTime = 0;
 
   constructor(
     private readonly tree: SessionTree,
@@ -50,7 +52,25 @@ export class FolderTimeline {
   follow(renames: [string, string][]): [string, string][] {
     const earlier = this.backdate(renames, Date.now());
     if (earlier.length > 0) this.replay();
-    return [...earlier, ...this.rename(renames, Date.now())];
+    const latest = { time: Date.now(), seq: Infinity, renames: this.rename(renames, Date.now()) };
+    this.events.push(latest);
+    return [...earlier, ...latest.renames];
+  }
+
+  /** Those that wrote files, oldest first. */
+  restoresSinceLastTurn(): HeadOf<'restore'>[] {
+    return this.events
+      .flatMap((it) => ('restore' in it && it.time >= this.lastTurnTime ? it.restore : []))
+      .filter(({ reason }) => reason !== 'undoing' && reason !== 'fork');
+  }
+
+  /** Goes on as if these had written nothing. The renames that they found still hold. */
+  forget(restores: HeadOf<'restore'>[]): void {
+    if (restores.length === 0) return;
+    for (const event of this.events)
+      if ('restore' in event && restores.includes(event.restore))
+        event.restore = { ...event.restore, changes: [], merged: [] };
+    this.replay();
   }
 
   /** With no snapshots, a rename may be found only after turns have gone on under the new name. It came before those. */
@@ -141,6 +161,7 @@ export class FolderTimeline {
       const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;
       if (renames && !seen.has(entry.id)) events.push({ time: renamedAt(tree, entry), seq: -1, renames });
       seen.add(entry.id);
+      this.lastTurnTime = Math.max(this.lastTurnTime, time);
       if (listing && !isAttempt && time >= (this.lastSnapshot?.entry.time ?? 0))
         this.lastSnapshot = { entry, history };
     }
@@ -159,6 +180,7 @@ export class FolderTimeline {
         for (const change of compacted(changes))
           events.push({ time, seq, step: { id, time, seq, change, isAttempt } });
     }
+    this.lastTurnTime = Math.max(this.lastTurnTime, time, tree.turns.at(-1)?.last.head.time ?? 0);
     return events;
   }
 

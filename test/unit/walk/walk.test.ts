@@ -1,7 +1,6 @@
 // Random work by an agent, by hand and by git, with every action that writes files. The judge is a copy of the real disk.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { contentAt, contentsFor } from '../../../src/engine/files/changes';
 import { scratchFolder } from '../../support/sessions';
@@ -194,10 +193,7 @@ class Walk {
     await this.move(home);
     const mayRemove = new Set(minus(linesOf(there.after), linesOf(there.before)));
     const { after } = await this.writing(bring, { mayRemove });
-    // Git may since have brought back what it had taken away by then. A file that is just as it was then, stays.
-    const then = this.hasSwitched ? (this.copies.get(home)?.after ?? {}) : {};
-    const asThen = Object.entries(then).filter(([path, file]) => isDeepStrictEqual(after[path], file));
-    expect(after, 'there and back').toEqual({ ...there.before, ...Object.fromEntries(asThen) });
+    expect(after, 'there and back').toEqual(there.before);
   }
 
   async restore() {
@@ -332,7 +328,7 @@ const TELLING = process.env.SEED
   ? []
   : [
       1036, 1056, 1075, 1124, 1171, 1191, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352,
-      11144, 21288, 30107, 31099, 31134, 32059, 33100,
+      11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100, 40027,
     ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 

@@ -27,7 +27,7 @@ export async function applyPlan(
   choose: (change: PlannedChange) => Choice,
   to?: string | null,
 ): Promise<FileReport[]> {
-  const { root, blobs, transferId, isOnlyCopy, writer = RESTORE } = plan;
+  const { root, blobs, move, transferId, isOnlyCopy, writer = RESTORE } = plan;
   const reports = new Map(
     plan.changes.flatMap((it) => (it.hold === 'edited' ? [] : [[it.path, reportOnLeaving(it)]])),
   );
@@ -53,6 +53,7 @@ export async function applyPlan(
       reason,
       changes: rows.map(asChange),
       to,
+      move,
       transferId,
       isOnlyCopy,
       merged: rows.flatMap(({ path, merged, passed = [] }) =>

@@ -17,6 +17,7 @@ import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { beforeRestores } from './before-restores';
 import { differenceOf, type Differing } from './differing';
+import { withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { mergeRoutes } from './merge-routes';
@@ -47,7 +48,7 @@ export async function planFiles(
 ): Promise<Plan> {
   const { tree } = session;
   const blobs = new MemoryBlobs(session.blobs);
-  const [folder, contents] = [new FolderNow(root, blobs), new SnapshotContents(root, blobs)];
+  const [onDisk, contents] = [new FolderNow(root, blobs), new SnapshotContents(root, blobs)];
   const timeline = new FolderTimeline(tree, await relativesOf(store, session));
   const view = filesAt(tree, target.at);
   if (target.kind === 'restore') for (const path of view.known.keys()) timeline.of(path);
@@ -59,8 +60,11 @@ export async function planFiles(
   const gap = await whyIncomplete(session, [...left, ...entered]);
   if (timeline.files.size === 0) return { root, blobs, changes: [], renames: [], gap };
 
-  await folder.read(timeline.files.keys());
-  const renames = await followRenames(store.home, timeline, folder, contents);
+  const [branch] = await Promise.all([branchOf(root), onDisk.read(timeline.files.keys())]);
+  const renames = await followRenames(store.home, timeline, onDisk, contents);
+  const move = target.kind === 'move' && target.from === undefined ? { branch } : undefined;
+  const earlier = move && withoutEarlierMoves(timeline, onDisk, branch);
+  const folder = earlier?.before ?? onDisk;
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered };
   const deletedByUser = new Set(
     [...timeline.files.values()].filter(
@@ -83,15 +87,10 @@ export async function planFiles(
     if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
   const pairs = await pairRenames({ ...planning, deletedByUser }, routes, rows);
-  const otherBranch = await holdOtherBranches(planning, routes, rows);
-  return {
-    root,
-    blobs,
-    gap,
-    renames,
-    otherBranch,
-    changes: await finished(folder, [...rows.values()], [...merged.renames, ...pairs]),
-  };
+  const otherBranch = holdOtherBranches(timeline, branch, routes, rows);
+  const together = [...merged.renames, ...pairs, ...((await earlier?.fromDisk(rows)) ?? [])];
+  const changes = await finished(onDisk, [...rows.values()], together);
+  return { root, blobs, gap, renames, otherBranch, move, changes };
 }
 
 const idsOf = (items: { id: string }[]): string[] => [...new Set(items.map(({ id }) => id))];
@@ -161,13 +160,13 @@ async function routesFor(
   return { routes, rows };
 }
 
-/** Holds back the rows with work of another git branch. Resolves with the sentence that says so. */
-async function holdOtherBranches(
-  { folder, timeline }: Planning,
+/** Holds back the rows with work of another git branch. Gives the sentence that says so. */
+function holdOtherBranches(
+  timeline: FolderTimeline,
+  branch: string | undefined,
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
-): Promise<string | undefined> {
-  const branch = routes.size > 0 ? await branchOf(folder.disk.root) : undefined;
+): string | undefined {
   const lastBranch = timeline.lastSnapshot?.history.branches.get(timeline.lastSnapshot.entry.id);
   let found: string | undefined;
   for (const [{ file, wanted, lost }, route] of routes) {

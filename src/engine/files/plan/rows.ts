@@ -50,6 +50,13 @@ export class FolderNow {
     return this.states.get(path) ?? ABSENT;
   }
 
+  /** As it would be if some files were different. */
+  with(states: Map<string, FileState>): FolderNow {
+    const other = new FolderNow(this.disk.root, this.blobs);
+    for (const [path, state] of [...this.states, ...states]) other.states.set(path, state);
+    return other;
+  }
+
   async rowFor(path: string, file: MergedFile): Promise<PlannedChange> {
     const row = changeOf(path, this.stateOf(path), file.theirs);
     if (file.failure) return { ...row, refusal: file.failure };

@@ -50,6 +50,8 @@ export interface Plan {
   otherBranch?: string;
   /** Why the files will not be as they were, even if all of the plan is written. */
   gap?: string;
+  /** It lets the files follow a move of the conversation. */
+  move?: HeadOf<'restore'>['move'];
   /** The transfer that it carries out, or takes back. */
   transferId?: string;
   /** What it writes is nowhere else, so its Undo must be one that can be undone. */
