@@ -1,13 +1,13 @@
 // The recorder as a long-lived window runs it, with its code loaded. Each turn is recorded as a run's is.
 import { statSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { RunRecorder } from '../../../src/engine/files/run-recorder';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { Home } from '../../../src/store/home';
 import { netChanges } from '../../../src/tree/files';
 import { nodesOf } from '../../../src/tree/turns';
 import { git } from '../../../src/workspace/git/run';
+import { median } from '../statistics';
 
 const timed = async (work: () => Promise<unknown>): Promise<number> => {
   const start = performance.now();
@@ -21,8 +21,10 @@ export interface TurnTimes {
   start: number;
   step: number;
   end: number;
-  /** Of a later turn whose command changes nothing: its slowest snapshot, and what all of them add. */
-  later: number;
+  /** Of a later turn whose command changes nothing, and what its snapshots add. */
+  laterStart: number;
+  laterStep: number;
+  laterEnd: number;
   laterBytes: number;
 }
 
@@ -65,18 +67,21 @@ async function turn(paths: string[]): Promise<{ start: number; step: number; end
   return { start, step, end, bytes };
 }
 
-const statuses: number[] = [];
-for (let round = 0; round < 3; round++) statuses.push(await timed(() => git(folder, ['status'])));
+// Before, between and after the turns, so that a slow spell hits both sides.
+const timeStatus = (): Promise<number> => timed(() => git(folder, ['status']));
+const statuses = [await timeStatus()];
 const first = await turn(edited);
-await sleep(100);
-const { bytes: laterBytes, ...later } = await turn([]);
+statuses.push(await timeStatus());
+const later = await turn([]);
+statuses.push(await timeStatus());
 await store.close(session);
-const status = statuses.sort((a, b) => a - b)[1] ?? 0;
 console.log(
   JSON.stringify({
     ...first,
-    status,
-    later: Math.max(...Object.values(later)),
-    laterBytes,
+    status: median(statuses),
+    laterStart: later.start,
+    laterStep: later.step,
+    laterEnd: later.end,
+    laterBytes: later.bytes,
   } satisfies TurnTimes),
 );

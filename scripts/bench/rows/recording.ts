@@ -23,6 +23,8 @@ const GIT = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c'
 
 const pathOf = (index: number): string => `part${index % 30}/module${index % 1500}/file${index}.txt`;
 
+const slowestLater = (it: TurnTimes): number => Math.max(it.laterStart, it.laterStep, it.laterEnd);
+
 export function recording(lab: Lab): Promise<Section> {
   return lab.inEmptyFolder(async (folder) => {
     const [project, home] = [join(folder, 'project'), new Home(join(folder, 'store'))];
@@ -96,7 +98,7 @@ export function recording(lab: Lab): Promise<Section> {
         ],
         [
           `A run, among ${amount(UNTRACKED)} untracked files`,
-          `${ms(crowded.start)}, and later ${ms(crowded.later)}`,
+          `${ms(crowded.start)}, and later ${ms(slowestLater(crowded))}`,
           ms(crowded.end),
           `${ms(crowded.status)} (\`git status\`)`,
           'those too, once',
@@ -113,13 +115,13 @@ export function recording(lab: Lab): Promise<Section> {
       targets: [
         atMost(
           'Recording: the slowest snapshot, over `git status`',
-          Math.max(turn.start, turn.step, turn.end, turn.later) / turn.status,
+          Math.max(turn.start, turn.step, turn.end, slowestLater(turn)) / turn.status,
           1.5,
           times,
         ),
         atMost(
           'Recording: a later snapshot among untracked files, over `git status`',
-          crowded.later / crowded.status,
+          slowestLater(crowded) / crowded.status,
           1.5,
           times,
         ),

@@ -62,13 +62,13 @@ export class SnapshotContents {
     if (repository && !isRepository(folder)) return all(unknownBecause(REPOSITORY_GONE));
 
     const inside = paths.map((path) => path.slice(fromRoot(repository, '').length));
+    const sizes = indexedSizes(folder, inside, this.indexOf(repository)).catch(() => undefined);
     const files = await filesIn(folder, commit, inside).catch(() => undefined);
     if (!files)
       return all(unknownBecause(`git no longer has the commit ${commit.slice(0, 7)}, which held it`));
     const states = all(ABSENT);
     if (files.length === 0) return states;
 
-    const sizes = indexedSizes(folder, inside, this.indexOf(repository)).catch(() => undefined);
     const keep = async ([{ id, path, mode }, bytes]: [CommittedFile, Buffer | undefined]): Promise<void> => {
       const stood = bytes && asItStood(bytes, (await sizes)?.get(`${id} ${path}`));
       const state = stood

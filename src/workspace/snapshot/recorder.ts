@@ -70,7 +70,8 @@ export class Recorder {
       ...this.leftOut,
       ...(turnBegan === undefined ? [] : base.skipped),
     ]);
-    await Promise.all([survey.run(begun), this.cache.load(), statAll(disk, base.files.keys())]);
+    // While git works, since those that were listed last time will be again.
+    const [, cached] = await Promise.all([survey.run(begun), this.cachedStates(disk, base.files.keys())]);
     if (turnBegan !== undefined && base.repositories.has('') && !survey.repositories.has(''))
       throw new CoppiceError('git can no longer read the repository');
 
@@ -94,7 +95,7 @@ export class Recorder {
     const staysRecorded = stayingRecorded(interval, survey);
     const listed = [...paths].filter((path) => !isSkipped(survey, path) || staysRecorded(path));
     for (const path of listed) survey.skipped.delete(path);
-    const files = await this.read(disk.tellApart(listed), listed, blobsFor);
+    const files = await this.read(disk.tellApart(listed), listed, cached, blobsFor);
     const { repositories, skipped } = survey;
     const snapshot = { repositories, skipped, files, folders: unusualFolders(disk, survey, listed) };
 
@@ -115,21 +116,38 @@ export class Recorder {
     return { ...found, snapshot, time, refusal: survey.refusal, changedAt: (path) => disk.changedAt(path) };
   }
 
+  /** Of the files that still have the stamp with which they were read. */
+  private async cachedStates(disk: DiskReader, paths: Iterable<string>): Promise<Map<string, FileState>> {
+    await this.cache.load();
+    const [states, pace] = [new Map<string, FileState>(), new Pace()];
+    for (const path of paths) {
+      const stats = disk.fileStat(path);
+      const content = stats && this.cache.blobOf(path, stampOf(stats));
+      if (content) states.set(path, { content, ...accessOf(stats) });
+      if (pace.isDue) await pace.pause();
+    }
+    return states;
+  }
+
   private async read(
     disk: DiskReader,
     paths: string[],
+    cached: Map<string, FileState>,
     blobsFor: (stats: Stats | undefined) => Blobs,
   ): Promise<Map<string, FileState>> {
-    await statAll(disk, paths);
+    const others = await this.cachedStates(
+      disk,
+      paths.filter((path) => !cached.has(path)),
+    );
     const files = new Map<string, FileState>();
     const unread: string[] = [];
     let bytes = 0;
     for (const path of paths) {
       const stats = disk.fileStat(path);
-      const content = stats && this.cache.blobOf(path, stampOf(stats));
-      if (content) files.set(path, { content, ...accessOf(stats) });
+      const state = stats && (cached.get(path) ?? others.get(path));
+      if (state) files.set(path, state);
       else unread.push(path);
-      if (!content && stats && stats.size <= LIMITS.attachmentBytes) bytes += stats.size;
+      if (!state && stats && stats.size <= LIMITS.attachmentBytes) bytes += stats.size;
     }
     checkCount(unread.length, bytes);
 
@@ -176,21 +194,10 @@ async function committedPaths(folder: string, { own, incoming }: GitMoves): Prom
   return paths;
 }
 
-async function statAll(disk: DiskReader, paths: Iterable<string>): Promise<void> {
-  const pace = new Pace();
-  for (const path of paths) {
-    disk.stat(path);
-    if (pace.isDue) await pace.pause();
-  }
-}
-
 function unusualFolders(disk: DiskReader, survey: FolderSurvey, paths: string[]): Map<string, number> {
   const folders = new Set([...survey.folders, ...paths.map(parentOf)]);
   for (const path of folders) folders.add(parentOf(path));
-  const unusual = new Map<string, number>();
-  for (const path of [...folders].filter(Boolean).sort()) {
-    const permissions = disk.folderPermissions(path) ?? USUAL_FOR_FOLDERS;
-    if (permissions !== USUAL_FOR_FOLDERS) unusual.set(path, permissions);
-  }
-  return unusual.size > MOST_UNUSUAL ? new Map<string, number>() : unusual;
+  const permissionsOf = (path: string): number => disk.folderPermissions(path) ?? USUAL_FOR_FOLDERS;
+  const unusual = [...folders].filter((path) => path && permissionsOf(path) !== USUAL_FOR_FOLDERS);
+  return new Map(unusual.length > MOST_UNUSUAL ? [] : unusual.sort().map((it) => [it, permissionsOf(it)]));
 }
