@@ -67,9 +67,17 @@ export class FolderTimeline {
   /** Goes on as if these had written nothing. The renames that they found still hold. */
   forget(restores: HeadOf<'restore'>[]): void {
     if (restores.length === 0) return;
-    for (const event of this.events)
-      if ('restore' in event && restores.includes(event.restore))
-        event.restore = { ...event.restore, changes: [], merged: [] };
+    const paths = new Set<string>();
+    for (const event of this.events.filter((it) => 'restore' in it)) {
+      const { restore } = event;
+      if (restores.includes(restore)) {
+        for (const { path } of [...restore.changes, ...(restore.merged ?? [])]) paths.add(path);
+        event.restore = { ...restore, changes: [], merged: [] };
+      }
+      // A fork only repeats what they had left.
+      if (restore.reason === 'fork')
+        event.restore = { ...restore, merged: restore.merged?.filter(({ path }) => !paths.has(path)) };
+    }
     this.replay();
   }
 
