@@ -26,13 +26,13 @@ const inChunks = {
   format: 'esm',
   splitting: true,
   write: false,
-  plugins: [nativeLock, asCommonJs],
 };
 
 const extension = {
   ...inChunks,
   entryPoints: ['src/extension.ts', { in: 'src/features/search/worker.ts', out: 'search-worker' }],
   chunkNames: 'extension-[hash]',
+  plugins: [nativeLock, asCommonJs({ loadsInSteps: true })],
   external: ['vscode'],
   // Libraries probe for it, and the editor logs an error when they do.
   define: { navigator: 'undefined' },
@@ -42,6 +42,7 @@ const cli = {
   ...inChunks,
   entryPoints: { 'cli-main': 'src/cli/main.ts', 'index-helper': 'src/features/search/index-helper.ts' },
   chunkNames: 'cli-[hash]',
+  plugins: [nativeLock, asCommonJs({ loadsInSteps: false })],
 };
 
 const bin = {

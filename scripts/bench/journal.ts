@@ -1,7 +1,8 @@
 import { writeWhole } from '../../src/store/durable';
 import { Home } from '../../src/store/home';
 import { encodeAll, type Line } from '../../src/store/line-codec';
-import { type Entry, FORMAT_VERSION } from '../../src/tree/entries';
+import type { Entry } from '../../src/tree/entries';
+import { FORMAT_VERSION } from '../../src/tree/header';
 import { storedPreview } from '../../src/tree/text';
 import { idOf, type Message, messages, MODEL, type Outline, parentIdOf, START } from './conversation';
 

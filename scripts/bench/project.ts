@@ -6,7 +6,8 @@ import { StoredBlobs } from '../../src/store/blobs';
 import { writeWhole } from '../../src/store/durable';
 import { Home } from '../../src/store/home';
 import { encode } from '../../src/store/line-codec';
-import { type Entry, type FileChange, FORMAT_VERSION } from '../../src/tree/entries';
+import type { Entry, FileChange } from '../../src/tree/entries';
+import { FORMAT_VERSION } from '../../src/tree/header';
 import { scratchEnvironment } from '../../test/support/scratch-home';
 import { Words } from './words';
 

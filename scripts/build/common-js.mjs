@@ -38,13 +38,13 @@ function inSteps(code, outputs) {
 }
 
 /** Writes the output of a build that has `write: false`, `metafile: true` and `format: 'esm'`. */
-export const asCommonJs = {
+export const asCommonJs = ({ loadsInSteps }) => ({
   name: 'as-common-js',
   setup(build) {
     const { minifyWhitespace, sourcemap } = build.initialOptions;
     build.onEnd(async ({ outputFiles = [], metafile }) => {
       for (const { path, text } of outputFiles) {
-        const { code } = await transform(inSteps(text, metafile.outputs), {
+        const { code } = await transform(loadsInSteps ? inSteps(text, metafile.outputs) : text, {
           format: 'cjs',
           supported: { 'dynamic-import': false },
           minifyWhitespace,
@@ -54,4 +54,4 @@ export const asCommonJs = {
       }
     });
   },
-};
+});

@@ -1,7 +1,7 @@
 // The tools with which an agent looks up earlier sessions, and the program that answers them.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { Home } from '../store/home';
+import type { Home } from '../store/home';
 
 export const RECALL_SERVER = 'coppice';
 

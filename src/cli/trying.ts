@@ -1,5 +1,5 @@
 // Trying a prompt several ways, and keeping one.
-import { type Command } from 'commander';
+import type { Command } from 'commander';
 import { readableError } from '../agents/errors';
 import { kept, raceBegun } from '../api/wording/copies';
 import type { SessionContext } from '../engine/command';

@@ -5,7 +5,7 @@ import type { Found, HostMessage } from '../api/page/protocol';
 import { failure } from '../api/wording/failure';
 import { isWarning, type Offer, type Result } from '../api/wording/result';
 import { runBegun } from '../api/wording/runs';
-import { Engine } from '../engine/engine';
+import type { Engine } from '../engine/engine';
 import type { Session } from '../sessions/session';
 import { previewOf } from '../tree/text';
 import { whenDeleted } from './deletion';

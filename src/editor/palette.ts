@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { DECLARED, withArgument } from '../api/commands';
 import type { Actions } from './actions';
-import { Tabs } from './navigator/tabs';
+import type { Tabs } from './navigator/tabs';
 
 // Menus pass their own objects to a command.
 const typed = (argument: unknown): string =>

@@ -6,7 +6,6 @@ import { pathsIn } from './common/finding';
 import type { FileState, FoundSession } from './finder';
 import type { Surroundings } from './reader';
 import { stateOf } from './source/file-state';
-import { sampleOf } from './source-file';
 
 export interface AgentFile extends FileState {
   agent: string;
@@ -54,7 +53,7 @@ export async function sessionsIn(file: AgentFile): Promise<FoundSession[]> {
 
 async function refuseGarbage(path: string): Promise<void> {
   if (!/\.jsonl?$/.test(path)) return;
-  const { records, damage } = await sampleOf(path);
+  const { records, damage } = await (await import('./source-file')).sampleOf(path);
   if (records.length === 0 && damage) throw new CoppiceError(`${path} is not a session. ${damage}`);
 }
 

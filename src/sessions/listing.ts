@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { CatalogRow } from '../store/catalog';
+import type { CatalogRow } from '../store/catalog-row';
 import { type Holder, holderOf } from '../store/lock';
 import type { SessionStore } from './session-store';
 

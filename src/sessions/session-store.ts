@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { StoredBlobs } from '../store/blobs';
-import { type CatalogRow, readCatalog } from '../store/catalog';
+import { readCatalog } from '../store/catalog';
+import type { CatalogRow } from '../store/catalog-row';
 import type { Home } from '../store/home';
-import { Journal, type Lines } from '../store/journal';
-import { encode } from '../store/line-codec';
+import type { Journal } from '../store/journal';
+import type { Lines } from '../store/journal';
 import { SessionLock } from '../store/lock';
 import { tidy } from '../store/tidy';
 import { moveToTrash, takeFromTrash } from '../store/trash';
-import { FORMAT_VERSION, type Header } from '../tree/entries';
 import { BusyError, causeAt, CoppiceError } from '../tree/errors';
+import { FORMAT_VERSION, type Header } from '../tree/header';
 import { freshId, SESSION_ID } from '../tree/ids';
 import { previewOf } from '../tree/text';
 import { ChangeEmitter } from './change-emitter';
-import { Session } from './session';
-import { UnsavedSession } from './unsaved';
+import type { Session } from './session';
+import type { UnsavedSession } from './unsaved';
 
 const SESSION_ID_LENGTH = 6;
 
@@ -74,6 +74,7 @@ export class SessionStore {
   /** Pair it with `close`. */
   async open(id: string): Promise<Session> {
     const { home, holderName } = this;
+    const { Journal, Session } = await import('./opening');
     const read = (): Promise<Journal> =>
       Journal.open(id, home.journal(id), { path: home.index(id), isUpdated: true }).catch(
         (error: unknown) => {
@@ -93,12 +94,14 @@ export class SessionStore {
   }
 
   /** Opens a session that is held in memory until its first write. Pair it with `close`. */
-  openUnsaved(source: UnsavedSession): Promise<Session> {
+  async openUnsaved(source: UnsavedSession): Promise<Session> {
+    const { Session } = await import('./opening');
     return this.share(source.id, () => Promise.resolve(new Session(this.home, this.holderName, source)));
   }
 
   /** A new session, which is stored at its first write. */
-  blank(workspace: string | null): Promise<Session> {
+  async blank(workspace: string | null): Promise<Session> {
+    const { StoredBlobs, UnsavedSession } = await import('./opening');
     const header = this.newHeader({ workspace });
     const save = async (): Promise<void> => this.close(await this.create(header));
     return this.openUnsaved(new UnsavedSession(header, new StoredBlobs(this.home), save));
@@ -114,6 +117,7 @@ export class SessionStore {
   /** Makes a session whole or not at all, and returns it open and locked. Pair it with `close`. */
   async create(header: Header, lines: AsyncIterable<Lines> | Lines[] = []): Promise<Session> {
     const { id } = header;
+    const { encode, Journal, Session } = await import('./opening');
     async function* chunks(): AsyncGenerator<Lines> {
       yield encode(header);
       yield* lines;

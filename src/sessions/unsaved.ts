@@ -1,7 +1,8 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Blobs } from '../store/blobs';
 import { headOf } from '../store/line-codec';
-import { type Body, type ConversationEntry, type Entry, type Header } from '../tree/entries';
+import type { Body, ConversationEntry, Entry } from '../tree/entries';
+import type { Header } from '../tree/header';
 import { SessionTree } from '../tree/tree';
 import type { Node } from '../tree/turns';
 

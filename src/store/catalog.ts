@@ -7,56 +7,17 @@ import { isDeepStrictEqual } from 'node:util';
 import { Low } from 'lowdb';
 import { JSONFile } from 'lowdb/node';
 import * as z from 'zod';
-import { header } from '../tree/entries';
-import { causeOf } from '../tree/errors';
-import {
-  agentOfTurn,
-  agentSessionsOf,
-  gitBranchOf,
-  lastTalkedAt,
-  projectNamedBy,
-  sessionsTakenFrom,
-} from '../tree/session-facts';
-import { summariseUpTo } from '../tree/summary';
+import { type CatalogRow, catalogRow } from './catalog-row';
 import { PRIVATE_FILE } from './durable';
 import { lockFile } from './file-lock';
 import type { Home } from './home';
-import { Journal } from './journal';
+import type { Journal } from './journal';
 
-const row = z.object({
-  id: z.string(),
-  title: z.string(),
-  turns: z.number(),
-  workspace: z.string().nullable(),
-  spawnDepth: z.number(),
-  forkedFrom: header.shape.forkedFrom,
-  /** The agent that it was imported from. */
-  agent: z.string().optional(),
-  project: header.shape.project,
-  agentSessions: z.array(z.object({ agent: z.string(), id: z.string() })),
-  /** The sessions that it has picked or merged turns from. */
-  takenFrom: z.array(z.string()).optional(),
-  /** Of the turn at its leaf: who answered, on which git branch, and how the answer ends. */
-  lastAgent: z.string().optional(),
-  branch: z.string().optional(),
-  outcome: z.string().optional(),
-  pinned: z.boolean(),
-  archivedByHand: z.boolean(),
-  updatedAt: z.number(),
-  /** With `size`, this tells whether the row is still true. */
-  modifiedAt: z.number(),
-  size: z.number(),
-  /** Known to be damaged: from its heads, from the last check, or from a body that this process read. */
-  damaged: z.boolean(),
-  /** Why the journal could not be read. */
-  error: z.string().optional(),
+const catalog = z.object({
+  version: z.literal(2),
+  rows: z.array(catalogRow),
+  damagedIds: z.array(z.string()),
 });
-const catalog = z.object({ version: z.literal(2), rows: z.array(row), damagedIds: z.array(z.string()) });
-
-export const UNREADABLE_TITLE = 'Unreadable session';
-
-export type CatalogRow = z.infer<typeof row>;
-type Stamp = Pick<CatalogRow, 'id' | 'modifiedAt' | 'size'>;
 
 type Catalog = z.infer<typeof catalog>;
 
@@ -84,7 +45,7 @@ export async function readCatalog(
     const stamp = { id, modifiedAt: file.mtimeMs, size: file.size };
     const known = cached.get(id);
     const isFresh = known?.modifiedAt === stamp.modifiedAt && known.size === stamp.size && !known.error;
-    rows.push(isFresh ? known : await readRow(home, stamp, openJournal(id)));
+    rows.push(isFresh ? known : await (await import('./read-row')).readRow(home, stamp, openJournal(id)));
   }
 
   const isChanged =
@@ -96,52 +57,6 @@ export async function readCatalog(
   return rows.map((row) =>
     damagedIds.includes(row.id) || openJournal(row.id)?.index.isDamaged ? { ...row, damaged: true } : row,
   );
-}
-
-async function readRow(home: Home, stamp: Stamp, open: Journal | undefined): Promise<CatalogRow> {
-  if (open?.index.end === stamp.size && !open.index.isDamaged) return rowOf(open, stamp);
-  try {
-    const journal = await Journal.open(stamp.id, home.journal(stamp.id), {
-      path: home.index(stamp.id),
-      isUpdated: false,
-    });
-    await journal.close();
-    return rowOf(journal, stamp);
-  } catch (error) {
-    const unknown = { turns: 0, workspace: null, spawnDepth: 0, pinned: false, archivedByHand: false };
-    const updatedAt = stamp.modifiedAt;
-    return {
-      ...stamp,
-      ...unknown,
-      updatedAt,
-      agentSessions: [],
-      title: UNREADABLE_TITLE,
-      damaged: true,
-      error: causeOf(error),
-    };
-  }
-}
-
-function rowOf({ header, tree, index }: Journal, stamp: Stamp): CatalogRow {
-  return {
-    ...stamp,
-    title: tree.title,
-    turns: tree.prompts,
-    workspace: header.workspace,
-    spawnDepth: header.spawnDepth,
-    forkedFrom: header.forkedFrom,
-    agent: header.importedFrom?.agent,
-    project: projectNamedBy(header, tree),
-    agentSessions: agentSessionsOf(header, tree),
-    takenFrom: sessionsTakenFrom(tree),
-    lastAgent: agentOfTurn(header, tree, tree.leaf?.turn),
-    branch: gitBranchOf(tree),
-    outcome: tree.leaf && summariseUpTo(tree.leaf).reply,
-    updatedAt: Math.min(lastTalkedAt(header, tree), stamp.modifiedAt),
-    pinned: tree.pinned,
-    archivedByHand: tree.archived,
-    damaged: index.isDamaged,
-  };
 }
 
 const stampOf = ({ catalog }: Home): string => {

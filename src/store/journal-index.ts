@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { EntryLink, Header } from '../tree/entries';
+import type { EntryLink } from '../tree/entries';
+import type { Header } from '../tree/header';
 import type { Unread } from '../tree/node';
 import { SessionTree } from '../tree/tree';
 import { isHeadIntact, isIntact } from './checksum';

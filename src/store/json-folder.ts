@@ -1,15 +1,15 @@
 // Where recordings wait outside any journal.
+import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS } from '../tree/durations';
 import { ifMissing } from '../tree/errors';
 import { parseJson } from '../tree/json';
-import { hashOf } from './blobs';
 import { PRIVATE_FILE, renameOver, TEMPORARY_SUFFIX } from './durable';
 import type { Home } from './home';
 
 /** A name that is safe for a file, whatever the text. */
-export const keyFor = (text: string): string => hashOf(Buffer.from(text)).slice(0, 24);
+export const keyFor = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
 
 /**
  * A folder of small JSON files. An agent waits for each write, so none is synced: one that a power cut

@@ -1,17 +1,8 @@
 // An entry as bytes. The body is the last member, so the head can be read without it.
 import * as z from 'zod';
-import {
-  type Body,
-  body,
-  entryHead,
-  type EntryLink,
-  FORMAT_VERSION,
-  type Header,
-  header,
-  isKnown,
-  link,
-} from '../tree/entries';
+import { type Body, body, entryHead, type EntryLink, isKnown, link } from '../tree/entries';
 import { CoppiceError } from '../tree/errors';
+import { FORMAT_VERSION, type Header, header } from '../tree/header';
 import { parseJson } from '../tree/json';
 import { LIMITS, megabytes } from '../tree/limits';
 import { BODY_KEY, sumBefore, summedLine, withoutSum } from './checksum';

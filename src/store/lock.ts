@@ -5,11 +5,11 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { BusyError } from '../tree/errors';
+import { parseJson } from '../tree/json';
 import { previewOf } from '../tree/text';
 import { PRIVATE_FILE } from './durable';
 import { lockFile } from './file-lock';
 import type { Home } from './home';
-import { decodeObject } from './line-codec';
 
 /** Long enough to outlast someone looking at the lock, or a command line's single write. */
 const ATTEMPTS = 12;
@@ -160,7 +160,7 @@ async function readHolder(home: Home, id: string): Promise<Holder | undefined> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const bytes = await readFile(home.lockFile(id, 'holder')).catch(ignore);
     // An empty note is one that its holder is rewriting.
-    if (bytes?.length !== 0) return bytes && holder.safeParse(decodeObject(bytes)).data;
+    if (bytes?.length !== 0) return bytes && holder.safeParse(parseJson(bytes.toString())).data;
     await sleep(ATTEMPT_PAUSE_MS);
   }
   return undefined;

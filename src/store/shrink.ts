@@ -1,6 +1,6 @@
 import { open, rm, utimes } from 'node:fs/promises';
 import { writeWhole } from './durable';
-import { Home } from './home';
+import type { Home } from './home';
 import { contentIn, isPacked, packed } from './packed';
 
 /** Stores a journal compressed until its next write. It is replaced whole or not at all. The caller holds the lock. */

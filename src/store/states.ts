@@ -1,6 +1,6 @@
 // What each session was last heard to be doing. Runs write it under the session's id, and the hook under its own key.
 import * as z from 'zod/mini';
-import { Home } from './home';
+import type { Home } from './home';
 import { JsonFolder } from './json-folder';
 
 /** In the order in which they need the user. */

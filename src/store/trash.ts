@@ -4,7 +4,8 @@ import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { DAY_MS } from '../tree/durations';
 import { ensureFolder, syncFolder, writeWhole } from './durable';
-import { Home, type TrashedFile } from './home';
+import type { Home } from './home';
+import type { TrashedFile } from './home';
 
 export const TRASH_DAYS = 30;
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ifMissing } from '../tree/errors';
 import { SESSION_ID } from '../tree/ids';
 import { writeWhole } from './durable';
-import { Home } from './home';
+import type { Home } from './home';
 
 /** Only a file in `owners` knew that an agent's session was part of a deleted one. A mark of its own says so now. */
 export async function upgradeStore(home: Home): Promise<void> {

@@ -1,7 +1,7 @@
 import { attemptOf } from './attempts';
 import { isSideQuestion } from './side-questions';
 import { transferOf } from './transfers';
-import { SessionTree } from './tree';
+import type { SessionTree } from './tree';
 import { lineage, type Turn } from './turns';
 
 export type Discarded = 'reverted' | 'rewound' | 'lost a race';

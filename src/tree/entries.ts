@@ -1,29 +1,10 @@
 // The journal's vocabulary. An entry is a small head, which stays in memory, and for conversation
 // entries a body, which is read on demand. docs/journal.md describes each field.
 import * as z from 'zod';
-import { BLOB_HASH, SESSION_ID } from './ids';
+import { entryId, project, sessionId } from './header';
+import { BLOB_HASH } from './ids';
 
-export const FORMAT_VERSION = 1;
-
-/** Starts with a letter, so it is never taken for a turn number. */
-export const entryId = z.string().regex(/^[A-Za-z][\w-]{0,63}$/);
-export const sessionId = z.string().regex(SESSION_ID);
 export const blobHash = z.string().regex(BLOB_HASH);
-
-/** A folder, whatever its path: the repository that has any of these marks, and the way from its top to the folder. */
-export const project = z.object({ marks: z.array(z.string()), below: z.string() });
-
-export const header = z.looseObject({
-  format: z.literal('coppice'),
-  version: z.literal(FORMAT_VERSION),
-  id: sessionId,
-  time: z.number(),
-  workspace: z.string().nullable(),
-  spawnDepth: z.int().nonnegative(),
-  forkedFrom: z.object({ sessionId, entryId: entryId.nullable() }).optional(),
-  importedFrom: z.object({ agent: z.string(), id: z.string(), path: z.string() }).optional(),
-  project: project.optional(),
-});
 
 /** A blob, or null where the file did not exist. A link's content is its target. */
 const content = z.union([blobHash, z.literal('unknown')]).nullable();
@@ -337,8 +318,6 @@ export const body = z.object({
   source: source.optional(),
 });
 
-export type Header = z.infer<typeof header>;
-export type Project = z.infer<typeof project>;
 export type EntryLink = z.infer<typeof link>;
 export type Head = z.infer<typeof entryHead>;
 export type ConversationHead = z.infer<(typeof conversationHeads)[number]>;

@@ -1,7 +1,8 @@
 // What a list says of a session. None of it needs a body, or a walk of the whole tree.
-import type { Header, HeadOf, Project } from './entries';
+import type { HeadOf } from './entries';
+import type { Header, Project } from './header';
 import type { Turn } from './node';
-import { SessionTree } from './tree';
+import type { SessionTree } from './tree';
 import { promptedTurn } from './turns';
 
 /** A fork has copies of its source's handovers, which are older than itself. */

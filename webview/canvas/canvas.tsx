@@ -2,7 +2,7 @@ import { ReactFlow, ReactFlowProvider, useViewportStore } from '@xyflow/react';
 import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { FAR_ZOOM, seenBy, type Viewport, windowAround } from '../core/camera';
-import { type Style } from '../core/filters';
+import type { Style } from '../core/filters';
 import type { Piece } from '../core/fold';
 import { rowsIn } from '../core/rows';
 import { piecesIn } from '../core/visible';

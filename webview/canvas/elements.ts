@@ -1,7 +1,7 @@
 // Pieces as React Flow's nodes and edges. Sizes and handles are given, so nothing is measured.
 import { type Edge, type Node, Position } from '@xyflow/react';
 import type { CSSProperties } from 'react';
-import { type Style } from '../core/filters';
+import type { Style } from '../core/filters';
 import type { Content, Piece } from '../core/fold';
 import { WIDTH } from '../core/layout';
 

@@ -1,5 +1,5 @@
 import { useReactFlow, useViewportStore } from '@xyflow/react';
-import { type CSSProperties, type MouseEvent, type ReactElement } from 'react';
+import type { CSSProperties, MouseEvent, ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Piece } from '../core/fold';
 import { nearestTo } from '../core/visible';

@@ -1,6 +1,6 @@
 import { ViewportPortal } from '@xyflow/react';
 import type { ReactElement } from 'react';
-import { type Style } from '../core/filters';
+import type { Style } from '../core/filters';
 import type { Piece } from '../core/fold';
 import { WIDTH } from '../core/layout';
 import { middleOf } from '../core/rows';

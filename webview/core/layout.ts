@@ -1,7 +1,7 @@
 // A branch runs straight down one column, and its side branches take the nearest free column to its
 // right. A tidy-tree layout would centre parents over children, which bends the path and moves
 // every ancestor when a branch is added.
-import { type Style } from './filters';
+import type { Style } from './filters';
 import { lastTurnOf, type Piece } from './fold';
 import type { OutlineTurn } from './outline';
 

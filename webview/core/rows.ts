@@ -1,7 +1,7 @@
 // The tree as a commit graph is drawn: a row for each turn, and a lane for each branch. A side branch comes
 // right under the turn that it left, one lane further in, so lanes never cross and text follows its own lane.
 import type { Size, Viewport } from './camera';
-import { type Style } from './filters';
+import type { Style } from './filters';
 import type { Piece } from './fold';
 import { bottomOf, type Box, type Layout, straightOn } from './layout';
 import type { Outline, OutlineTurn } from './outline';

@@ -1,6 +1,6 @@
 import type { CopyPane } from '../../src/api/page/views';
 import type { Viewport } from './camera';
-import { type Filter, type Style } from './filters';
+import type { Filter, Style } from './filters';
 
 /** What covers the conversation. */
 export type Pane =

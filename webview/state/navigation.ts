@@ -1,4 +1,4 @@
-import { type Filter, type Style } from '../core/filters';
+import type { Filter, Style } from '../core/filters';
 import { type Piece, START_ID, turnsToOpen } from '../core/fold';
 import { type Move, step, stepInRows } from '../core/moves';
 import { type Outline, type OutlineTurn, tipOf } from '../core/outline';

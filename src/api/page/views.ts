@@ -8,11 +8,11 @@ import type {
   ProgramState,
   RequestPreview,
 } from '../../agents/shown';
-import { type Recipe, type TRY_LIMITS } from '../../engine/copies/recipe';
+import type { Recipe, TRY_LIMITS } from '../../engine/copies/recipe';
 import type { Fate } from '../../features/commits/fates';
 import type { Verdict } from '../../tree/attempts';
 import type { CallGist } from '../../tree/calls';
-import { type Draft, type Unsent } from '../../tree/draft';
+import type { Draft, Unsent } from '../../tree/draft';
 import type { Attachment, Usage } from '../../tree/entries';
 import type { Transfer } from '../../tree/transfers';
 import type { Command, CommandOf } from '../commands';

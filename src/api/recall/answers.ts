@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import type * as z from 'zod';
-import { RECALL_TOOLS } from '../../agents/recall';
+import type { RECALL_TOOLS } from '../../agents/recall';
 import type { Author } from '../../features/blame/authors';
 import { authorsOfLines, turnsThatChanged } from '../../features/blame/blame';
 import { snippetIn } from '../../features/search/in-session';
@@ -12,7 +12,7 @@ import type { Hit } from '../../features/search/index/ranking';
 import { Searcher } from '../../features/search/searcher';
 import { agentName } from '../../formats/agents';
 import type { TurnLink } from '../../ingest/found/naming';
-import { Session } from '../../sessions/session';
+import type { Session } from '../../sessions/session';
 import { CoppiceError } from '../../tree/errors';
 import { findTurn } from '../../tree/find-turn';
 import { RECALL_MARK } from '../../tree/recall';
@@ -22,7 +22,7 @@ import { nodesOf, type Turn } from '../../tree/turns';
 import { repositoryAround } from '../../workspace/git/layout';
 import { pathWithin, real } from '../../workspace/paths';
 import { asQuoted, inWords } from './quote';
-import { Reach } from './reach';
+import type { Reach } from './reach';
 
 type Input<Name extends keyof typeof RECALL_TOOLS> = z.infer<(typeof RECALL_TOOLS)[Name]['input']>;
 

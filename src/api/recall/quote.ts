@@ -1,7 +1,7 @@
 // A turn or a session as text to attach to a prompt. It may go to another company's model, so it is masked.
 import { type Host, ownFolder } from '../../engine/host';
 import { Excerpts } from '../../features/share/excerpts';
-import { Session } from '../../sessions/session';
+import type { Session } from '../../sessions/session';
 import type { ConversationEntry } from '../../tree/entries';
 import { isRecallAnswer, RECALL_MARK } from '../../tree/recall';
 import { clip, codeBlock, previewOf } from '../../tree/text';

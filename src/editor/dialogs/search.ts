@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isEmpty, LONGEST_QUERY, parseQuery } from '../../features/search/index/query';
 import type { Hit } from '../../features/search/index/ranking';
-import { type Listener } from '../../features/search/search-thread';
+import type { Listener } from '../../features/search/search-thread';
 import type { Results } from '../../features/search/searcher';
 import { causeOf } from '../../tree/errors';
 import { count } from '../../tree/text';

@@ -10,7 +10,7 @@ import { folderFor } from '../../engine/host';
 import type { Session } from '../../sessions/session';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import type { Actions } from '../actions';
-import { DraftFile } from '../draft-file';
+import type { DraftFile } from '../draft-file';
 import { log } from '../log';
 import { searchThread } from '../searching';
 import { agentFolders } from '../settings';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { previewOf } from '../../tree/text';
 import { RECORDED_SCHEME } from '../diffs';
-import { ChangeRow } from './rows';
+import type { ChangeRow } from './rows';
 
 export class Captions implements vscode.Disposable {
   private readonly type = vscode.window.createTextEditorDecorationType({

@@ -6,7 +6,8 @@ import { filesToReview, type FileToReview } from '../../features/review/files';
 import { hunksToReview, rejectionOf, type ReviewHunk } from '../../features/review/hunks';
 import { blobsOf, ProjectSteps } from '../../features/review/project';
 import type { ReviewStep, SessionSteps } from '../../features/review/steps';
-import { MemoryBlobs, requireBlob, StoredBlobs } from '../../store/blobs';
+import type { MemoryBlobs } from '../../store/blobs';
+import { requireBlob, StoredBlobs } from '../../store/blobs';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { isExact } from '../../tree/file-change';
 import { count, previewOf } from '../../tree/text';
@@ -19,7 +20,7 @@ import { Captions } from './captions';
 import { Comments } from './comments';
 import { ChangeRow } from './rows';
 import { type ShownReview, shownReviewIn } from './shown';
-import { ReviewView, ROW_COMMANDS } from './view';
+import type { ReviewView, ROW_COMMANDS } from './view';
 
 /** Agents in terminals and the user's own tools change files without telling. */
 const LOOK_EVERY_MS = 3000;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { Actions } from '../actions';
+import type { Actions } from '../actions';
 import { log } from '../log';
 import { settings } from '../settings';
 

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { describeUsage } from '../../api/wording/status';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { count } from '../../tree/text';
-import { Attention } from '../attention';
+import type { Attention } from '../attention';
 import { choose } from '../dialogs/choose';
 import { forLabel } from '../inert';
 import type { Window } from '../window/window';

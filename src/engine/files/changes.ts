@@ -17,7 +17,7 @@ import { historyOf } from '../../tree/file-history';
 import { type Difference, effectsOf, netChanges, snapshotsIn, unrecordedCommands } from '../../tree/files';
 import { type FilesAt, filesAt, snapshotAtStage, snapshotOf } from '../../tree/files-at';
 import { count, someOf } from '../../tree/text';
-import { type SessionTree } from '../../tree/tree';
+import type { SessionTree } from '../../tree/tree';
 import { divergence, type Node, nodesOf } from '../../tree/turns';
 import { findRenames } from '../../workspace/merge/renames';
 import { SKIPPED, SnapshotContents } from '../../workspace/snapshot/contents';

@@ -1,4 +1,4 @@
-import { Session } from '../../sessions/session';
+import type { Session } from '../../sessions/session';
 import type { Services } from '../command';
 import { folderFor } from '../host';
 import type { Run } from './run';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { ChangeEmitter } from '../../sessions/change-emitter';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { type ActivityState, statesIn } from '../../store/states';
 import { previewOf } from '../../tree/text';
 /** Tells other windows and the command line what this process's runs are at. */

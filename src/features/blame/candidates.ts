@@ -2,8 +2,8 @@
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { isCommandTool } from '../../ingest/derive/frontier';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { SessionStore } from '../../sessions/session-store';
-import { Home } from '../../store/home';
+import type { SessionStore } from '../../sessions/session-store';
+import type { Home } from '../../store/home';
 import { contentIn } from '../../store/packed';
 import { kindOfCall } from '../../tree/calls';
 import { historyOf } from '../../tree/file-history';

@@ -5,7 +5,7 @@ import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { factsOf, type SessionFacts } from '../../ingest/found/naming';
 import type { ReadOptions } from '../../ingest/import/incoming';
-import { SessionStore } from '../../sessions/session-store';
+import type { SessionStore } from '../../sessions/session-store';
 import { paced } from '../../store/pace';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { repositoryAround } from '../../workspace/git/layout';

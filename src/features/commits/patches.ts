@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { DAY_MS } from '../../tree/durations';
 import { RENAMES, renamesIn } from '../../workspace/git/renames';
-import { SafeGit } from '../../workspace/git/safe-git';
+import type { SafeGit } from '../../workspace/git/safe-git';
 
 export interface FilePatch {
   /** From the top of the repository: its name, and the one that it had if it was renamed. */

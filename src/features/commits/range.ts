@@ -1,6 +1,6 @@
 // What a range of commits changes, and the turns that had a part in it.
 import { CoppiceError } from '../../tree/errors';
-import { SafeGit } from '../../workspace/git/safe-git';
+import type { SafeGit } from '../../workspace/git/safe-git';
 import { type LoggedCommit, logOf, type ProjectTurn, type ProjectWork } from './log';
 import { Matcher } from './matcher';
 import { PATCH_OPTIONS, patchesIn } from './patches';

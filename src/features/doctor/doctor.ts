@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import type { Surroundings } from '../../formats/reader';
 import type { SessionStore } from '../../sessions/session-store';
 import { StoredBlobs } from '../../store/blobs';
-import { UNREADABLE_TITLE } from '../../store/catalog';
+import { UNREADABLE_TITLE } from '../../store/catalog-row';
 import { collectGarbage } from '../../store/collect';
 import { Journal } from '../../store/journal';
 import { holderOf, SessionLock } from '../../store/lock';

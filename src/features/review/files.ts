@@ -2,7 +2,8 @@
 // which are on both sides, never show as an agent's.
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { type Blobs, MemoryBlobs } from '../../store/blobs';
+import type { MemoryBlobs } from '../../store/blobs';
+import type { Blobs } from '../../store/blobs';
 import { groupBy } from '../../tree/collections';
 import type { FileChange, FileState } from '../../tree/entries';
 import {

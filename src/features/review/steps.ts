@@ -1,5 +1,5 @@
 // What a session's agents have changed, and how much of that the user has marked as reviewed.
-import { Session } from '../../sessions/session';
+import type { Session } from '../../sessions/session';
 import type { Blobs } from '../../store/blobs';
 import { attemptOf } from '../../tree/attempts';
 import { append, groupBy } from '../../tree/collections';

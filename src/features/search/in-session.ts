@@ -1,7 +1,7 @@
 // The search of one open session, as in a page: for the very characters first, and then for the words.
 import type { Session } from '../../sessions/session';
 import { Pace } from '../../store/pace';
-import { SessionTree } from '../../tree/tree';
+import type { SessionTree } from '../../tree/tree';
 import { type Node, nodesOf, type Turn } from '../../tree/turns';
 import { textOf } from './index/entry-text';
 import { Haystack, literally, occurrences, snippetAt } from './index/matching';

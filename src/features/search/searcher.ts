@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '../../formats/reader';
 import { listCaughtUp, unreadable } from '../../ingest/found/catch-up';
-import { type KnownSession } from '../../ingest/found/every-session';
+import type { KnownSession } from '../../ingest/found/every-session';
 import { factsOf } from '../../ingest/found/naming';
 import type { SessionStore } from '../../sessions/session-store';
 import { causeOf } from '../../tree/errors';

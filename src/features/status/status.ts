@@ -1,7 +1,7 @@
 // What every session is at: from this store's runs, from the hook, and from the ends of agents' files.
 import type { FoundSession } from '../../formats/finder';
 import type { KnownSession } from '../../ingest/found/every-session';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { keyFor } from '../../store/json-folder';
 import { isAlive } from '../../store/process';
 import { CUT_OFF, type StateNote, STATES, statesIn } from '../../store/states';

@@ -5,7 +5,7 @@ import { fillCopy } from '../../engine/copies/job';
 import type { Recipe } from '../../engine/copies/recipe';
 import { folderFor, requireFolderToCopy } from '../../engine/host';
 import { writeWhole } from '../../store/durable';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { JsonFolder } from '../../store/json-folder';
 import { listing, type SnapshotListing } from '../../tree/entries';
 import { listingOf } from '../../tree/snapshot';

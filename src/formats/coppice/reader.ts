@@ -3,18 +3,9 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { type Blobs, hashOf } from '../../store/blobs';
 import { headOf, type Line, refuseNewer } from '../../store/line-codec';
-import {
-  body,
-  entryHead,
-  FORMAT_VERSION,
-  type Head,
-  type Header,
-  isConversation,
-  isKnown,
-  link,
-  needsBody,
-} from '../../tree/entries';
+import { body, entryHead, type Head, isConversation, isKnown, link, needsBody } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
+import { FORMAT_VERSION, type Header } from '../../tree/header';
 import { idFrom } from '../../tree/ids';
 import { count, storedPreview } from '../../tree/text';
 import { SessionTree } from '../../tree/tree';

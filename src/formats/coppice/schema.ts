@@ -1,16 +1,7 @@
 // The container: a whole session in one JSON file. docs/container.schema.json is generated from this.
 import * as z from 'zod';
-import {
-  blobHash,
-  body,
-  entryHead,
-  entryId,
-  fileChange,
-  header,
-  link,
-  listing,
-  sessionId,
-} from '../../tree/entries';
+import { blobHash, body, entryHead, fileChange, link, listing } from '../../tree/entries';
+import { entryId, header, sessionId } from '../../tree/header';
 
 export const CONTAINER_FORMAT = 'coppice-container';
 export const CONTAINER_VERSION = 1;

@@ -3,7 +3,7 @@ import { withoutSum } from '../../store/checksum';
 import { hashesIn } from '../../store/collect';
 import { soundLines } from '../../store/copy-lines';
 import type { Journal } from '../../store/journal';
-import type { Project } from '../../tree/entries';
+import type { Project } from '../../tree/header';
 import { CONTAINER_FORMAT, CONTAINER_VERSION } from './schema';
 
 /** The container's text, piece by piece: the journal's own lines, then the blobs that they name. */

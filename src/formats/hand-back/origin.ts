@@ -1,6 +1,6 @@
 // A handed-back file names the turn it came from, in a `coppice` field that the agents pass over.
 import * as z from 'zod';
-import { entryId, sessionId } from '../../tree/entries';
+import { entryId, sessionId } from '../../tree/header';
 import type { Branch } from '../writer';
 
 const origin = z.object({ sessionId, entryId: entryId.nullable() });

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileMode } from '../../tree/entries';
 import { LIMITS } from '../../tree/limits';
-import { SafeGit } from '../../workspace/git/safe-git';
+import type { SafeGit } from '../../workspace/git/safe-git';
 
 export interface CommittedFile {
   id: string;

@@ -1,5 +1,5 @@
 // How git sees a folder's files: whether at all, and whether byte for byte.
-import { SafeGit } from '../../workspace/git/safe-git';
+import type { SafeGit } from '../../workspace/git/safe-git';
 
 /** What git changes in a file as it stores it. */
 export type Conversion = 'none' | 'line ends' | 'content';

@@ -1,8 +1,8 @@
 import type { FoundSession } from '../../formats/finder';
 import type { Surroundings } from '../../formats/reader';
-import { Session } from '../../sessions/session';
-import { SessionStore } from '../../sessions/session-store';
-import { Home } from '../../store/home';
+import type { Session } from '../../sessions/session';
+import type { SessionStore } from '../../sessions/session-store';
+import type { Home } from '../../store/home';
 import { BusyError, causeOf } from '../../tree/errors';
 import { importedSessionId } from '../import/ids';
 import type { ReadOptions } from '../import/incoming';

@@ -1,8 +1,8 @@
 import type { FoundSession } from '../../formats/finder';
 import type { Surroundings } from '../../formats/reader';
 import { DEFAULT_MAX_SESSIONS, type ListedSession, listSessions } from '../../sessions/listing';
-import { SessionStore } from '../../sessions/session-store';
-import { Home } from '../../store/home';
+import type { SessionStore } from '../../sessions/session-store';
+import type { Home } from '../../store/home';
 import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
 import { inProjectAround, type SessionFolder } from '../../workspace/projects';

@@ -9,7 +9,7 @@ import type { Chunks } from '../../formats/source/chunks';
 import { stateOf } from '../../formats/source/file-state';
 import { contentOf } from '../../formats/source/unpack';
 import { ensureFolder, PRIVATE_FILE, writeAt, writeWhole } from '../../store/durable';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import {
   asFrames,
   contentIn,

@@ -2,8 +2,8 @@
 import { groupBy } from '../../tree/collections';
 import type { Body } from '../../tree/entries';
 import type { Turn } from '../../tree/node';
-import { SessionTree } from '../../tree/tree';
-import { READERS_EDITION } from '../import/foreign-conversation';
+import type { SessionTree } from '../../tree/tree';
+import { READERS_EDITION } from '../import/edition';
 import type { KnownSession } from './every-session';
 
 /** What a hit says of its session. */

@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { PRIVATE_FILE } from '../../store/durable';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import type { KnownSession } from './every-session';
 import { versionOf } from './naming';
 

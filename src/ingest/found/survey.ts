@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
@@ -9,13 +9,13 @@ import type { FoundSession } from '../../formats/finder';
 import { type AgentFile, agentFiles, logsIn, sessionsIn } from '../../formats/finders';
 import { originMark } from '../../formats/hand-back/origin';
 import type { Surroundings } from '../../formats/reader';
-import { openSource } from '../../formats/source-file';
 import { writeWhole } from '../../store/durable';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { paced } from '../../store/pace';
 import { groupBy } from '../../tree/collections';
 import { causeOf } from '../../tree/errors';
-import { READERS_EDITION } from '../import/foreign-conversation';
+import { parseJson } from '../../tree/json';
+import { READERS_EDITION } from '../import/edition';
 import { importedSessionId } from '../import/ids';
 
 const FILES_AT_ONCE = 4;
@@ -146,8 +146,8 @@ export class TranscriptSurvey {
   }
 
   private async load(): Promise<void> {
-    for await (const { value } of (await openSource(this.cache)).records()) {
-      const saved = row.safeParse(value).data;
+    for await (const line of paced((await readFile(this.cache, 'utf8')).split('\n'))) {
+      const saved = row.safeParse(parseJson(line)).data;
       if (saved) this.rows.set(saved.path, saved);
     }
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { Surroundings } from '../../formats/reader';
 import { stateOf } from '../../formats/source/file-state';
-import { SessionStore } from '../../sessions/session-store';
+import type { SessionStore } from '../../sessions/session-store';
 import { lockFile } from '../../store/file-lock';
 import { BusyError, causeOf, NotASessionError } from '../../tree/errors';
 import { learnProject } from '../../workspace/projects';

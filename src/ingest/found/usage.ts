@@ -1,7 +1,8 @@
 // How many turns a session has, and what they cost.
 import * as z from 'zod';
-import { SessionStore } from '../../sessions/session-store';
-import { header, type Usage, usage } from '../../tree/entries';
+import type { SessionStore } from '../../sessions/session-store';
+import { type Usage, usage } from '../../tree/entries';
+import { header } from '../../tree/header';
 import { totalUsage, usageOf } from '../../tree/summary';
 import { withKnownSession } from '../open';
 import type { KnownSession } from './every-session';

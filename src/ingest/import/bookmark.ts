@@ -6,7 +6,8 @@ import * as z from 'zod';
 import { originMark } from '../../formats/hand-back/origin';
 import type { ForeignConversation, ForeignEntry } from '../../formats/reader';
 import { readRange } from '../../store/read';
-import { type EntryTranslator, faults } from './foreign-conversation';
+import { faults } from './faults';
+import type { EntryTranslator } from './foreign-conversation';
 
 const SEAL_BYTES = 4096;
 

@@ -1,22 +1,11 @@
-import * as z from 'zod';
 import type { ForeignAttachment, ForeignConversation, ForeignEntry, ImportEvent } from '../../formats/reader';
 import type { Blobs } from '../../store/blobs';
-import {
-  type Attachment,
-  type Body,
-  type Entry,
-  FORMAT_VERSION,
-  type Header,
-  header,
-} from '../../tree/entries';
+import type { Attachment, Body, Entry } from '../../tree/entries';
+import { FORMAT_VERSION, type Header, header } from '../../tree/header';
 import { count, previewOf, storedPreview } from '../../tree/text';
+import { READERS_EDITION } from './edition';
+import type { Faults } from './faults';
 import { importedEntryId, importedSessionId, uniqueEntryId } from './ids';
-
-/**
- * Raise it when a reader comes to read a record differently. Importing again then replaces what older
- * editions made of it, where otherwise the difference would pass for the agent's own rewriting.
- */
-export const READERS_EDITION = 3;
 
 export function foreignHeader(agent: string, path: string, conversation: ForeignConversation): Header {
   const { id, parentId, origin, time, workspace = null } = conversation;
@@ -37,14 +26,6 @@ export function foreignHeader(agent: string, path: string, conversation: Foreign
 
 const finite = (value: number | undefined): number | undefined =>
   Number.isFinite(value) ? value : undefined;
-
-/** What a reading has had to pass over or mend so far. */
-export const faults = z.object({
-  skipped: z.array(z.tuple([z.string(), z.number()])),
-  said: z.array(z.string()),
-  bridged: z.number(),
-});
-type Faults = z.infer<typeof faults>;
 
 /** Turns a reader's events for one conversation into journal entries. */
 export class EntryTranslator {

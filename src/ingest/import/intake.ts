@@ -5,7 +5,7 @@ import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { encodeAll } from '../../store/line-codec';
 import { isPacked } from '../../store/packed';
-import { READERS_EDITION } from './foreign-conversation';
+import { READERS_EDITION } from './edition';
 import type { ForeignIncoming, Incoming } from './incoming';
 import { changesFromAgent, changesFromCopy, changesFromKept } from './merge';
 import { noteSource } from './source-notes';

@@ -10,7 +10,7 @@ import { ensureFolder, PRIVATE_FILE } from '../../store/durable';
 import type { Home } from '../../store/home';
 import { parseJson } from '../../tree/json';
 import { bookmark } from './bookmark';
-import { READERS_EDITION } from './foreign-conversation';
+import { READERS_EDITION } from './edition';
 
 const reading = z.object({
   edition: z.literal(READERS_EDITION),

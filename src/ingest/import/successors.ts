@@ -2,7 +2,7 @@
 // keeping it is the point. It goes only when the same record is here under another id.
 import type { Body, ConversationHead } from '../../tree/entries';
 import type { Stored } from './corrections';
-import { READERS_EDITION } from './foreign-conversation';
+import { READERS_EDITION } from './edition';
 import { importedEntryId } from './ids';
 
 type Source = Body['source'];

@@ -2,7 +2,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Session } from '../../sessions/session';
 import { encode } from '../../store/line-codec';
-import { type ConversationEntry, type Entry, type HeadOf } from '../../tree/entries';
+import type { ConversationEntry, Entry, HeadOf } from '../../tree/entries';
 import { NotASessionError } from '../../tree/errors';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';

@@ -1,6 +1,6 @@
 import type { HandBackOrigin } from '../../formats/reader';
-import { SessionStore } from '../../sessions/session-store';
-import type { CatalogRow } from '../../store/catalog';
+import type { SessionStore } from '../../sessions/session-store';
+import type { CatalogRow } from '../../store/catalog-row';
 import { importedSessionId } from '../import/ids';
 /** Which session handed each of the agents' sessions its history, or ran it. The journals and the files say it all. */
 export class Owners {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { writeWhole } from '../../store/durable';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { parseJson } from '../../tree/json';
 
 const task = z.object({

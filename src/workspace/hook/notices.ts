@@ -1,6 +1,6 @@
 // What the hook is to tell an agent at its next prompt: that the user has taken changes out, or brought some in.
 import * as z from 'zod/mini';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { JsonFolder, keyFor } from '../../store/json-folder';
 
 export const noticesIn = (home: Home): JsonFolder<{ text: string }> =>

@@ -4,7 +4,7 @@ import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { codexHome } from '../../formats/codex/folders';
 import type { Surroundings } from '../../formats/reader';
-import { Home } from '../../store/home';
+import type { Home } from '../../store/home';
 import { prepareEdit } from '../settings-file';
 import { HOOKED_AGENTS, type HookedAgentId } from './install';
 import { placeRecallLauncher, RECALL_LAUNCHER } from './program';

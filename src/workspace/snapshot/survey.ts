@@ -7,7 +7,7 @@ import { megabytes } from '../../tree/limits';
 import { isSkipped, parentOf } from '../../tree/snapshot';
 import { grouped } from '../../tree/text';
 import { decodePaths, onDisk } from '../byte-paths';
-import { type DiskReader } from '../disk-reader';
+import type { DiskReader } from '../disk-reader';
 import { IgnoreRules } from '../git/ignore-rules';
 import { commonFolderOf, isRepository, repositoryAround } from '../git/layout';
 import { statusOf } from '../git/status';

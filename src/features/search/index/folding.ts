@@ -53,6 +53,8 @@ const WORD = new RegExp(`[${IN_WORD}]+`, 'g');
 
 export const wordsIn = (text: string): string[] => fold(text).toLowerCase().match(WORD) ?? [];
 
+export const comparablePath = (path: string): string => path.replaceAll('\\', '/').normalize().toLowerCase();
+
 /** Takes spans of `fold(text)`, in order and apart, back to the text itself. */
 export function unfold(text: string, spans: Span[]): Span[] {
   const changes = text.matchAll(BEYOND_ASCII);

@@ -1,7 +1,7 @@
 // Answers a query from the index.
 import * as z from 'zod';
+import { comparablePath } from './folding';
 import { expressionFor, unpack } from './index-schema';
-import { comparablePath } from './passages';
 import type { Query } from './query';
 import { BestHits, comparableAgent, type Hit, inWantedProject, judge } from './ranking';
 import type { Database, Value } from './sqlite';

@@ -6,6 +6,7 @@ import { previewOfTurn } from '../../../tree/summary';
 import type { SessionTree } from '../../../tree/tree';
 import type { Turn } from '../../../tree/turns';
 import { type Field, textOf } from './entry-text';
+import { comparablePath } from './folding';
 
 export interface Passage {
   turnId: string;
@@ -22,8 +23,6 @@ export interface Passage {
 export const PASSAGE_LENGTH = 200_000;
 /** A text that is cut repeats this much, so that no phrase is lost in the cut. */
 const OVERLAP = 2000;
-
-export const comparablePath = (path: string): string => path.replaceAll('\\', '/').normalize().toLowerCase();
 
 interface Draft {
   turn: Turn;

@@ -2,8 +2,9 @@
 import type { SessionFacts, TurnLink } from '../../../ingest/found/naming';
 import { DAY_MS } from '../../../tree/durations';
 import { type Field, FIELDS } from './entry-text';
+import { comparablePath } from './folding';
 import { Haystack, literally, snippetAt } from './matching';
-import { comparablePath, type Passage } from './passages';
+import type { Passage } from './passages';
 import { asPhrase, type Filters, type Query, type Term } from './query';
 
 export interface Hit extends TurnLink {
