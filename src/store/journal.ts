@@ -17,7 +17,7 @@ import { decodeBody, previewAsBody } from './line-codec';
 import { Pace, slices } from './pace';
 import { isPacked, unpacked } from './packed';
 import { readAgain, readChunks, readSpans } from './read';
-import { stampOf } from './stamp';
+import { settlesWith, stampOf } from './stamp';
 import { namelessFile } from './temporary-files';
 
 const SEAL_BYTES = 128;
@@ -25,6 +25,8 @@ const SEAL_BYTES = 128;
 const PARSE_BYTES = 128 * 1024;
 /** Fewer lines than this are parsed sooner than an index is written. */
 const LINES_WORTH_AN_INDEX = 100;
+/** Fewer bytes than this are checked at the next opening sooner than a stamp settles. */
+const BYTES_WORTH_A_WAIT = 32e6;
 
 /** Where a journal's index is kept. One that is only glanced at is not worth writing one for. */
 export interface IndexPlace {
@@ -210,8 +212,9 @@ export class Journal {
   async close(): Promise<void> {
     try {
       await this.savingIndex;
-      const now = this.stamp === undefined ? undefined : stampOf(this.file);
-      if (now?.isSettled && now.text === this.stamp) await this.indexFile?.vouch(now.text);
+      const { stamp, file, index } = this;
+      const isWorthWaiting = index.end > BYTES_WORTH_A_WAIT || (stamp && stampOf(file).isSettled);
+      if (stamp && isWorthWaiting && (await settlesWith(file, stamp))) await this.indexFile?.vouch(stamp);
     } finally {
       this.stamp = undefined;
       await this.file.close();
@@ -287,15 +290,8 @@ export class Journal {
     const { index, file } = this;
     const { size } = fstatSync(file.fd);
     refuseOversize(size);
-    const pace = new Pace();
     try {
-      for await (const chunk of readChunks(file, index.end, size)) {
-        onChunk?.(chunk);
-        for (const slice of slices(chunk, PARSE_BYTES)) {
-          index.push(slice);
-          if (pace.isDue) await pace.pause();
-        }
-      }
+      if (size > index.end) await parseInto(index, readChunks(file, index.end, size), onChunk);
     } finally {
       index.pause();
     }
@@ -305,6 +301,21 @@ export class Journal {
   private isSealed(): boolean {
     const { end } = this.index;
     return this.seal.equals(readAgain(this.file, end - this.seal.length, end));
+  }
+}
+
+async function parseInto(
+  index: JournalIndex,
+  chunks: AsyncIterable<Buffer>,
+  onChunk?: (chunk: Buffer) => void,
+): Promise<void> {
+  const pace = new Pace();
+  for await (const chunk of chunks) {
+    onChunk?.(chunk);
+    for (const slice of slices(chunk, PARSE_BYTES)) {
+      index.push(slice);
+      if (pace.isDue) await pace.pause();
+    }
   }
 }
 

@@ -35,7 +35,7 @@ export class NodeTable {
   private placeRest(): void {
     const { nodes } = this;
     if (2 * nodes.length > this.slots.length) {
-      this.slots = new Int32Array(2 ** Math.ceil(Math.log2(4 * nodes.length)));
+      this.slots = new Int32Array(2 ** Math.ceil(Math.log2(2.5 * nodes.length)));
       this.placed = 0;
     }
     for (let node; (node = nodes[this.placed]);) this.slots[this.slotFor(node.id)] = ++this.placed;

@@ -3,6 +3,8 @@ import { rm } from 'node:fs/promises';
 import { contextAt } from '../../../src/engine/model-context/path';
 import { forkSession } from '../../../src/engine/fork';
 import { importFile } from '../../../src/ingest/import/import';
+// Loading code is not timed, as pi's is not.
+import '../../../src/sessions/opening';
 import { SessionStore } from '../../../src/sessions/session-store';
 import { DEFAULT_MAX_SESSIONS, listSessions } from '../../../src/sessions/listing';
 import { type Match, type Propose, searchSession } from '../../../src/features/search/in-session';

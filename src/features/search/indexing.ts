@@ -7,7 +7,7 @@ import type { KnownSession } from '../../ingest/found/every-session';
 import { factsOf, versionOf } from '../../ingest/found/naming';
 import { lockFile } from '../../store/file-lock';
 import type { Home } from '../../store/home';
-import type { ReadSummary, SearchIndex } from './index/search-index';
+import type { IndexedSession, ReadSummary, SearchIndex } from './index/search-index';
 import { resourceLimits } from './threads';
 
 const LOCK_POLL_MS = 200;
@@ -35,21 +35,26 @@ interface UpdateOptions {
   dist: string | undefined;
 }
 
-/** The newest come first, and each is searchable soon after it is read. */
-export async function updateIndex(home: Home, index: SearchIndex, options: UpdateOptions): Promise<void> {
+/** The newest come first, and each is searchable soon after it is read. Resolves with those that it has then. */
+export async function updateIndex(
+  home: Home,
+  index: SearchIndex,
+  options: UpdateOptions,
+): Promise<Map<string, IndexedSession>> {
   let lock;
   while (!(lock = await lockFile(join(home.search, 'index.lock')))) await sleep(LOCK_POLL_MS);
   try {
     const sources = await options.list();
     const indexed = index.sessions();
     const listed = new Set(sources.map(({ id }) => id));
-    for (const id of indexed.keys()) if (!listed.has(id)) index.remove(id);
+    for (const id of indexed.keys()) if (!listed.has(id) && indexed.delete(id)) index.remove(id);
     index.commit();
 
     // A file may become readable without changing.
     const sessions = sources.filter(
       (it) => indexed.get(it.id)?.stamp !== stampFor(it) || indexed.get(it.id)?.problem,
     );
+    if (sessions.length === 0) return indexed;
     const backlog = { sessions, taken: new Int32Array(new SharedArrayBuffer(4)) };
     const { dist } = options;
     const helpers = dist ? Array.from({ length: helpersFor(sessions) }, () => help(dist, home, backlog)) : [];
@@ -57,6 +62,7 @@ export async function updateIndex(home: Home, index: SearchIndex, options: Updat
     // Nobody may still be writing when the lock goes.
     for (const result of await Promise.allSettled([own, ...helpers]))
       if (result.status === 'rejected') throw result.reason;
+    return index.sessions();
   } finally {
     await lock.close();
   }

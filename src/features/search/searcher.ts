@@ -102,8 +102,11 @@ export class Searcher {
     while (this.open) {
       try {
         const index = (this.index ??= new SearchIndex(this.open, store.home.search));
-        await updateIndex(store.home, index, { list, dist, onProgress: (it) => (this.progress = it) });
-        this.indexed = index.sessions();
+        this.indexed = await updateIndex(store.home, index, {
+          list,
+          dist,
+          onProgress: (it) => (this.progress = it),
+        });
         this.problems = [
           ...behind,
           ...[...this.indexed].flatMap(([id, { problem }]) => (problem ? unreadable(id, problem) : [])),

@@ -181,9 +181,14 @@ test.each(['before it is opened', 'while it is open', 'between two appends'])(
   },
 );
 
-test('a journal that only its holder has touched is not read again up to its index', async () => {
-  const { store, path } = await indexed();
-  await store.using(HEADER.id, (session) => ask(session, 'more').then(settle));
+const large = Array.from({ length: 33 }, (_, at) => reply(`large${at}`, 'e599', 'x'.repeat(1e6)));
+
+test.each([
+  ['small and closed later', [], settle],
+  ['large and closed at once', large, undefined],
+])('a journal that only its holder has touched is not read again: %s', async (_, more, beforeClosing) => {
+  const { store, path } = await indexed([...chain(600), ...more]);
+  await store.using(HEADER.id, (session) => ask(session, 'more').then(beforeClosing));
   const file = await open(path);
   const read = vi.spyOn(Object.getPrototypeOf(file), 'read');
   onTestFinished(() => (read.mockRestore(), file.close()));
