@@ -6,7 +6,7 @@ import { attachment } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { findPoint, findTurn } from '../../tree/find-turn';
 import type { SessionTree } from '../../tree/tree';
-import { divergence, idBefore, type Turn } from '../../tree/turns';
+import { divergence, idBefore, type Node, nodesOf, type Turn } from '../../tree/turns';
 
 /** With `insteadOf` it is an Edit of that turn, and with no `text` besides, a Retry. */
 export const PROMPT = {
@@ -37,14 +37,21 @@ export async function resolvePrompt(
   const place = turn
     ? { insteadOf: turn }
     : placeAt(tree, after === undefined ? from : findPoint(tree, from, after));
-  const [original] = turn?.prompt && text === undefined ? await session.read([turn.prompt]) : [];
-  const draft = {
-    text: text ?? original?.body.text ?? '',
-    attachments: original?.body.attachments ?? attachments,
-  };
+  const draft = turn && text === undefined ? await askedIn(session, turn) : { text: text ?? '', attachments };
   if (!draft.text.trim() && draft.attachments.length === 0)
     throw new CoppiceError('The prompt is empty, so nothing was sent.');
   return { ...draft, place };
+}
+
+/** Its prompt, and what the user sent into it while it ran. */
+async function askedIn(session: Session, turn: Turn): Promise<Draft> {
+  const isAsked = ({ head }: Node): boolean =>
+    head.type === 'prompt' || (head.type === 'note' && !!head.isSteer);
+  const bodies = (await session.read(nodesOf(turn).filter(isAsked))).map(({ body }) => body);
+  return {
+    text: bodies.map(({ text }) => text).join('\n\n'),
+    attachments: bodies.flatMap(({ attachments = [] }) => attachments),
+  };
 }
 
 /** A prompt further up the path takes the place of the turn that came next, as the editor's own Edit does. */

@@ -48,6 +48,10 @@ test('a steer reaches the model inside the running turn', async () => {
     expect.stringContaining('go left'),
     1,
   ]);
+
+  await window.run({ type: 'retry' });
+  await untilIdle(window);
+  expect(window.model.lastRequest.prompts, 'a retry asks both').toEqual(['slow\n\ngo left']);
 });
 
 test.each(['fake', 'pi'])('a steer of %s is in the journal where it was heard', async (agent) => {
