@@ -1,4 +1,5 @@
 // Any session by its id: one that is stored, or one that is still only in its agent's folder.
+import { existsSync } from 'node:fs';
 import type { Surroundings } from '../formats/reader';
 import { Session } from '../sessions/session';
 import type { SessionStore } from '../sessions/session-store';
@@ -35,10 +36,11 @@ export async function openSession(
 /** For work that goes through many sessions. What it learns of one stays in memory, and goes with it. */
 export async function withKnownSession<T>(
   store: SessionStore,
-  { id, stored, source }: KnownSession,
+  { id, stored, source, isKept }: KnownSession,
   work: (session: Session) => Promise<T> | T,
 ): Promise<T> {
-  if (stored || !source) return store.using(id, async (session) => work(session));
+  if (source && isKept && !stored) await importIfLost(store, id, source.path);
+  if (stored || !source || store.has(id)) return store.using(id, async (session) => work(session));
   const { FollowedSession } = await import('./import/followed-session');
   const followed = await FollowedSession.read(store, source.path, id, { isWhole: true });
   return work(
@@ -54,9 +56,14 @@ export async function followSession(
   reading: ReadOptions = {},
 ): Promise<Session> {
   const { FollowedSession } = await import('./import/followed-session');
+  if (existsSync(store.home.kept) && !store.has(id)) await importIfLost(store, id, path);
   const session = await (store.has(id) || store.isOpen(id)
     ? store.open(id)
     : store.openUnsaved(await FollowedSession.read(store, path, id, reading)));
   session.followedFile = path;
   return session;
 }
+
+/** Where the store cannot be written now, what the agent has is still worth reading. */
+const importIfLost = async (store: SessionStore, id: string, path: string): Promise<void> =>
+  (await import('./found/lost')).importIfLost(store, id, path).catch(() => undefined);

@@ -78,7 +78,7 @@ export async function keepLateSideFiles(home: Home, found: FoundSession): Promis
   const lookedAt = statSync(copy).ctimeMs;
   if (lookedAt - found.updatedAt > LATE_MS) return false;
   let hasGrown = false;
-  for (const [path, side] of await keptSideFiles(home, found))
+  for (const [path, side] of (await keptSideFiles(copy, found)).sides)
     if (await keepSideFile(side, path)) hasGrown = true;
   // This sets its ctime, and so ends the looking.
   if (Date.now() - found.updatedAt > LATE_MS) await date(copy, found);
@@ -87,33 +87,54 @@ export async function keepLateSideFiles(home: Home, found: FoundSession): Promis
 
 /** Replaces damaged copies, as far as the agent still has their sources. */
 export async function copyAgain(home: Home, found: FoundSession, damaged: string[]): Promise<void> {
-  for (const [copy, side] of await keptSideFiles(home, found))
-    if (damaged.includes(copy)) await rm(copy).then(() => keepSideFile(side, copy));
   const copy = keptPathOf(home, found);
+  for (const [path, side] of (await keptSideFiles(copy, found)).sides)
+    if (damaged.includes(path)) await rm(path).then(() => keepSideFile(side, path));
   if (damaged.includes(copy)) await rm(copy).then(() => keepFiles(home, found));
 }
 
-/** By each copy of a side file, its source. The copies' names tell which, with no reading of the log. */
-async function keptSideFiles(home: Home, found: FoundSession): Promise<[copy: string, side: string][]> {
-  const [copy, sideFiles] = [keptPathOf(home, found), formatOf(found.agent)?.finder?.sideFiles];
+/** The copy of a log, if it or a side file's has something that the agent's own files no longer have. */
+export async function copyWithMore(home: Home, id: string, path: string): Promise<string | undefined> {
+  const kept = (await home.keptFolders()).find((it) => it.id === id);
+  const copy = kept && join(kept.path, basename(path, '.zst'));
+  if (!kept || !copy || copy === path || !existsSync(copy)) return undefined;
+  const { named, sides } = await keptSideFiles(copy, { agent: kept.agent, path });
+  const stillNamed = new Set(sides.map(([name]) => basename(name)));
+  if (named.some((name) => !stillNamed.has(basename(name)))) return copy;
+  for (const [each, source] of [[copy, path] as const, ...sides]) if (await isCut(source, each)) return copy;
+  return undefined;
+}
+
+/** The copies of a log's side files, and by each, its source. Their names tell which, with no reading of the log. */
+async function keptSideFiles(
+  copy: string,
+  { agent, path }: Pick<FoundSession, 'agent' | 'path'>,
+): Promise<{ named: string[]; sides: [copy: string, side: string][] }> {
+  const sideFiles = formatOf(agent)?.finder?.sideFiles;
+  const idIn = (name: string): string | undefined => sideFiles?.inName?.exec(name)?.[1];
   const names = sideFiles?.inName ? await readdir(dirname(copy), { recursive: true }) : [];
-  const named = names.flatMap(
-    (name) => (name !== basename(copy) && sideFiles?.inName?.exec(name)?.[1]) || [],
-  );
-  const sides = named.length > 0 ? await sideFiles?.find(found.path, named) : undefined;
-  return [...(sides ?? [])].flatMap(([name, side]) =>
+  const named = names.filter((name) => name !== basename(copy) && idIn(name));
+  const ids = named.flatMap((name) => idIn(name) ?? []);
+  const found = ids.length > 0 ? await sideFiles?.find(path, ids) : undefined;
+  const sides = [...(found ?? [])].flatMap(([name, side]): [string, string][] =>
     typeof side === 'string' ? [[join(dirname(copy), name), side]] : [],
   );
+  return { named, sides };
+}
+
+async function isCut(source: string, copy: string): Promise<boolean> {
+  const bytes = source.endsWith('.zst') ? undefined : stateOf(source)?.bytes;
+  return bytes !== undefined && existsSync(copy) && bytes < (await contentSizeOf(copy));
 }
 
 /** Returns whether it copied anything. One that has lost some of its content leaves its copy as it is. */
 async function keepSideFile(side: string, copy: string): Promise<boolean> {
   const state = stateOf(side);
   if (!state || hasAll(copy, state)) return false;
-  const isCut = !side.endsWith('.zst') && existsSync(copy) && state.bytes < (await contentSizeOf(copy));
-  if (!isCut) await copyLog(side, copy);
+  const isWhole = !(await isCut(side, copy));
+  if (isWhole) await copyLog(side, copy);
   await date(copy, state);
-  return !isCut;
+  return isWhole;
 }
 
 const unfinishedMark = (copy: string): string => `${copy}.unfinished`;

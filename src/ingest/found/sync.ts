@@ -6,12 +6,13 @@ import type { SessionStore } from '../../sessions/session-store';
 import { lockFile } from '../../store/file-lock';
 import { BusyError, causeOf, NotASessionError } from '../../tree/errors';
 import { learnProject } from '../../workspace/projects';
-import { importFile, type ImportOptions, type ImportReport } from '../import/import';
+import type { ImportOptions, ImportReport } from '../import/import';
 import type { ReadOptions } from '../import/incoming';
 import { Owners } from '../join/owners';
-import { catchUp, deriveNew, filesAhead } from './catch-up';
+import { catchUp, filesAhead } from './catch-up';
 import { type KnownSession, listEverySession } from './every-session';
 import { canBeKept, hasAll, keepFiles, keepLateSideFiles, keptPathOf } from './kept';
+import { importIfLost, importLog } from './lost';
 import { TranscriptSurvey } from './survey';
 
 const LOCK_RETRY_MS = 200;
@@ -97,18 +98,13 @@ export async function keep(
   options: ImportOptions,
 ): Promise<'added' | 'updated' | 'unchanged'> {
   const { id, stored, source, isKept } = session;
-  const importing = (path: string): Promise<ImportReport[]> =>
-    importFile(store, path, {
-      ...options,
-      only: id,
-      unlessDeleted: true,
-      whileOpen: (it) => deriveNew(store, it, path),
-    });
+  const importing = (path: string): Promise<ImportReport[]> => importLog(store, id, path, options);
   const isLog = source && canBeKept(source) && (isKept || !stored);
   let isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
   if (isLog && isCopied)
     await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
   else if (isLog) isCopied = await keepLateSideFiles(store.home, source);
+  if (isLog && isKept && isCopied) await importIfLost(store, id, source.path, options);
   if (source && !isLog && !stored && (await importing(source.path)).length === 0)
     throw new NotASessionError(`${source.path} holds no conversation.`);
 

@@ -9,11 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { checkSessions } from '../../../src/features/doctor/doctor';
 import { shrink } from '../../../src/features/doctor/shrink';
 import { importFile } from '../../../src/ingest/import/import';
-import { withKnownSession } from '../../../src/ingest/open';
+import { openSession, withKnownSession } from '../../../src/ingest/open';
 import { said, scratchFolder } from '../../support/sessions';
 import { claude } from '../formats/agent-records';
 import { jsonLines, writeFixture } from '../formats/fixtures';
@@ -65,6 +65,50 @@ test.each([
   for (const file of [path, side]) rmSync(file);
   const [{ body }] = await inSession(it, (session) => session.read([session.tree.leaf]));
   expect(body.subagent.map(({ text }) => text)).toEqual(['step 0', 'step 1', 'step 2']);
+});
+
+describe.each([
+  ['among many', inSession],
+  [
+    'by its id',
+    async (it, work) => {
+      const session = await openSession(it.store, it.surroundings, (await it.list())[0].id);
+      return work(session).finally(() => it.store.close(session));
+    },
+  ],
+])('opened %s before the next sync, a kept session', (_, opened) => {
+  async function keptWithSubagent() {
+    const it = machine();
+    const path = it.add('claude-code', 'one');
+    const { size } = statSync(path);
+    it.append(
+      path,
+      claude.reply('c', 'a', claude.call('t', 'Agent', { prompt: 'look' })),
+      claude.result('r', 'c', 't', { toolUseResult: { agentId: 'x' } }),
+    );
+    const side = join(path.replace(/\.jsonl$/, ''), 'subagents/agent-x.jsonl');
+    writeFixture(jsonLines(claude.reply('s', null, 'a step')), side);
+    await it.sync();
+    const steps = async (session) =>
+      (await session.read(session.tree.allNodes())).flatMap(({ body }) => body.subagent ?? []);
+    return { it, path, size, side, steps };
+  }
+
+  test.each([
+    ['its log is cut short', ({ path, size }) => truncateSync(path, size)],
+    ['a subagent’s file is emptied', ({ side }) => truncateSync(side, 0)],
+    ['a subagent’s file is cleared away', ({ side }) => rmSync(side)],
+  ])('has all that it had when %s', async (_, lose) => {
+    const { it, steps, ...files } = await keptWithSubagent();
+    lose(files);
+    expect(await opened(it, steps)).toMatchObject([{ text: 'a step' }]);
+  });
+
+  test('gets no journal when its log has only grown', async () => {
+    const { it, path, steps } = await keptWithSubagent();
+    say('claude-code', path, 'two');
+    expect([await opened(it, steps), await it.store.home.sessionIds()]).toMatchObject([[{}], []]);
+  });
 });
 
 test('a repair copies a damaged kept file again', async () => {
