@@ -13,3 +13,6 @@ export function groupBy<Key, Item>(
   for (const item of items) append(groups, keyOf(item), item);
   return groups;
 }
+
+/** For a field that is left out when it is empty. */
+export const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);

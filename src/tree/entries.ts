@@ -172,8 +172,13 @@ const bookkeepingHeads = [
     changes: z.array(fileChange),
     /** The entry that the files were brought to. */
     to: entryId.nullable().optional(),
-    /** The files followed a move of the conversation, on this git branch. */
-    move: z.object({ branch: z.string().optional() }).optional(),
+    /** The files followed a move of the conversation, on this git branch, but for those that were `skipped`. */
+    move: z
+      .object({
+        branch: z.string().optional(),
+        skipped: z.array(z.object({ path: z.string(), content })).optional(),
+      })
+      .optional(),
     /** It wrote the changes of this transfer, or takes them back. */
     transferId: entryId.optional(),
     /** It brought in a worktree's files, which are nowhere else. */
@@ -182,6 +187,8 @@ const bookkeepingHeads = [
     merged: z.array(z.object({ path: z.string(), out: z.array(entryId), in: z.array(entryId) })).optional(),
     /** Files that got more than that: a conflict was overwritten or marked, or lost work came back. */
     overwritten: z.array(z.string()).optional(),
+    /** Those of them that got both sides, with markers. */
+    marked: z.array(z.string()).optional(),
     renames: renames.optional(),
     /** In a fork: what entries that stayed in the source changed, and the folder still holds. */
     left: z.array(z.object({ id: entryId, time: z.number(), change: fileChange })).optional(),

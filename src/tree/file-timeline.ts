@@ -23,6 +23,8 @@ export interface Restore {
   merged: { out: string[]; in: string[] } | undefined;
   /** It did more than merge steps, so taking it back might drop an edit. */
   isOverwriting: boolean;
+  /** It wrote both sides of a conflict. */
+  isMarking: boolean;
   isUndo: boolean;
   /** What it did to all files. */
   together: FileChange[];

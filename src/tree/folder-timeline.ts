@@ -193,7 +193,7 @@ export class FolderTimeline {
   }
 
   private addRestore(entry: HeadOf<'restore'>, tree: SessionTree): void {
-    const { id, time, reason, merged, overwritten = [], renames = [] } = entry;
+    const { id, time, reason, merged, overwritten = [], marked = [], renames = [] } = entry;
     // An Undo is announced before it writes, and counts once it has.
     if (reason === 'undoing') return;
     this.rename(renames, time);
@@ -207,7 +207,8 @@ export class FolderTimeline {
         time,
         change,
         together: entry.changes,
-        isOverwriting: overwritten.includes(path),
+        isOverwriting: overwritten.includes(path) && !marked.includes(path),
+        isMarking: marked.includes(path),
         isUndo: reason === 'undo',
       };
       this.of(path).addRestore({ ...restore, merged: steps.get(path) });

@@ -1,4 +1,5 @@
 // A folder at one moment, and the listing that says how it differs from an earlier one.
+import { ifAny } from './collections';
 import type { FileState, RepositoryState, SnapshotListing } from './entries';
 
 /** Paths are from the folder, which is the empty path. */
@@ -37,7 +38,6 @@ export const isListedAlike = (a: FileState | undefined, b: FileState | undefined
   a?.stamp === b?.stamp;
 
 export function listingOf(now: Snapshot, base = emptySnapshot()): SnapshotListing {
-  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const ifChanged = <Item>(items: Item[], earlier: Item[]): Item[] | undefined =>
     JSON.stringify(items) === JSON.stringify(earlier) ? undefined : items;
   const files = [...now.files].filter(([path, state]) => !isListedAlike(state, base.files.get(path)));

@@ -85,6 +85,10 @@ export function withMarkers({ mine, theirs }: Merged<string>, names: Merged<stri
   return joinLines(withHunks(lines, marked));
 }
 
+/** The side `mine` of what `withMarkers` made. */
+export const mineIn = (marked: string): string =>
+  marked.replace(/^<{7} .*\r?\n([^]*?)^={7}\r?\n[^]*?^>{7} .*(?:\r?\n)?/gm, '$1');
+
 /** `edited` was made from `written`. This takes back its edits of the lines that `original` lacks. */
 export function withWrittenLines(original: string, written: string, edited: string): string {
   const lines = splitLines(written);

@@ -1,4 +1,5 @@
 // From what a recorder saw to an entry of the journal.
+import { ifAny } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { historyOf, type SnapshotEntry } from '../../tree/file-history';
 import { lastSnapshotOn, snapshotOf } from '../../tree/files-at';
@@ -30,7 +31,6 @@ export function findingsOf(
 ): Findings {
   const lists = { turn: [] as FileChange[], user: [...seen.user], others: [...seen.others] };
   for (const change of seen.changes) lists[ownerOf(change)].push(change);
-  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const own = new Set(lists.turn.map(({ path }) => path));
   return {
     baseId: base?.id,

@@ -1,7 +1,7 @@
 // Carries out a plan: save what is there, journal the intent, then write.
 import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
-import { groupBy } from '../../../tree/collections';
+import { groupBy, ifAny } from '../../../tree/collections';
 import type { FileChange } from '../../../tree/entries';
 import { causeOf, CoppiceError } from '../../../tree/errors';
 import {
@@ -47,20 +47,25 @@ export async function applyPlan(
     const overwritten = rows
       .filter(({ hold, isRescue, takesOnlyCopy }) => isRescue ?? takesOnlyCopy ?? (hold && hold !== 'branch'))
       .map(({ path }) => path);
+    const written = new Set(rows.map(({ path }) => path));
+    const skipped = plan.changes.flatMap(({ path, before }) =>
+      written.has(path) ? [] : { path, content: before },
+    );
     await session.append({
       type: 'restore',
       parentId: session.tree.leafId,
       reason,
       changes: rows.map(asChange),
       to,
-      move,
+      move: move && { ...move, skipped: ifAny(skipped) },
       transferId,
       isOnlyCopy,
       merged: rows.flatMap(({ path, merged, passed = [] }) =>
         merged ? [{ path, ...merged }, ...passed] : passed,
       ),
-      overwritten: overwritten.length > 0 ? overwritten : undefined,
-      renames: plan.renames.length > 0 ? plan.renames : undefined,
+      overwritten: ifAny(overwritten),
+      marked: ifAny(rows.flatMap(({ path, marked }) => (marked ? path : []))),
+      renames: ifAny(plan.renames),
     });
   };
   const requireUnchanged = async (group: Group): Promise<void> => {

@@ -1,6 +1,6 @@
 // A move is planned from the files as they were before the moves that led up to it. So it does not matter which
 // turns the user looked at on the way, and going there and back changes no byte.
-import type { FileChange, FileState, HeadOf } from '../../../tree/entries';
+import type { FileState, HeadOf } from '../../../tree/entries';
 import { isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import { findRenames } from '../../../workspace/merge/renames';
@@ -10,23 +10,43 @@ import type { PlannedChange } from './types';
 export interface EarlierMoves {
   /** The folder without them. */
   before: FolderNow;
+  /** The restore before them, unless a turn came later. */
+  previous: HeadOf<'restore'> | undefined;
+  /** Where there are any: the entry that the files stood at before them. */
+  start: string | null | undefined;
   /** Makes rows that were planned from there start from the disk. Resolves with the paths that go together. */
   fromDisk(rows: Map<string, PlannedChange>): Promise<[string, string][]>;
 }
 
-/** Takes them out of the timeline. `branch` is the git branch that the folder is on. */
+/** Takes them out of the timeline. `branch` is the folder's git branch, and `lastRunId` the end of its last turn. */
 export function withoutEarlierMoves(
   timeline: FolderTimeline,
   folder: FolderNow,
-  branch: string | undefined,
+  { branch, lastRunId }: { branch: string | undefined; lastRunId: string | null },
 ): EarlierMoves {
-  const { moves, states } = lastMoves(timeline, folder, branch);
+  const restores = timeline.restoresSinceLastTurn();
+  const placeAfter = (index: number): string | null | undefined =>
+    index < 0 ? lastRunId : restores[index]?.to;
+  let first = restores.length - countPlainMoves(restores, folder, branch);
+  // To bring the files to where they stand is no move, and what that wrote is meant to stay.
+  while (
+    restores[first]?.move &&
+    restores[first + 1]?.reason !== 'undo' &&
+    placeAfter(first) === placeAfter(first - 1)
+  )
+    first++;
+  const moves = restores.slice(first);
+  const states = new Map(
+    moves.toReversed().flatMap(({ changes }) => changes.map((it) => [it.path, stateBefore(it)])),
+  );
   const heldIn = (path: string): string[] => timeline.files.get(path)?.heldNow.map(({ id }) => id) ?? [];
   const heldOnDisk = new Map([...states.keys()].map((path) => [path, heldIn(path)]));
   timeline.forget(moves);
   const before = folder.with(states);
   return {
     before,
+    previous: restores[first - 1],
+    start: moves.length > 0 ? placeAfter(first - 1) : undefined,
     async fromDisk(rows) {
       for (const [path, has] of heldOnDisk) {
         const row = rows.get(path);
@@ -49,28 +69,25 @@ function lacking(ids: string[], others: string[]): string[] {
   return [...new Set(ids)].filter((id) => !known.has(id));
 }
 
-/** Back to where anything else has happened, or a file of theirs was edited. `states` are those that they found. */
-function lastMoves(
-  timeline: FolderTimeline,
+/** From the last, back to where anything else has happened, or a file of theirs was edited. */
+function countPlainMoves(
+  restores: HeadOf<'restore'>[],
   folder: FolderNow,
   branch: string | undefined,
-): { moves: HeadOf<'restore'>[]; states: Map<string, FileState> } {
-  const moves: HeadOf<'restore'>[] = [];
-  let [length, undos] = [0, 0];
+): number {
+  let [count, undos] = [0, 0];
   const found = new Map<string, FileState>();
-  const isIntact = (change: FileChange): boolean =>
-    isSameState(stateAfter(change), found.get(change.path) ?? folder.stateOf(change.path));
-  for (const restore of timeline.restoresSinceLastTurn().reverse()) {
-    const { reason, changes, move, overwritten, transferId } = restore;
+  const stateOf = (path: string): FileState => found.get(path) ?? folder.stateOf(path);
+  for (const [index, { reason, changes, move, overwritten, transferId }] of restores.toReversed().entries()) {
     const isPlain = reason === 'undo' ? !transferId : move !== undefined && move.branch === branch;
-    if (!isPlain || overwritten || !changes.every(isIntact)) break;
-    moves.push(restore);
+    const isIntact =
+      changes.every((change) => isSameState(stateAfter(change), stateOf(change.path))) &&
+      (move?.skipped ?? []).every(({ path, content }) => content === stateOf(path).content);
+    if (!isPlain || overwritten || !isIntact) break;
     for (const change of changes) found.set(change.path, stateBefore(change));
     // An Undo is taken back only together with what it undid.
     undos = Math.max(0, undos + (reason === 'undo' ? 1 : -1));
-    if (undos === 0) length = moves.length;
+    if (undos === 0) count = index + 1;
   }
-  moves.length = length;
-  const changes = moves.flatMap((it) => it.changes);
-  return { moves, states: new Map(changes.map((change) => [change.path, stateBefore(change)])) };
+  return count;
 }

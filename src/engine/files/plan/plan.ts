@@ -17,7 +17,7 @@ import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { beforeRestores } from './before-restores';
 import { differenceOf, type Differing } from './differing';
-import { withoutEarlierMoves } from './earlier-moves';
+import { type EarlierMoves, withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { mergeRoutes } from './merge-routes';
@@ -38,6 +38,7 @@ interface Planning {
   lastRun: Node | undefined;
   left: Node[];
   entered: Node[];
+  earlier: EarlierMoves | undefined;
 }
 
 export async function planFiles(
@@ -63,9 +64,9 @@ export async function planFiles(
   const [branch] = await Promise.all([branchOf(root), onDisk.read(timeline.files.keys())]);
   const renames = await followRenames(store.home, timeline, onDisk, contents);
   const move = target.kind === 'move' && target.from === undefined ? { branch } : undefined;
-  const earlier = move && withoutEarlierMoves(timeline, onDisk, branch);
+  const earlier = move && withoutEarlierMoves(timeline, onDisk, { branch, lastRunId: lastRun?.id ?? null });
   const folder = earlier?.before ?? onDisk;
-  const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered };
+  const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered, earlier };
   const deletedByUser = new Set(
     [...timeline.files.values()].filter(
       ({ path, expected }) => expected && folder.stateOf(path).content === null,
@@ -104,6 +105,7 @@ async function differingFiles({
   contents,
   left,
   entered,
+  earlier,
 }: Planning): Promise<Differing[]> {
   const [files, time] = [[...timeline.files.values()], timeline.timeOf(tree.node(target.at))];
   const states = await statesAt(
@@ -114,7 +116,10 @@ async function differingFiles({
   const heldThen = timeline.heldAt(target.at);
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
+  const isReturn = earlier?.start === target.at;
   for (const file of files) {
+    // What the user did to a file while it stood here is theirs, even where a later turn did the same.
+    if (isReturn && folder.stateOf(file.path).content !== file.expected) continue;
     const wantedOf = (held: FileStep[]): FileStep[] =>
       target.from === undefined
         ? heldThen(file)
@@ -130,18 +135,23 @@ async function differingFiles({
 
 /** `rows` has the files that need no merge, or can have none. */
 async function routesFor(
-  { tree, target, view, timeline, folder, contents, lastRun }: Planning,
+  { tree, target, view, timeline, folder, contents, lastRun, earlier }: Planning,
   differing: Differing[],
 ): Promise<{ routes: Map<Differing, Route>; rows: Map<string, PlannedChange> }> {
   const rescues = await rescuesOf(contents, view, target.kind === 'restore' ? differing : []);
   const unrestored = beforeRestores(folder.blobs, timeline.timeOf(tree.node(target.at)));
-  const sharedIds = new Set(idsOf([...lineage(lastRun)]));
+  const { move, to = null } = earlier?.previous ?? {};
+  const [upToLastRun, upToLastMove] = [lastRun, tree.node(to)].map((it) => new Set(idsOf([...lineage(it)])));
+  const skipped = new Set(move?.skipped?.map(({ path }) => path));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
   for (const it of differing) {
     const { file, now, lost } = it;
-    // What the user has thrown away of the turns that both sides share is not brought back unasked.
+    // What the user has thrown away of the turns that both sides share is not brought back unasked. In a file that
+    // the last move skipped, they may only have finished that move by hand.
+    const sharedIds = skipped.has(file.path) ? upToLastMove : upToLastRun;
     const staysOut = (step: FileStep): boolean =>
-      lost.has(step) && (rescues.get(it) === 'refused' || (target.kind === 'move' && sharedIds.has(step.id)));
+      lost.has(step) &&
+      (rescues.get(it) === 'refused' || (target.kind === 'move' && !!sharedIds?.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {
       const route = await routeBetween(folder.blobs, file, { ...it, wanted });

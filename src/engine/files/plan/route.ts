@@ -1,9 +1,18 @@
 // The changes that lead one file from what it holds to what it held at an entry.
 import type { Blobs } from '../../../store/blobs';
 import type { FileChange, FileState } from '../../../tree/entries';
-import { changesNothing, composed, isExact, reversed, stretchesOf, UNKNOWN } from '../../../tree/file-change';
+import {
+  changesNothing,
+  composed,
+  isExact,
+  reversed,
+  stateAfter,
+  stretchesOf,
+  UNKNOWN,
+} from '../../../tree/file-change';
 import { type FileStep, type FileTimeline, type Restore, without } from '../../../tree/file-timeline';
-import { hasChange } from '../../../workspace/merge/file';
+import { hasChange, storeText, textOf } from '../../../workspace/merge/file';
+import { mineIn } from '../../../workspace/merge/text';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
 export interface Leg {
@@ -94,15 +103,19 @@ export async function routeBetween(
     }));
   const reached = without(wanted, without(entered, route.in));
   const back = route.in.length > 0 ? file.wayBack(held, reached) : undefined;
-  if (back?.restore.change) {
-    const { id, time, change } = back.restore;
-    route.ways.push([
-      ...legsOf(without(held, back.after), 0, -1),
-      { id, phase: 1, order: [-time, 0], change: { ...reversed(change), path: file.path } },
-      ...legsOf(without(back.before, reached), 2, -1),
-    ]);
-  }
   route.ways.push([...legsOf(route.out, 0, -1), ...legsOf(route.in, 3, 1)]);
+  if (back?.restore.change) {
+    const { id, time, change, isMarking } = back.restore;
+    const written = isMarking ? await asResolvedToMine(blobs, change) : change;
+    const legs: Leg[] = [
+      ...legsOf(without(held, back.after), 0, -1),
+      { id, phase: 1, order: [-time, 0], change: { ...reversed(written), path: file.path } },
+      ...legsOf(without(back.before, reached), 2, -1),
+    ];
+    // A user who took the other side of the markers gets the turn's lines again, by the steps.
+    if (isMarking) route.ways.push(legs);
+    else route.ways.unshift(legs);
+  }
   // A guess has the right lines to merge, but is no file to write whole.
   const obstacleOn = (legs: Leg[]): FileChange | undefined =>
     legs
@@ -112,9 +125,14 @@ export async function routeBetween(
   return {
     ...route,
     ways,
-    back: ways.length > 1 ? back?.restore : undefined,
+    back: ways.length > 1 && !back?.restore.isMarking ? back?.restore : undefined,
     obstacle: obstacleOn(route.ways.flat()),
   };
+}
+
+async function asResolvedToMine(blobs: Blobs, change: FileChange): Promise<FileChange> {
+  const marked = await textOf(blobs, stateAfter(change));
+  return marked === undefined ? change : { ...change, after: await storeText(blobs, mineIn(marked)) };
 }
 
 /** All files' legs as the series of changes that they are. */
