@@ -176,7 +176,8 @@ const bookkeepingHeads = [
     move: z
       .object({
         branch: z.string().optional(),
-        skipped: z.array(z.object({ path: z.string(), content })).optional(),
+        /** With the start of each one's hash. All of it would name a blob. */
+        skipped: z.array(z.object({ path: z.string(), hash: z.string().nullable() })).optional(),
       })
       .optional(),
     /** It wrote the changes of this transfer, or takes them back. */

@@ -86,6 +86,7 @@ test.each<[string, (folder: string) => unknown[]]>([
     },
   ],
   ['find', () => run('find out -name "a*" -exec head -3 {} +')],
+  ['tee', () => run(`echo "${NOTES}" | sort | tee notes.md`)],
   ['echo', () => run(`echo "${NOTES}" >> notes.md`, '')],
   ['a here-document', () => run(`cat > out/a.txt <<'END'\n${NOTES}\nEND`, '')],
   ['grep', () => run('grep -rn gate .', `./a.ts:1:in the open\n./notes.md:1:${NOTES}`)],
@@ -189,6 +190,56 @@ test.each([
   const { masked, findings } = await shared(project(files), steps);
   expect(masked.text).toContain('walnut');
   expect(findings).toEqual([]);
+});
+
+const PEOPLE = 'id,name,mail,phone\n1,Zoë Okonkwo,zoe@bluefern.org,555-201-7788\n';
+const LOG = '2026-12-30 10:00:02 ERROR the payment of Zoë Okonkwo was declined at the checkout again';
+const says = (text) => ['reply', { text }];
+
+test.each([
+  [
+    'a sentence that a program prints',
+    run('npm start', 'Sent to Zoë Okonkwo <zoe@bluefern.org> at 555-201-7788'),
+  ],
+  ['escaped JSON', run('python3 dump.py', String.raw`{"name": "Zo\u00eb Okonkwo", "to":"zoe@bluefern.org"}`)],
+  ['a command', run('mail to:zoe@bluefern.org', 'Sent')],
+  [
+    'a reply',
+    [...call('Read', { file_path: 'out/people.csv' }, PEOPLE), says('- **Zoë Okonkwo** (zoe@bluefern.org)')],
+  ],
+  ['a log that a script prints', [...run('sh logs.sh', LOG), says(`It says “${LOG.slice(20)}”.`)]],
+  ['a comment of a secret file', run('sh show.sh', '# This is the box of Okonkwo Industries')],
+  ['a clause with no spaces', [says('「来月の取締役会で解任を提案します」とあります。')]],
+])('private data stays out of %s', async (_, steps) => {
+  const folder = project({
+    'out/people.csv': PEOPLE,
+    'out/app.log': LOG,
+    '.env': '# This is the box of Okonkwo Industries\n',
+    'notes.md': '来月の取締役会で解任を提案します。まだ秘密です。',
+  });
+  expect((await shared(folder, steps)).masked.text).not.toMatch(/Okonkwo|bluefern|7788|checkout|取締役/);
+});
+
+test('rows that the session copies from an ignored table stay out of the copy’s diff', async () => {
+  const store = scratchStore();
+  const changes = [
+    { path: 'copy.csv', before: null, after: await new StoredBlobs(store.home).put(Buffer.from(PEOPLE)) },
+  ];
+  const folder = project({ 'out/people.csv': PEOPLE, 'copy.csv': PEOPLE });
+  const { masked } = await shared(folder, call('Bash', { command: 'make' }, 'Done', { changes }), store);
+  expect(masked.text).toContain('+«content of out/ left out»');
+  expect(masked.text).not.toMatch(/Okonkwo|bluefern|7788/);
+});
+
+test.each([
+  ['npm test 2>&1; echo "exit $?"', 'out/test.log'],
+  ['npm test | grep -v slow | head -30', 'out/test.log'],
+  ['npm test 2>&1 | tee out/test.log', 'out/test.log'],
+  ['npm test', 'out/test-results/last.txt'],
+])('`%s` stays readable, though %s has its output', async (command, path) => {
+  const output = 'not ok 4 - Refunds are rounded to whole cents\n  Expected 11';
+  const { masked, findings } = await shared(project({ [path]: output }), run(command, output));
+  expect([findings, masked.text]).toEqual([[], expect.stringMatching(/npm test[^]*whole cents/)]);
 });
 
 test('an edit of an ignored file has no diff, and a value that it replaced is still masked', async () => {

@@ -19,6 +19,8 @@ import type { Choice } from '../choice';
 import { type FileReport, reportOnLeaving, reportOnWriting } from '../report';
 import { canBeWritten, type Plan, type PlannedChange } from './types';
 
+const SKIPPED_HASH_LENGTH = 16;
+
 /** `to` is the entry that the files are brought to, and is left out for an Undo. */
 export async function applyPlan(
   { home }: SessionStore,
@@ -49,7 +51,7 @@ export async function applyPlan(
       .map(({ path }) => path);
     const written = new Set(rows.map(({ path }) => path));
     const skipped = plan.changes.flatMap(({ path, before }) =>
-      written.has(path) ? [] : { path, content: before },
+      written.has(path) ? [] : { path, hash: before && before.slice(0, SKIPPED_HASH_LENGTH) },
     );
     await session.append({
       type: 'restore',

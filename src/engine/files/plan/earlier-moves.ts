@@ -82,7 +82,9 @@ function countPlainMoves(
     const isPlain = reason === 'undo' ? !transferId : move !== undefined && move.branch === branch;
     const isIntact =
       changes.every((change) => isSameState(stateAfter(change), stateOf(change.path))) &&
-      (move?.skipped ?? []).every(({ path, content }) => content === stateOf(path).content);
+      (move?.skipped ?? []).every(
+        ({ path, hash }) => hash === (stateOf(path).content?.slice(0, hash?.length) ?? null),
+      );
     if (!isPlain || overwritten || !isIntact) break;
     for (const change of changes) found.set(change.path, stateBefore(change));
     // An Undo is taken back only together with what it undid.

@@ -78,8 +78,8 @@ export class PrivateCalls {
     const filled = this.first(pathsFor('fills'), command);
     const result = (text: string): string => {
       // Any program may print a file that it is given.
-      const quoted = [...pathsFor(undefined), ...pathsFor('fills')].filter((path) =>
-        this.isQuotedIn(path, text),
+      const quoted = [...pathsFor(undefined), ...pathsFor('fills')].filter(
+        (path) => !pathsFor('logs').includes(path) && this.isQuotedIn(path, text),
       );
       const searches = /\b(?:[ef]?grep|rg|ag|findstr)\b/.test(command);
       return (

@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 
 export interface Mention {
   path: string;
-  /** It prints the file, or puts text of the command's own into it. Of any other use, nothing is known. */
-  use?: 'prints' | 'fills';
+  /** It prints the file, puts text of the command's own into it, or logs a program's output there. */
+  use?: 'prints' | 'fills' | 'logs';
 }
 
 const PRINTER =
@@ -23,23 +23,29 @@ export function mentionsIn(command: string, folder = '.'): Mention[] {
   const mentions: Mention[] = [];
   const from = (path: string): string =>
     /^(?:[~$/]|[A-Za-z]:)/.test(path) ? path : posix.join(folder, path);
-  for (const tokens of simpleCommands(command)) {
+  let isSpoken = false;
+  for (const { tokens, isPiped } of simpleCommands(command)) {
     const words = tokens.map((token) => token.replace(/"((?:[^"\\]|\\[^])*)"|'([^']*)'|^\(|\)$/g, '$1$2'));
     while (PREFIX.test(words[0] ?? '')) words.shift();
     const program = posix.basename(words.shift() ?? '');
+    const logs: boolean = program === 'tee' && isPiped && !isSpoken;
+    isSpoken = (isPiped && isSpoken) || (!logs && SPEAKER.test(program));
     if (program === 'cd') folder = from(words[0] ?? '.');
     const script = /sh$/.test(program) && words[words.findIndex((word) => /^-\w*c$/.test(word)) + 1];
     if (script && /\s/.test(script)) mentions.push(...mentionsIn(script, folder));
-    else for (const { path, use } of argumentsOf(program, words)) mentions.push({ path: from(path), use });
+    else
+      for (const { path, use } of argumentsOf(program, words))
+        mentions.push({ path: from(path), use: logs ? 'logs' : use });
   }
   return [...mentions, ...(command.match(PATH_LIKE) ?? []).map((path) => ({ path: from(path) }))];
 }
 
-function simpleCommands(command: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const token of command.replace(HERE_DOCUMENT, '$1').replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
-    if (/^[;|&\n]$/.test(token)) commands.push([]);
-    else commands.at(-1)?.push(token);
+function simpleCommands(command: string): { tokens: string[]; isPiped: boolean }[] {
+  const commands = [{ tokens: [] as string[], isPiped: false }];
+  const plain = command.replace(HERE_DOCUMENT, '$1').replace(/\\\n|\d?>&\d/g, ' ');
+  for (const token of plain.match(TOKEN) ?? []) {
+    if (/^[;|&\n]$/.test(token)) commands.push({ tokens: [], isPiped: token === '|' });
+    else commands.at(-1)?.tokens.push(token);
   }
   return commands;
 }

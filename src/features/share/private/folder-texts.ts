@@ -8,7 +8,9 @@ import type { ProjectFile } from './project-files';
 /** Of the private files' text, and again of the others'. */
 const MOST_MEGABYTES = 32;
 const LOG = /\.log(?:\.\d+)?$/i;
-const CODE = /\.(?:[cm]?[jt]sx?|map|css|html?|py|java|rb|go|php|[ch]|[ch]pp)$/i;
+const TEST_REPORT =
+  /[\\/](?:coverage|htmlcov|\.nyc_output|test-(?:results|output)|(?:playwright|surefire)-reports?)[\\/]/;
+const CODE = /\.(?:[cm]?[jt]sx?|map|css|py|java|rb|go|php|[ch]|[ch]pp)$/i;
 
 export interface Source {
   path: string;
@@ -43,7 +45,9 @@ const isPrivate = ({ path, isIgnored }: ProjectFile): boolean => isIgnored || ha
 
 /** The values of a secret file are masked one by one, wherever they are. */
 export const kindOf = (path: string, mayBeBuilt = false): Source['kind'] =>
-  LOG.test(path) || hasSecretName(path) || (mayBeBuilt && CODE.test(path)) ? 'copy' : 'file';
+  LOG.test(path) || hasSecretName(path) || (mayBeBuilt && (CODE.test(path) || TEST_REPORT.test(path)))
+    ? 'copy'
+    : 'file';
 
 async function sourcesOf(files: ProjectFile[], onLimit?: () => void): Promise<Source[]> {
   const found = files.flatMap((file) => {
@@ -58,12 +62,10 @@ async function sourcesOf(files: ProjectFile[], onLimit?: () => void): Promise<So
     for await (const text of piecesOf(path)) {
       if (text.includes('\0')) break;
       if ((left -= text.length) < 0) return (onLimit?.(), sources);
-      sources.push({
-        path,
-        kind,
-        time: stats.mtimeMs,
-        keys: keysIn(text, !isPrivate(file) || isDataFile(path)),
-      });
+      const time = stats.mtimeMs;
+      sources.push({ path, kind, time, keys: keysIn(text, !isPrivate(file) || isDataFile(path)) });
+      const comments = hasSecretName(path) ? text.match(/^\s*#.*/gm) : null;
+      if (comments) sources.push({ path, kind: 'file', time, keys: keysIn(comments.join('\n'), false) });
     }
   }
   return sources;

@@ -1,7 +1,7 @@
 // What a session and its folder tell of the project's private files, and of the text and values in them.
 import type { Session } from '../../../sessions/session';
 import type { Blobs } from '../../../store/blobs';
-import type { Entry } from '../../../tree/entries';
+import type { Entry, FileChange } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 import type { Secret } from '../detect/secret';
 import { distinct, findSecrets } from '../secrets';
@@ -11,7 +11,7 @@ import { LeftOut, type SeenText } from './leave-out';
 import { keysIn } from './passages';
 import { isDataFile, PrivateFiles } from './private-files';
 import { isInstalled, projectFilesOf } from './project-files';
-import { findRepeats, type Repeats } from './repeats';
+import { findRepeats, type OpenFiles, type Repeats } from './repeats';
 import { type FileText, secretFilesIn, valuesIn, variablesIn } from './secret-files';
 
 export interface Privacy {
@@ -57,12 +57,6 @@ export class PrivacyReader {
       ...sourcesOf(versions, kindOf),
       ...sourcesOf(leftOut.seen, () => 'result'),
     ];
-    async function* openKeys(): AsyncGenerator<Float64Array> {
-      for (const { keys } of await here.texts.open()) yield keys;
-      const seen = new Set<string>();
-      for await (const { text } of versionsIn(entries, blobs, (path) => !files.nameOf(path)))
-        for (const part of unseenParts(text, seen)) yield keysIn(part);
-    }
     const secretTexts = [
       ...folders.flatMap((it) => it.secretFiles),
       ...leftOut.seen.flatMap(variablesIn),
@@ -71,7 +65,7 @@ export class PrivacyReader {
     return {
       files,
       values: await valuesIn(secretTexts, files),
-      repeats: await findRepeats(rest, blobs, sources, openKeys),
+      repeats: await findRepeats(rest, blobs, sources, openFilesOf(entries, blobs, files, here.texts)),
       notes: [...here.notes, ...here.texts.notes],
     };
   }
@@ -88,19 +82,39 @@ export class PrivacyReader {
   }
 }
 
+function openFilesOf(entries: Entry[], blobs: Blobs, files: PrivateFiles, texts: FolderTexts): OpenFiles {
+  async function* parts(): AsyncGenerator<[text: string, isWritten: boolean]> {
+    const seen = new Set<string>();
+    for await (const { text, isWritten } of versionsIn(entries, blobs, (path) => !files.nameOf(path)))
+      for (const part of unseenParts(text, seen)) yield [part, isWritten];
+  }
+  return {
+    async *written() {
+      for await (const [text, isWritten] of parts()) if (isWritten) yield text;
+    },
+    async *keys() {
+      const changed = new Set(entries.flatMap(changesOf).map(({ path }) => files.locate(path)));
+      for (const { keys, path } of await texts.open()) yield [keys, changed.has(path)];
+      for await (const [text, isWritten] of parts()) yield [keysIn(text), isWritten];
+    },
+  };
+}
+
+const changesOf = (entry: Entry): FileChange[] => ('changes' in entry && entry.changes) || [];
+
 /** Each content that the entries changed a file from or to. */
 async function* versionsIn(
   entries: Entry[],
   blobs: Blobs,
   isWanted: (path: string) => boolean,
-): AsyncGenerator<SeenText> {
+): AsyncGenerator<SeenText & { isWritten: boolean }> {
   const hashes = new Set<string | null>([UNKNOWN]);
   for (const entry of entries) {
-    for (const { path, before, after } of ('changes' in entry && entry.changes) || []) {
+    for (const { path, before, after } of changesOf(entry)) {
       for (const hash of isWanted(path) ? [before, after] : []) {
         const bytes = hash && !hashes.has(hash) ? await blobs.find(hash) : undefined;
         hashes.add(hash);
-        if (bytes) yield { path, text: bytes.toString(), time: entry.time };
+        if (bytes) yield { path, text: bytes.toString(), time: entry.time, isWritten: hash !== before };
       }
     }
   }
