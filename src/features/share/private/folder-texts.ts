@@ -1,5 +1,6 @@
 // The passages of a project's files, each file read at most once.
 import { createReadStream } from 'node:fs';
+import { paced } from '../../../store/pace';
 import { smallText, statOf } from '../../../workspace/small-text';
 import { keysIn } from './passages';
 import { hasSecretName, isDataFile } from './private-files';
@@ -57,7 +58,7 @@ async function sourcesOf(files: ProjectFile[], onLimit?: () => void): Promise<So
   found.sort((a, b) => Number(a.kind === 'copy') - Number(b.kind === 'copy') || a.stats.size - b.stats.size);
   const sources: Source[] = [];
   let left = MOST_MEGABYTES * 2 ** 20;
-  for (const file of found) {
+  for await (const file of paced(found)) {
     const { path, stats, kind } = file;
     for await (const text of piecesOf(path)) {
       if (text.includes('\0')) break;

@@ -1,5 +1,6 @@
 // Text of private files where nothing names the file: in what `grep -rh` printed, or in a reply that quotes it.
 import type { Blobs } from '../../../store/blobs';
+import { paced } from '../../../store/pace';
 import type { Entry } from '../../../tree/entries';
 import type { StandIn } from './calls';
 import type { Source } from './folder-texts';
@@ -44,9 +45,9 @@ export async function findRepeats(
   // Either side may have millions of passages, and few are on both.
   const sieve = new Uint8Array(SIEVE);
   const note = (key: number): boolean => ((sieve[key % SIEVE] = 1), false);
-  for await (const { text } of allHeard()) Array.from(passagesIn(text, note));
+  for await (const { text } of paced(allHeard())) Array.from(passagesIn(text, note));
   const candidates = new Map<number, Source[]>();
-  for (const source of sources) {
+  for await (const source of paced(sources)) {
     for (const key of source.keys) {
       const known = sieve[key % SIEVE] ? (candidates.get(key) ?? []) : undefined;
       if (known && !known.some(({ kind }) => kind === source.kind)) candidates.set(key, [...known, source]);
@@ -54,7 +55,7 @@ export async function findRepeats(
   }
 
   const found = new Map<number, Source>();
-  for await (const heard of allHeard()) {
+  for await (const heard of paced(allHeard())) {
     for (const line of passagesIn(heard.text, (key) => candidates.has(key) || found.has(key))) {
       const isTelling = line.some(
         ({ extent, start, end }) => extent === 'value' || TIME_OF_DAY.test(heard.text.slice(start, end)),
@@ -68,7 +69,7 @@ export async function findRepeats(
     }
   }
   // What an open file has too is no secret, unless the session copied it there from a table.
-  for await (const [keys, isWritten] of found.size > 0 ? open.keys() : []) {
+  for await (const [keys, isWritten] of paced(found.size > 0 ? open.keys() : [])) {
     for (const key of keys) {
       const source = sieve[key % SIEVE] ? found.get(key) : undefined;
       if (source && !(isWritten && isTable(source))) found.delete(key);
