@@ -1,7 +1,7 @@
 // The journal's vocabulary. An entry is a small head, which stays in memory, and for conversation
 // entries a body, which is read on demand. docs/journal.md describes each field.
 import * as z from 'zod';
-import { entryId, project, sessionId } from './header';
+import { entryId, project } from './header';
 import { BLOB_HASH } from './ids';
 
 export const blobHash = z.string().regex(BLOB_HASH);
