@@ -118,14 +118,15 @@ async function differingFiles({
   const differing: Differing[] = [];
   const isReturn = earlier?.start === target.at;
   for (const file of files) {
-    // What the user did to a file while it stood here is theirs, even where a later turn did the same.
-    if (isReturn && folder.stateOf(file.path).content !== file.expected) continue;
     const wantedOf = (held: FileStep[]): FileStep[] =>
       target.from === undefined
         ? heldThen(file)
         : file.steps.filter(
             (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
           );
+    const [has, wants] = [file.heldNow, wantedOf(file.heldNow)];
+    // What the user did to a file while it stood here is theirs, even where a later turn did the same.
+    if (isReturn && has.length === wants.length && without(has, wants).length === 0) continue;
     const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
     const found = await differenceOf(folder.blobs, sides, target.kind, wantedOf);
     if (found) differing.push(found);
