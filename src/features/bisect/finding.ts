@@ -16,7 +16,11 @@ export function describeFinding({ finding, carried }: Bisected): string {
     const tests =
       carried.length > 0 ? ` Every turn was checked with the last version of ${someOf(carried)}.` : '';
     if (culprit) return `The check first fails ${describeCulprit(culprit)}.${tests}`;
-    return `The check first fails at one of ${rangeOf(finding.suspects)}. ${whyUntested(finding.suspects)}${tests}`;
+    const { suspects } = finding;
+    const where = suspects.every(({ by }) => by === 'turn')
+      ? `at one of ${rangeOf(suspects)}`
+      : `with one of these: ${someOf([...new Set(suspects.map(nameOf))])}`;
+    return `The check first fails ${where}. ${whyUntested(suspects)}${tests}`;
   }
   const { type, tested, untested } = finding;
   if (type === 'passes' && untested.length === 0)

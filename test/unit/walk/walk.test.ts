@@ -1,6 +1,6 @@
 // Random work by an agent, by hand and by git, with every action that writes files. The judge is a copy of the real disk.
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { contentAt, contentsFor } from '../../../src/engine/files/changes';
 import { scratchFolder } from '../../support/sessions';
@@ -313,9 +313,11 @@ class Walk {
       ? this.seen.slice(this.seen.indexOf(before) + 1, this.seen.indexOf(after))
       : [];
     expect([[before, ...lacking].every(has), has(after)], 'what bisect names').toEqual([false, true]);
-    // Git's part of one command and the turn's may not fit apart, as when one has a file where the other has a folder.
+    // Git's part of a change and the rest may not fit apart, as when one has a file where the other has a folder.
+    const paths = new Set(this.seen.flatMap((disk) => Object.keys(disk)));
+    const mayNotFit = suspects.length === 2 || [...paths].some((it) => paths.has(dirname(it)));
     expect(suspects.slice(1).map(({ node }) => node.turn.id)).toEqual(
-      suspects[0].by === 'git' && suspects.length === 2 ? [suspects[0].node.turn.id] : [],
+      suspects[0].by === 'git' && mayNotFit ? suspects.slice(1).map(() => suspects[0].node.turn.id) : [],
     );
     // A stash that overwrites what it does not save is the turn's own doing.
     if (line[0] !== 't' && !this.stashingTurns.has(suspects[0].node.turn.id))
@@ -327,8 +329,8 @@ class Walk {
 const TELLING = process.env.SEED
   ? []
   : [
-      1036, 1056, 1075, 1124, 1171, 1191, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352,
-      11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100, 40027, 41032, 50038,
+      1036, 1056, 1075, 1124, 1171, 1191, 1511, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531,
+      8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100, 40027, 41032, 50038,
     ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
