@@ -156,13 +156,23 @@ export function stagesOf({ user = [], others = [] }: SnapshotEntry): [Stage, Fil
       ['git', []],
       ['user', [...user, ...others]],
     ];
-  const left = new Set(others.map(({ path, after }) => `${after} ${path}`));
+  const isUserLast = buildsOn(user, others);
+  // The user's edit lies between two changes of the others', and must not take the blame for either.
+  if (isUserLast && buildsOn(others, user))
+    return [
+      ['git', []],
+      ['others', [...others, ...user]],
+    ];
   const stages: [Stage, FileChange[]][] = [
     ['user', user],
     ['others', others],
   ];
-  const isUserLast = user.some(({ path, before }) => left.has(`${before} ${path}`));
   return [['git', []], ...(isUserLast ? stages.reverse() : stages)];
+}
+
+function buildsOn(later: FileChange[], earlier: FileChange[]): boolean {
+  const left = new Set(earlier.map(({ path, after }) => `${after} ${path}`));
+  return later.some(({ path, before }) => left.has(`${before} ${path}`));
 }
 
 /** A snapshot with its changes made only up to a stage. */

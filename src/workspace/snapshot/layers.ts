@@ -38,7 +38,11 @@ export async function peel<Known extends Layer>(
     end = stateBefore(layer.change);
     waiting.pop();
   }
-  for (const layer of waiting) {
+  for (let head; (head = waiting[0]);) {
+    // Git's are listed first, but a write that fits the file exactly came before one of git's that does not.
+    const written = waiting.find(({ extent }) => extent === 'written');
+    const layer = [head, written].find((it) => it && isSameState(stateBefore(it.change), start)) ?? head;
+    waiting.splice(waiting.indexOf(layer), 1);
     const next = isSameState(start, end) ? start : await afterLayer(blobs, layer, start, end);
     if (!isSameState(start, next)) first.push([layer, changeBetween(whole.path, start, next)]);
     start = next;
