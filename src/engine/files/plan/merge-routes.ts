@@ -37,8 +37,7 @@ async function partedByWaysBack({ blobs }: FolderNow, routes: Map<string, Route>
   for (const [id, [{ together }]] of groupBy(restores, ({ id }) => id)) {
     for (const pair of await findRenames(blobs, together)) {
       const taking = pair.filter((path) => routes.get(path)?.back?.id === id);
-      if (taking.length === 1 && pair.every((path) => routes.has(path)))
-        for (const path of taking) parted.add(path);
+      if (taking.length === 1) for (const path of taking) parted.add(path);
     }
   }
   return parted;
