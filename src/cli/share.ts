@@ -5,6 +5,7 @@ import { catchUpFiles } from '../engine/files/catch-up';
 import { ownFolder } from '../engine/host';
 import type { Finding } from '../features/share/mask';
 import type { Masked, Prepared } from '../features/share/share';
+import { ifAny } from '../tree/collections';
 import { CoppiceError } from '../tree/errors';
 import { count } from '../tree/text';
 import { entryAt, type Options, store } from './command';
@@ -49,8 +50,7 @@ export function share(id: string, name: 'html' | 'markdown', options: ShareOptio
       say(...listed.map(asLine));
     }
     say(...notes);
-    const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-    const report = { notes: orNone(notes), masked: orNone(findings) };
+    const report = { notes: ifAny(notes), masked: ifAny(findings) };
     if (options.dryRun) return print(options, report, () => '');
     if (out === '-') return printFile([text]);
     const path = await save(store.home, out ?? `${session.id}.${ending}`, [text], force);

@@ -142,7 +142,8 @@ async function routesFor(
   const rescues = await rescuesOf(contents, view, target.kind === 'restore' ? differing : []);
   const unrestored = beforeRestores(folder.blobs, timeline.timeOf(tree.node(target.at)));
   const { move, to = null } = earlier?.previous ?? {};
-  const [upToLastRun, upToLastMove] = [lastRun, tree.node(to)].map((it) => new Set(idsOf([...lineage(it)])));
+  const idsUpTo = (node: Node | undefined): Set<string> => new Set(idsOf([...lineage(node)]));
+  const [upToLastRun, upToLastMove] = [idsUpTo(lastRun), idsUpTo(tree.node(to))];
   const skipped = new Set(move?.skipped?.map(({ path }) => path));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
   for (const it of differing) {
@@ -151,8 +152,7 @@ async function routesFor(
     // the last move skipped, they may only have finished that move by hand.
     const sharedIds = skipped.has(file.path) ? upToLastMove : upToLastRun;
     const staysOut = (step: FileStep): boolean =>
-      lost.has(step) &&
-      (rescues.get(it) === 'refused' || (target.kind === 'move' && !!sharedIds?.has(step.id)));
+      lost.has(step) && (rescues.get(it) === 'refused' || (target.kind === 'move' && sharedIds.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {
       const route = await routeBetween(folder.blobs, file, { ...it, wanted });
