@@ -8,6 +8,7 @@ import {
   changeBetween,
   compacted,
   isSameState,
+  stateBefore,
   UNKNOWN,
   unknownBecause,
 } from '../../tree/file-change';
@@ -15,8 +16,9 @@ import { enclosing, isListedAlike, isSkipped, type Snapshot } from '../../tree/s
 import type { DiskReader } from '../disk-reader';
 import { filesIn, gitIdOf, pathsBetween } from '../git/committed';
 import type { GitMoves } from '../git/moves';
+import { hasChange } from '../merge/file';
 import { findRenames } from '../merge/renames';
-import { type NotedWrite, USER } from './activity';
+import { type NotedWrite, RESTORE, USER } from './activity';
 import { fromRoot, type SnapshotContents } from './contents';
 import { fitToRenames, type Layer, peel } from './layers';
 import { withLostRepositories } from './lost-repositories';
@@ -75,8 +77,7 @@ export async function compare(sides: Sides): Promise<Comparison> {
   const all = await changesIn(sides);
   const { layers, brought } = await broughtByGit(sides, new Set(all.map(({ path }) => path)));
   await fitToRenames(contents.blobs, all, layers);
-  for (const { by, changes } of all.length > 0 ? ((await sides.writings?.()) ?? []) : [])
-    for (const change of changes) append(layers, change.path, { change, extent: 'written', by });
+  for (const [path, layer] of await writtenOver(sides, all)) append(layers, path, layer);
 
   const found: Comparison = {
     ...structuredClone(NO_CHANGES),
@@ -160,6 +161,22 @@ async function broughtByGit(
       if (summary && !snapshot.files.has(path) && !isSkipped(snapshot, path)) brought.set(path, summary);
   }
   return { layers, brought };
+}
+
+/** The known writes to the files that changed, oldest first. */
+async function writtenOver({ writings, contents }: Sides, all: FileChange[]): Promise<[string, Named][]> {
+  const unwritten = new Map(all.map((whole) => [whole.path, stateBefore(whole)]));
+  const layers: [string, Named][] = [];
+  for (const { by, changes } of all.length > 0 ? ((await writings?.()) ?? []) : []) {
+    for (const change of changes) {
+      const start = unwritten.get(change.path);
+      // Keep brings the folder to what an attempt's snapshot has already, which is no change since.
+      if (by === RESTORE && start && (await hasChange(contents.blobs, start, change))) continue;
+      unwritten.delete(change.path);
+      layers.push([change.path, { change, extent: 'written', by }]);
+    }
+  }
+  return layers;
 }
 
 /** A file that is older than the turn, and is no recorded file under a new name, was not the turn's to begin with. */

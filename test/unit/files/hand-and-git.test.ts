@@ -73,6 +73,30 @@ test('Keep merges with an edit elsewhere in the same file', async () => {
 });
 
 test.each([
+  ['won', 'turn'],
+  ['mine', 'user'],
+])('bisect tells a kept attempt from an edit made before Keep: %s', async (word, cause) => {
+  const it = await story({ a: numbered(30) });
+  const { turnId } = await it.attempt('sed -i "5s/$/ won/" a');
+  it.you('sed -i "25s/$/ mine/" a');
+  await it.json('keep', turnId);
+  await it.turn('touch next');
+  expect(await bisect(it, `! grep -q ${word} a`)).toMatchObject({ cause });
+});
+
+test('a restore gives back the folder that a turn’s stash overwrote without saving it', async () => {
+  const it = await story({ a: 'first\n' });
+  await it.turn();
+  it.you(it.colleague('echo theirs > pulled'));
+  it.you('rm pulled; mkdir pulled; echo mine > pulled/in');
+  const before = it.disk();
+  await it.turn('echo second > a; git stash');
+  expect(it.disk()).toEqual({ a: 'first\n', pulled: 'theirs\n' });
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual(before);
+});
+
+test.each([
   ['deleted', () => 'rm junk'],
   ['pulled away', (it) => (it.you('git add -A; git commit -qm junk'), it.colleague('rm junk'))],
 ])('what the user has %s is in no copy, and Keep does not bring it back', async (_, command) => {

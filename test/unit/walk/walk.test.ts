@@ -201,8 +201,8 @@ class Walk {
     const force = this.world.chance(0.25) || undefined;
     // What the user had deleted at that turn, and git has brought back, goes again.
     const mayRemove = new Set(
-      minus(linesOf(this.disk()), linesOf(this.copies.get(turn).after)).filter((line) =>
-        this.isCommitted(line),
+      minus(linesOf(this.disk()), linesOf(this.copies.get(turn).after)).filter(
+        (line) => line[0] !== 'c' && this.isCommitted(line),
       ),
     );
     const { before, after, isWhole } = await this.writing({ type: 'bringFiles', turn, force }, { mayRemove });
@@ -211,9 +211,7 @@ class Walk {
   }
 
   isCommitted = (line: string) =>
-    this.world.hasGit &&
-    line[0] !== 'c' &&
-    git(this.world.root, 'log', '--all', '--format=%h', `-S${line}\n`) !== '';
+    this.world.hasGit && git(this.world.root, 'log', '--all', '--format=%h', `-S${line}\n`) !== '';
 
   async race() {
     const { world } = this;
@@ -329,8 +327,9 @@ class Walk {
 const TELLING = process.env.SEED
   ? []
   : [
-      931, 1036, 1056, 1075, 1124, 1171, 1191, 1511, 1603, 2051, 3017, 3055, 3105, 3128, 4013, 4057, 4143,
-      6155, 7531, 8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100, 40027, 41032, 50038,
+      931, 975, 1036, 1056, 1075, 1124, 1171, 1191, 1511, 1603, 1624, 2051, 3017, 3055, 3105, 3128, 4013,
+      4057, 4143, 6155, 7531, 8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100, 40027,
+      41032, 50038,
     ];
 const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
 
