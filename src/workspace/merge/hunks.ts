@@ -14,17 +14,51 @@ const MOST_LINES_MATCHED = 4000;
 /** Each with its line end. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
+/** Where a line is in two texts. */
+export type Anchor = [from: number, to: number];
+
+/** The lines with a word that each text has just once, in the order of the first. */
+export function anchorsOf(from: string[], to: string[]): Anchor[] {
+  const placesIn = (lines: string[]): Map<string, number> => {
+    const places = new Map<string, number>();
+    for (const [at, line] of lines.entries()) places.set(line, places.has(line) ? -1 : at);
+    return places;
+  };
+  const [inTo, anchors] = [placesIn(to), [] as Anchor[]];
+  for (const [line, at] of placesIn(from)) {
+    const other = inTo.get(line) ?? -1;
+    if (at >= 0 && other >= 0 && /\w/.test(line)) anchors.push([at, other]);
+  }
+  return anchors;
+}
+
+/** Anchors are matched first, since the shortest diff would take one function's body for that of a similar one. */
 export function hunksBetween(from: string[], to: string[]): Hunk[] {
-  const parts = diffArrays(from, to, { maxEditLength: MOST_LINES_MATCHED });
-  if (!parts) return [{ start: 0, end: from.length, lines: to }];
+  const rewritten = [{ start: 0, end: from.length, lines: to }];
+  const anchors = anchorsOf(from, to);
+  let maxEditLength = MOST_LINES_MATCHED;
+  const inOrder = diffArrays(
+    anchors,
+    anchors.toSorted(([, a], [, b]) => a - b),
+    { maxEditLength },
+  );
+  if (!inOrder) return rewritten;
+  const ends = inOrder.flatMap(({ added, removed, value }) => (added || removed ? [] : value));
   const hunks: Hunk[] = [];
-  let at = 0;
-  for (const { added, removed, count, value } of parts) {
-    if (added || removed) {
-      if (hunks.at(-1)?.end !== at) hunks.push({ start: at, end: at, lines: [] });
-      Object.assign(hunks.at(-1) ?? {}, added ? { lines: value } : { end: at + count });
+  let [at, toAt] = [0, 0];
+  for (const [end, toEnd] of [...ends, [from.length, to.length] as Anchor]) {
+    const isEmpty = at === end && toAt === toEnd;
+    const parts = isEmpty ? [] : diffArrays(from.slice(at, end), to.slice(toAt, toEnd), { maxEditLength });
+    if (!parts) return rewritten;
+    for (const { added, removed, count, value } of parts) {
+      if (added || removed) {
+        if (hunks.at(-1)?.end !== at) hunks.push({ start: at, end: at, lines: [] });
+        Object.assign(hunks.at(-1) ?? {}, added ? { lines: value } : { end: at + count });
+        maxEditLength -= count;
+      }
+      if (!added) at += count;
     }
-    if (!added) at += count;
+    [at, toAt] = [end + 1, toEnd + 1];
   }
   return slidDown(hunks, from);
 }

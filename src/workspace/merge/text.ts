@@ -1,5 +1,6 @@
 // A three-way merge of lines. Git and the diff3 libraries also refuse changes that only touch; this merges them.
 import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
+import { inOneOrder } from './moved-lines';
 
 /** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
 export interface Merged<Version> {
@@ -17,9 +18,8 @@ export function mergeTexts(base: string, mine: string, theirs: string): Merged<s
     const isConverted = likeMine(mine) === mine && splitLines(likeMine(base)).some((it) => myLines.has(it));
     if (isConverted) [base, theirs] = [likeMine(base), likeMine(theirs)];
   }
-  const lines = splitLines(base);
-  const my = hunksBetween(lines, splitLines(mine));
-  const their = hunksBetween(lines, splitLines(theirs));
+  const [lines, myLines, theirLines] = inOneOrder(splitLines(base), splitLines(mine), splitLines(theirs));
+  const [my, their] = [hunksBetween(lines, myLines), hunksBetween(lines, theirLines)];
   const isMine = new Set(my);
 
   const regions = overlapping([...my, ...their]).map(({ start, end, hunks }): Merged<Hunk> => {
@@ -88,6 +88,21 @@ export function withMarkers({ mine, theirs }: Merged<string>, names: Merged<stri
 /** The side `mine` of what `withMarkers` made. */
 export const mineIn = (marked: string): string =>
   marked.replace(/^<{7} .*\r?\n([^]*?)^={7}\r?\n[^]*?^>{7} .*(?:\r?\n)?/gm, '$1');
+
+/** Their side of each conflict, with those of my lines there that `resolved` has kept. */
+export function withKeptLines({ mine, theirs }: Merged<string>, resolved: string): string {
+  const lines = splitLines(theirs);
+  const conflicts = hunksBetween(lines, splitLines(mine));
+  const kept = hunksBetween(lines, splitLines(resolved)).flatMap((edit) => {
+    const near = conflicts.filter(({ start, end }) => start <= edit.end && edit.start <= end);
+    const myLines = new Set(near.flatMap((conflict) => conflict.lines));
+    const own = edit.lines.filter((line) => myLines.has(line));
+    return own.length === 0
+      ? []
+      : { ...edit, end: own.length < edit.lines.length ? edit.start : edit.end, lines: own };
+  });
+  return joinLines(withHunks(lines, kept));
+}
 
 /** `edited` was made from `written`. This takes back its edits of the lines that `original` lacks. */
 export function withWrittenLines(original: string, written: string, edited: string): string {

@@ -72,3 +72,54 @@ test('in a conflict each side keeps its line, and both have the other edits', ()
 test('a file whose line ends were converted is merged, and keeps them', () => {
   expect(mergeTexts('a\nb\nc\n', 'A\r\nb\r\nc\r\n', 'a\nb\nC\n')).toEqual(clean('A\r\nb\r\nC\r\n'));
 });
+
+const functionOf = (name: string, check = 'user') =>
+  `/** Needs a login. */\nfunction ${name}(req) {\n  const user = auth(req);\n  if (!${check}) {\n    return null;\n  }\n}\n\n`;
+const NAMES = ['list', 'get', 'save', 'remove', 'count'];
+
+test('an edit follows its function wherever that is moved, and never lands in a similar one', () => {
+  const someEdit = fc.constantFrom(
+    (name) => functionOf(name, 'admin'),
+    (name) => functionOf(name).replace('  if', '  audit(req);\n  if'),
+    (name) => functionOf(name).replace('  const user = auth(req);\n', ''),
+    (name) => functionOf(name).replace('Needs a login.', 'For admins.'),
+  );
+  const order = fc.shuffledSubarray(NAMES, { minLength: NAMES.length });
+  fc.assert(
+    fc.property(order, fc.constantFrom(...NAMES), someEdit, (moved, edited, edit) => {
+      const textOf = (names: string[], change = functionOf) =>
+        names.map((name) => (name === edited ? change : functionOf)(name)).join('');
+      const [plain, changed] = [textOf(NAMES), textOf(NAMES, edit)];
+      expect(mergeTexts(plain, textOf(moved), changed)).toEqual(clean(textOf(moved, edit)));
+      expect(mergeTexts(plain, changed, textOf(moved))).toEqual(clean(textOf(moved, edit)));
+      expect(mergeTexts(changed, textOf(moved, edit), plain)).toEqual(clean(textOf(moved)));
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('an edit stays in its function when a similar one is deleted above it and another added below', () => {
+  const textOf = (names: string[], check?: string) =>
+    names.map((name) => functionOf(name, name === 'save' ? check : undefined)).join('');
+  const [before, after] = [
+    ['list', 'get', 'save'],
+    ['list', 'save', 'count'],
+  ];
+  expect(mergeTexts(textOf(before), textOf(after), textOf(before, 'admin'))).toEqual(
+    clean(textOf(after, 'admin')),
+  );
+});
+
+test('moved lines are merged with other edits without one being lost or doubled', () => {
+  const order = fc.shuffledSubarray([...Array(LINES).keys()], { minLength: LINES });
+  const sorted = (text: string) => text.split('\n').sort();
+  fc.assert(
+    fc.property(edits, order, (all, places) => {
+      const theirs = textWith(all, ['theirs']);
+      const merged = mergeTexts(textWith(all, []), places.map((at) => `line ${at}\n`).join(''), theirs);
+      fc.pre(merged.mine === merged.theirs && !all.some(([by, how]) => by === 'theirs' && how === 'delete'));
+      expect(sorted(merged.mine)).toEqual(sorted(theirs));
+    }),
+    { numRuns: 500 },
+  );
+});

@@ -1,0 +1,71 @@
+// A diff sees a moved function as one deleted and another added. So that a change follows its lines instead, the
+// other two texts of a merge are first put in the same order.
+import { type Anchor, anchorsOf, type Hunk, hunksBetween, withHunks } from './hunks';
+
+/** Lines of the base that stayed together, and where they are now. */
+interface Block {
+  start: number;
+  end: number;
+  place: number;
+}
+
+type Sides = [base: string[], mine: string[], theirs: string[]];
+
+const isBlank = (line = ''): boolean => line.trim() === '';
+
+/** Leaves them as they are unless just one side has moved lines, and the other's changes can follow. */
+export function inOneOrder(base: string[], mine: string[], theirs: string[]): Sides {
+  const [my, their] = [blocksOf(base, mine), blocksOf(base, theirs)];
+  if (my.length > 1 === their.length > 1) return [base, mine, theirs];
+  const [blocks, other] = my.length > 1 ? [my, theirs] : [their, mine];
+  const hunks = hunksBetween(base, other);
+  if (!blocks.every(({ start }) => hunks.every((hunk) => canBeCut(base, hunk, start))))
+    return [base, mine, theirs];
+
+  const ordered = (hunks: Hunk[]): string[] =>
+    blocks
+      .toSorted((a, b) => a.place - b.place)
+      .flatMap((block) =>
+        withHunks(base, partsIn(hunks, block, block === blocks.at(-1)), block.start, block.end),
+      );
+  return blocks === my ? [ordered([]), mine, ordered(hunks)] : [ordered([]), ordered(hunks), theirs];
+}
+
+/** One block where nothing has moved. Otherwise the first and the last, which may be empty, keep their places. */
+function blocksOf(base: string[], moved: string[]): Block[] {
+  const anchors: Anchor[] = [[-1, -1], ...anchorsOf(base, moved), [base.length, moved.length]];
+  const places = new Map(anchors.toSorted(([, a], [, b]) => a - b).map((anchor, place) => [anchor, place]));
+  const blocks = [{ start: 0, end: base.length, place: 0 }];
+  for (const [index, anchor] of anchors.entries()) {
+    const [above, block, place = 0] = [anchors[index - 1], blocks.at(-1), places.get(anchor)];
+    if (!above || !block || places.get(above) === place - 1) continue;
+    block.end = cutBetween(base, moved, above, anchor);
+    blocks.push({ start: block.end, end: base.length, place });
+  }
+  return blocks;
+}
+
+/** Each anchor takes along the lines that are still beside it. Where that leaves a choice, a blank line ends a block. */
+function cutBetween(
+  base: string[],
+  moved: string[],
+  [top, movedTop]: Anchor,
+  [bottom, movedBottom]: Anchor,
+): number {
+  let [down, up] = [top + 1, bottom];
+  while (down < bottom && base[down] === moved[movedTop + down - top]) down++;
+  while (up > top + 1 && base[up - 1] === moved[movedBottom + up - 1 - bottom]) up--;
+  for (let cut = Math.max(down, up); cut >= Math.min(down, up); cut--) if (isBlank(base[cut - 1])) return cut;
+  return down;
+}
+
+/** New lines at a cut could belong to either side of it, unless they begin a paragraph or end the text. */
+const canBeCut = (base: string[], { start, end, lines }: Hunk, cut: number): boolean =>
+  start === cut && end === cut
+    ? isBlank(base[cut - 1]) || cut === base.length
+    : lines.length === 0 || cut <= start || cut >= end;
+
+const partsIn = (hunks: Hunk[], { start, end }: Block, isLast: boolean): Hunk[] =>
+  hunks
+    .filter((hunk) => (hunk.start < end || isLast) && (hunk.end > start || hunk.start === start))
+    .map((hunk) => ({ ...hunk, start: Math.max(hunk.start, start), end: Math.min(hunk.end, end) }));
