@@ -16,3 +16,8 @@ export function groupBy<Key, Item>(
 
 /** For a field that is left out when it is empty. */
 export const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+export function without<Item>(items: Item[] = [], others: Iterable<Item> = []): Item[] {
+  const gone = new Set(others);
+  return items.filter((item) => !gone.has(item));
+}

@@ -1,5 +1,6 @@
 // Which turns' changes one file has held, from moment to moment. Branches and forks share a folder, so this goes by
 // time and not by the tree: a turn adds its change, a restore takes some out and puts some in, and so may the user.
+import { without } from './collections';
 import type { FileChange, FileState } from './entries';
 import { type Content, isSameState, stateAfter, stateBefore, UNKNOWN } from './file-change';
 
@@ -40,11 +41,6 @@ function listOf(held: Held): FileStep[] {
 }
 
 const heldOf = (steps: FileStep[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
-
-export function without(steps: FileStep[], others: Iterable<FileStep>): FileStep[] {
-  const gone = new Set(others);
-  return steps.filter((step) => !gone.has(step));
-}
 
 export class FileTimeline {
   /** Oldest first, on any branch. */

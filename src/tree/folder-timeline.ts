@@ -1,10 +1,10 @@
 // The timelines of all the files that a session and its relatives have changed in their folder.
 import { attemptOf } from './attempts';
-import { groupBy } from './collections';
+import { groupBy, without } from './collections';
 import type { HeadOf } from './entries';
 import { compacted } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
-import { type FileStep, FileTimeline, without } from './file-timeline';
+import { type FileStep, FileTimeline } from './file-timeline';
 import { transferOf } from './transfers';
 import type { SessionTree } from './tree';
 import { lineage, type Node } from './turns';

@@ -85,7 +85,7 @@ test('files follow the branch in every direction, byte for byte @shared', async 
   await workbench.screenshot(test.info().outputPath('bring-files.png'));
   await workbench.quickInput.root.getByRole('button', { name: 'OK' }).click();
   await workbench.quickInput.choose('Keep mine');
-  await expect(workbench.notification('Kept unchanged: notes.txt')).toBeVisible();
+  await expect(workbench.notification('Left unchanged: notes.txt')).toBeVisible();
   expect(await state()).toEqual({ ...right, notes: 'by hand' });
   await workbench.clickButton('Undo');
   await workbench.quickInput.root.getByRole('button', { name: 'OK' }).click();

@@ -12,7 +12,7 @@ const [MOST_GROUPS, MOST_NAMED] = [8, 6];
 /** In the order in which they are told: what did not come along is first. */
 const TOLD: Record<FileReport['result'], string> = {
   failed: 'Failed',
-  kept: 'Kept unchanged',
+  kept: 'Left unchanged',
   unknown: 'Not known there, so unchanged',
   marked: 'Written with conflict markers',
   deleted: 'Deleted',

@@ -100,7 +100,9 @@ function brought(reports: FileReport[], where: string, notes: string[]): string 
   const left = reports.filter(isUnfinished).length;
   if (left > 0) return `${count(left, 'file was', 'files were')} not brought to ${where}.`;
   if (reports.length > 0) return `Files at ${where}.`;
-  return notes.length > 0 ? 'No file was changed.' : `Your files already stand as they did at ${where}.`;
+  return notes.length > 0
+    ? 'No file was changed.'
+    : `Your files already match ${where}, apart from any changes by you or by git.`;
 }
 
 function undone(reports: FileReport[], { transferId }: Restored['plan']): string {

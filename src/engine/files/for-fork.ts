@@ -1,7 +1,7 @@
 // What a fork has to know of files, to need nothing of its source.
 import type { NewEntry } from '../../sessions/session';
+import { without } from '../../tree/collections';
 import type { Entry } from '../../tree/entries';
-import { without } from '../../tree/file-timeline';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import type { SessionTree } from '../../tree/tree';
 import type { Node } from '../../tree/turns';

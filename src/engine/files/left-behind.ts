@@ -1,8 +1,8 @@
 // What a model is told of files that are not as its conversation left them.
 import type { Session } from '../../sessions/session';
+import { without } from '../../tree/collections';
 import { isKnown } from '../../tree/entries';
 import { historyOf } from '../../tree/file-history';
-import { without } from '../../tree/file-timeline';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import type { SessionTree } from '../../tree/tree';
 import { lineage, promptedTurn } from '../../tree/turns';

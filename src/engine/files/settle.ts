@@ -4,14 +4,18 @@ import { posix } from 'node:path';
 import type { Session } from '../../sessions/session';
 import type { Home } from '../../store/home';
 import { attemptOf } from '../../tree/attempts';
+import { without } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
+import { stateBefore } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
+import { isSkipped, type Snapshot } from '../../tree/snapshot';
+import { escapeRegExp } from '../../tree/text';
 import { nodesOf } from '../../tree/turns';
 import { FolderActivity } from '../../workspace/snapshot/activity';
 import { needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
-import { baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
-import { Recorder } from '../../workspace/snapshot/recorder';
+import { baseAt, findingsOf } from '../../workspace/snapshot/findings';
+import { type Observation, Recorder } from '../../workspace/snapshot/recorder';
 
 const CUT_OFF =
   'This run was cut off, so its last changes were worked out afterwards, from the times of the files.';
@@ -54,12 +58,18 @@ export async function settleKilledRun(home: Home, session: Session, root: string
       ),
     ownKey: key,
   });
-  const isNamed = ({ path }: FileChange): boolean => commands.includes(posix.basename(path));
-  const findings: Findings = findingsOf(seen, base, (change) => {
+  // The commands are JSON, in which a line may end just before a name.
+  const isNamed = ({ path }: FileChange): boolean =>
+    new RegExp(`(?<=^|\\W|\\\\[nt])${escapeRegExp(posix.basename(path))}(?!\\w)`).test(commands);
+  const ownerOf = (change: FileChange): 'turn' | 'user' => {
     const time = seen.changedAt(change.path);
     const isEarlier = time >= base.time && time < (worker.since ?? 0) - NOTICE_MS;
     return worker.since !== undefined && !isEarlier && (time < died || isNamed(change)) ? 'turn' : 'user';
-  });
+  };
+  const changes = seen.changes.filter((change) => ownerOf(change) === 'turn');
+  const user = [...seen.user, ...without(seen.changes, changes)];
+  const left = asLeft({ ...seen, changes, user }, base.snapshot, died, /\bgit\b/.test(commands));
+  const findings = findingsOf(left, base, () => 'turn');
   // The command names the file, but it has been written since.
   for (const change of findings.changes)
     if (change.after !== null && seen.changedAt(change.path) > died + TICK_MS) change.isShared = true;
@@ -76,4 +86,25 @@ export async function settleKilledRun(home: Home, session: Session, root: string
     doubt,
   });
   await activity.removeWorker(key);
+}
+
+/** Leaves what the user and git have done since the run died to the next snapshot. */
+function asLeft(seen: Observation, base: Snapshot, died: number, hasRunGit: boolean): Observation {
+  const known = new Set([...seen.changes, ...seen.others].map(({ path }) => path));
+  const isLater = (path: string): boolean => !known.has(path) && seen.changedAt(path) > died;
+  const files = new Map(seen.snapshot.files);
+  for (const path of hasRunGit || !seen.git ? [] : [...files.keys(), ...base.files.keys()].filter(isLater)) {
+    const state = base.files.get(path);
+    if (state && !isSkipped(seen.snapshot, path)) files.set(path, state);
+    else files.delete(path);
+  }
+  const later = seen.user.filter(({ path }) => isLater(path));
+  for (const change of later.toReversed()) files.set(change.path, stateBefore(change));
+  return {
+    ...seen,
+    snapshot: { ...seen.snapshot, files, repositories: (hasRunGit ? seen.snapshot : base).repositories },
+    git: hasRunGit ? seen.git : undefined,
+    user: without(seen.user, later),
+    renames: seen.renames.filter(([, to]) => !isLater(to)),
+  };
 }

@@ -54,8 +54,9 @@ export function nameOf({ by, node }: Candidate): string {
   const transfer = transferOf(node.turn);
   if (by === 'turn') return transfer ? `the ${transfer.kind} after turn ${number}` : `turn ${number}`;
   const who =
-    { git: 'what git brought in', others: 'a change made outside this conversation' }[by as string] ??
-    'your edit';
+    { git: 'what git brought in', others: 'a change left by another branch, session or restore' }[
+      by as string
+    ] ?? 'your edit';
   if (by === 'now') return `a change made since turn ${number}`;
   if (transfer) return `${who} after turn ${number}`;
   if (node.type !== 'prompt') return `${who} during turn ${number}`;

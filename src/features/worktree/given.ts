@@ -2,7 +2,7 @@
 import { relativesOf } from '../../engine/files/relatives';
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
-import { without } from '../../tree/file-timeline';
+import { without } from '../../tree/collections';
 import { FolderTimeline } from '../../tree/folder-timeline';
 import { transferOf, transfersInForce } from '../../tree/transfers';
 import { lineage } from '../../tree/turns';

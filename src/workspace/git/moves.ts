@@ -1,5 +1,6 @@
 // What git did in a repository between two snapshots: what it brought into the folder, and what was committed there.
 import { readFile } from 'node:fs/promises';
+import { without } from '../../tree/collections';
 import type { RepositoryState } from '../../tree/entries';
 import { count, previewOf } from '../../tree/text';
 import { reflogOf, repositoryAround } from './layout';
@@ -32,10 +33,13 @@ interface Logged {
   action: string;
   subject: string;
   time: number;
+  /** It ends a rebase whose conflicts someone resolved. */
+  isResolved?: boolean;
 }
 
 const MOST_LOGGED = 500;
 const COMMITS = /^(commit|revert|am)\b/;
+const REBASE_PHASE = /^(?:pull|rebase)\b.*? \((start|pick|continue|finish|abort)\): /;
 /** These can take files from a commit and leave `HEAD` where it is. */
 const TAKES_FILES = /\bgit\b.*\b(checkout|restore|merge|cherry-pick|show|stash)\b/;
 
@@ -54,14 +58,15 @@ export async function movesBetween(
     to,
   });
   const [stashed, unstashed] = before
-    ? [lacking(now.stashes, before.stashes), lacking(before.stashes, now.stashes)]
+    ? [without(now.stashes, before.stashes), without(before.stashes, now.stashes)]
     : [[], []];
   for (const { from, to } of await stashRanges(folder, stashed))
     moves.incoming.push({ from: to, to: from, summary: 'Stashed changes', extent: 'possible' });
 
   let [from, isGoingOn] = [start, false];
-  for (const { id, parents, action, subject } of await movesOfHead(folder, before, now, since)) {
-    const [isCommit, isReset] = [COMMITS.test(action), action.startsWith('reset')];
+  const logged = withResolvedRebases(await movesOfHead(folder, before, now, since));
+  for (const { id, parents, action, subject, isResolved } of logged) {
+    const [isCommit, isReset] = [isResolved ?? COMMITS.test(action), action.startsWith('reset')];
     if (isCommit || isReset) moves.own.push({ from, to: id });
     if (isCommit) moves.commits.push({ id, subject: previewOf(subject) });
     const merged = isCommit ? parents[1] : id;
@@ -80,10 +85,10 @@ export async function movesBetween(
     const range = kind === 'branch' ? await branchOf(id, now.commit) : { from: `${id}^`, to: id };
     if (!known.has(id)) moves.incoming.push({ ...range, summary: 'Began a merge', extent: 'whole' });
   }
-  for (const id of start === now.commit ? lacking(before?.merging, now.merging) : [])
+  for (const id of start === now.commit ? without(before?.merging, now.merging) : [])
     moves.incoming.push({ ...(await branchOf(id)), summary: 'Gave up a merge', extent: 'whole' });
 
-  const applied = /\bstash\b/.test(commands) ? lacking(before?.stashes, unstashed) : [];
+  const applied = /\bstash\b/.test(commands) ? without(before?.stashes, unstashed) : [];
   for (const range of await stashRanges(folder, [...unstashed, ...applied]))
     moves.incoming.push({ ...range, summary: 'Applied a stash', extent: 'possible' });
   const made = [now.commit, ...stashed, ...known, ...moves.commits.map(({ id }) => id)];
@@ -96,8 +101,24 @@ export async function movesBetween(
   return moves;
 }
 
-const lacking = (ids: string[] = [], others: string[] = []): string[] =>
-  ids.filter((id) => !others.includes(id));
+/** A rebase that stopped at a conflict counts as a merge, so that the resolution is not taken for git's. */
+function withResolvedRebases(moves: Logged[]): Logged[] {
+  const phases = moves.map(({ action }) => REBASE_PHASE.exec(action)?.[1]);
+  const start = phases.indexOf('start');
+  const earlier = moves
+    .slice(0, start < 0 ? undefined : start)
+    .map((move, at) => (phases[at] === 'continue' ? { ...move, isResolved: true } : move));
+  const end = phases.findIndex((phase, at) => at > start && (phase === 'finish' || phase === 'abort'));
+  const [first, last] = [moves[start], moves[end]];
+  if (!first || !last) return [...earlier, ...moves.slice(earlier.length)];
+  const isResolved = phases[end] === 'finish' && phases.slice(start, end).includes('continue');
+  const merge = { ...last, action: first.action, parents: ['', first.id], isResolved };
+  return [
+    ...earlier,
+    ...(isResolved ? [merge] : moves.slice(start, end + 1)),
+    ...withResolvedRebases(moves.slice(end + 1)),
+  ];
+}
 
 async function log(folder: string, args: string[]): Promise<Logged[]> {
   const format = '--format=%H%x00%P%x00%gs%x00%s%x00%ct';

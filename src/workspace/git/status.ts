@@ -62,8 +62,13 @@ export function mergesUnderWay(top: string): Map<string, 'branch' | 'commit'> {
     CHERRY_PICK_HEAD: 'commit',
     REBASE_HEAD: 'commit',
   } as const;
+  const isRebasing = ['rebase-merge', 'rebase-apply'].some((name) =>
+    existsSync(join(gitFolderOf(top), name)),
+  );
   return new Map(
     Object.entries(kinds).flatMap(([name, kind]) => {
+      // Git may leave it behind when a rebase is over.
+      if (name === 'REBASE_HEAD' && !isRebasing) return [];
       const id = /\b[0-9a-f]{40,64}\b/.exec(readGitFile(join(gitFolderOf(top), name)))?.[0];
       return id ? [[id, kind] as const] : [];
     }),

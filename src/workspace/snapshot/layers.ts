@@ -12,8 +12,9 @@ import {
   statusOf,
 } from '../../tree/file-change';
 import type { Incoming } from '../git/moves';
-import { hasChange, isClean, mergeFile, textOf, withChange } from '../merge/file';
+import { hasChange, isClean, mergeFile, storeText, textOf, withChange } from '../merge/file';
 import { findRenames } from '../merge/renames';
+import { type Merged, withKeptLines } from '../merge/text';
 
 /** A change that someone is known to have made. Git made its own to a commit; a `written` one was made on disk. */
 export interface Layer {
@@ -85,8 +86,19 @@ async function afterLayer(
     (extent === 'written' && isSameState(stateBefore(change), start)) ||
     (isClean(merged) && (await hasChange(blobs, end, change)));
   if (!hasHappened) return start;
+  if (extent === 'written') return merged.theirs;
+  const left = isClean(merged) ? merged.theirs : await afterConflict(blobs, merged, end);
   // Git writes a file afresh, with the line ends and permissions that it sees fit.
-  return extent !== 'written' && (await haveSameLines(blobs, merged.theirs, end)) ? end : merged.theirs;
+  return (await haveSameLines(blobs, left, end)) ? end : left;
+}
+
+/** Git left both sides in the file, so whoever resolved the conflict did not write the lines that they kept. */
+async function afterConflict(blobs: Blobs, merged: Merged<FileState>, end: FileState): Promise<FileState> {
+  const [mine, theirs, resolved] = await Promise.all(
+    [merged.mine, merged.theirs, end].map((it) => textOf(blobs, it)),
+  );
+  if (mine === undefined || theirs === undefined || resolved === undefined) return merged.theirs;
+  return { ...merged.theirs, content: await storeText(blobs, withKeptLines({ mine, theirs }, resolved)) };
 }
 
 async function haveSameLines(blobs: Blobs, a: FileState, b: FileState): Promise<boolean> {

@@ -82,3 +82,50 @@ test('what `git cherry-pick -n` brings is git’s', async () => {
   await it.json('restore', '--at', '0');
   expect(it.disk()).toEqual({ a: numbered(12).replace('line 9', 'leek') });
 });
+
+const KEEP_BOTH = "sed -i '/^[<=>]\\{7\\}/d' a";
+const CONTINUE = 'git add -A; GIT_EDITOR=true git rebase --continue';
+const rebasing = (pull: string) => pull.replace('--no-rebase --no-edit', '--rebase');
+
+test.each([
+  ['a merge', 'git commit -qam mine', (pull) => `${pull}; ${KEEP_BOTH}; git commit -qam merged`],
+  ['a rebase', 'git commit -qam mine', (pull) => `${rebasing(pull)}; ${KEEP_BOTH}; ${CONTINUE}`],
+  ['a stash', 'true', (pull) => `git stash; ${pull}; git stash pop; ${KEEP_BOTH}; git reset; git stash drop`],
+])(
+  'the user’s line stays theirs when one command meets a conflict in %s and resolves it',
+  async (_, before, command) => {
+    const it = await story({ a: numbered(5) });
+    const pull = it.colleague('echo theirs >> a');
+    it.you(`echo mine >> a; ${before}`);
+    await it.turn(`${command(pull)}; sed -i '1s/$/ by the turn/' a`);
+    const resolved = it.disk().a;
+    expect(resolved.split('\n').slice(5).sort()).toEqual(['', 'mine', 'theirs']);
+    await it.json('restore', '--at', '0');
+    expect(it.disk().a).toBe(resolved.replace(' by the turn', ''));
+  },
+);
+
+test.each([
+  ['between two turns', false],
+  ['across a turn', true],
+])('bisect names the user’s slip in resolving a rebase %s', async (_, hasTurnInside) => {
+  const it = await story({ a: numbered(5) });
+  await it.turn('touch one');
+  const pull = it.colleague('sed -i "2c theirs" a');
+  it.you(`sed -i "2c mine" a; git commit -qam mine; ${rebasing(pull)} || true`);
+  if (hasTurnInside) await it.turn('cat a');
+  it.you(`${KEEP_BOTH}; sed -i s/theirs/slip/ a; ${CONTINUE}`);
+  await it.turn('touch two');
+  const { stdout } = await it.run('bisect', '--check', '! grep -q slip a', '--json');
+  expect(JSON.parse(stdout).cause).toBe('user');
+});
+
+test('Keep adds a file to its folder under the name that the user has given that', async () => {
+  const it = await story({ 'src/a': numbered(5) });
+  const { turnId } = await it.attempt('echo won >> src/a; echo new > src/b');
+  it.you('git mv src lib; git commit -qm moved');
+  await it.json('keep', turnId);
+  expect(it.disk()).toEqual({ 'lib/a': `${numbered(5)}won\n`, 'lib/b': 'new\n' });
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ 'lib/a': numbered(5) });
+});

@@ -34,6 +34,28 @@ test('a file that the user has git ignore after a kill is not stored when that t
   expect(it.isStored('medlar')).toBe(false);
 });
 
+test('what the user and git do after a kill is not among the files of that turn', async () => {
+  const it = await story({ a: 'first\n', b: 'first\n', c: 'first\n' });
+  await it.turn('true');
+  const gate = it.gate();
+  const { child, ended } = it.startTurn(`echo half > made; ${gate.command}`);
+  await until(gate.isReached);
+  child.kill('SIGKILL');
+  await ended;
+  await until(() => it.you(`find ${it.cli.env.COPPICE_HOME}/records -name '*.killed'`) !== '');
+  it.you(`sleep 0.05; ${it.colleague('echo theirs > b')}; echo mine > a; echo mine > new; rm c`);
+  await it.turn('touch next');
+  const filesAt = async (turn: string) => {
+    const texts = [];
+    for (const path of ['made', 'a', 'b', 'c', 'new'])
+      texts.push((await it.run('cat', path, '--at', turn)).stdout);
+    return texts;
+  };
+  expect(await filesAt('2')).toEqual(['half\n', 'first\n', 'first\n', 'first\n', '']);
+  expect(await filesAt('3')).toEqual(['half\n', 'mine\n', 'theirs\n', '', 'mine\n']);
+  expect((await it.run('bisect', '--check', '! grep -q mine a')).stdout).toContain('your edit after turn 2');
+});
+
 test('a restore clears what a killed one left half written, also beside a file that it need not write', async () => {
   const it = await story({ a: 'old\n' });
   await it.turn('echo new > a');

@@ -1,8 +1,9 @@
 // The files that are not as they were at a target, with the steps that each has and should have.
 import type { Blobs } from '../../../store/blobs';
+import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
 import { compacted, isSameState } from '../../../tree/file-change';
-import { type FileStep, type FileTimeline, without } from '../../../tree/file-timeline';
+import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
 import { stepsLackedBy } from './route';
 import type { PlanGoal } from './types';
 

@@ -1,6 +1,7 @@
 import type { Home } from '../../../store/home';
 import type { FileState } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
+import type { FileTimeline } from '../../../tree/file-timeline';
 import { snapshotOf } from '../../../tree/files-at';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import type { Snapshot } from '../../../tree/snapshot';
@@ -8,10 +9,27 @@ import { git } from '../../../workspace/git/run';
 import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Recorder } from '../../../workspace/snapshot/recorder';
 import { type Rename, renamesBetween } from '../../../workspace/snapshot/renames';
+import { withTheirFolders } from './renamed-folders';
 import type { FolderNow } from './rows';
 
-/** Finds the files that were renamed since the last snapshot, and tells the timeline. */
+/** Finds the files that were renamed since the last snapshot, by themselves or with their folder, and tells the timeline. */
 export async function followRenames(
+  home: Home,
+  timeline: FolderTimeline,
+  folder: FolderNow,
+  contents: SnapshotContents,
+): Promise<Rename[]> {
+  const found = await followMissing(home, timeline, folder, contents);
+  const files = [...timeline.files.values()];
+  const isThere = ({ path }: FileTimeline): boolean => folder.stateOf(path).content !== null;
+  const toCome = files.filter((file) => !isThere(file) && file.expected === null).map(({ path }) => path);
+  const renames = files.filter(isThere).map((file): Rename => [file.pathAt(0), file.path]);
+  const taken = timeline.follow(withTheirFolders(folder, renames, toCome));
+  await folder.read(taken.map(([, to]) => to));
+  return [...found, ...taken];
+}
+
+async function followMissing(
   home: Home,
   timeline: FolderTimeline,
   folder: FolderNow,

@@ -1,17 +1,16 @@
 // Where changes belong now that their files, or the folders of those, may have been renamed.
-import { posix } from 'node:path';
 import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
 import type { MemoryBlobs } from '../../../store/blobs';
 import { groupBy } from '../../../tree/collections';
 import type { FileChange } from '../../../tree/entries';
 import { FolderTimeline } from '../../../tree/folder-timeline';
-import { enclosing, parentOf } from '../../../tree/snapshot';
 import { findRenames } from '../../../workspace/merge/renames';
 import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import type { Rename } from '../../../workspace/snapshot/renames';
 import { relativesOf } from '../relatives';
 import { followRenames } from './follow-renames';
+import { withTheirFolders } from './renamed-folders';
 import { FolderNow } from './rows';
 
 interface Placed {
@@ -38,12 +37,10 @@ export async function placeSeries(
   const paths = new Map<string, string>();
   for (const { path, before } of firsts)
     if (before !== null) paths.set(path, await pathNow(timeline, folder, path));
-  const newFolders = renamedFolders(folder, paths);
-  for (const { path, before } of firsts) {
-    const old = before === null ? enclosing(newFolders, path) : undefined;
-    if (old) paths.set(path, posix.join(newFolders.get(old) ?? old, path.slice(old.length + 1)));
-  }
-  if (newFolders.size > 0) await folder.read(paths.values());
+  const added = firsts.flatMap(({ path, before }) => (before === null ? path : []));
+  const inNewFolders = withTheirFolders(folder, [...paths], added);
+  for (const [path, now] of inNewFolders) paths.set(path, now);
+  await folder.read(inNewFolders.map(([, now]) => now));
 
   const placed = series.map((changes) => {
     // Where a step is itself that rename, the folder has it already.
@@ -52,20 +49,6 @@ export async function placeSeries(
     return changes.map((it) => ({ ...it, path: placeOf(it.path) }));
   });
   return { folder, timeline, renames, placed };
-}
-
-/** By its old name, each folder that is gone, and whose files went to one other under their own names. */
-function renamedFolders({ disk }: FolderNow, paths: Map<string, string>): Map<string, string> {
-  const moves: Rename[] = [];
-  for (let [from, to] of paths)
-    while (from !== to && posix.basename(from) === posix.basename(to))
-      moves.push([(from = parentOf(from)), (to = parentOf(to))]);
-  const byOld = [...groupBy(moves, ([from]) => from)];
-  return new Map(
-    byOld.flatMap(([from, [first, ...rest]]) =>
-      !disk.isFolder(from) && rest.every(([, to]) => to === first[1]) ? [first] : [],
-    ),
-  );
 }
 
 /** Where a file is now, after whatever the user or a later turn has renamed it to. */

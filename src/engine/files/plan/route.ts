@@ -1,5 +1,6 @@
 // The changes that lead one file from what it holds to what it held at an entry.
 import type { Blobs } from '../../../store/blobs';
+import { without } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import {
   changesNothing,
@@ -10,7 +11,7 @@ import {
   stretchesOf,
   UNKNOWN,
 } from '../../../tree/file-change';
-import { type FileStep, type FileTimeline, type Restore, without } from '../../../tree/file-timeline';
+import type { FileStep, FileTimeline, Restore } from '../../../tree/file-timeline';
 import { hasChange, storeText, textOf } from '../../../workspace/merge/file';
 import { mineIn } from '../../../workspace/merge/text';
 
