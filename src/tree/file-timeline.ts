@@ -24,6 +24,8 @@ export interface Restore {
   merged: { out: string[]; in: string[] } | undefined;
   /** It did more than merge steps, so taking it back might drop an edit. */
   isOverwriting: boolean;
+  /** It was asked for by name, and overrode what the user had done to the file. */
+  isRescue: boolean;
   /** It wrote both sides of a conflict. */
   isMarking: boolean;
   isUndo: boolean;
@@ -107,6 +109,12 @@ export class FileTimeline {
   get expected(): Content | undefined {
     if (this.last) return this.last.content;
     return this.held ? this.held.step.change.after : this.steps[0]?.change.before;
+  }
+
+  /** Then the steps that the user had thrown away are lacking only because of that restore. */
+  get isRescued(): boolean {
+    const { restore, after } = this.restores.findLast((it) => it.restore.change) ?? {};
+    return !!restore?.isRescue && after === this.held;
   }
 
   get heldNow(): FileStep[] {

@@ -193,7 +193,7 @@ export class FolderTimeline {
   }
 
   private addRestore(entry: HeadOf<'restore'>, tree: SessionTree): void {
-    const { id, time, reason, merged, overwritten = [], marked = [], renames = [] } = entry;
+    const { id, time, reason, move, merged, overwritten = [], marked = [], renames = [] } = entry;
     // An Undo is announced before it writes, and counts once it has.
     if (reason === 'undoing') return;
     this.rename(renames, time);
@@ -208,6 +208,7 @@ export class FolderTimeline {
         change,
         together: entry.changes,
         isOverwriting: overwritten.includes(path) && !marked.includes(path),
+        isRescue: !move && overwritten.includes(path),
         isMarking: marked.includes(path),
         isUndo: reason === 'undo',
       };

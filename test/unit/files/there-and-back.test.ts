@@ -64,3 +64,12 @@ test('a file that the user deleted before a look stays deleted', async () => {
   await it.go(1);
   expect(await it.go(3)).toEqual(left);
 });
+
+test('a file that a restore has brought back goes along with the next move', async () => {
+  const it = await threeTurns();
+  const left = it.disk();
+  it.byHand({ f: 'a\nb\nc\nd\ne\nf\ng\n' });
+  await it.window.run({ type: 'bringFiles', turn: '1' });
+  expect(it.disk()).toEqual({ f: 'A1\nb\nc\nd\ne\nf\ng\n' });
+  expect(await it.go(2)).toEqual({ ...left, f: left.f.replace('G3', 'g') });
+});

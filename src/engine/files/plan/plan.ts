@@ -153,7 +153,9 @@ async function routesFor(
     // the last move skipped, they may only have finished that move by hand.
     const sharedIds = skipped.has(file.path) ? upToLastMove : upToLastRun;
     const staysOut = (step: FileStep): boolean =>
-      lost.has(step) && (rescues.get(it) === 'refused' || (target.kind === 'move' && sharedIds.has(step.id)));
+      lost.has(step) &&
+      (rescues.get(it) === 'refused' ||
+        (target.kind === 'move' && !file.isRescued && sharedIds.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {
       const route = await routeBetween(folder.blobs, file, { ...it, wanted });
