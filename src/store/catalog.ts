@@ -50,7 +50,7 @@ export async function readCatalog(
 
   const isChanged =
     rows.length !== cached.size || rows.some((row) => !isDeepStrictEqual(row, cached.get(row.id)));
-  if (isChanged || !isDeepStrictEqual(damagedIds, saved?.damagedIds ?? [])) {
+  if (isChanged || (checked && !isDeepStrictEqual(checked, saved?.damagedIds ?? []))) {
     // The list is right without the cache, so failing to save it is no failure.
     await save(home, { version: 2, rows, damagedIds }).catch(() => undefined);
   }

@@ -6,16 +6,15 @@ import { FORMAT_VERSION, type Header, header } from '../tree/header';
 import { parseJson } from '../tree/json';
 import { LIMITS, megabytes } from '../tree/limits';
 import { BODY_KEY, sumBefore, summedLine, withoutSum } from './checksum';
+import { compiledWhenBusy } from './compiled';
 
 const CLOSING_BRACE = 0x7d;
 const BATCH_BYTES = 1 << 20;
 
 const versioned = z.object({ format: z.literal('coppice'), version: z.number() });
 const withBody = z.object({ body });
-/** Compiling the schema of one type of head takes as long as checking this many without. */
-const HEADS_BEFORE_COMPILING = 200;
-const headChecks = new Map<unknown, { schema: z.ZodType<EntryLink>; uses: number }>(
-  entryHead.options.map((schema) => [schema.shape.type.value, { schema, uses: 0 }]),
+const headSchemas = new Map<unknown, () => z.ZodType<EntryLink>>(
+  entryHead.options.map((schema) => [schema.shape.type.value, compiledWhenBusy(schema)]),
 );
 const anyObject = z.record(z.string(), z.unknown());
 
@@ -98,10 +97,8 @@ export function headBeforeBody(line: Buffer): EntryLink | undefined {
   const cut = line.indexOf(BODY_KEY);
   const sumAt = sumBefore(line, cut);
   const head = cut > 0 ? parseJson(`${line.toString('utf8', 0, sumAt === -1 ? cut : sumAt)}}`) : undefined;
-  const check = headChecks.get((head as Partial<EntryLink> | undefined)?.type);
-  if (!check) return undefined;
-  if (++check.uses === HEADS_BEFORE_COMPILING) check.schema = z.compile(check.schema);
-  return z.validate(check.schema, head) ? (head as EntryLink) : undefined;
+  const schema = headSchemas.get((head as Partial<EntryLink> | undefined)?.type)?.();
+  return schema && z.validate(schema, head) ? (head as EntryLink) : undefined;
 }
 
 export function headOf(value: unknown): EntryLink | undefined {

@@ -2,20 +2,23 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 8;
 
+/** The first use of `performance` loads modules that a command has no other need for. */
+const now = (): number => process.uptime() * 1000;
+
 /** Tells a long loop when to let the event loop run, and stops it when cancelled. */
 export class Pace {
-  private sliceStart = performance.now();
+  private sliceStart = now();
 
   constructor(private readonly signal?: AbortSignal) {}
 
   get isDue(): boolean {
-    return this.signal?.aborted || performance.now() - this.sliceStart > SLICE_MS;
+    return this.signal?.aborted || now() - this.sliceStart > SLICE_MS;
   }
 
   async pause(): Promise<void> {
     await setImmediate();
     this.signal?.throwIfAborted();
-    this.sliceStart = performance.now();
+    this.sliceStart = now();
   }
 }
 

@@ -2,18 +2,15 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { endsMidTurn } from '../common/drafts';
 import { pathsIn } from '../common/finding';
-import { listOf } from '../common/schemas';
 import type { Finder } from '../finder';
 import { firstRecords, lastRecords } from '../source-file';
 import { commandOf, draftsOf } from './drafts';
 import { sessionIdOf } from './identity';
-import { claudeLine, isMessage, titleIn } from './lines';
-
-const claudeLines = listOf(claudeLine);
+import { isMessage, linesAmong, titleIn } from './lines';
 
 export const claudeCodeFinder: Finder = {
   async describe(path) {
-    const lines = claudeLines.parse([...(await firstRecords(path)), ...(await lastRecords(path))]);
+    const lines = linesAmong([...(await firstRecords(path)), ...(await lastRecords(path))]);
     const messages = lines.filter((line) => isMessage(line) && !line.isSidechain);
     const lastPrompt = lines.findLast((line) => line.lastPrompt)?.lastPrompt;
     if (messages.length === 0 && !lastPrompt) return [];

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { listOf } from '../common/schemas';
 import type { ForeignConversation, HandBackOrigin, SourceFile } from '../reader';
 import { sampleOf } from '../source-file';
-import { claudeLine, isMessage, type Line } from './lines';
+import { isMessage, type Line, lineOf, linesAmong } from './lines';
 
 const SESSION_FILE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
 
@@ -22,7 +21,7 @@ export async function markIn(path: string): Promise<{ mark?: HandBackOrigin; isT
     (sample) => sample.records,
     () => [],
   );
-  const lines = listOf(claudeLine).parse(records);
+  const lines = linesAmong(records);
   const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   return {
     mark: lines.find((line) => line.coppice)?.coppice,
@@ -37,7 +36,7 @@ export async function identify(
   let origin: ForeignConversation['origin'];
   let first: Line | undefined;
   for await (const { value } of file.records()) {
-    const line = claudeLine.safeParse(value).data;
+    const line = lineOf(value);
     origin ??= line?.coppice;
     if (!line || !isMessage(line) || (first && line.isSidechain)) continue;
     first = line;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { compiledWhenBusy } from '../../store/compiled';
 import { readBlocks } from '../common/blocks';
 import { maybe, maybeText, maybeTime } from '../common/schemas';
 import { dollars, tokens, usageOf } from '../common/usage';
@@ -60,7 +61,7 @@ const fields = z.object({
 });
 
 /** `said` is its message, or the text that was queued while Claude Code was busy. */
-export const claudeLine = fields.transform((line) => {
+const claudeLine = fields.transform((line) => {
   const { type, message, attachment } = line;
   const queued = attachment?.type === 'queued_command' ? attachment.prompt : undefined;
   const content = type === 'user' || type === 'assistant' ? message?.content : queued;
@@ -68,6 +69,13 @@ export const claudeLine = fields.transform((line) => {
 });
 
 export type Line = z.infer<typeof claudeLine>;
+
+const lineSchema = compiledWhenBusy(claudeLine);
+
+/** Undefined for a record that is no line of Claude Code's. */
+export const lineOf = (record: unknown): Line | undefined => lineSchema().safeParse(record).data;
+
+export const linesAmong = (records: unknown[]): Line[] => records.flatMap((record) => lineOf(record) ?? []);
 
 export const isMessage = ({ type, uuid }: Line): boolean =>
   uuid !== undefined && (type === 'user' || type === 'assistant');

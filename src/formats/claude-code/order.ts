@@ -1,9 +1,8 @@
 // Claude Code writes from several tasks at once, so a line can land before the one that it follows.
 import { parentsFirst } from '../../tree/revisions';
-import { claudeLine, type Line } from './lines';
+import { type Line, lineOf } from './lines';
 
 export interface NumberedLine {
-  /** Undefined for a record that is no line of Claude Code's. */
   line: Line | undefined;
   number: number;
   native: unknown;
@@ -53,7 +52,7 @@ export async function* inCausalOrder(
   }
 
   for await (const { value, line: number } of records) {
-    const item = { line: claudeLine.safeParse(value).data, number, native: value };
+    const item = { line: lineOf(value), number, native: value };
     if (waiting.size === 0 && awaited(item).length === 0) {
       for (const id of idsIn(item)) given.add(id);
       yield item;

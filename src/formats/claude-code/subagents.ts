@@ -6,7 +6,7 @@ import { parseJson } from '../../tree/json';
 import { stepsOf } from '../common/drafts';
 import type { SourceFile } from '../reader';
 import { draftsOf } from './drafts';
-import { claudeLine, type Line, parentOf } from './lines';
+import { type Line, lineOf, parentOf } from './lines';
 
 const task = z.object({ prompt: z.string() });
 
@@ -65,7 +65,7 @@ export class Subagents {
         const side = await this.file.open(join(folder, `agent-${agentId}.jsonl`));
         const steps: SubagentStep[] = [];
         for await (const { value } of side.records()) {
-          const line = claudeLine.safeParse(value).data;
+          const line = lineOf(value);
           if (line) steps.push(...stepsIn(line));
         }
         return steps;

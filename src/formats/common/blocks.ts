@@ -1,5 +1,6 @@
 // Message content in the style of Anthropic's API, which many agents store with small changes.
 import * as z from 'zod';
+import { compiledWhenBusy } from '../../store/compiled';
 import type { ToolCall } from '../../tree/entries';
 import type { ForeignAttachment } from '../reader';
 import { fromBase64, fromDataUrl, fromText } from './attachments';
@@ -64,6 +65,8 @@ const block = z.discriminatedUnion('type', [
   }),
 ]);
 
+const blockSchema = compiledWhenBusy(block);
+
 export const joinTexts = (texts: readonly (string | undefined)[]): string =>
   texts.filter((text) => text?.trim()).join('\n\n');
 
@@ -95,7 +98,7 @@ function itemsOf(value: unknown): unknown[] {
 }
 
 function addBlock(content: Content, item: unknown): boolean {
-  const known = block.safeParse(typeof item === 'string' ? { type: 'text', text: item } : item).data;
+  const known = blockSchema().safeParse(typeof item === 'string' ? { type: 'text', text: item } : item).data;
   const attach = (attachment: ForeignAttachment | undefined): boolean =>
     attachment !== undefined && content.attachments.push(attachment) > 0;
 

@@ -21,7 +21,7 @@ const target = z.object({
   path: maybeText,
   notebook_path: maybeText,
 });
-const editArguments = target.extend({ replacements: listOf(target) });
+const editArguments = target.extend({ replacements: listOf(target).optional() });
 
 /** The files that calls to well-known editing tools name, for a reply's `edited`. */
 export function editedBy(calls: readonly ToolCall[]): string[] | undefined {
@@ -38,7 +38,7 @@ function namedPaths(call: ToolCall): string[] {
   if (!isEditTool(call.name)) return [];
   const input = editArguments.safeParse(parseJson(call.arguments)).data;
   if (!input) return [];
-  return [input, ...input.replacements].flatMap(
+  return [input, ...(input.replacements ?? [])].flatMap(
     (item) => item.file_path || item.filePath || item.path || item.notebook_path || [],
   );
 }

@@ -5,7 +5,7 @@ import { contentSizeOf } from '../../store/packed';
 import type { SubagentStep, ToolCall } from '../../tree/entries';
 import { CoppiceError } from '../../tree/errors';
 import { parseJson } from '../../tree/json';
-import { claudeLine, parentOf } from '../claude-code/lines';
+import { lineOf, parentOf } from '../claude-code/lines';
 import { findThread } from '../codex/folders';
 import { recordsOf } from '../codex/history';
 import { CodexThread } from '../codex/thread';
@@ -170,7 +170,7 @@ async function sidechainsIn(file: SourceFile): Promise<Map<string, AnsweredCall[
   const [byPrompt, byLine] = [new Map<string, AnsweredCall[]>(), new Map<string | null, AnsweredCall[]>()];
   const calls = new Calls();
   for await (const { value } of file.records()) {
-    const line = claudeLine.safeParse(value).data;
+    const line = lineOf(value);
     if (!line?.isSidechain || !line.uuid) continue;
     const prompt = line.said?.texts.join('\n\n').trim() ?? '';
     const run = byLine.get(parentOf(line)) ?? byPrompt.get(prompt) ?? [];

@@ -13,8 +13,9 @@ const MARKUP =
 const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
 // eslint-disable-next-line no-control-regex -- a terminal's colours start with this character
 const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
+const SHORTEST_ENCODED = 256;
 /** Base64, in which nobody looks for a word, and of which every scrap would be one. */
-const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{256}[A-Za-z0-9+/]*/g;
+const ENCODED = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${SHORTEST_ENCODED}}[A-Za-z0-9+/]*`, 'g');
 const PATH_KEY = /^(.*_?path|file(_?name)?|target_file)$/i;
 
 export interface EntryText {
@@ -42,7 +43,17 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
       .filter((step) => !isRecallAnswer(step.text))
       .map((step): [Field, string] => ['output', step.text]),
   ];
-  return { texts: texts.flatMap(([field, it]) => (it ? [[field, it.replace(ENCODED, '…')]] : [])), files };
+  return { texts: texts.flatMap(([field, it]) => (it ? [[field, withoutEncoded(it)]] : [])), files };
+}
+
+/** Most texts have no room for it between their spaces, which is found out without reading them through. */
+function withoutEncoded(text: string): string {
+  for (let from = 0; from + SHORTEST_ENCODED <= text.length;) {
+    const space = text.lastIndexOf(' ', from + SHORTEST_ENCODED - 1);
+    if (space < from) return text.replace(ENCODED, '…');
+    from = space + 1;
+  }
+  return text;
 }
 
 /** A link's target goes to the end, where it is found without parting the words around the link. */
