@@ -1,5 +1,6 @@
 // How one text differs from another, as ranges of its lines.
 import { diffArrays } from 'diff';
+import { likeliestStart } from './layout';
 
 /** The lines of the old text from `start` up to `end` give way to `lines`. */
 export interface Hunk {
@@ -60,19 +61,25 @@ export function hunksBetween(from: string[], to: string[]): Hunk[] {
     }
     [at, toAt] = [end + 1, toEnd + 1];
   }
-  return slidDown(hunks, from);
+  return aligned(hunks, from, to);
 }
 
-/** Among equal lines a hunk could stand in several places. Two diffs of one change have to pick the same. */
-function slidDown(hunks: Hunk[], from: string[]): Hunk[] {
-  for (let index = hunks.length - 1; index >= 0; index--) {
-    const [hunk, limit] = [hunks[index], (hunks[index + 1]?.start ?? from.length + 1) - 1];
-    if (!hunk || (hunk.start < hunk.end && hunk.lines.length > 0)) continue;
-    while (hunk.end < limit && from[hunk.end] === (hunk.lines[0] ?? from[hunk.start])) {
-      hunk.lines.push(...hunk.lines.splice(0, 1));
-      hunk.start++;
-      hunk.end++;
-    }
+/** Among equal lines a hunk could stand in several places. It takes the one where it is a whole block. */
+function aligned(hunks: Hunk[], from: string[], to: string[]): Hunk[] {
+  let growth = to.length - from.length;
+  for (const [index, hunk] of [...hunks.entries()].reverse()) {
+    const { start, end, lines } = hunk;
+    growth -= lines.length - (end - start);
+    if (start < end && lines.length > 0) continue;
+    const [text, at, size] = start < end ? [from, start, end - start] : [to, start + growth, lines.length];
+    const [above, below] = [hunks[index - 1]?.end ?? -1, hunks[index + 1]?.start ?? from.length + 1];
+    let [up, down] = [0, 0];
+    while (start - up > above + 1 && text[at - up - 1] === text[at + size - up - 1]) up++;
+    while (end + down < below - 1 && text[at + down] === text[at + size + down]) down++;
+    const shift = likeliestStart(text, at - up, at + down) - at;
+    hunk.start += shift;
+    hunk.end += shift;
+    if (start === end) hunk.lines = text.slice(at + shift, at + shift + size);
   }
   return hunks;
 }

@@ -1,6 +1,7 @@
 // A diff sees a moved function as one deleted and another added. So that a change follows its lines instead, the
 // other two texts of a merge are first put in the same order.
 import { type Anchor, anchorsOf, type Hunk, hunksBetween, withHunks } from './hunks';
+import { isBlank, likeliestStart } from './layout';
 
 /** Lines of the base that stayed together, and where they are now. */
 interface Block {
@@ -10,8 +11,6 @@ interface Block {
 }
 
 type Sides = [base: string[], mine: string[], theirs: string[]];
-
-const isBlank = (line = ''): boolean => line.trim() === '';
 
 /** Leaves them as they are unless just one side has moved lines, and the other's changes can follow. */
 export function inOneOrder(base: string[], mine: string[], theirs: string[]): Sides {
@@ -45,7 +44,7 @@ function blocksOf(base: string[], moved: string[]): Block[] {
   return blocks;
 }
 
-/** Each anchor takes along the lines that are still beside it. Where that leaves a choice, a blank line ends a block. */
+/** Each anchor takes along the lines that are still beside it. Where that leaves a choice, the layout decides. */
 function cutBetween(
   base: string[],
   moved: string[],
@@ -55,8 +54,7 @@ function cutBetween(
   let [down, up] = [top + 1, bottom];
   while (down < bottom && base[down] === moved[movedTop + down - top]) down++;
   while (up > top + 1 && base[up - 1] === moved[movedBottom + up - 1 - bottom]) up--;
-  for (let cut = Math.max(down, up); cut >= Math.min(down, up); cut--) if (isBlank(base[cut - 1])) return cut;
-  return down;
+  return likeliestStart(base, Math.min(down, up), Math.max(down, up));
 }
 
 /** New lines at a cut could belong to either side of it, unless they begin a paragraph or end the text. */

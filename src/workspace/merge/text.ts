@@ -1,6 +1,7 @@
 // A three-way merge of lines. Git and the diff3 libraries also refuse changes that only touch; this merges them.
-import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
+import { anchorsOf, type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
 import { inOneOrder } from './moved-lines';
+import { overlapping } from './regions';
 
 /** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
 export interface Merged<Version> {
@@ -20,23 +21,28 @@ export function mergeTexts(base: string, mine: string, theirs: string): Merged<s
   }
   const [lines, myLines, theirLines] = inOneOrder(splitLines(base), splitLines(mine), splitLines(theirs));
   const [my, their] = [hunksBetween(lines, myLines), hunksBetween(lines, theirLines)];
-  const isMine = new Set(my);
+  const [isMine, movedByMe] = [new Set(my), new Set(movedBy(my, lines, myLines))];
+  const movedByBoth = new Set(movedBy(their, lines, theirLines).filter((line) => movedByMe.has(line)));
 
-  const regions = overlapping([...my, ...their]).map(({ start, end, hunks }): Merged<Hunk> => {
+  const regions = overlapping(lines, [...my, ...their]).map(({ start, end, hunks }): Merged<Hunk> => {
     const sideOf = (wanted: boolean): string[] | undefined => {
       const own = hunks.filter((hunk) => isMine.has(hunk) === wanted);
       return own.length > 0 ? withHunks(lines, own, start, end) : undefined;
     };
     const [left, right] = [sideOf(true), sideOf(false)];
     const onlyDelete = hunks.every((hunk) => hunk.lines.length === 0);
+    // A line that each side has moved to another place would stand in both.
+    const unopposed = (side: string[] = []): string[] | false =>
+      !side.some((it) => movedByBoth.has(it)) && side;
     const agreed = onlyDelete
       ? []
       : left && right
         ? start === end && containing(left, right)
-        : (left ?? right);
+        : unopposed(left ?? right);
+    const unchanged = lines.slice(start, end);
     return {
-      mine: { start, end, lines: agreed || (left ?? []) },
-      theirs: { start, end, lines: agreed || (right ?? []) },
+      mine: { start, end, lines: agreed || (left ?? unchanged) },
+      theirs: { start, end, lines: agreed || (right ?? unchanged) },
     };
   });
   const textOf = (side: keyof Merged<Hunk>): string =>
@@ -56,17 +62,9 @@ function containing(a: string[], b: string[]): string[] | undefined {
   return standsAt(0) || standsAt(long.length - short.length) ? long : undefined;
 }
 
-/** Hunks that share a line, or that insert at one place, or one inside the other. */
-function overlapping(hunks: Hunk[]): { start: number; end: number; hunks: Hunk[] }[] {
-  const regions: ReturnType<typeof overlapping> = [];
-  for (const hunk of hunks.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    const region = regions.at(-1);
-    if (region && (hunk.start < region.end || (hunk.start === region.start && hunk.end === region.end))) {
-      region.hunks.push(hunk);
-      region.end = Math.max(region.end, hunk.end);
-    } else regions.push({ start: hunk.start, end: hunk.end, hunks: [hunk] });
-  }
-  return regions;
+function movedBy(hunks: Hunk[], from: string[], to: string[]): string[] {
+  const anchored = new Set(anchorsOf(from, to).map(([at]) => from[at]));
+  return hunks.flatMap((hunk) => hunk.lines.filter((line) => anchored.has(line)));
 }
 
 /** One text with both versions of each place where the two differ, marked as git marks them. */

@@ -123,3 +123,47 @@ test('moved lines are merged with other edits without one being lost or doubled'
     { numRuns: 500 },
   );
 });
+
+const objects = (names: string[], enabled: string[]) =>
+  `[\n${names.map((it) => `  {\n    "on": ${enabled.includes(it)},\n    "name": "${it}"\n  },\n`).join('')}  null\n]\n`;
+
+test('a change above the name of its block stays with that block, or is a conflict', () => {
+  const some = fc.shuffledSubarray([...NAMES, 'new']);
+  fc.assert(
+    fc.property(some, fc.constantFrom(...NAMES), (names, edited) => {
+      // That could as well be the same block under a new name.
+      fc.pre(names.includes(edited) || !names.includes('new'));
+      const merged = mergeTexts(objects(NAMES, []), objects(names, []), objects(NAMES, [edited]));
+      if (names.includes(edited)) expect(merged).toEqual(clean(objects(names, [edited])));
+      else expect(merged.mine).toBe(objects(names, []));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+const service = (name: string, more = '') => `  ${name}:\n    ports:\n      - 80\n${more}`;
+
+test.each([
+  [
+    'a decorator of a function that was deleted',
+    'def a\n\ndef b\n\ndef c\n',
+    'def a\n\ndef c\n',
+    'def a\n\n@admin\ndef b\n\ndef c\n',
+  ],
+  [
+    'a line at the end of a block that was deleted',
+    service('a') + service('b') + service('c'),
+    service('a') + service('c'),
+    service('a') + service('b', '      - 90\n') + service('c'),
+  ],
+  [
+    'a line at the end of a block that was indented anew',
+    'if x:\n  a()\nc()\n',
+    'a()\nc()\n',
+    'if x:\n  a()\n  b()\nc()\n',
+  ],
+  ['a line that both have moved', 'a\nb\nc\nd\ne\n', 'b\nc\na\nd\ne\n', 'b\nc\nd\ne\na\n'],
+])('%s is a conflict', (_, base, mine, theirs) => {
+  expect(mergeTexts(base, mine, theirs)).toEqual({ mine, theirs });
+  expect(mergeTexts(base, theirs, mine)).toEqual({ mine: theirs, theirs: mine });
+});
