@@ -164,17 +164,17 @@ export class FileTimeline {
     from: Content,
     fromTime: number,
     now: FileState,
-  ): { restores: Restore[]; before: FileState } | undefined {
+  ): { restores: Restore[]; before: FileState; held: FileStep[] } | undefined {
     const since = Math.max(fromTime, this.steps.findLast(({ isAttempt }) => !isAttempt)?.time ?? 0);
     const restores: Restore[] = [];
     let state = now;
-    for (const { restore } of this.restores.toReversed()) {
+    for (const { restore, before } of this.restores.toReversed()) {
       const { change, time, isUndo } = restore;
       if (!change) continue;
       if (isUndo || time < since || !isSameState(stateAfter(change), state)) return undefined;
       restores.push(restore);
       state = stateBefore(change);
-      if (state.content === from) return { restores, before: state };
+      if (state.content === from) return { restores, before: state, held: listOf(before) };
     }
     return undefined;
   }

@@ -13,7 +13,7 @@ import { type Node, nodesOf } from '../../tree/turns';
 import { FolderActivity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
-import { type Base, baseAt, type Findings, findingsOf } from '../../workspace/snapshot/findings';
+import { type Base, baseAt, type Findings, findingsOf, madeByTurn } from '../../workspace/snapshot/findings';
 import { changedOutside } from '../../workspace/snapshot/outside';
 import { type Observation, Recorder } from '../../workspace/snapshot/recorder';
 import { ifKilled } from '../../workspace/watchdog';
@@ -185,9 +185,10 @@ export class RunRecorder {
     const { busySince, firstBusy, base, answered, activity } = this;
     const isEarlier = (time: number): boolean =>
       time >= (base?.time ?? 0) && time < (busySince ?? 0) - NOTICE_MS;
-    const findings = findingsOf(seen, base, ({ path }) =>
-      busySince === undefined || isEarlier(seen.changedAt(path)) ? 'user' : 'turn',
-    );
+    const seemsOwn = ({ path }: FileChange): boolean =>
+      busySince !== undefined && !isEarlier(seen.changedAt(path));
+    const own = new Set(await madeByTurn(this.recorder.blobs, seen.changes, seemsOwn));
+    const findings = findingsOf(seen, base, (change) => (own.has(change) ? 'turn' : 'user'));
     const hadCompany =
       findings.changes.length > 0 &&
       (await activity.hadCompany(this.key, this.recorder.root, base?.time ?? 0));

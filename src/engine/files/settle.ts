@@ -8,13 +8,13 @@ import { without } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';
 import { stateBefore } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
-import { isSkipped, type Snapshot } from '../../tree/snapshot';
+import { isSkipped } from '../../tree/snapshot';
 import { escapeRegExp } from '../../tree/text';
 import { nodesOf } from '../../tree/turns';
 import { FolderActivity } from '../../workspace/snapshot/activity';
 import { needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
-import { baseAt, findingsOf } from '../../workspace/snapshot/findings';
+import { type Base, baseAt, findingsOf, madeByTurn } from '../../workspace/snapshot/findings';
 import { type Observation, Recorder } from '../../workspace/snapshot/recorder';
 
 const CUT_OFF =
@@ -61,14 +61,13 @@ export async function settleKilledRun(home: Home, session: Session, root: string
   // The commands are JSON, in which a line may end just before a name.
   const isNamed = ({ path }: FileChange): boolean =>
     new RegExp(`(?<=^|\\W|\\\\[nt])${escapeRegExp(posix.basename(path))}(?!\\w)`).test(commands);
-  const ownerOf = (change: FileChange): 'turn' | 'user' => {
+  const changes = await madeByTurn(recorder.blobs, seen.changes, (change) => {
     const time = seen.changedAt(change.path);
     const isEarlier = time >= base.time && time < (worker.since ?? 0) - NOTICE_MS;
-    return worker.since !== undefined && !isEarlier && (time < died || isNamed(change)) ? 'turn' : 'user';
-  };
-  const changes = seen.changes.filter((change) => ownerOf(change) === 'turn');
+    return worker.since !== undefined && !isEarlier && (time < died || isNamed(change));
+  });
   const user = [...seen.user, ...without(seen.changes, changes)];
-  const left = asLeft({ ...seen, changes, user }, base.snapshot, died, /\bgit\b/.test(commands));
+  const left = asLeft({ ...seen, changes, user }, base, died, /\bgit\b/.test(commands));
   const findings = findingsOf(left, base, () => 'turn');
   // The command names the file, but it has been written since.
   for (const change of findings.changes)
@@ -89,17 +88,26 @@ export async function settleKilledRun(home: Home, session: Session, root: string
 }
 
 /** Leaves what the user and git have done since the run died to the next snapshot. */
-function asLeft(seen: Observation, base: Snapshot, died: number, hasRunGit: boolean): Observation {
+function asLeft(
+  seen: Observation,
+  { snapshot: base, time: since }: Base,
+  died: number,
+  hasRunGit: boolean,
+): Observation {
   const known = new Set([...seen.changes, ...seen.others].map(({ path }) => path));
-  const isLater = (path: string): boolean => !known.has(path) && seen.changedAt(path) > died;
+  const changed = new Set(seen.user.map(({ path }) => path));
+  // A file that seems older than the last snapshot has come with a folder that was moved.
+  const isLater = (path: string, time = seen.changedAt(path)): boolean =>
+    !known.has(path) && (time > died || (changed.has(path) && time < since));
+  const later = seen.user.filter(({ path }) => isLater(path));
   const files = new Map(seen.snapshot.files);
-  for (const path of hasRunGit || !seen.git ? [] : [...files.keys(), ...base.files.keys()].filter(isLater)) {
+  for (const change of later.toReversed()) files.set(change.path, stateBefore(change));
+  for (const path of hasRunGit || !seen.git ? [] : [...files.keys(), ...base.files.keys()]) {
     const state = base.files.get(path);
+    if (!isLater(path)) continue;
     if (state && !isSkipped(seen.snapshot, path)) files.set(path, state);
     else files.delete(path);
   }
-  const later = seen.user.filter(({ path }) => isLater(path));
-  for (const change of later.toReversed()) files.set(change.path, stateBefore(change));
   return {
     ...seen,
     snapshot: { ...seen.snapshot, files, repositories: (hasRunGit ? seen.snapshot : base).repositories },

@@ -81,23 +81,28 @@ async function afterLayer(
 ): Promise<FileState> {
   if (extent === 'whole') return end;
   const merged = await mergeFile(blobs, stateBefore(change), start, stateAfter(change));
-  const hasHappened =
-    extent === 'certain' ||
-    (extent === 'written' && isSameState(stateBefore(change), start)) ||
-    (isClean(merged) && (await hasChange(blobs, end, change)));
-  if (!hasHappened) return start;
-  if (extent === 'written') return merged.theirs;
-  const left = isClean(merged) ? merged.theirs : await afterConflict(blobs, merged, end);
+  if (extent === 'written') {
+    const fits = isSameState(stateBefore(change), start);
+    return fits || (isClean(merged) && (await hasChange(blobs, end, change))) ? merged.theirs : start;
+  }
+  const resolved = isClean(merged) ? undefined : await afterConflict(blobs, merged, end);
+  const trace = resolved ? changeBetween(change.path, start, resolved) : isClean(merged) && change;
+  if (extent === 'possible' && !(trace && (await hasChange(blobs, end, trace)))) return start;
+  const left = resolved ?? merged.theirs;
   // Git writes a file afresh, with the line ends and permissions that it sees fit.
   return (await haveSameLines(blobs, left, end)) ? end : left;
 }
 
 /** Git left both sides in the file, so whoever resolved the conflict did not write the lines that they kept. */
-async function afterConflict(blobs: Blobs, merged: Merged<FileState>, end: FileState): Promise<FileState> {
+async function afterConflict(
+  blobs: Blobs,
+  merged: Merged<FileState>,
+  end: FileState,
+): Promise<FileState | undefined> {
   const [mine, theirs, resolved] = await Promise.all(
     [merged.mine, merged.theirs, end].map((it) => textOf(blobs, it)),
   );
-  if (mine === undefined || theirs === undefined || resolved === undefined) return merged.theirs;
+  if (mine === undefined || theirs === undefined || resolved === undefined) return undefined;
   return { ...merged.theirs, content: await storeText(blobs, withKeptLines({ mine, theirs }, resolved)) };
 }
 

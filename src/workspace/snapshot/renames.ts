@@ -1,5 +1,6 @@
 // Where files have gone that are no longer at their paths.
 import { posix } from 'node:path';
+import { hashOf } from '../../store/blobs';
 import type { FileState } from '../../tree/entries';
 import { ABSENT, changeBetween } from '../../tree/file-change';
 import type { Snapshot } from '../../tree/snapshot';
@@ -24,7 +25,10 @@ export async function renamesBetween(
     .filter((path) => !missing.has(path) && !then.files.get(path)?.content)
     .sort((a, b) => Number(names.has(posix.basename(b))) - Number(names.has(posix.basename(a))));
   const come = await contents.changesBetween(then, now, new Set(paths.slice(0, MOST_READ)));
-  const gone = [...missing].map(([path, state]) => changeBetween(path, state, ABSENT));
+  // One empty file is like any other, so it tells of no rename.
+  const gone = [...missing]
+    .filter(([, { content }]) => content !== hashOf(Buffer.alloc(0)))
+    .map(([path, state]) => changeBetween(path, state, ABSENT));
   const renames = await findRenames(contents.blobs, [
     ...gone,
     ...come.filter(({ before }) => before === null),

@@ -129,3 +129,39 @@ test('Keep adds a file to its folder under the name that the user has given that
   await it.json('restore', '--at', '0');
   expect(it.disk()).toEqual({ 'lib/a': numbered(5) });
 });
+
+test('a cherry-pick that one command resolves is git’s', async () => {
+  const it = await story({ a: numbered(9) });
+  it.you('git checkout -qb other; sed -i -e "2c theirs" -e "9c clean" a; git commit -qam other');
+  it.you('git checkout -q main; sed -i "2c mine" a; git commit -qam mine');
+  await it.turn(
+    `git cherry-pick other; ${KEEP_BOTH}; git add -A; GIT_EDITOR=true git cherry-pick --continue`,
+  );
+  const resolved = it.disk();
+  expect(resolved.a).toMatch(/mine\ntheirs\n[^]*clean/);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual(resolved);
+});
+
+test.each([
+  ['restore', '--at', '1'],
+  ['revert', '2'],
+])('%s brings back the edits that a turn threw away, and they stay the user’s', async (...command) => {
+  const it = await story({ a: numbered(5), b: numbered(5) });
+  await it.turn('sed -i "1c turn" a');
+  it.you('echo mine >> a; echo mine >> b');
+  const edited = it.disk();
+  await it.turn('git checkout -- .');
+  await it.json(...command);
+  expect(it.disk()).toEqual(edited);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: edited.b, b: edited.b });
+});
+
+test('an empty file of the user’s is not taken for a turn’s that they deleted', async () => {
+  const it = await story({ a: 'first\n' });
+  await it.turn('mkdir cache; touch cache/init; echo second > a');
+  it.you('rm -r cache; mkdir billing; touch billing/init');
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: 'first\n', 'billing/init': '' });
+});

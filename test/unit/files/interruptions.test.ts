@@ -1,9 +1,19 @@
 // Kills, gaps and second sessions: what is known stays known, and the rest is said.
 import { expect, test, vi } from 'vitest';
 import { keyFor } from '../../../src/store/json-folder';
-import { story } from './story';
+import { numbered, story } from './story';
 
 const until = (isSo: () => boolean) => vi.waitUntil(isSo, { timeout: 60_000 });
+
+async function killedTurn(it, command: string) {
+  const gate = it.gate();
+  const { child, ended } = it.startTurn(`${command}; ${gate.command}`);
+  await until(gate.isReached);
+  child.kill('SIGKILL');
+  await ended;
+  await until(() => it.you(`find ${it.cli.env.COPPICE_HOME}/records -name '*.killed'`) !== '');
+  it.you('sleep 0.05');
+}
 
 test.each(['SIGHUP', 'SIGKILL'])('an uncommitted file outlives a turn that ends with %s', async (signal) => {
   const it = await story({ a: 'committed\n' });
@@ -23,27 +33,29 @@ test.each(['SIGHUP', 'SIGKILL'])('an uncommitted file outlives a turn that ends 
 test('a file that the user has git ignore after a kill is not stored when that turn is settled', async () => {
   const it = await story();
   await it.turn('echo placeholder > key');
-  const gate = it.gate();
-  const { child, ended } = it.startTurn(gate.command);
-  await until(gate.isReached);
-  child.kill('SIGKILL');
-  await ended;
-  await until(() => it.you(`find ${it.cli.env.COPPICE_HOME}/records -name '*.killed'`) !== '');
+  await killedTurn(it, 'true');
   it.you('echo key > .gitignore; sleep 0.05; echo medlar > key');
   await it.run('diff');
   expect(it.isStored('medlar')).toBe(false);
 });
 
+test('a folder that the user moves after a kill is not that turn’s, and survives its revert', async () => {
+  const it = await story({ 'src/code': numbered(5) });
+  await it.turn('true');
+  await killedTurn(it, 'echo half > made');
+  it.you('mv src lib');
+  await it.turn('true');
+  expect((await it.run('cat', 'src/code', '--at', '2')).stdout).toBe(numbered(5));
+  expect((await it.run('cat', 'lib/code', '--at', '2')).status).toBe(1);
+  await it.json('revert', '2');
+  expect(it.disk()).toEqual({ 'lib/code': numbered(5) });
+});
+
 test('what the user and git do after a kill is not among the files of that turn', async () => {
   const it = await story({ a: 'first\n', b: 'first\n', c: 'first\n' });
   await it.turn('true');
-  const gate = it.gate();
-  const { child, ended } = it.startTurn(`echo half > made; ${gate.command}`);
-  await until(gate.isReached);
-  child.kill('SIGKILL');
-  await ended;
-  await until(() => it.you(`find ${it.cli.env.COPPICE_HOME}/records -name '*.killed'`) !== '');
-  it.you(`sleep 0.05; ${it.colleague('echo theirs > b')}; echo mine > a; echo mine > new; rm c`);
+  await killedTurn(it, 'echo half > made');
+  it.you(`${it.colleague('echo theirs > b')}; echo mine > a; echo mine >> b; echo mine > new; rm c`);
   await it.turn('touch next');
   const filesAt = async (turn: string) => {
     const texts = [];
@@ -52,7 +64,7 @@ test('what the user and git do after a kill is not among the files of that turn'
     return texts;
   };
   expect(await filesAt('2')).toEqual(['half\n', 'first\n', 'first\n', 'first\n', '']);
-  expect(await filesAt('3')).toEqual(['half\n', 'mine\n', 'theirs\n', '', 'mine\n']);
+  expect(await filesAt('3')).toEqual(['half\n', 'mine\n', 'theirs\nmine\n', '', 'mine\n']);
   expect((await it.run('bisect', '--check', '! grep -q mine a')).stdout).toContain('your edit after turn 2');
 });
 

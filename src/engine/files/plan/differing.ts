@@ -21,7 +21,8 @@ export interface Differing {
 }
 
 /** As a revert and a pick of one turn do. */
-const cancelOut = (steps: FileStep[]): boolean => compacted(steps.map(({ change }) => change)).length === 0;
+export const cancelOut = (steps: FileStep[]): boolean =>
+  compacted(steps.map(({ change }) => change)).length === 0;
 
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
@@ -35,10 +36,12 @@ export async function differenceOf(
   const isPassed = left.length + entered.length > 0;
   // A name that neither end has may be one that a file passes through, with the user's lines in it.
   const isPassedName = isPassed && now.content === null && then?.content === null;
-  const isAsItWas = then && isSameState(now, then);
+  const isChangedOutside = now.content !== file.expected;
+  // A turn may have made it so by throwing away the user's edits, which come back with that turn taken out.
+  const hidesEdits = !isChangedOutside && entered.length === 0 && !cancelOut(left);
+  const isAsItWas = then && isSameState(now, then) && !hidesEdits;
   const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
-  const isChangedOutside = now.content !== file.expected;
   file.see(now.content, Date.now());
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
