@@ -165,11 +165,16 @@ async function broughtByGit(
 
 /** The known writes to the files that changed, oldest first. */
 async function writtenOver({ writings, contents }: Sides, all: FileChange[]): Promise<[string, Named][]> {
+  const noted = all.length > 0 ? ((await writings?.()) ?? []) : [];
+  const oldNames = noted.some(({ by }) => by === RESTORE)
+    ? await findRenames(contents.blobs, all)
+    : undefined;
   const unwritten = new Map(all.map((whole) => [whole.path, stateBefore(whole)]));
   const layers: [string, Named][] = [];
-  for (const { by, changes } of all.length > 0 ? ((await writings?.()) ?? []) : []) {
+  for (const { by, changes } of noted) {
     for (const change of changes) {
-      const start = unwritten.get(change.path);
+      const path = (change.before !== null && oldNames?.get(change.path)) || change.path;
+      const start = unwritten.has(change.path) && unwritten.get(path);
       // Keep brings the folder to what an attempt's snapshot has already, which is no change since.
       if (by === RESTORE && start && (await hasChange(contents.blobs, start, change))) continue;
       unwritten.delete(change.path);

@@ -73,15 +73,16 @@ test('Keep merges with an edit elsewhere in the same file', async () => {
 });
 
 test.each([
-  ['won', 'turn'],
-  ['mine', 'user'],
-])('bisect tells a kept attempt from an edit made before Keep: %s', async (word, cause) => {
+  ['won', 'turn', 'true'],
+  ['mine', 'user', 'true'],
+  ['won', 'turn', 'mv a b'],
+])('bisect tells a kept attempt from an edit made before Keep: %s, %s, %s', async (word, cause, rename) => {
   const it = await story({ a: numbered(30) });
   const { turnId } = await it.attempt('sed -i "5s/$/ won/" a');
-  it.you('sed -i "25s/$/ mine/" a');
+  it.you(`sed -i "25s/$/ mine/" a; ${rename}`);
   await it.json('keep', turnId);
   await it.turn('touch next');
-  expect(await bisect(it, `! grep -q ${word} a`)).toMatchObject({ cause });
+  expect(await bisect(it, `! grep -q ${word} *`)).toMatchObject({ cause });
 });
 
 test('a restore gives back the folder that a turn’s stash overwrote without saving it', async () => {
