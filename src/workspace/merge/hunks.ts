@@ -1,5 +1,6 @@
 // How one text differs from another, as ranges of its lines.
 import { diffArrays } from 'diff';
+import { type Anchor, anchorsOf, type Comparable } from './anchors';
 import { likeliestStart } from './layout';
 
 /** The lines of the old text from `start` up to `end` give way to `lines`. */
@@ -15,28 +16,21 @@ const MOST_LINES_MATCHED = 4000;
 /** Each with its line end. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** Where a line is in two texts. */
-export type Anchor = [from: number, to: number];
+export const hunksBetween = (from: string[], to: string[]): Hunk[] =>
+  anchoredHunks({ from, to, anchors: anchorsOf(from, to) });
 
-/** The lines with a word that each text has just once, in the order of the first. */
-export function anchorsOf(from: string[], to: string[]): Anchor[] {
-  const placesIn = (lines: string[]): Map<string, number> => {
-    const places = new Map<string, number>();
-    for (const [at, line] of lines.entries()) places.set(line, places.has(line) ? -1 : at);
-    return places;
-  };
-  const [inTo, anchors] = [placesIn(to), [] as Anchor[]];
-  for (const [line, at] of placesIn(from)) {
-    const other = inTo.get(line) ?? -1;
-    if (at >= 0 && other >= 0 && /\w/.test(line)) anchors.push([at, other]);
-  }
-  return anchors;
+/** The hunks between two labelled texts, with `lines` as they are in the second text itself. */
+export function labelledHunks(texts: Comparable, lines: string[]): Hunk[] {
+  let growth = 0;
+  return anchoredHunks(texts).map(({ start, end, lines: { length } }) => {
+    const at = start + growth;
+    growth += length - (end - start);
+    return { start, end, lines: lines.slice(at, at + length) };
+  });
 }
 
-/** Anchors are matched first, since the shortest diff would take one function's body for that of a similar one. */
-export function hunksBetween(from: string[], to: string[]): Hunk[] {
+function anchoredHunks({ from, to, anchors }: Comparable): Hunk[] {
   const rewritten = [{ start: 0, end: from.length, lines: to }];
-  const anchors = anchorsOf(from, to);
   let maxEditLength = MOST_LINES_MATCHED;
   const inOrder = diffArrays(
     anchors,

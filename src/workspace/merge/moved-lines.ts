@@ -1,6 +1,8 @@
 // A diff sees a moved function as one deleted and another added. So that a change follows its lines instead, the
 // other two texts of a merge are first put in the same order.
-import { type Anchor, anchorsOf, type Hunk, hunksBetween, withHunks } from './hunks';
+import type { Anchor, Comparable } from './anchors';
+import { type Hunk, labelledHunks, withHunks } from './hunks';
+import { labelled } from './labels';
 import { isBlank, likeliestStart } from './layout';
 
 /** Lines of the base that stayed together, and where they are now. */
@@ -10,14 +12,26 @@ interface Block {
   place: number;
 }
 
-type Sides = [base: string[], mine: string[], theirs: string[]];
+/** One side of a merge. */
+export interface Side {
+  lines: string[];
+  againstBase: Comparable;
+  hunks: Hunk[];
+}
 
-/** Leaves them as they are unless just one side has moved lines, and the other's changes can follow. */
-export function inOneOrder(base: string[], mine: string[], theirs: string[]): Sides {
-  const [my, their] = [blocksOf(base, mine), blocksOf(base, theirs)];
+type Sides = [base: string[], mine: Side, theirs: Side];
+
+function sideOf(base: string[], lines: string[]): Side {
+  const againstBase = labelled(base, lines);
+  return { lines, againstBase, hunks: labelledHunks(againstBase, lines) };
+}
+
+/** Leaves the order as it is unless just one side has moved lines, and the other's changes can follow. */
+export function inOneOrder(base: string[], myLines: string[], theirLines: string[]): Sides {
+  const [mine, theirs] = [sideOf(base, myLines), sideOf(base, theirLines)];
+  const [my, their] = [blocksOf(mine.againstBase), blocksOf(theirs.againstBase)];
   if (my.length > 1 === their.length > 1) return [base, mine, theirs];
-  const [blocks, other] = my.length > 1 ? [my, theirs] : [their, mine];
-  const hunks = hunksBetween(base, other);
+  const [blocks, { hunks }] = my.length > 1 ? [my, theirs] : [their, mine];
   if (!blocks.every(({ start }) => hunks.every((hunk) => canBeCut(base, hunk, start))))
     return [base, mine, theirs];
 
@@ -27,12 +41,15 @@ export function inOneOrder(base: string[], mine: string[], theirs: string[]): Si
       .flatMap((block) =>
         withHunks(base, partsIn(hunks, block, block === blocks.at(-1)), block.start, block.end),
       );
-  return blocks === my ? [ordered([]), mine, ordered(hunks)] : [ordered([]), ordered(hunks), theirs];
+  const [lines, other] = [ordered([]), ordered(hunks)];
+  return blocks === my
+    ? [lines, sideOf(lines, myLines), sideOf(lines, other)]
+    : [lines, sideOf(lines, other), sideOf(lines, theirLines)];
 }
 
 /** One block where nothing has moved. Otherwise the first and the last, which may be empty, keep their places. */
-function blocksOf(base: string[], moved: string[]): Block[] {
-  const anchors: Anchor[] = [[-1, -1], ...anchorsOf(base, moved), [base.length, moved.length]];
+function blocksOf({ from: base, to: moved, anchors: inner }: Comparable): Block[] {
+  const anchors: Anchor[] = [[-1, -1], ...inner, [base.length, moved.length]];
   const places = new Map(anchors.toSorted(([, a], [, b]) => a - b).map((anchor, place) => [anchor, place]));
   const blocks = [{ start: 0, end: base.length, place: 0 }];
   for (const [index, anchor] of anchors.entries()) {

@@ -32,11 +32,10 @@ const leads = (lines: string[], added: Hunk, { start, end, lines: left }: Hunk):
   isBlank(lines[end - 1]) &&
   !isBlank(added.lines.at(-1));
 
-/** As a line that is added to the end of a block which is deleted, or indented anew. */
+/** As a line that is added to the end of a block which is deleted, indented anew or followed by a new one. */
 function trails(lines: string[], added: Hunk, { start, end, lines: left }: Hunk): boolean {
   if (added.start !== end || added.end !== end) return false;
-  const isInside = lines
-    .slice(start, end)
-    .some((it) => !isBlank(it) && indentOf(it) < indentOf(added.lines[0]));
-  return isInside && indentOf(left.at(-1)) !== indentOf(lines[end - 1]);
+  const isOuter = (line?: string): boolean => !isBlank(line) && indentOf(line) < indentOf(added.lines[0]);
+  const isHeadEdited = isOuter(left.at(-1)) && indentOf(left.at(-1)) === indentOf(lines[end - 1]);
+  return [...lines.slice(start, end), ...left].some(isOuter) && !isHeadEdited;
 }

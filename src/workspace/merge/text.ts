@@ -1,6 +1,6 @@
 // A three-way merge of lines. Git and the diff3 libraries also refuse changes that only touch; this merges them.
-import { anchorsOf, type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
-import { inOneOrder } from './moved-lines';
+import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
+import { inOneOrder, type Side } from './moved-lines';
 import { overlapping } from './regions';
 
 /** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
@@ -19,12 +19,12 @@ export function mergeTexts(base: string, mine: string, theirs: string): Merged<s
     const isConverted = likeMine(mine) === mine && splitLines(likeMine(base)).some((it) => myLines.has(it));
     if (isConverted) [base, theirs] = [likeMine(base), likeMine(theirs)];
   }
-  const [lines, myLines, theirLines] = inOneOrder(splitLines(base), splitLines(mine), splitLines(theirs));
-  const [my, their] = [hunksBetween(lines, myLines), hunksBetween(lines, theirLines)];
-  const [isMine, movedByMe] = [new Set(my), new Set(movedBy(my, lines, myLines))];
-  const movedByBoth = new Set(movedBy(their, lines, theirLines).filter((line) => movedByMe.has(line)));
+  const [lines, my, their] = inOneOrder(splitLines(base), splitLines(mine), splitLines(theirs));
+  const [isMine, movedByMe] = [new Set(my.hunks), new Set(movedBy(my))];
+  const movedByBoth = new Set(movedBy(their).filter((line) => movedByMe.has(line)));
 
-  const regions = overlapping(lines, [...my, ...their]).map(({ start, end, hunks }): Merged<Hunk> => {
+  const all = [...my.hunks, ...their.hunks];
+  const regions = overlapping(lines, all).map(({ start, end, hunks }): Merged<Hunk> => {
     const sideOf = (wanted: boolean): string[] | undefined => {
       const own = hunks.filter((hunk) => isMine.has(hunk) === wanted);
       return own.length > 0 ? withHunks(lines, own, start, end) : undefined;
@@ -62,8 +62,8 @@ function containing(a: string[], b: string[]): string[] | undefined {
   return standsAt(0) || standsAt(long.length - short.length) ? long : undefined;
 }
 
-function movedBy(hunks: Hunk[], from: string[], to: string[]): string[] {
-  const anchored = new Set(anchorsOf(from, to).map(([at]) => from[at]));
+function movedBy({ lines, againstBase, hunks }: Side): string[] {
+  const anchored = new Set(againstBase.anchors.map(([, at]) => lines[at]));
   return hunks.flatMap((hunk) => hunk.lines.filter((line) => anchored.has(line)));
 }
 

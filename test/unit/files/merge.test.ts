@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergeTexts } from '../../../src/workspace/merge/text';
+import { anyEdit, anyStyle, edited, someItems } from '../../support/records';
 import { scratchFolder } from '../../support/sessions';
 import { put } from './project';
 
@@ -124,20 +125,28 @@ test('moved lines are merged with other edits without one being lost or doubled'
   );
 });
 
-const objects = (names: string[], enabled: string[]) =>
-  `[\n${names.map((it) => `  {\n    "on": ${enabled.includes(it)},\n    "name": "${it}"\n  },\n`).join('')}  null\n]\n`;
+const turnEdit = fc.constantFrom(
+  () => ({ size: 9 }),
+  () => ({ extra: true }),
+  (item) => ({ on: !item.on }),
+);
 
-test('a change above the name of its block stays with that block, or is a conflict', () => {
-  const some = fc.shuffledSubarray([...NAMES, 'new']);
+test('among similar blocks that the user has changed, an edit lands in its own or is a conflict', () => {
+  const userEdits = fc.array(anyEdit, { minLength: 1, maxLength: 2 });
   fc.assert(
-    fc.property(some, fc.constantFrom(...NAMES), (names, edited) => {
+    fc.property(anyStyle, someItems, userEdits, fc.nat(), turnEdit, (textOf, items, byUser, at, edit) => {
+      const kinds = byUser.map(({ kind }) => kind);
       // That could as well be the same block under a new name.
-      fc.pre(names.includes(edited) || !names.includes('new'));
-      const merged = mergeTexts(objects(NAMES, []), objects(names, []), objects(NAMES, [edited]));
-      if (names.includes(edited)) expect(merged).toEqual(clean(objects(names, [edited])));
-      else expect(merged.mine).toBe(objects(names, []));
+      fc.pre(!kinds.includes('delete') || !kinds.includes('insert'));
+      const [mine, target] = [edited(items, byUser), items[at % items.length]];
+      const withEdit = (all) =>
+        textOf(all.map((it) => (it.id === target.id ? { ...it, ...edit(target) } : it)));
+      const merged = mergeTexts(textOf(items), textOf(mine), withEdit(items));
+      const isEasy = kinds.length === 1 && mine.some(({ id }) => id === target.id) && !edit(target).extra;
+      if (isEasy || merged.mine === merged.theirs) expect(merged).toEqual(clean(withEdit(mine)));
+      else expect(merged.mine).toBe(textOf(mine));
     }),
-    { numRuns: 1000 },
+    { numRuns: 5000 },
   );
 });
 
@@ -161,6 +170,12 @@ test.each([
     'if x:\n  a()\nc()\n',
     'a()\nc()\n',
     'if x:\n  a()\n  b()\nc()\n',
+  ],
+  [
+    'a line of a function that has a new name and a twin',
+    'def a\n  one\n  two\n',
+    'def b\n  one\n  two\ndef c\n  one\n  two\n',
+    'def a\n  one\n  three\n',
   ],
   ['a line that both have moved', 'a\nb\nc\nd\ne\n', 'b\nc\na\nd\ne\n', 'b\nc\nd\ne\na\n'],
 ])('%s is a conflict', (_, base, mine, theirs) => {
