@@ -1,6 +1,7 @@
 // What one change wrote, and which of that a file still holds.
 import * as z from 'zod';
-import { align, isTrivial, placesOf, squeezed } from './lines';
+import { align, Target } from './align';
+import { isTrivial, rawLinesOf, squeezed } from './lines';
 
 /** The lines that a change added, among those that stood around them. */
 export const writing = z.object({
@@ -18,15 +19,13 @@ const SHORTEST_PIECE = 12;
 const CONTEXT = 24;
 
 export function writingBetween(before: string, after: string): Writing {
-  const [from = [], to = []] = [before, after].map((text) =>
-    text ? text.replace(/\r?\n$/, '').split('\n') : [],
-  );
+  const [from, to] = [rawLinesOf(before), rawLinesOf(after)];
   const shortest = Math.min(from.length, to.length);
   let [head, tail] = [0, 0];
   while (head < shortest && from[head] === to[head]) head++;
   while (head + tail < shortest && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
   const [start, rest] = [Math.max(0, head - CONTEXT), Math.max(0, tail - CONTEXT)];
-  const middleOf = (lines: string[]): string[] => lines.slice(start, lines.length - rest).map(squeezed);
+  const middleOf = (lines: string[]): string[] => lines.slice(start, lines.length - rest);
   const { lines, isAdded, removed } = compared(middleOf(to), middleOf(from));
 
   const isKept = new Array<boolean>(to.length).fill(false);
@@ -50,15 +49,14 @@ export function writingsIn(hunks: string): Writing[] {
   return bodies.split(/^@@.*\n/m).flatMap((hunk) => {
     const marked = hunk.replace(/\n$/, '').split('\n');
     const side = (sign: string): string[] =>
-      marked
-        .filter((line) => [sign, ' ', undefined].includes(line[0]))
-        .map((line) => squeezed(line.slice(1)));
+      marked.filter((line) => [sign, ' ', undefined].includes(line[0])).map((line) => line.slice(1));
     const found = compared(side('+'), side('-'));
     return found.isAdded.includes(true) || found.removed.length > 0 ? { ...found, isHunk: true } : [];
   });
 }
 
-function compared(lines: string[], before: string[]): Omit<Writing, 'isHunk'> {
+function compared(rawLines: string[], rawBefore: string[]): Omit<Writing, 'isHunk'> {
+  const [lines, before] = [rawLines.map(squeezed), new Target(rawBefore)];
   const places = align(lines, before);
   const [isAdded, stayed] = [places.map((place) => place === undefined), new Set(places)];
   // Blank lines that came with no other are a change of white space alone.
@@ -66,14 +64,14 @@ function compared(lines: string[], before: string[]): Omit<Writing, 'isHunk'> {
     while (isAdded[end]) end++;
     if (lines.slice(start, end).every((line) => line === '')) isAdded.fill(false, start, end);
   }
-  return { lines, isAdded, removed: before.filter((line, at) => !stayed.has(at) && !isTrivial(line)) };
+  return { lines, isAdded, removed: before.lines.filter((line, at) => !stayed.has(at) && !isTrivial(line)) };
 }
 
 export const addedIn = ({ lines, isAdded }: Writing): string[] =>
   lines.filter((line, at) => isAdded[at] && !isTrivial(line));
 
 /** The indices of the lines of a file that a change added. */
-export function survivors(writing: Writing, file: string[]): number[] {
+export function survivors(writing: Writing, file: Target): number[] {
   const { lines, isAdded, isHunk } = writing;
   if (!isAdded.includes(true)) return [];
   const starts = isHunk ? startsOf(lines, file) : [];
@@ -86,10 +84,10 @@ export function survivors(writing: Writing, file: string[]): number[] {
   for (let from = isAdded.indexOf(true); from >= 0;) {
     const end = isAdded.indexOf(false, from);
     const to = end < 0 ? lines.length : end;
-    for (const place of survivorsOfBlock(lines, places, from, to, file)) found.push(place);
+    for (const place of survivorsOfBlock(lines, places, from, to, file.lines)) found.push(place);
     from = isAdded.indexOf(true, to);
   }
-  const isOnly = (place: number): boolean => placesOf(file).get(file[place] ?? '')?.length === 1;
+  const isOnly = (place: number): boolean => file.places.get(file.lines[place] ?? '')?.length === 1;
   return isHunk && found.length === 1 ? found.filter(isOnly) : found;
 }
 
@@ -119,7 +117,7 @@ function survivorsOfBlock(
 }
 
 /** Where a hunk stands whole. */
-function startsOf(hunk: string[], file: string[]): number[] {
+function startsOf(hunk: string[], { lines: file, places }: Target): number[] {
   if (hunk.every(isTrivial)) return [];
   const mayBeCut = hunk.join('').length >= SHORTEST_PIECE;
   const last = hunk.length - 1;
@@ -129,6 +127,6 @@ function startsOf(hunk: string[], file: string[]): number[] {
     return at === 0 ? line.endsWith(piece) : at === last && line.startsWith(piece);
   };
   // Only its first and last line can be cut, so the second is looked up.
-  const starts = last < 2 ? [...file.keys()] : (placesOf(file).get(hunk[1] ?? '') ?? []).map((at) => at - 1);
+  const starts = last < 2 ? [...file.keys()] : (places.get(hunk[1] ?? '') ?? []).map((at) => at - 1);
   return starts.filter((start) => hunk.every((piece, at) => fits(piece, at, file[start + at])));
 }

@@ -1,7 +1,8 @@
 // From a file on disk to the turns that wrote it, in every session on the machine.
 import { dirname } from 'node:path';
+import { Target } from '../../engine/authorship/align';
 import { withFiles } from '../../engine/authorship/derived-session';
-import { linesOf } from '../../engine/authorship/lines';
+import { rawLinesOf } from '../../engine/authorship/lines';
 import { notedWork, WORK_NOTES } from '../../engine/authorship/work';
 import { survivors } from '../../engine/authorship/writing';
 import type { Surroundings } from '../../formats/reader';
@@ -155,14 +156,14 @@ function eachOnce(touches: Touch[]): Author[] {
  * does not matter what else has happened to the file. The last to have added a line gets it.
  */
 export async function authorsOfLines(text: string, authors: Author[]): Promise<(Author | undefined)[]> {
-  const lines = linesOf(text);
-  const owners = new Array<Author | undefined>(lines.length).fill(undefined);
+  const file = new Target(rawLinesOf(text));
+  const owners = new Array<Author | undefined>(file.lines.length).fill(undefined);
   const kept = authors.toSorted((a, b) => Number(a.isAbandoned) - Number(b.isAbandoned));
   const claims = [
     ...kept.flatMap((author) => author.writings.map((writing) => ({ author, writing }))),
     ...authors.toReversed().flatMap((author) => author.rewritings.map((writing) => ({ author, writing }))),
   ];
   for await (const { author, writing } of paced(claims))
-    for (const index of survivors(writing, lines)) owners[index] ??= author;
+    for (const index of survivors(writing, file)) owners[index] ??= author;
   return owners;
 }

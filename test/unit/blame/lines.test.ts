@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf } from '../../../src/engine/authorship/lines';
+import { Target } from '../../../src/engine/authorship/align';
+import { rawLinesOf } from '../../../src/engine/authorship/lines';
 import { survivors, writingBetween, writingsIn } from '../../../src/engine/authorship/writing';
+import { anyEdit, anyStyle, edited, someItems } from '../../support/records';
 
 /** `|` parts lines. In `now`, a `*` starts each line that the change should get. */
 function expectBlame(writings, now: string) {
   const lines = now.split('|');
-  const file = linesOf(`${lines.map((line) => line.replace(/^\*/, '')).join('\r\n')}\r\n`);
+  const file = new Target(rawLinesOf(`${lines.map((line) => line.replace(/^\*/, '')).join('\r\n')}\r\n`));
   const owned = new Set(writings.flatMap((writing) => survivors(writing, file)));
   expect(lines.map((line, at) => line.replace(/^\*?/, owned.has(at) ? '*' : '')).join('|')).toBe(now);
 }
@@ -75,8 +77,29 @@ test('whatever the user inserts and deletes, each line that is left keeps its au
       const before = Array.from({ length: 12 }, () => `old x${serial++}`);
       const after = edited(before, byTurn, 'turn');
       const now = edited(after, byUser, 'user');
-      const owned = survivors(writingBetween(before.join('\n'), after.join('\n')), now);
+      const owned = survivors(writingBetween(before.join('\n'), after.join('\n')), new Target(now));
       expect(owned.map((at) => now[at]).sort()).toEqual(now.filter((line) => line.startsWith('turn')).sort());
     }),
+  );
+});
+
+test('among similar blocks that the user moves, adds or deletes, a line keeps its author', () => {
+  const edits = fc.array(
+    anyEdit.filter(({ kind }) => kind !== 'rename' && kind !== 'switch'),
+    { maxLength: 2 },
+  );
+  fc.assert(
+    fc.property(anyStyle, someItems, edits, fc.nat(), (textOf, items, byUser, at) => {
+      // That could as well be the same block under a new name.
+      fc.pre(!['delete', 'insert'].every((it) => byUser.some(({ kind }) => kind === it)));
+      const [now, { id }] = [edited(items, byUser), items[at % items.length]];
+      const unset = (all) => textOf(all.map((it) => (it.id === id ? { ...it, on: 'unset' } : it)));
+      const owned = survivors(
+        writingBetween(unset(items), textOf(items)),
+        new Target(rawLinesOf(textOf(now))),
+      );
+      expect(owned).toEqual(rawLinesOf(unset(now)).flatMap((line, at) => (line.includes('unset') ? at : [])));
+    }),
+    { numRuns: 2000 },
   );
 });
