@@ -1,5 +1,5 @@
 // Builds dist/: the extension, the command line and the graph's page. `--watch` keeps it fresh.
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 import { asCommonJs } from './scripts/build/common-js.mjs';
 import { copyNativeLock, nativeLock } from './scripts/build/native-lock.mjs';
@@ -49,7 +49,7 @@ const bin = {
   ...node,
   entryPoints: ['src/cli/bin.ts'],
   outfile: 'dist/cli.js',
-  format: 'esm',
+  format: 'cjs',
   banner: { js: '#!/usr/bin/env node' },
 };
 
@@ -90,6 +90,8 @@ await mkdir('dist', { recursive: true });
 for (const name of await readdir('dist'))
   if (name !== 'native') await rm(`dist/${name}`, { recursive: true });
 await copyNativeLock('dist');
+// So that `cli.js` is CommonJS too, and Node does not start its loader of ES modules.
+await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
 if (watch) {
   for (const options of builds) await (await esbuild.context(options)).watch();
 } else {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { scratchEnvironment } from '../../test/support/scratch-home';
@@ -14,7 +14,8 @@ import type { keeping } from './probes/keeping';
 import type { pi } from './probes/pi';
 
 export const SESSION_ID = 'bench';
-const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => process.stderr.write(' ' + process.resourceUsage().maxRSS))`;
+/** CommonJS, since the loader of ES modules would make a bare Node seem slower than it is. */
+const REPORT_MEMORY = `process.on('exit', () => process.stderr.write(' ' + process.resourceUsage().maxRSS));`;
 
 /** One conversation, as each contender stores it. */
 export interface Stored {
@@ -51,6 +52,7 @@ export class Lab {
     await bundleForNode(folder, {
       probe: join(ROOT, 'scripts/bench/probes/main.ts'),
     });
+    await writeFile(join(folder, 'report-memory.cjs'), REPORT_MEMORY);
     await run(process.execPath, ['esbuild.mjs'], { cwd: ROOT });
     return new Lab(folder, peer, rounds, sample);
   }
@@ -93,8 +95,8 @@ export class Lab {
       ...(place.storePath && { COPPICE_HOME: place.storePath }),
     };
     const words = [
-      '--import',
-      REPORT_MEMORY,
+      '--require',
+      join(this.folder, 'report-memory.cjs'),
       ...(args.length > 0 ? [join(ROOT, 'dist/cli.js'), ...args] : ['-e', '']),
     ];
     const start = performance.now();

@@ -1,6 +1,6 @@
-// The `coppice` program. The rest is CommonJS, which Node loads in half the time, and less with its compile cache.
+// The `coppice` program. It is built as CommonJS, which Node loads in half the time, and less with its compile cache.
 import module from 'node:module';
 
 // Node 20 has none.
 (module as { enableCompileCache?: () => void }).enableCompileCache?.();
-module.createRequire(import.meta.url)('./cli-main.cjs');
+module.createRequire(__filename)('./cli-main.cjs');

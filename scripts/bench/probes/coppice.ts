@@ -40,7 +40,14 @@ export const coppice = {
   /** Opens and closes, which leaves an index. */
   visit: (home: string, id: string) => storeIn(home).using(id, () => Promise.resolve(true)),
 
-  open: (home: string, id: string) => costOf(() => openToWrite(storeIn(home), id), entriesIn),
+  /** It is closed afterwards, or each run would be the first after a crash. */
+  open: async (home: string, id: string) => {
+    const store = storeIn(home);
+    let session: Session | undefined;
+    const cost = await costOf(async () => (session = await openToWrite(store, id)), entriesIn);
+    if (session) await store.close(session);
+    return cost;
+  },
 
   context: (home: string, id: string) =>
     costOf(
