@@ -13,3 +13,13 @@ export function likeliestStart(lines: string[], first: number, last: number): nu
     if ((depthAt(at) - depthAt(best) || indentOf(lines[at - 1]) - indentOf(lines[best - 1])) < 0) best = at;
   return best;
 }
+
+/** The indentation of the outermost of these lines. Infinity where all are blank. */
+export const depthOf = (lines: string[]): number =>
+  lines.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
+
+/** None of them is inside another. */
+export function isFlat(lines: string[]): boolean {
+  const depth = depthOf(lines);
+  return lines.every((line) => indentOf(line) <= depth);
+}

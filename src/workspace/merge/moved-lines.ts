@@ -3,7 +3,8 @@
 import type { Anchor, Comparable } from './anchors';
 import { type Hunk, labelledHunks, withHunks } from './hunks';
 import { labelled } from './labels';
-import { isBlank, likeliestStart } from './layout';
+import { depthOf, isBlank, isFlat, likeliestStart } from './layout';
+import type { Range } from './regions';
 
 /** Lines of the base that stayed together, and where they are now. */
 interface Block {
@@ -19,7 +20,8 @@ export interface Side {
   hunks: Hunk[];
 }
 
-type Sides = [base: string[], mine: Side, theirs: Side];
+/** `tangle` has the moved lines, where one side has added others between them that could go with either. */
+type Sides = [base: string[], mine: Side, theirs: Side, tangle?: Range];
 
 function sideOf(base: string[], lines: string[]): Side {
   const againstBase = labelled(base, lines);
@@ -30,10 +32,10 @@ function sideOf(base: string[], lines: string[]): Side {
 export function inOneOrder(base: string[], myLines: string[], theirLines: string[]): Sides {
   const [mine, theirs] = [sideOf(base, myLines), sideOf(base, theirLines)];
   const [my, their] = [blocksOf(mine.againstBase), blocksOf(theirs.againstBase)];
-  if (my.length > 1 === their.length > 1) return [base, mine, theirs];
+  const tangle = tangleOf(base, my, mine, theirs) ?? tangleOf(base, their, theirs, mine);
   const [blocks, { hunks }] = my.length > 1 ? [my, theirs] : [their, mine];
-  if (!blocks.every(({ start }) => hunks.every((hunk) => canBeCut(base, hunk, start))))
-    return [base, mine, theirs];
+  if (my.length > 1 === their.length > 1 || hunks.some((hunk) => isInTheWay(base, hunk, blocks)))
+    return [base, mine, theirs, tangle];
 
   const ordered = (hunks: Hunk[]): string[] =>
     blocks
@@ -74,11 +76,26 @@ function cutBetween(
   return likeliestStart(base, Math.min(down, up), Math.max(down, up));
 }
 
-/** New lines at a cut could belong to either side of it, unless they begin a paragraph or end the text. */
-const canBeCut = (base: string[], { start, end, lines }: Hunk, cut: number): boolean =>
-  start === cut && end === cut
-    ? isBlank(base[cut - 1]) || cut === base.length
-    : lines.length === 0 || cut <= start || cut >= end;
+/** New lines at a cut could belong to either side of it, unless they head a paragraph or are in no block. */
+function isInTheWay(base: string[], { start, end, lines }: Hunk, blocks: Block[]): boolean {
+  const cuts = blocks.slice(1).map((block) => block.start);
+  if (start < end) return lines.length > 0 && cuts.some((cut) => start < cut && cut < end);
+  const [isBelowBlank, isOutermost] = [isBlank(base[start - 1]), depthOf(lines) === 0];
+  const hasItsPlace = isOutermost
+    ? isBelowBlank || start === base.length
+    : isBelowBlank && !isBlank(lines.at(-1));
+  return cuts.includes(start) && !hasItsPlace;
+}
+
+/** In a flat list, such as of imports, a new line belongs to no other and can stay where it is. */
+function tangleOf(base: string[], blocks: Block[], mover: Side, other: Side): Range | undefined {
+  const [start = 0, end = 0] = [blocks[1]?.start, blocks.at(-1)?.start];
+  const isOwn = ({ lines }: Hunk): boolean =>
+    !mover.hunks.some((it) => it.lines.join('').includes(lines.join('')));
+  const isLoose = (hunk: Hunk): boolean =>
+    hunk.start === hunk.end && isInTheWay(base, hunk, blocks) && isOwn(hunk);
+  return !isFlat(base.slice(start, end)) && other.hunks.some(isLoose) ? { start, end } : undefined;
+}
 
 const partsIn = (hunks: Hunk[], { start, end }: Block, isLast: boolean): Hunk[] =>
   hunks

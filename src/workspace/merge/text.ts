@@ -1,7 +1,8 @@
 // A three-way merge of lines. Git and the diff3 libraries also refuse changes that only touch; this merges them.
+import { parseJson } from '../../tree/json';
 import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
 import { inOneOrder, type Side } from './moved-lines';
-import { overlapping } from './regions';
+import { containing, overlapping } from './regions';
 
 /** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
 export interface Merged<Version> {
@@ -19,12 +20,21 @@ export function mergeTexts(base: string, mine: string, theirs: string): Merged<s
     const isConverted = likeMine(mine) === mine && splitLines(likeMine(base)).some((it) => myLines.has(it));
     if (isConverted) [base, theirs] = [likeMine(base), likeMine(theirs)];
   }
-  const [lines, my, their] = inOneOrder(splitLines(base), splitLines(mine), splitLines(theirs));
+  const merged = mergeLines(splitLines(base), splitLines(mine), splitLines(theirs));
+  // Whether a line needs its comma depends on the lines below it.
+  const breaksJson = merged.mine === merged.theirs && [mine, theirs].every(isJson) && !isJson(merged.mine);
+  return breaksJson ? { mine, theirs } : merged;
+}
+
+const isJson = (text: string): boolean => parseJson(text) !== undefined;
+
+function mergeLines(base: string[], mine: string[], theirs: string[]): Merged<string> {
+  const [lines, my, their, tangle] = inOneOrder(base, mine, theirs);
   const [isMine, movedByMe] = [new Set(my.hunks), new Set(movedBy(my))];
   const movedByBoth = new Set(movedBy(their).filter((line) => movedByMe.has(line)));
 
   const all = [...my.hunks, ...their.hunks];
-  const regions = overlapping(lines, all).map(({ start, end, hunks }): Merged<Hunk> => {
+  const regions = overlapping(lines, all, tangle).map(({ start, end, hunks }): Merged<Hunk> => {
     const sideOf = (wanted: boolean): string[] | undefined => {
       const own = hunks.filter((hunk) => isMine.has(hunk) === wanted);
       return own.length > 0 ? withHunks(lines, own, start, end) : undefined;
@@ -53,13 +63,6 @@ export function mergeTexts(base: string, mine: string, theirs: string): Merged<s
       ),
     );
   return { mine: textOf('mine'), theirs: textOf('theirs') };
-}
-
-/** Of two insertions at one place, the longer, if it begins or ends with the other. */
-function containing(a: string[], b: string[]): string[] | undefined {
-  const [short, long] = a.length < b.length ? [a, b] : [b, a];
-  const standsAt = (offset: number): boolean => short.every((line, at) => long[offset + at] === line);
-  return standsAt(0) || standsAt(long.length - short.length) ? long : undefined;
 }
 
 function movedBy({ lines, againstBase, hunks }: Side): string[] {

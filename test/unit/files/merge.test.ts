@@ -177,8 +177,63 @@ test.each([
     'def b\n  one\n  two\ndef c\n  one\n  two\n',
     'def a\n  one\n  three\n',
   ],
+  [
+    'a decorator of a first method that was deleted',
+    'class A\n  def a\n    one\n  def b\n    two\n',
+    'class A\n  def b\n    two\n',
+    'class A\n  @admin\n  def a\n    one\n  def b\n    two\n',
+  ],
+  [
+    'a decorator that one side adds to an old function and the other to a new one',
+    'def a\n  one\n',
+    '@admin\ndef a\n  one\n',
+    '@admin\ndef b\n  two\n\ndef a\n  one\n',
+  ],
+  [
+    'a line that one side adds to an old block and the other to a new one',
+    service('a') + service('c'),
+    service('a', '    user: me\n') + service('c'),
+    service('a') + service('b', '    user: me\n') + service('c'),
+  ],
+  [
+    'a line at the end of the last block, which was moved',
+    service('a') + service('b') + service('c'),
+    service('c') + service('a') + service('b'),
+    service('a') + service('b') + service('c', '      - 90\n'),
+  ],
+  [
+    'a line between steps that were swapped',
+    'a()\nif err\n  stop\nb()\nif err\n  stop\nc()\n',
+    'b()\nif err\n  stop\na()\nif err\n  stop\nc()\n',
+    'a()\nif err\n  stop\nclose(a)\nb()\nif err\n  stop\nc()\n',
+  ],
+  [
+    'a method above one that was moved to another class',
+    'class A\n  def a\n    one\n\n  def b\n    two\n\nclass B\n  def c\n    three\n\n',
+    'class A\n  def a\n    one\n\nclass B\n  def c\n    three\n\n  def b\n    two\n\n',
+    'class A\n  def a\n    one\n\n  def x\n    new\n\n  def b\n    two\n\nclass B\n  def c\n    three\n\n',
+  ],
+  [
+    'a method among those that were indented anew',
+    'class A\n  def a\n    one\n\n  def b\n    two\n',
+    'class A\n    def a\n        one\n\n    def b\n        two\n',
+    'class A\n  def a\n    one\n\n  def x\n    new\n\n  def b\n    two\n',
+  ],
   ['a line that both have moved', 'a\nb\nc\nd\ne\n', 'b\nc\na\nd\ne\n', 'b\nc\nd\ne\na\n'],
 ])('%s is a conflict', (_, base, mine, theirs) => {
   expect(mergeTexts(base, mine, theirs)).toEqual({ mine, theirs });
   expect(mergeTexts(base, theirs, mine)).toEqual({ mine: theirs, theirs: mine });
+});
+
+test('JSON is merged to JSON, or is a conflict', () => {
+  const some = fc.shuffledSubarray(NAMES, { minLength: 1 });
+  const json = (names: string[]) =>
+    JSON.stringify(Object.fromEntries(names.map((it) => [it, { [`${it}1`]: 1, [`${it}2`]: 2 }])), null, 2);
+  fc.assert(
+    fc.property(some, some, some, (base, mine, theirs) => {
+      const merged = mergeTexts(json(base), json(mine), json(theirs));
+      if (merged.mine === merged.theirs) expect(JSON.parse(merged.mine)).toBeTypeOf('object');
+    }),
+    { numRuns: 1000 },
+  );
 });
