@@ -53,6 +53,7 @@ export class FileTimeline {
   last: { content: Content; time: number } | undefined;
 
   private held: Held;
+  private readonly everDiscarded = new Set<FileStep>();
   private readonly moments: { time: number; seq: number; held: Held }[] = [];
   private readonly restores: { restore: Restore; before: Held; after: Held }[] = [];
   private readonly versions = new Map<Content, Held>();
@@ -79,7 +80,8 @@ export class FileTimeline {
         new Set([...listOf(before).map(({ id }) => id), ...merged.in]),
       ];
       const steps = this.steps.filter(({ id }) => wanted.has(id) && !out.has(id));
-      for (const step of steps) if (merged.in.includes(step.id)) this.discarded.delete(step);
+      for (const step of this.discarded)
+        if (merged.in.includes(step.id) || out.has(step.id)) this.discarded.delete(step);
       this.held = heldOf(steps);
     } else if (change) this.held = this.heldIn(change.after);
     this.restores.push({ restore, before, after: this.held });
@@ -100,9 +102,27 @@ export class FileTimeline {
       for (const step of listOf(this.held)) this.discarded.add(step);
       this.held = this.versions.get(content);
       for (const step of listOf(this.held)) this.discarded.delete(step);
+      for (const step of this.discarded) this.everDiscarded.add(step);
     }
     this.versions.set(content, this.held);
     this.last = { content, time };
+  }
+
+  /** It holds these again, though no restore has put them back. */
+  regain(steps: FileStep[]): void {
+    const back = steps.filter((step) => this.discarded.delete(step));
+    if (back.length > 0) this.held = heldOf(this.inOrder([...this.heldNow, ...back]));
+  }
+
+  /** Each once, oldest first. */
+  inOrder(steps: Iterable<FileStep>): FileStep[] {
+    const wanted = new Set(steps);
+    return this.steps.filter((step) => wanted.has(step));
+  }
+
+  /** Whether or not they are back. */
+  get onceDiscarded(): FileStep[] {
+    return this.inOrder(this.everDiscarded);
   }
 
   /** What it holds unless something else has changed it. Undefined where nothing tells. */

@@ -26,7 +26,7 @@ const undoOf = (transferId: string | undefined): Offer => ({
 });
 
 export function transferred(
-  { kind, status, headline, reports, gap, fromId, id: transferId }: Transferred,
+  { kind, status, headline, reports, gap, fromId, id: transferId, unchanged = [] }: Transferred,
   command: TransferCommand,
 ): Result {
   if (status === 'nothing new')
@@ -48,6 +48,9 @@ export function transferred(
       `${headline}.`,
       describeReports(reports, 'Changed'),
       !reports.some(wasWritten) && 'No file was changed.',
+      kind === 'revert' &&
+        unchanged.length > 0 &&
+        `Its changes were no longer in ${someOf(unchanged)}. If you moved them to another file, they are still there.`,
       gap,
     ),
     offers: [undoOf(transferId), ...offersAfter(reports, command), ...summary],

@@ -2,9 +2,9 @@
 import type { Blobs } from '../../../store/blobs';
 import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
-import { compacted, isSameState } from '../../../tree/file-change';
+import { compacted, isSameState, UNKNOWN } from '../../../tree/file-change';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
-import { stepsLackedBy } from './route';
+import { stepsBackIn, stepsLackedBy } from './route';
 import type { PlanGoal } from './types';
 
 export interface Differing {
@@ -43,6 +43,8 @@ export async function differenceOf(
   const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
   file.see(now.content, Date.now());
+  // Only where it is known whether they were back by then, too.
+  if (then && then.content !== UNKNOWN) file.regain(await stepsBackIn(blobs, now, file).catch(() => []));
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
   const lost = new Set([...file.discarded, ...lacked]);

@@ -23,7 +23,7 @@ import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { mergeRoutes } from './merge-routes';
 import { editedSince, rescuesOf } from './rescue';
-import { type Route, routeBetween } from './route';
+import { type Route, routeBetween, stepsBackIn } from './route';
 import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
@@ -119,16 +119,18 @@ async function differingFiles({
   const differing: Differing[] = [];
   const isReturn = earlier?.start === target.at;
   for (const file of files) {
+    const then = states.get(file.pathAt(time));
+    const backThen = then ? await stepsBackIn(folder.blobs, then, file).catch(() => []) : [];
     const wantedOf = (held: FileStep[]): FileStep[] =>
       target.from === undefined
-        ? heldThen(file)
+        ? file.inOrder([...heldThen(file), ...backThen])
         : file.steps.filter(
             (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
           );
     const [has, wants] = [file.heldNow, wantedOf(file.heldNow)];
     // What the user did to a file while it stood here is theirs, even where a later turn did the same.
     if (isReturn && has.length === wants.length && without(has, wants).length === 0) continue;
-    const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    const sides = { file, now: folder.stateOf(file.path), then };
     const found = await differenceOf(folder.blobs, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }

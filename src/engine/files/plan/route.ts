@@ -12,7 +12,7 @@ import {
   UNKNOWN,
 } from '../../../tree/file-change';
 import type { FileStep, FileTimeline, Restore } from '../../../tree/file-timeline';
-import { hasChange, storeText, textOf } from '../../../workspace/merge/file';
+import { hasChange, storeText, textOf, withChange } from '../../../workspace/merge/file';
 import { mineIn } from '../../../workspace/merge/text';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
@@ -66,6 +66,22 @@ export async function stepsLackedBy<Item extends Step>(
     if (lost.length < stretch.length) break;
   }
   return lacked;
+}
+
+/** The steps that once left a file without a restore and are in this state of it, as after `git stash pop`. */
+export async function stepsBackIn(
+  blobs: Blobs,
+  file: FileState,
+  { onceDiscarded }: FileTimeline,
+): Promise<FileStep[]> {
+  const back: FileStep[] = [];
+  for (const stretch of stretchesIn(onceDiscarded)) {
+    const change = wholeOf(stretch);
+    if (!isExact(change) || !(await hasChange(blobs, file, change))) continue;
+    const undone = await withChange(blobs, file, reversed(change));
+    if (undone && undone.content !== file.content) back.push(...stretch);
+  }
+  return back;
 }
 
 /** `then` is the file at the target, if that is known: what the user had taken out by then stays out. */

@@ -2,8 +2,16 @@
 import type { Session } from '../../../sessions/session';
 import type { SessionStore } from '../../../sessions/session-store';
 import type { Blobs, MemoryBlobs } from '../../../store/blobs';
+import { without } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
-import { isExact, stateAfter, stateBefore, UNKNOWN, unknownBecause } from '../../../tree/file-change';
+import {
+  compacted,
+  isExact,
+  stateAfter,
+  stateBefore,
+  UNKNOWN,
+  unknownBecause,
+} from '../../../tree/file-change';
 import type { FileStep } from '../../../tree/file-timeline';
 import { previewOfTurn } from '../../../tree/summary';
 import { previewOf } from '../../../tree/text';
@@ -49,7 +57,15 @@ export async function planSeries(
         : await holdIfMarked(blobs, row),
     );
   }
-  return { root, blobs, renames, changes: await finished(folder, rows, merged.renames) };
+  const changes = await finished(folder, rows, merged.renames);
+  const pathsOf = (all: FileChange[]): string[] => all.map(({ path }) => path);
+  return {
+    root,
+    blobs,
+    renames,
+    changes,
+    unchanged: without(pathsOf(compacted(known.flat())), pathsOf(changes)),
+  };
 }
 
 /** The last step before which the changes would have merged, and after which they would not. */

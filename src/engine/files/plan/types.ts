@@ -46,6 +46,8 @@ export interface Plan {
   blobs: MemoryBlobs;
   /** What the user has renamed since the last snapshot. */
   renames: [string, string][];
+  /** Of a series: its files that need no writing. */
+  unchanged?: string[];
   /** Said before anything is written. */
   otherBranch?: string;
   /** Why the files will not be as they were, even if all of the plan is written. */

@@ -32,6 +32,8 @@ export interface Transferred {
   headline: string;
   reports: FileReport[];
   gap: string | undefined;
+  /** The files that it would have changed, but which were so already. */
+  unchanged?: string[];
   /** The end of what came in, where that is in this session. */
   fromId: string | undefined;
   /** Its own entry, once it is done. */
@@ -90,7 +92,7 @@ export async function carryOut(
     (row) => (row.marked ? 'mark' : 'write'),
     id,
   ).finally(() => recorder.end());
-  return { ...answer, status: 'done', reports, id };
+  return { ...answer, status: 'done', reports, id, unchanged: plan.unchanged };
 }
 
 /** Where no file would change: whether the agent would still learn something, or forget it. */
