@@ -76,15 +76,14 @@ function cutBetween(
   return likeliestStart(base, Math.min(down, up), Math.max(down, up));
 }
 
-/** New lines at a cut could belong to either side of it, unless they head a paragraph or are in no block. */
+/** New lines at a cut could belong to either side of it, unless they head a paragraph or are one among others. */
 function isInTheWay(base: string[], { start, end, lines }: Hunk, blocks: Block[]): boolean {
   const cuts = blocks.slice(1).map((block) => block.start);
   if (start < end) return lines.length > 0 && cuts.some((cut) => start < cut && cut < end);
-  const [isBelowBlank, isOutermost] = [isBlank(base[start - 1]), depthOf(lines) === 0];
-  const hasItsPlace = isOutermost
-    ? isBelowBlank || start === base.length
-    : isBelowBlank && !isBlank(lines.at(-1));
-  return cuts.includes(start) && !hasItsPlace;
+  if (!cuts.includes(start)) return false;
+  if (start === base.length) return depthOf(lines) > 0;
+  const movesParagraphs = cuts.every((cut) => isBlank(base[cut - 1]) || cut === base.length);
+  return isBlank(lines.at(-1)) ? depthOf(lines) > 0 || !movesParagraphs : !isBlank(base[start - 1]);
 }
 
 /** In a flat list, such as of imports, a new line belongs to no other and can stay where it is. */

@@ -237,3 +237,9 @@ test('JSON is merged to JSON, or is a conflict', () => {
     { numRuns: 1000 },
   );
 });
+
+test('a new heading stays above a list whose first lines were swapped', () => {
+  expect(mergeTexts('# A\n\nb\nc\n', '# A\n\nc\nb\n', '# A\n\n# New\n\nb\nc\n')).toEqual(
+    clean('# A\n\n# New\n\nc\nb\n'),
+  );
+});
