@@ -49,6 +49,8 @@ export class FileTimeline {
   readonly steps: FileStep[] = [];
   /** Those that left the file without a restore, as by `git reset`. */
   readonly discarded = new Set<FileStep>();
+  /** Those that have come back, and that no restore has on record yet. */
+  regained: FileStep[] = [];
   /** What it held when Coppice last knew, and since when. */
   last: { content: Content; time: number } | undefined;
 
@@ -108,10 +110,17 @@ export class FileTimeline {
     this.last = { content, time };
   }
 
+  /** The same at a moment that may be asked about. A version that it has not had tells nothing. */
+  seeAt(content: Content, { time, seq }: { time: number; seq: number }): void {
+    if (!this.versions.has(content)) return;
+    this.see(content, time);
+    this.moments.push({ time, seq, held: this.held });
+  }
+
   /** It holds these again, though no restore has put them back. */
   regain(steps: FileStep[]): void {
-    const back = steps.filter((step) => this.discarded.delete(step));
-    if (back.length > 0) this.held = heldOf(this.inOrder([...this.heldNow, ...back]));
+    this.regained = steps.filter((step) => this.discarded.delete(step));
+    if (this.regained.length > 0) this.held = heldOf(this.inOrder([...this.heldNow, ...this.regained]));
   }
 
   /** Each once, oldest first. */

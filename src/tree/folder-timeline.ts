@@ -1,7 +1,7 @@
 // The timelines of all the files that a session and its relatives have changed in their folder.
 import { attemptOf } from './attempts';
 import { groupBy, without } from './collections';
-import type { HeadOf } from './entries';
+import type { FileState, HeadOf } from './entries';
 import { compacted } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
 import { type FileStep, FileTimeline } from './file-timeline';
@@ -10,7 +10,10 @@ import type { SessionTree } from './tree';
 import { lineage, type Node } from './turns';
 
 type Event = { time: number; seq: number } & (
-  { step: FileStep } | { restore: HeadOf<'restore'>; tree: SessionTree } | { renames: [string, string][] }
+  | { step: FileStep }
+  | { restore: HeadOf<'restore'>; tree: SessionTree }
+  | { renames: [string, string][] }
+  | { states: Map<string, FileState> }
 );
 
 export class FolderTimeline {
@@ -55,6 +58,14 @@ export class FolderTimeline {
     const latest = { time: Date.now(), seq: Infinity, renames: this.rename(renames, Date.now()) };
     this.events.push(latest);
     return [...earlier, ...latest.renames];
+  }
+
+  /** Takes in how files stood at an entry. Git may have taken a turn's work out of one, or put it back, unseen. */
+  see(id: string | null, states: Map<string, FileState>): void {
+    const node = this.tree.node(id);
+    if (!node || attemptOf(node.turn)) return;
+    this.events.push({ time: this.timeOf(node), seq: node.seq, states });
+    this.replay();
   }
 
   /** Those that wrote files, oldest first. */
@@ -102,6 +113,8 @@ export class FolderTimeline {
     for (const event of this.events.sort((a, b) => a.time - b.time || a.seq - b.seq)) {
       if ('step' in event) this.of(event.step.change.path).addStep(event.step);
       else if ('renames' in event) this.rename(event.renames, event.time);
+      else if ('states' in event)
+        for (const [path, { content }] of event.states) this.files.get(path)?.seeAt(content, event);
       else this.addRestore(event.restore, event.tree);
     }
     for (const { path } of bare) this.of(path);

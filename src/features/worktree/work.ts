@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { SessionContext } from '../../engine/command';
 import { catchUpFiles } from '../../engine/files/catch-up';
-import { stepsLackedBy } from '../../engine/files/plan/route';
+import { stepsLackedBy } from '../../engine/files/plan/present-steps';
 import { MemoryBlobs } from '../../store/blobs';
 import { groupBy } from '../../tree/collections';
 import type { FileChange } from '../../tree/entries';

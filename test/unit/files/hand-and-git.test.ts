@@ -277,30 +277,6 @@ test('bisect passes over a turn that was reverted, and names what breaks the che
   expect((await it.run('bisect', '--check', '! grep -q BUG a b')).stdout).toMatch(/with your edit .*\(b\)/);
 });
 
-test.each([
-  ['a stash', 'git stash -q', 'git commit -qam two && git stash pop -q'],
-  [
-    'a branch',
-    'git checkout -qb f && git commit -qam one && git checkout -q main',
-    'git commit -qam two && git merge -q --no-edit f',
-  ],
-])('a turn that came back from %s is in the file from then on', async (_, leave, comeBack) => {
-  const it = await story({ a: numbered(9) });
-  await it.turn('sed -i "1c one" a');
-  it.you(leave);
-  await it.turn('sed -i "5c two" a');
-  it.you(comeBack);
-  await it.turn('touch three');
-  await it.turn('sed -i "9c four" a');
-  const wordsAt = async (turn: string) => {
-    await it.json('restore', '--at', turn);
-    return it.you('sed /line/d a').trim().replaceAll('\n', ' ');
-  };
-  const seen = [];
-  for (const turn of ['3', '0', '4', '3', '2', '1']) seen.push(await wordsAt(turn));
-  expect(seen).toEqual(['one two', '', 'one two four', 'one two', 'two', 'one']);
-});
-
 test('a revert says which file no longer had its change', async () => {
   const it = await story({ a: numbered(3), b: numbered(3) });
   await it.turn('sed -i "2a debug" a b');

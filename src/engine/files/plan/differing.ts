@@ -4,7 +4,7 @@ import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
 import { compacted, isSameState, UNKNOWN } from '../../../tree/file-change';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
-import { stepsBackIn, stepsLackedBy } from './route';
+import { stepsAwayThen, stepsBackIn, stepsLackedBy } from './present-steps';
 import type { PlanGoal } from './types';
 
 export interface Differing {
@@ -20,14 +20,29 @@ export interface Differing {
   lost: Set<FileStep>;
 }
 
+type Sides = Pick<Differing, 'file' | 'now' | 'then'>;
+
 /** As a revert and a pick of one turn do. */
 export const cancelOut = (steps: FileStep[]): boolean =>
   compacted(steps.map(({ change }) => change)).length === 0;
 
+/** The steps that a file held at the target. `listed` are those that its timeline says. */
+export async function stepsThen(
+  blobs: Blobs,
+  { file, now, then }: Sides,
+  listed: FileStep[],
+): Promise<FileStep[]> {
+  if (!then || then.content === UNKNOWN) return listed;
+  const back = await stepsBackIn(blobs, then, file, listed).catch(() => []);
+  const away =
+    then.content === now.content ? [] : await stepsAwayThen(blobs, { then, now }, listed).catch(() => []);
+  return file.inOrder([...without(listed, away), ...back]);
+}
+
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
   blobs: Blobs,
-  { file, now, then }: Pick<Differing, 'file' | 'now' | 'then'>,
+  { file, now, then }: Sides,
   kind: PlanGoal['kind'],
   wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
@@ -44,7 +59,8 @@ export async function differenceOf(
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
   file.see(now.content, Date.now());
   // Only where it is known whether they were back by then, too.
-  if (then && then.content !== UNKNOWN) file.regain(await stepsBackIn(blobs, now, file).catch(() => []));
+  if (then && then.content !== UNKNOWN)
+    file.regain(await stepsBackIn(blobs, now, file, file.heldNow).catch(() => []));
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
   const lost = new Set([...file.discarded, ...lacked]);

@@ -14,7 +14,7 @@ interface Sight {
   folder: FolderNow;
   timeline: FolderTimeline;
   target: PlanGoal;
-  deletedByUser: Set<FileTimeline>;
+  deletedByUser: Set<string>;
 }
 
 interface Half {
@@ -61,7 +61,7 @@ export async function pairRenames(
     const other = step && (await otherHalfOf(step));
     if (!row || !other) continue;
     // A deleted file would come back under its other name, which only a restore is meant to do.
-    if (creates && target.kind === 'move' && deletedByUser.has(other.file))
+    if (creates && target.kind === 'move' && deletedByUser.has(other.file.path))
       Object.assign(row, {
         hold: row.hold ?? 'conflict',
         conflictWith: `your deletion of ${other.file.path}`,

@@ -17,13 +17,13 @@ import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { beforeRestores } from './before-restores';
-import { differenceOf, type Differing } from './differing';
+import { differenceOf, type Differing, stepsThen } from './differing';
 import { type EarlierMoves, withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
 import { pairRenames } from './half-renames';
 import { mergeRoutes } from './merge-routes';
 import { editedSince, rescuesOf } from './rescue';
-import { type Route, routeBetween, stepsBackIn } from './route';
+import { type Route, routeBetween } from './route';
 import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
 
@@ -69,8 +69,8 @@ export async function planFiles(
   const folder = earlier?.before ?? onDisk;
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered, earlier };
   const deletedByUser = new Set(
-    [...timeline.files.values()].filter(
-      ({ path, expected }) => expected && folder.stateOf(path).content === null,
+    [...timeline.files.values()].flatMap(({ path, expected }) =>
+      expected && folder.stateOf(path).content === null ? path : [],
     ),
   );
   const { routes, rows } = await routesFor(planning, await differingFiles(planning));
@@ -84,7 +84,8 @@ export async function planFiles(
     const planned = rows.get(it.file.path);
     const isRight = !planned || isSameState(it.now, { content: planned.after });
     const row = (target.kind === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
-    const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
+    const staying = without(it.file.regained, route.out);
+    const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf([...staying, ...route.in]) };
     const isAsThen = row && row.after === it.then?.content;
     if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
@@ -108,29 +109,23 @@ async function differingFiles({
   entered,
   earlier,
 }: Planning): Promise<Differing[]> {
-  const [files, time] = [[...timeline.files.values()], timeline.timeOf(tree.node(target.at))];
-  const states = await statesAt(
-    contents,
-    view,
-    files.map((file) => file.pathAt(time)),
-  );
+  const time = timeline.timeOf(tree.node(target.at));
+  const paths = [...timeline.files.values()].map((file) => file.pathAt(time));
+  const states = await statesAt(contents, view, paths);
+  if (view.isWhole && target.from === undefined) timeline.see(target.at, states);
   const heldThen = timeline.heldAt(target.at);
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
   const isReturn = earlier?.start === target.at;
-  for (const file of files) {
-    const then = states.get(file.pathAt(time));
-    const backThen = then ? await stepsBackIn(folder.blobs, then, file).catch(() => []) : [];
+  for (const file of timeline.files.values()) {
+    const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    const atTarget = target.from === undefined && (await stepsThen(folder.blobs, sides, heldThen(file)));
     const wantedOf = (held: FileStep[]): FileStep[] =>
-      target.from === undefined
-        ? file.inOrder([...heldThen(file), ...backThen])
-        : file.steps.filter(
-            (step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)),
-          );
+      atTarget ||
+      file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
     const [has, wants] = [file.heldNow, wantedOf(file.heldNow)];
     // What the user did to a file while it stood here is theirs, even where a later turn did the same.
     if (isReturn && has.length === wants.length && without(has, wants).length === 0) continue;
-    const sides = { file, now: folder.stateOf(file.path), then };
     const found = await differenceOf(folder.blobs, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }
@@ -149,6 +144,10 @@ async function routesFor(
   const [upToLastRun, upToLastMove] = [idsUpTo(lastRun), idsUpTo(tree.node(to))];
   const skipped = new Set(move?.skipped?.map(({ path }) => path));
   const [routes, rows] = [new Map<Differing, Route>(), new Map<string, PlannedChange>()];
+  // What a commit has taken back of a turn stays out in all of its files.
+  const refusedIds = new Set(
+    differing.flatMap((it) => (rescues.get(it) === 'refused' ? idsOf([...it.lost]) : [])),
+  );
   for (const it of differing) {
     const { file, now, lost } = it;
     // What the user has thrown away of the turns that both sides share is not brought back unasked. In a file that
@@ -156,7 +155,7 @@ async function routesFor(
     const sharedIds = skipped.has(file.path) ? upToLastMove : upToLastRun;
     const staysOut = (step: FileStep): boolean =>
       lost.has(step) &&
-      (rescues.get(it) === 'refused' ||
+      ((refusedIds.has(step.id) && rescues.get(it) !== 'whole') ||
         (target.kind === 'move' && !file.isRescued && sharedIds.has(step.id)));
     const wanted = it.wanted.filter((step) => !staysOut(step));
     try {

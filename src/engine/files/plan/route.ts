@@ -2,18 +2,11 @@
 import type { Blobs } from '../../../store/blobs';
 import { without } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
-import {
-  changesNothing,
-  composed,
-  isExact,
-  reversed,
-  stateAfter,
-  stretchesOf,
-  UNKNOWN,
-} from '../../../tree/file-change';
+import { isExact, reversed, stateAfter, UNKNOWN } from '../../../tree/file-change';
 import type { FileStep, FileTimeline, Restore } from '../../../tree/file-timeline';
-import { hasChange, storeText, textOf, withChange } from '../../../workspace/merge/file';
+import { storeText, textOf } from '../../../workspace/merge/file';
 import { mineIn } from '../../../workspace/merge/text';
+import { stepsLackedBy, stretchesIn } from './present-steps';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
 export interface Leg {
@@ -32,56 +25,6 @@ export interface Route {
   back?: Restore;
   /** Where there is no way: the change that is not known well enough to be merged. */
   obstacle?: FileChange;
-}
-
-/** How far back a file is searched for the last change that it still has. */
-const MOST_TRIED = 16;
-
-type Step = Pick<FileStep, 'change'>;
-
-const wholeOf = ([first, ...rest]: [Step, ...Step[]]): FileChange =>
-  composed([first.change, ...rest.map(({ change }) => change)]);
-const stretchesIn = <Item extends Step>(steps: Item[]): [Item, ...Item[]][] =>
-  stretchesOf(steps, ({ change }) => change);
-
-/** The last of the steps, where the file has lost them, as after `git reset` and further edits. */
-export async function stepsLackedBy<Item extends Step>(
-  blobs: Blobs,
-  file: FileState,
-  steps: Item[],
-): Promise<Item[]> {
-  if (file.content === null && steps.at(-1)?.change.after) return steps;
-  const lacked: Item[] = [];
-  for (const stretch of stretchesIn(steps).reverse()) {
-    let lost: Item[] = [];
-    for (const [index, step] of stretch.entries()) {
-      if (index > 0 && index < stretch.length - MOST_TRIED) continue;
-      const change = wholeOf([step, ...stretch.slice(index + 1)]);
-      // Steps that cancel each other leave no trace to miss.
-      if (isExact(change) && !changesNothing(change) && (await hasChange(blobs, file, reversed(change))))
-        lost = stretch.slice(index);
-      if (lost.length > 0) break;
-    }
-    lacked.unshift(...lost);
-    if (lost.length < stretch.length) break;
-  }
-  return lacked;
-}
-
-/** The steps that once left a file without a restore and are in this state of it, as after `git stash pop`. */
-export async function stepsBackIn(
-  blobs: Blobs,
-  file: FileState,
-  { onceDiscarded }: FileTimeline,
-): Promise<FileStep[]> {
-  const back: FileStep[] = [];
-  for (const stretch of stretchesIn(onceDiscarded)) {
-    const change = wholeOf(stretch);
-    if (!isExact(change) || !(await hasChange(blobs, file, change))) continue;
-    const undone = await withChange(blobs, file, reversed(change));
-    if (undone && undone.content !== file.content) back.push(...stretch);
-  }
-  return back;
 }
 
 /** `then` is the file at the target, if that is known: what the user had taken out by then stays out. */
