@@ -2,7 +2,7 @@
 import type { Blobs } from '../../../store/blobs';
 import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
-import { compacted, isSameState, UNKNOWN } from '../../../tree/file-change';
+import { compacted, isSameState } from '../../../tree/file-change';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
 import { stepsAwayThen, stepsBackIn, stepsLackedBy } from './present-steps';
 import type { PlanGoal } from './types';
@@ -20,7 +20,10 @@ export interface Differing {
   lost: Set<FileStep>;
 }
 
-type Sides = Pick<Differing, 'file' | 'now' | 'then'>;
+interface Sides extends Pick<Differing, 'file' | 'now' | 'then'> {
+  /** A snapshot has `then`. Otherwise it is too unsure to tell which steps git had taken out or put back. */
+  isSeen: boolean;
+}
 
 /** As a revert and a pick of one turn do. */
 export const cancelOut = (steps: FileStep[]): boolean =>
@@ -29,10 +32,10 @@ export const cancelOut = (steps: FileStep[]): boolean =>
 /** The steps that a file held at the target. `listed` are those that its timeline says. */
 export async function stepsThen(
   blobs: Blobs,
-  { file, now, then }: Sides,
+  { file, now, then, isSeen }: Sides,
   listed: FileStep[],
 ): Promise<FileStep[]> {
-  if (!then || then.content === UNKNOWN) return listed;
+  if (!then || !isSeen) return listed;
   const back = await stepsBackIn(blobs, then, file, listed).catch(() => []);
   const away =
     then.content === now.content ? [] : await stepsAwayThen(blobs, { then, now }, listed).catch(() => []);
@@ -42,7 +45,7 @@ export async function stepsThen(
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
   blobs: Blobs,
-  { file, now, then }: Sides,
+  { file, now, then, isSeen }: Sides,
   kind: PlanGoal['kind'],
   wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
@@ -58,9 +61,7 @@ export async function differenceOf(
   const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
   file.see(now.content, Date.now());
-  // Only where it is known whether they were back by then, too.
-  if (then && then.content !== UNKNOWN)
-    file.regain(await stepsBackIn(blobs, now, file, file.heldNow).catch(() => []));
+  if (isSeen) file.regain(await stepsBackIn(blobs, now, file, file.heldNow).catch(() => []));
   const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
   const lost = new Set([...file.discarded, ...lacked]);

@@ -118,7 +118,9 @@ async function differingFiles({
   const differing: Differing[] = [];
   const isReturn = earlier?.start === target.at;
   for (const file of timeline.files.values()) {
-    const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    const then = states.get(file.pathAt(time));
+    const isSeen = view.isWhole && !!then && then.content !== UNKNOWN;
+    const sides = { file, now: folder.stateOf(file.path), then, isSeen };
     const atTarget = target.from === undefined && (await stepsThen(folder.blobs, sides, heldThen(file)));
     const wantedOf = (held: FileStep[]): FileStep[] =>
       atTarget ||
