@@ -82,8 +82,9 @@ export class FileTimeline {
         new Set([...listOf(before).map(({ id }) => id), ...merged.in]),
       ];
       const steps = this.steps.filter(({ id }) => wanted.has(id) && !out.has(id));
+      // A fork lists as out whatever the file lacked, and takes out nothing itself.
       for (const step of this.discarded)
-        if (merged.in.includes(step.id) || out.has(step.id)) this.discarded.delete(step);
+        if (merged.in.includes(step.id) || (change && out.has(step.id))) this.discarded.delete(step);
       this.held = heldOf(steps);
     } else if (change) this.held = this.heldIn(change.after);
     this.restores.push({ restore, before, after: this.held });
