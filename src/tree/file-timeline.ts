@@ -111,7 +111,7 @@ export class FileTimeline {
     this.last = { content, time };
   }
 
-  /** The same at a moment that may be asked about. A version that it has not had tells nothing. */
+  /** As `see`, and `heldAt` then knows this moment. A version that it has not had tells nothing. */
   seeAt(content: Content, { time, seq }: { time: number; seq: number }): void {
     if (!this.versions.has(content)) return;
     this.see(content, time);

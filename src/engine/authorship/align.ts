@@ -23,7 +23,10 @@ export class Target {
     this.indents = rawLines.map((line) => indentOf(line));
   }
 
-  /** Given that the lines between them are. A line with deeper ones below has those, and any other its paragraph. */
+  /**
+   * A line's block is the deeper lines below it, or its paragraph if it has none.
+   * This looks only at `other`, so the lines between the two must be in the block.
+   */
   isInBlockOf(line: number, other: number): boolean {
     const [own = 0, next = 0, indent = -1] = [line, line + 1, other].map((at) => this.indents[at]);
     if (next <= own) return indent >= own;
@@ -51,8 +54,8 @@ export function align(from: string[], target: Target): (number | undefined)[] {
   const placeOf = (line: string): number => placesInTo.get(line)?.[0] ?? 0;
 
   // Of several equal lines, each stays with the innermost block that has a line of its own.
-  const depthOf = (index: number): number => target.indents[placeOf(from[index] ?? '')] ?? 0;
-  for (const index of left.filter((it) => isOnly(from[it] ?? '')).sort((a, b) => depthOf(b) - depthOf(a))) {
+  const indentAt = (index: number): number => target.indents[placeOf(from[index] ?? '')] ?? 0;
+  for (const index of left.filter((it) => isOnly(from[it] ?? '')).sort((a, b) => indentAt(b) - indentAt(a))) {
     const place = placeOf(from[index] ?? '');
     for (const by of [1, -1])
       for (let [a, b] = [index + by, place + by]; target.isInBlockOf(place, b); a += by, b += by) {

@@ -32,9 +32,10 @@ function sideOf(base: string[], lines: string[]): Side {
 export function inOneOrder(base: string[], myLines: string[], theirLines: string[]): Sides {
   const [mine, theirs] = [sideOf(base, myLines), sideOf(base, theirLines)];
   const [my, their] = [blocksOf(mine.againstBase), blocksOf(theirs.againstBase)];
-  const tangle = tangleOf(base, my, mine, theirs) ?? tangleOf(base, their, theirs, mine);
-  const [blocks, { hunks }] = my.length > 1 ? [my, theirs] : [their, mine];
-  if (my.length > 1 === their.length > 1 || hunks.some((hunk) => isInTheWay(base, hunk, blocks)))
+  const [myCuts, theirCuts] = [cutsOf(my), cutsOf(their)];
+  const tangle = tangleOf(base, myCuts, mine, theirs) ?? tangleOf(base, theirCuts, theirs, mine);
+  const [blocks, cuts, { hunks }] = my.length > 1 ? [my, myCuts, theirs] : [their, theirCuts, mine];
+  if (my.length > 1 === their.length > 1 || hunks.some((hunk) => isInTheWay(base, hunk, cuts)))
     return [base, mine, theirs, tangle];
 
   const ordered = (hunks: Hunk[]): string[] =>
@@ -63,6 +64,9 @@ function blocksOf({ from: base, to: moved, anchors: inner }: Comparable): Block[
   return blocks;
 }
 
+/** Where one block ends and the next begins. */
+const cutsOf = (blocks: Block[]): number[] => blocks.slice(1).map(({ start }) => start);
+
 /** Each anchor takes along the lines that are still beside it. Where that leaves a choice, the layout decides. */
 function cutBetween(
   base: string[],
@@ -77,8 +81,7 @@ function cutBetween(
 }
 
 /** New lines at a cut could belong to either side of it, unless they head a paragraph or are one among others. */
-function isInTheWay(base: string[], { start, end, lines }: Hunk, blocks: Block[]): boolean {
-  const cuts = blocks.slice(1).map((block) => block.start);
+function isInTheWay(base: string[], { start, end, lines }: Hunk, cuts: number[]): boolean {
   if (start < end) return lines.length > 0 && cuts.some((cut) => start < cut && cut < end);
   if (!cuts.includes(start)) return false;
   if (start === base.length) return depthOf(lines) > 0;
@@ -87,12 +90,12 @@ function isInTheWay(base: string[], { start, end, lines }: Hunk, blocks: Block[]
 }
 
 /** In a flat list, such as of imports, a new line belongs to no other and can stay where it is. */
-function tangleOf(base: string[], blocks: Block[], mover: Side, other: Side): Range | undefined {
-  const [start = 0, end = 0] = [blocks[1]?.start, blocks.at(-1)?.start];
+function tangleOf(base: string[], cuts: number[], mover: Side, other: Side): Range | undefined {
+  const [start = 0, end = 0] = [cuts[0], cuts.at(-1)];
   const isOwn = ({ lines }: Hunk): boolean =>
     !mover.hunks.some((it) => it.lines.join('').includes(lines.join('')));
   const isLoose = (hunk: Hunk): boolean =>
-    hunk.start === hunk.end && isInTheWay(base, hunk, blocks) && isOwn(hunk);
+    hunk.start === hunk.end && isInTheWay(base, hunk, cuts) && isOwn(hunk);
   return !isFlat(base.slice(start, end)) && other.hunks.some(isLoose) ? { start, end } : undefined;
 }
 
