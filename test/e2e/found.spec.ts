@@ -39,8 +39,7 @@ test('sessions of every agent and project are listed, hold still, and are kept',
   await expect(rows).toHaveText(listed);
   await page.screenshot({ path: info.outputPath('listed.png') });
 
-  await row('Add a retry').click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Pin', exact: true }).click({ delay: 200 });
+  await workbench.chooseFromContextMenu(row('Add a retry'), 'Pin');
   await expect(rows.nth(1)).toContainText('Add a retry');
 
   await workbench.runCommand('Notifications: Show Notifications');

@@ -7,10 +7,7 @@ import { expectRedrawn, journalFiles, journalPath, move, newestSession, piSessio
 async function openView(workbench) {
   await workbench.page.locator('.activitybar').getByRole('tab', { name: 'Coppice', exact: true }).click();
   const row = (text) => workbench.sideBar.getByRole('treeitem').filter({ hasText: text }).first();
-  const menu = async (text, name) => {
-    await row(text).click({ button: 'right' });
-    await workbench.page.getByRole('menuitem', { name, exact: true }).click({ delay: 200 });
-  };
+  const menu = (text, name) => workbench.chooseFromContextMenu(row(text), name);
   return { row, menu };
 }
 

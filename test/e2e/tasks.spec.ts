@@ -57,14 +57,9 @@ test('a second task runs in a worktree, and the first calls when it waits', asyn
   await graph.expectReply('Reply to Add lilies');
   expect(model.lastRequest.prompts).toEqual(['Dig a pond', 'Add lilies']);
 
-  await workbench.sideBar
-    .getByRole('treeitem')
-    .filter({ hasText: 'Plant a hedge' })
-    .click({ button: 'right' });
-  await expect(async () => {
-    await workbench.page.getByRole('menuitem', { name: 'Open in a Tab' }).click({ timeout: 2000 });
-    await expect(workbench.activeTab).toContainText('Plant a hedge', { timeout: 2000 });
-  }).toPass();
+  const hedge = workbench.sideBar.getByRole('treeitem').filter({ hasText: 'Plant a hedge' });
+  await workbench.chooseFromContextMenu(hedge, 'Open in a Tab');
+  await expect(workbench.activeTab).toContainText('Plant a hedge');
   const frames = workbench.page.locator('iframe.webview').filter({ visible: true });
   const finishes = [0, 1].map((at) =>
     graph.button('Finish…', frames.nth(at).contentFrame().frameLocator('#active-frame')),

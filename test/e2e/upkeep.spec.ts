@@ -18,8 +18,7 @@ test('a deletion reaches a following window and is undone; damage is named, mark
   await workbench.page.bringToFront();
   await workbench.page.locator('.activitybar').getByRole('tab', { name: 'Coppice', exact: true }).click();
   const row = workbench.sideBar.getByRole('treeitem').filter({ hasText: 'alpha' });
-  await row.click({ button: 'right' });
-  await workbench.page.getByRole('menuitem', { name: 'Delete…' }).click({ delay: 200 });
+  await workbench.chooseFromContextMenu(row, 'Delete…');
   await workbench.clickButton('Delete');
   await expect(first.notices).toContainText('Deleted “alpha”');
   await workbench.page.screenshot({ path: info.outputPath('deleted.png') });

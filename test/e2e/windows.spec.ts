@@ -82,18 +82,9 @@ test('chats in one window keep to their own sessions, and follow the command lin
 }) => {
   await sendAll(chat, 'alpha', 'beta');
   const { id } = await newestSession(editor);
-  await workbench.runCommand('Chat: New Chat Editor');
-  const input = workbench.page.locator('.part.editor .interactive-input-editor');
-  const sendInTab = async (prompt, response = `Reply to ${prompt}`) => {
-    await input.click();
-    await workbench.page.keyboard.press('ControlOrMeta+A');
-    await workbench.page.keyboard.insertText(`@coppice ${prompt}`);
-    await expect(input).toContainText(prompt);
-    await workbench.page.keyboard.press('Enter');
-    await expect(
-      workbench.page.locator('.part.editor .chat-most-recent-response:not(.chat-response-loading)'),
-    ).toContainText(response);
-  };
+  const tab = await workbench.openChatTab();
+  const sendInTab = async (prompt, response = `Reply to ${prompt}`) =>
+    expect(await tab.send(prompt)).toContain(response);
   await sendInTab('one');
   expect(model.lastRequest.prompts).toEqual(['one']);
 

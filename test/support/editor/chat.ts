@@ -25,8 +25,11 @@ export class Chat {
   /** What a redraw adds to the last reply, under a rule. */
   private readonly notice: Locator;
 
-  constructor(private readonly page: Page) {
-    this.root = page.locator('.part .interactive-session').filter({ visible: true }).first();
+  constructor(
+    private readonly page: Page,
+    part = '.part',
+  ) {
+    this.root = page.locator(`${part} .interactive-session`).filter({ visible: true }).first();
     this.input = this.root.locator('.interactive-input-editor').last();
     this.rows = this.root.locator(
       '.interactive-list .monaco-list-row:has(> .monaco-tl-row > .monaco-tl-contents > .interactive-item-container)',
@@ -38,6 +41,14 @@ export class Chat {
       .locator('.chat-input-toolbars')
       .getByLabel(/^(Pick Model|Models?\b)/)
       .first();
+  }
+
+  /** Waits until the chat has a model: until then the editor calls no participant. */
+  async ready(): Promise<void> {
+    await expect(this.modelPicker).toHaveText(/^(?!\s*(Auto|Pick Model|Models?)?\s*$)/, { timeout: 90_000 });
+    // The input box has no hint until its chat has loaded, which wipes whatever was typed before.
+    const hint = this.input.locator('.view-line [class*="ced-"]');
+    await expect(hint.or(this.input.getByText(/\S/)).first()).toBeAttached();
   }
 
   /** Sends `@coppice TEXT`, waits for the reply to end, and returns its text. */

@@ -33,19 +33,28 @@ export class Workbench {
       .frameLocator('#active-frame');
   }
 
-  /** Waits until the chat has a model: until then the editor calls no participant. */
   async ready(): Promise<void> {
     await expect(this.statusBar.locator('[id*="coppice.session"]')).toBeVisible({ timeout: 90_000 });
     // A new window takes its layout from the last one.
-    if (this.isChatHidden || !(await this.page.locator('.part.auxiliarybar').isVisible())) return;
-    await expect(this.chat.modelPicker).toHaveText(/^(?!\s*(Auto|Pick Model|Models?)?\s*$)/, {
-      timeout: 90_000,
-    });
-    // The input box has no hint until its chat has loaded, which wipes whatever was typed before.
-    const { input } = this.chat;
-    await expect(
-      input.locator('.view-line [class*="ced-"]').or(input.getByText(/\S/)).first(),
-    ).toBeAttached();
+    if (!this.isChatHidden && (await this.page.locator('.part.auxiliarybar').isVisible()))
+      await this.chat.ready();
+  }
+
+  async openChatTab(): Promise<Chat> {
+    await this.runCommand('Chat: New Chat Editor');
+    const chat = new Chat(this.page, '.part.editor');
+    await chat.ready();
+    return chat;
+  }
+
+  async chooseFromContextMenu(target: Locator, name: string): Promise<void> {
+    const item = this.page.getByRole('menuitem', { name, exact: true });
+    // The menu closes when a page takes the focus, and ignores a click in its first 100 ms.
+    await expect(async () => {
+      if (!(await item.isVisible())) await target.click({ button: 'right', timeout: 5000 });
+      await item.click({ delay: 200, timeout: 5000 });
+      await expect(item).toBeHidden({ timeout: 5000 });
+    }).toPass({ timeout: 60_000 });
   }
 
   /** Leaves the whole window to the editors. */
