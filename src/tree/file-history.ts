@@ -1,7 +1,7 @@
 // What each entry did to the files. Calls say it of themselves, and snapshots say the rest.
 import { attemptOf } from './attempts';
 import { append, groupBy } from './collections';
-import type { FileChange, HeadOf } from './entries';
+import type { FileChange, HeadOf, RepositoryState } from './entries';
 import { changeBetween, isExact, isSameState, stateAfter, stateBefore } from './file-change';
 import type { FileEntry, SessionTree } from './tree';
 import { lineage, type Node } from './turns';
@@ -40,6 +40,8 @@ export class FileHistory {
   readonly derived = new Map<string, HeadOf<'files'>>();
   /** By snapshot: the git branch of the folder. A copy is on none, and stands for the one that it was made from. */
   readonly branches = new Map<string, string | undefined>();
+  /** By snapshot. */
+  readonly repositories = new Map<string, RepositoryState[] | undefined>();
   readonly restores: HeadOf<'restore'>[] = [];
   readonly transfers: HeadOf<'branch_summary'>[] = [];
 
@@ -115,6 +117,7 @@ export class FileHistory {
     append(this.snapshots, target.id, entry);
     this.snapshotsById.set(entry.id, entry);
     const { repositories } = entry.listing ?? {};
+    this.repositories.set(entry.id, repositories ?? this.repositories.get(entry.baseId ?? ''));
     const branch = repositories?.find(({ path }) => path === '')?.branch;
     const isInherited = !repositories || (!branch && attemptOf(target.turn));
     this.branches.set(entry.id, isInherited ? this.branches.get(entry.baseId ?? '') : branch);

@@ -4,12 +4,15 @@ import { without } from './collections';
 import type { FileChange, FileState } from './entries';
 import { type Content, isSameState, stateAfter, stateBefore, UNKNOWN } from './file-change';
 
-/** What a turn did to the file at one entry. */
-export interface FileStep {
-  id: string;
+export interface Moment {
   time: number;
-  /** Its entry's place in its journal, for entries of one time. */
+  /** An entry's place in its journal, for entries of one time. */
   seq: number;
+}
+
+/** What a turn did to the file at one entry. */
+export interface FileStep extends Moment {
+  id: string;
   change: FileChange;
   /** It was made in a copy, and is in the folder only once it has been put there. */
   isAttempt: boolean;
@@ -29,9 +32,13 @@ export interface Restore {
   /** It wrote both sides of a conflict. */
   isMarking: boolean;
   isUndo: boolean;
+  /** It is a fork's note of how the folder stood. */
+  isFork: boolean;
   /** What it did to all files. */
   together: FileChange[];
 }
+
+export const byMoment = (a: Moment, b: Moment): number => a.time - b.time || a.seq - b.seq;
 
 /** Newest first. Each moment's shares its tail with the last's, so a long history stays small. */
 type Held = { step: FileStep; rest: Held } | undefined;
@@ -44,53 +51,50 @@ function listOf(held: Held): FileStep[] {
 
 const heldOf = (steps: FileStep[]): Held => steps.reduce<Held>((rest, step) => ({ step, rest }), undefined);
 
+export const areSameSteps = (a: FileStep[], b: FileStep[]): boolean =>
+  a.length === b.length && without(a, b).length === 0;
+
 export class FileTimeline {
   /** Oldest first, on any branch. */
   readonly steps: FileStep[] = [];
   /** Those that left the file without a restore, as by `git reset`. */
   readonly discarded = new Set<FileStep>();
-  /** Those that have come back, and that no restore has on record yet. */
-  regained: FileStep[] = [];
-  /** What it held when Coppice last knew, and since when. */
+  /** When each last did so, whether or not it is back. */
+  readonly leftAt = new Map<FileStep, number>();
+  /** What a turn or a restore last wrote, and when. */
   last: { content: Content; time: number } | undefined;
+  /** That, or what it was found to hold since. */
+  seen: Content = UNKNOWN;
 
   private held: Held;
-  private readonly everDiscarded = new Set<FileStep>();
-  private readonly moments: { time: number; seq: number; held: Held }[] = [];
+  private readonly moments: (Moment & { held: Held })[] = [];
   private readonly restores: { restore: Restore; before: Held; after: Held }[] = [];
   private readonly versions = new Map<Content, Held>();
   private readonly formerPaths: { path: string; until: number }[] = [];
 
   constructor(public path: string) {}
 
-  /** Call these three in the order of time. */
+  /** Call these four in the order of time. */
   addStep(step: FileStep): void {
     this.steps.push(step);
     if (step.isAttempt) return;
-    this.see(step.change.before, step.time);
     this.held = { step, rest: this.held };
     this.reach(step.change.after, step);
   }
 
   addRestore(restore: Restore): void {
     const { change, merged, time } = restore;
-    if (change) this.see(change.before, time);
     const before = this.held;
     if (merged) {
-      const [out, wanted] = [
-        new Set(merged.out),
-        new Set([...listOf(before).map(({ id }) => id), ...merged.in]),
-      ];
-      const steps = this.steps.filter(({ id }) => wanted.has(id) && !out.has(id));
-      // A fork lists as out whatever the file lacked, and takes out nothing itself.
-      for (const step of this.discarded)
-        if (merged.in.includes(step.id) || (change && out.has(step.id))) this.discarded.delete(step);
-      this.held = heldOf(steps);
+      // The fork knew less of what git had taken out and put back than its snapshots tell.
+      const told = restore.isFork ? without(this.steps, this.leftAt.keys()) : this.steps;
+      const among = (ids: Set<string>): FileStep[] => told.filter(({ id }) => ids.has(id));
+      const [out, entered] = [among(new Set(merged.out)), among(new Set(merged.in))];
+      for (const step of [...(change ? out : []), ...entered]) this.discarded.delete(step);
+      this.held = heldOf(without(this.inOrder([...listOf(before), ...entered]), out));
     } else if (change) this.held = this.heldIn(change.after);
     this.restores.push({ restore, before, after: this.held });
-    // A name that it only passed through is still free.
-    const unwritten = this.last?.content === null ? null : UNKNOWN;
-    this.reach(change ? change.after : unwritten, { time, seq: Infinity });
+    this.reach(change ? change.after : this.seen, { time, seq: Infinity });
   }
 
   rename(to: string, time: number): void {
@@ -98,41 +102,41 @@ export class FileTimeline {
     this.path = to;
   }
 
-  /** A version that it has had before holds what it held then, however it came back. */
-  see(content: Content, time: number): void {
-    if (content === UNKNOWN || content === this.last?.content) return;
-    if (this.versions.has(content)) {
-      for (const step of listOf(this.held)) this.discarded.add(step);
-      this.held = this.versions.get(content);
-      for (const step of listOf(this.held)) this.discarded.delete(step);
-      for (const step of this.discarded) this.everDiscarded.add(step);
+  /** Something else has changed it, so that it holds `steps`. They may be new to it, as from under another name. */
+  see(content: Content, { time, seq }: Moment, steps?: FileStep[]): void {
+    if (content === UNKNOWN || content === this.seen) return;
+    const before = this.held;
+    if (this.hasHad(content)) this.held = this.versions.get(content);
+    if (steps && !areSameSteps(steps, this.heldNow)) {
+      this.steps.push(...without(steps, this.steps));
+      this.steps.sort(byMoment);
+      this.held = heldOf(this.inOrder(steps));
     }
-    this.versions.set(content, this.held);
-    this.last = { content, time };
-  }
-
-  /** As `see`, and `heldAt` then knows this moment. A version that it has not had tells nothing. */
-  seeAt(content: Content, { time, seq }: { time: number; seq: number }): void {
-    if (!this.versions.has(content)) return;
-    this.see(content, time);
+    if (this.held !== before) {
+      for (const step of without(listOf(before), this.heldNow)) {
+        this.discarded.add(step);
+        this.leftAt.set(step, time);
+      }
+      for (const step of this.heldNow) this.discarded.delete(step);
+    }
+    this.seen = content;
     this.moments.push({ time, seq, held: this.held });
+    this.versions.set(content, this.held);
   }
 
-  /** It holds these again, though no restore has put them back. */
-  regain(steps: FileStep[]): void {
-    this.regained = steps.filter((step) => this.discarded.delete(step));
-    if (this.regained.length > 0) this.held = heldOf(this.inOrder([...this.heldNow, ...this.regained]));
+  /** A version that it has had before holds what it held then, unless more is known. */
+  heldBy(content: Content): FileStep[] {
+    return listOf(this.versions.get(content));
+  }
+
+  hasHad(content: Content): boolean {
+    return this.versions.has(content);
   }
 
   /** Each once, oldest first. */
-  inOrder(steps: Iterable<FileStep>): FileStep[] {
+  private inOrder(steps: Iterable<FileStep>): FileStep[] {
     const wanted = new Set(steps);
     return this.steps.filter((step) => wanted.has(step));
-  }
-
-  /** Whether or not they are back. */
-  get onceDiscarded(): FileStep[] {
-    return this.inOrder(this.everDiscarded);
   }
 
   /** What it holds unless something else has changed it. Undefined where nothing tells. */
@@ -209,7 +213,8 @@ export class FileTimeline {
     return undefined;
   }
 
-  private reach(content: Content, { time, seq }: { time: number; seq: number }): void {
+  private reach(content: Content, { time, seq }: Moment): void {
+    this.seen = content;
     this.moments.push({ time, seq, held: this.held });
     if (content !== UNKNOWN) this.versions.set(content, this.held);
     this.last = content === UNKNOWN ? undefined : { content, time };

@@ -2,25 +2,36 @@
 import { attemptOf } from './attempts';
 import { groupBy, without } from './collections';
 import type { FileState, HeadOf } from './entries';
-import { compacted } from './file-change';
+import { compacted, stateBefore, UNKNOWN } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
-import { type FileStep, FileTimeline } from './file-timeline';
+import { byMoment, type FileStep, FileTimeline, type Moment } from './file-timeline';
 import { transferOf } from './transfers';
 import type { SessionTree } from './tree';
 import { lineage, type Node } from './turns';
 
-type Event = { time: number; seq: number } & (
-  | { step: FileStep }
-  | { restore: HeadOf<'restore'>; tree: SessionTree }
-  | { renames: [string, string][] }
-  | { states: Map<string, FileState> }
-);
+/** How some files stood, by their paths of that time. */
+export type View = Moment & { states: Map<string, FileState> };
+
+type Event =
+  | View
+  | (Moment &
+      (
+        | { step: FileStep }
+        | { restore: HeadOf<'restore'>; tree: SessionTree }
+        | { renames: [string, string][] }
+      ));
+
+/** A file was found otherwise than it was last seen, and no turn or restore had done that. */
+export interface Sighting extends Moment {
+  file: FileTimeline;
+  state: FileState;
+}
 
 export class FolderTimeline {
   /** By the path that each has now. */
   readonly files = new Map<string, FileTimeline>();
-  /** The newest snapshot of the folder itself, with the history that it belongs to. */
-  lastSnapshot: { entry: SnapshotEntry; history: FileHistory } | undefined;
+  /** Those of the folder itself, oldest first, each with the history that it belongs to. */
+  readonly snapshots: { entry: SnapshotEntry; history: FileHistory }[] = [];
   /** By entry id, the git branch that its changes were made on. */
   readonly branches = new Map<string, string | undefined>();
   /** Of the session's own entries that changed files. No later one is earlier, whatever their agent's clock said. */
@@ -35,6 +46,7 @@ export class FolderTimeline {
   ) {
     const seen = new Set<string>();
     const events = (this.events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen)));
+    this.snapshots.sort((a, b) => a.entry.time - b.entry.time);
     for (const { left = [] } of [tree, ...relatives].flatMap((it) => historyOf(it).restores)) {
       const unseen = left.filter(({ id }) => !seen.has(id));
       for (const it of unseen) events.push({ ...it, seq: 0, step: { ...it, seq: 0, isAttempt: false } });
@@ -60,12 +72,12 @@ export class FolderTimeline {
     return [...earlier, ...latest.renames];
   }
 
-  /** Takes in how files stood at an entry. Git may have taken a turn's work out of one, or put it back, unseen. */
-  see(id: string | null, states: Map<string, FileState>): void {
-    const node = this.tree.node(id);
-    if (!node || attemptOf(node.turn)) return;
-    this.events.push({ time: this.timeOf(node), seq: node.seq, states });
-    this.replay();
+  /** Whether a turn or a restore changed a file between two times. */
+  hasWritten(path: string, since: number, until: number): boolean {
+    return this.events.some((it) => {
+      const changes = 'step' in it ? [it.step.change] : 'restore' in it ? it.restore.changes : [];
+      return it.time > since && it.time <= until && changes.some((change) => change.path === path);
+    });
   }
 
   /** Those that wrote files, oldest first. */
@@ -94,7 +106,7 @@ export class FolderTimeline {
 
   /** With no snapshots, a rename may be found only after turns have gone on under the new name. It came before those. */
   private backdate(renames: [string, string][], foundAt: number): [string, string][] {
-    if (this.lastSnapshot || renames.length === 0) return [];
+    if (this.snapshots.length > 0 || renames.length === 0) return [];
     const steps = this.events.flatMap((it) => ('step' in it && it.time <= foundAt ? it.step : []));
     const byPath = groupBy(
       steps.sort((a, b) => a.time - b.time),
@@ -108,14 +120,24 @@ export class FolderTimeline {
   }
 
   private replay(): void {
+    for (const sighting of this.sightings()) sighting.file.see(sighting.state.content, sighting);
+  }
+
+  /** Makes the files' timelines anew. It stops at each sighting, which the caller must tell the file of. */
+  *sightings(views: View[] = []): Generator<Sighting> {
     const bare = [...this.files.values()].filter(({ steps }) => steps.length === 0);
     this.files.clear();
-    for (const event of this.events.sort((a, b) => a.time - b.time || a.seq - b.seq)) {
-      if ('step' in event) this.of(event.step.change.path).addStep(event.step);
-      else if ('renames' in event) this.rename(event.renames, event.time);
+    for (const event of [...this.events.sort(byMoment), ...views].sort(byMoment)) {
+      if ('renames' in event) this.rename(event.renames, event.time);
+      else if ('restore' in event) yield* this.addRestore(event.restore, event.tree);
       else if ('states' in event)
-        for (const [path, { content }] of event.states) this.files.get(path)?.seeAt(content, event);
-      else this.addRestore(event.restore, event.tree);
+        for (const [path, state] of event.states) yield* sight(this.files.get(path), state, event);
+      else {
+        const { step } = event;
+        const file = this.of(step.change.path);
+        if (!step.isAttempt) yield* sight(file, stateBefore(step.change), step);
+        file.addStep(step);
+      }
     }
     for (const { path } of bare) this.of(path);
   }
@@ -180,11 +202,11 @@ export class FolderTimeline {
     for (const entry of history.snapshotsById.values()) {
       const { listing, renames, time } = entry;
       const isAttempt = attemptOf(tree.turn(entry.targetId)) !== undefined;
-      if (renames && !seen.has(entry.id)) events.push({ time: renamedAt(tree, entry), seq: -1, renames });
+      if (seen.has(entry.id)) continue;
       seen.add(entry.id);
+      if (renames) events.push({ time: renamedAt(tree, entry), seq: -1, renames });
+      if (listing && !isAttempt) this.snapshots.push({ entry, history });
       this.lastTurnTime = Math.max(this.lastTurnTime, time);
-      if (listing && !isAttempt && time >= (this.lastSnapshot?.entry.time ?? 0))
-        this.lastSnapshot = { entry, history };
     }
 
     let time = 0;
@@ -205,7 +227,7 @@ export class FolderTimeline {
     return events;
   }
 
-  private addRestore(entry: HeadOf<'restore'>, tree: SessionTree): void {
+  private *addRestore(entry: HeadOf<'restore'>, tree: SessionTree): Generator<Sighting> {
     const { id, time, reason, move, merged, overwritten = [], marked = [], renames = [] } = entry;
     // An Undo is announced before it writes, and counts once it has.
     if (reason === 'undoing') return;
@@ -224,10 +246,20 @@ export class FolderTimeline {
         isRescue: !move && overwritten.includes(path),
         isMarking: marked.includes(path),
         isUndo: reason === 'undo',
+        isFork: reason === 'fork',
       };
+      if (change) yield* sight(this.of(path), stateBefore(change), { time, seq: Infinity });
       this.of(path).addRestore({ ...restore, merged: steps.get(path) });
     }
   }
+}
+
+function* sight(
+  file: FileTimeline | undefined,
+  state: FileState,
+  { time, seq }: Moment,
+): Generator<Sighting> {
+  if (file && state.content !== UNKNOWN && state.content !== file.seen) yield { file, state, time, seq };
 }
 
 /** What the same command changed in a renamed file is recorded under its new name, so the rename comes first. */

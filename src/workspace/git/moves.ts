@@ -130,6 +130,28 @@ async function log(folder: string, args: string[]): Promise<Logged[]> {
   });
 }
 
+/** The lines that the reflog of `HEAD` gained. Undefined where git keeps none, or has pruned it. */
+async function reflogBetween(
+  folder: string,
+  before: RepositoryState | undefined,
+  now: RepositoryState,
+): Promise<string[] | undefined> {
+  if (!before?.commit || before.reflog === undefined) return undefined;
+  const bytes = await readFile(reflogOf(repositoryAround(folder) ?? folder)).catch(() => undefined);
+  const grown = bytes?.toString('latin1', before.reflog, now.reflog);
+  return grown?.startsWith(before.commit) ? grown.split('\n').slice(0, -1) : undefined;
+}
+
+/** By anyone who works in the folder. Unlike `movesBetween`, this can be asked long afterwards. */
+export async function commitsMadeBetween(
+  folder: string,
+  before: RepositoryState | undefined,
+  now: RepositoryState,
+): Promise<string[]> {
+  const lines = (await reflogBetween(folder, before, now)) ?? [];
+  return lines.flatMap((line) => (COMMITS.test(line.split('\t')[1] ?? '') && line.split(' ')[1]) || []);
+}
+
 /** Oldest first. */
 async function movesOfHead(
   folder: string,
@@ -141,10 +163,7 @@ async function movesOfHead(
   if (to === null || (from === to && before?.reflog === now.reflog)) return [];
   const reflog = await log(folder, ['--walk-reflogs', 'HEAD']);
   // `HEAD` may have left its commit and come back, so the reflog's own growth counts first.
-  const bytes = await readFile(reflogOf(repositoryAround(folder) ?? folder)).catch(() => undefined);
-  const grown =
-    before?.reflog === undefined ? '' : (bytes?.toString('latin1', before.reflog, now.reflog) ?? '');
-  const lines = from && grown.startsWith(from) ? grown.split('\n').length - 1 : undefined;
+  const lines = (await reflogBetween(folder, before, now))?.length;
   const start = lines ?? (from === null ? reflog.length : reflog.findIndex(({ id }) => id === from));
   if (start > 0 && reflog[0]?.id === to) return reflog.slice(0, start).reverse();
   if (from === to) return [];

@@ -83,3 +83,73 @@ test('a turn that a commit has taken back stays out of all of its files', async 
   await it.run('restore', '--at', '1');
   expect(it.disk()).toEqual(reverted);
 });
+
+test.each([
+  ['a rename', 'git mv a b; sed -i "1c one" b', 'sed -i "9c two" a'],
+  ['an edit', 'sed -i "1c one" a', 'git mv a b; sed -i "9c two" b'],
+])('%s that came back to a file whose other name a turn had worked on', async (_, first, second) => {
+  const it = await day();
+  await it.turn(first);
+  it.you('git stash -qu');
+  await it.turn(second);
+  it.you(`${COMMIT} && git stash pop -q`);
+  await it.turn('sed -i "5c three" b');
+  await it.visit(0, 3, 2, 3, 1, 3, 2, 1, 0, 3);
+});
+
+test.each([
+  ['a stash', 'git stash -q', `${COMMIT} && git stash pop -q`],
+  [
+    'a merge',
+    `git checkout -qb f && ${COMMIT} && git checkout -q main`,
+    `${COMMIT} && git merge -q --no-edit f`,
+  ],
+])('a turn of which only a part came back by %s', async (_, leave, comeBack) => {
+  const it = await day();
+  await it.turn('sed -i "1c one" a; sed -i "5c dropped" a');
+  it.you(leave);
+  await it.turn('sed -i "9c two" a');
+  it.you(`${comeBack} && sed -i "5c line 5" a`);
+  await it.turn('echo three >> a');
+  await it.visit(2, 0);
+});
+
+test('an older turn that stayed on its branch while a stash took a newer one along', async () => {
+  const it = await day();
+  it.you('git checkout -qb f');
+  await it.turn('sed -i "1c one" a');
+  it.you(COMMIT);
+  await it.turn('sed -i "5c two" a');
+  it.you('git stash -q && git checkout -q main && git stash pop -q');
+  await it.turn('sed -i "9c three" a');
+  await it.json('restore', '--at', '2', '--force');
+  expect(it.you('sed -n "1p;5p;9p" a')).toBe('one\ntwo\nline 9\n');
+});
+
+test('Undo of a restore leaves work that had just come back', async () => {
+  const it = await day();
+  await it.turn('sed -i "1c one" a');
+  it.you('git stash -q');
+  await it.turn('sed -i "5c two" a');
+  it.you(`${COMMIT} && git stash pop -q`);
+  await it.visit(1);
+  await it.json('restore', '--undo');
+  await it.visit(0);
+});
+
+test.each([
+  ['a colleague', true],
+  ['a colleague', false],
+  ['another session', true],
+  ['another session', false],
+])('the lines of a stashed turn stay where %s wrote them too (a turn since: %s)', async (who, goesOn) => {
+  const [it, fix] = [await day(), 'sed -i "1c fixed" a; echo new > added'];
+  await it.turn(fix);
+  it.you('git stash -qu');
+  await it.turn('touch two');
+  if (who === 'a colleague') it.you(it.colleague(fix));
+  else await it.otherSession(fix);
+  if (goesOn) await it.turn('sed -i "9c three" a');
+  await it.json('restore', '--at', '0');
+  expect(it.you('sed -n "1p;9p" a; ls')).toBe('fixed\nline 9\na\nadded\nremoved\n');
+});

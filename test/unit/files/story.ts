@@ -36,6 +36,10 @@ export async function story(files = {}, { root = scratchFolder(), folder = '.', 
       it.id = answer.id;
       return answer;
     },
+    otherSession(...calls) {
+      script(calls);
+      return cli.json('ask', 'new', 'go', ...agent);
+    },
     startTurn(...calls) {
       script(calls);
       return cli.start(['ask', it.id, 'go', ...agent, '--json']);

@@ -7,10 +7,9 @@ import { scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
 import { create, edit, git, shell } from '../files/project';
 import { raceProject } from '../trying/race';
+import { SEEDS, seedsWith } from './seeds';
 import { copyOf, type Disk, linesOf, linesRemoved, minus, sh, World } from './world';
 
-const FIRST = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? (process.env.MODE === 'thorough' ? 2000 : 8));
 const STEPS = 18;
 
 class Walk {
@@ -323,15 +322,11 @@ class Walk {
   }
 }
 
-/** Each of these once found a fault. */
-const TELLING = process.env.SEED
-  ? []
-  : [
-      41, 45, 575, 931, 975, 1036, 1056, 1075, 1124, 1171, 1191, 1359, 1511, 1603, 1624, 2051, 3017, 3055,
-      3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092,
-      33100, 40027, 41032, 50038,
-    ];
-const seeds = [...Array.from({ length: SEEDS }, (_, index) => FIRST + index), ...TELLING];
+const seeds = seedsWith([
+  41, 45, 575, 931, 975, 1036, 1056, 1075, 1124, 1171, 1191, 1359, 1511, 1603, 1624, 2051, 3017, 3055, 3105,
+  3128, 4013, 4057, 4143, 6155, 7531, 8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132, 33092, 33100,
+  40027, 41032, 50038,
+]);
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {
   const world = new World(seed);

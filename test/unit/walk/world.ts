@@ -51,7 +51,7 @@ export function sh(cwd: string, script: string) {
 }
 
 /** `git merge --abort` fails where one side has a file and the other a folder. */
-const GIVE_UP =
+export const GIVE_UP =
   'git merge --abort || git rebase --abort || { test -e .git/MERGE_HEAD && git reset -q --hard; }';
 
 export class World {
@@ -61,9 +61,9 @@ export class World {
   private count = 0;
   private state: number;
 
-  constructor(seed: number) {
+  constructor(seed: number, { hasGit = false } = {}) {
     this.state = Math.imul(seed, 0x9e3779b1);
-    this.hasGit = this.chance(0.85);
+    this.hasGit = this.chance(0.85) || hasGit;
     const files = Object.fromEntries(['a', 'b', 'src/c', 'src/d'].map((path) => [path, this.lines('o', 10)]));
     put(this.root, { ...files, '.gitignore': '*.log\n', 'old.log': 'ignored' });
     if (!this.hasGit) return;
@@ -119,6 +119,14 @@ export class World {
       `echo noise >> build.log`,
     ];
     return this.pick(this.chance(0.65) ? edits : by === 'c' ? others.slice(0, 3) : others);
+  }
+
+  /** One that leaves every name a plain file. */
+  lineEdit(by: string, { mayRename = true } = {}): string {
+    for (;;) {
+      const command = this.edit(by);
+      if (/^(sed|echo [th]|mkdir)/.test(command) && (mayRename || !command.includes('mv '))) return command;
+    }
   }
 
   /** A command of git's. One that meets a conflict is given up. */

@@ -1,10 +1,10 @@
 // The files that are not as they were at a target, with the steps that each has and should have.
-import type { Blobs } from '../../../store/blobs';
 import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
 import { compacted, isSameState } from '../../../tree/file-change';
 import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
-import { stepsAwayThen, stepsBackIn, stepsLackedBy } from './present-steps';
+import type { OutsideChanges } from './outside-changes';
+import { stepsLackedBy } from './present-steps';
 import type { PlanGoal } from './types';
 
 export interface Differing {
@@ -20,32 +20,14 @@ export interface Differing {
   lost: Set<FileStep>;
 }
 
-interface Sides extends Pick<Differing, 'file' | 'now' | 'then'> {
-  /** A snapshot has `then`. Otherwise it is too unsure to tell which steps git had taken out or put back. */
-  isSeen: boolean;
-}
-
 /** As a revert and a pick of one turn do. */
 export const cancelOut = (steps: FileStep[]): boolean =>
   compacted(steps.map(({ change }) => change)).length === 0;
 
-/** The steps that a file held at the target. `listed` are those that its timeline says. */
-export async function stepsThen(
-  blobs: Blobs,
-  { file, now, then, isSeen }: Sides,
-  listed: FileStep[],
-): Promise<FileStep[]> {
-  if (!then || !isSeen) return listed;
-  const back = await stepsBackIn(blobs, then, file, listed).catch(() => []);
-  const away =
-    then.content === now.content ? [] : await stepsAwayThen(blobs, { then, now }, listed).catch(() => []);
-  return file.inOrder([...without(listed, away), ...back]);
-}
-
 /** Undefined for a file that is as it was. `wantedOf` is given the steps that the file holds. */
 export async function differenceOf(
-  blobs: Blobs,
-  { file, now, then, isSeen }: Sides,
+  outside: OutsideChanges,
+  { file, now, then }: Pick<Differing, 'file' | 'now' | 'then'>,
   kind: PlanGoal['kind'],
   wantedOf: (held: FileStep[]) => FileStep[],
 ): Promise<Differing | undefined> {
@@ -60,9 +42,8 @@ export async function differenceOf(
   const isAsItWas = then && isSameState(now, then) && !hidesEdits;
   const isNoChange = kind === 'move' && isPassed && [left, entered].every(cancelOut);
   if (!isPassedName && (isAsItWas || isNoChange)) return undefined;
-  file.see(now.content, Date.now());
-  if (isSeen) file.regain(await stepsBackIn(blobs, now, file, file.heldNow).catch(() => []));
-  const lacked = await stepsLackedBy(blobs, now, file.heldNow).catch(() => []);
+  await outside.see({ file, state: now, time: Date.now(), seq: Infinity });
+  const lacked = await stepsLackedBy(outside.blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
   const lost = new Set([...file.discarded, ...lacked]);
   return { file, now, then, isChangedOutside, held, wanted: wantedOf(held), lost };

@@ -1,5 +1,6 @@
 // A move is planned from the files as they were before the moves that led up to it. So it does not matter which
 // turns the user looked at on the way, and going there and back changes no byte.
+import { groupBy, without } from '../../../tree/collections';
 import type { FileState, HeadOf } from '../../../tree/entries';
 import { isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
@@ -40,7 +41,10 @@ export function withoutEarlierMoves(
     moves.toReversed().flatMap(({ changes }) => changes.map((it) => [it.path, stateBefore(it)])),
   );
   const heldIn = (path: string): string[] => timeline.files.get(path)?.heldNow.map(({ id }) => id) ?? [];
-  const heldOnDisk = new Map([...states.keys()].map((path) => [path, heldIn(path)]));
+  const merges = groupBy(
+    moves.flatMap(({ merged = [] }) => merged),
+    ({ path }) => path,
+  );
   timeline.forget(moves);
   const before = folder.with(states);
   return {
@@ -48,14 +52,14 @@ export function withoutEarlierMoves(
     previous: restores[first - 1],
     start: moves.length > 0 ? placeAfter(first - 1) : undefined,
     async fromDisk(rows) {
-      for (const [path, has] of heldOnDisk) {
+      for (const path of states.keys()) {
         const row = rows.get(path);
-        const { out = [], in: entered = [] } = row?.merged ?? {};
-        const gets = [...lacking(heldIn(path), out), ...entered];
+        const has = (merges.get(path) ?? []).reduce(withMerged, heldIn(path));
+        const gets = withMerged(heldIn(path), row?.merged);
         rows.set(path, {
           ...row,
           ...changeOf(path, folder.stateOf(path), row ? stateAfter(row) : before.stateOf(path)),
-          merged: { out: lacking(has, gets), in: lacking(gets, has) },
+          merged: { out: without(has, gets), in: without(gets, has) },
         });
       }
       const renames = await Promise.all(moves.map(({ changes }) => findRenames(folder.blobs, changes)));
@@ -64,10 +68,9 @@ export function withoutEarlierMoves(
   };
 }
 
-function lacking(ids: string[], others: string[]): string[] {
-  const known = new Set(others);
-  return [...new Set(ids)].filter((id) => !known.has(id));
-}
+const withMerged = (ids: string[], merged: PlannedChange['merged']): string[] => [
+  ...new Set([...without(ids, merged?.out), ...(merged?.in ?? [])]),
+];
 
 /** From the last, back to where anything else has happened, or a file of theirs was edited. */
 function countPlainMoves(

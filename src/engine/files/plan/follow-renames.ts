@@ -35,7 +35,7 @@ async function followMissing(
   folder: FolderNow,
   contents: SnapshotContents,
 ): Promise<Rename[]> {
-  const { history, entry } = timeline.lastSnapshot ?? {};
+  const { history, entry } = timeline.snapshots.at(-1) ?? {};
   const gone = [...timeline.files.values()].filter(({ path }) => folder.stateOf(path).content === null);
   const last = gone.length > 0 && history ? snapshotOf(history, entry) : undefined;
   const missing = new Map<string, FileState>();

@@ -7,7 +7,7 @@ import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
 import { causeOf } from '../../../tree/errors';
 import { isSameState, UNKNOWN, unknownBecause } from '../../../tree/file-change';
-import type { FileStep } from '../../../tree/file-timeline';
+import { areSameSteps, type FileStep } from '../../../tree/file-timeline';
 import { BLURRED, type FilesAt, filesAt } from '../../../tree/files-at';
 import { FolderTimeline } from '../../../tree/folder-timeline';
 import type { SessionTree } from '../../../tree/tree';
@@ -17,15 +17,16 @@ import { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { statesAt, whyIncomplete } from '../changes';
 import { relativesOf } from '../relatives';
 import { beforeRestores } from './before-restores';
-import { differenceOf, type Differing, stepsThen } from './differing';
+import { differenceOf, type Differing } from './differing';
 import { type EarlierMoves, withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
-import { pairRenames } from './half-renames';
 import { mergeRoutes } from './merge-routes';
+import { OutsideChanges } from './outside-changes';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween } from './route';
 import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
 import type { Plan, PlanGoal, PlannedChange } from './types';
+import { pairRenames } from './whole-renames';
 
 /** What the parts of a plan work from. */
 interface Planning {
@@ -68,12 +69,13 @@ export async function planFiles(
   const earlier = move && withoutEarlierMoves(timeline, onDisk, { branch, lastRunId: lastRun?.id ?? null });
   const folder = earlier?.before ?? onDisk;
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered, earlier };
+  const outside = new OutsideChanges(store.home, contents, timeline);
   const deletedByUser = new Set(
     [...timeline.files.values()].flatMap(({ path, expected }) =>
       expected && folder.stateOf(path).content === null ? path : [],
     ),
   );
-  const { routes, rows } = await routesFor(planning, await differingFiles(planning));
+  const { routes, rows } = await routesFor(planning, await differingFiles(planning, outside));
   const merged = await mergeRoutes(
     folder,
     new Map([...routes].flatMap(([{ file }, route]) => (rows.has(file.path) ? [] : [[file.path, route]]))),
@@ -84,8 +86,7 @@ export async function planFiles(
     const planned = rows.get(it.file.path);
     const isRight = !planned || isSameState(it.now, { content: planned.after });
     const row = (target.kind === 'restore' && isRight && (await editedSince(blobs, it))) || planned;
-    const staying = without(it.file.regained, route.out);
-    const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf([...staying, ...route.in]) };
+    const steps = { out: idsOf(without(it.file.heldNow, it.wanted)), in: idsOf(route.in) };
     const isAsThen = row && row.after === it.then?.content;
     if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
@@ -98,37 +99,29 @@ export async function planFiles(
 
 const idsOf = (items: { id: string }[]): string[] => [...new Set(items.map(({ id }) => id))];
 
-async function differingFiles({
-  tree,
-  target,
-  view,
-  timeline,
-  folder,
-  contents,
-  left,
-  entered,
-  earlier,
-}: Planning): Promise<Differing[]> {
-  const time = timeline.timeOf(tree.node(target.at));
+async function differingFiles(
+  { tree, target, view, timeline, folder, contents, left, entered, earlier }: Planning,
+  outside: OutsideChanges,
+): Promise<Differing[]> {
+  const node = tree.node(target.at);
+  const time = timeline.timeOf(node);
   const paths = [...timeline.files.values()].map((file) => file.pathAt(time));
   const states = await statesAt(contents, view, paths);
-  if (view.isWhole && target.from === undefined) timeline.see(target.at, states);
+  const isSeen = node && view.isWhole && !attemptOf(node.turn);
+  await outside.retrace(isSeen ? [{ time, seq: node.seq, states }] : []);
   const heldThen = timeline.heldAt(target.at);
   const [leftIds, enteredIds] = [new Set(idsOf(left)), new Set(idsOf(entered))];
   const differing: Differing[] = [];
   const isReturn = earlier?.start === target.at;
   for (const file of timeline.files.values()) {
-    const then = states.get(file.pathAt(time));
-    const isSeen = view.isWhole && !!then && then.content !== UNKNOWN;
-    const sides = { file, now: folder.stateOf(file.path), then, isSeen };
-    const atTarget = target.from === undefined && (await stepsThen(folder.blobs, sides, heldThen(file)));
+    const sides = { file, now: folder.stateOf(file.path), then: states.get(file.pathAt(time)) };
+    const atTarget = target.from === undefined && heldThen(file);
     const wantedOf = (held: FileStep[]): FileStep[] =>
       atTarget ||
       file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
-    const [has, wants] = [file.heldNow, wantedOf(file.heldNow)];
     // What the user did to a file while it stood here is theirs, even where a later turn did the same.
-    if (isReturn && has.length === wants.length && without(has, wants).length === 0) continue;
-    const found = await differenceOf(folder.blobs, sides, target.kind, wantedOf);
+    if (isReturn && areSameSteps(file.heldNow, wantedOf(file.heldNow))) continue;
+    const found = await differenceOf(outside, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }
   return differing;
@@ -184,7 +177,8 @@ function holdOtherBranches(
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
 ): string | undefined {
-  const lastBranch = timeline.lastSnapshot?.history.branches.get(timeline.lastSnapshot.entry.id);
+  const last = timeline.snapshots.at(-1);
+  const lastBranch = last?.history.branches.get(last.entry.id);
   let found: string | undefined;
   for (const [{ file, wanted, lost }, route] of routes) {
     const row = rows.get(file.path);

@@ -1,18 +1,18 @@
-// Which steps are in a file, going by its lines. The timeline knows only versions that the file has had before, so
-// it misses what git takes out or puts back together with other changes.
+// Which steps are in a file, going by its lines.
 import type { Blobs } from '../../../store/blobs';
-import { without } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import {
   changesNothing,
   composed,
   isExact,
   reversed,
+  stateAfter,
   stateBefore,
   stretchesOf,
 } from '../../../tree/file-change';
-import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
-import { hasChange, withChange } from '../../../workspace/merge/file';
+import type { FileStep } from '../../../tree/file-timeline';
+import { hasChange, mergeFile, withChange } from '../../../workspace/merge/file';
+import { countLines, traceOf } from './line-counts';
 
 /** How far back a file is searched for the last change that it still has. */
 const MOST_TRIED = 16;
@@ -48,46 +48,62 @@ export async function stepsLackedBy<Item extends Step>(
   return lacked;
 }
 
-/** The steps that once left a file without a restore and are in `state` beside `held`, as after `git stash pop`. */
-export async function stepsBackIn(
+/** A file before and after something other than a turn changed it. */
+export interface Sides {
+  last: FileState;
+  state: FileState;
+}
+
+/** Those of `held` of which nothing is left, and the later steps that had only worked on their lines. */
+export async function stepsGone(blobs: Blobs, { last, state }: Sides, held: FileStep[]): Promise<FileStep[]> {
+  if (!held[0]) return [];
+  const [original, then, now] = await Promise.all([
+    countLines(blobs, held[0].change.before),
+    countLines(blobs, last.content),
+    countLines(blobs, state.content),
+  ]);
+  const gone: FileStep[] = [];
+  for (const part of partsOf(held)) {
+    const showsIn = await traceOf(blobs, wholeOf(part), original);
+    if (!showsIn(now) && (gone.length > 0 || showsIn(then))) gone.push(...part);
+  }
+  return gone;
+}
+
+/**
+ * Each of `away` left the file together, and the newest come last. `counts` is asked of each step that shows in the
+ * file, and told whether all of it does.
+ */
+export async function stepsBack(
   blobs: Blobs,
-  state: FileState,
-  file: FileTimeline,
-  held: FileStep[],
+  { last, state }: Sides,
+  away: FileStep[][],
+  counts: (step: FileStep, isWhole: boolean) => Promise<boolean>,
 ): Promise<FileStep[]> {
-  const [away, [first]] = [without(file.onceDiscarded, held).slice(-MOST_TRIED), file.steps];
-  if (!first || away.length === 0) return [];
-  const takeOut = async (change: FileChange): Promise<boolean> => {
-    const rest = isExact(change) ? await withChange(blobs, state, reversed(change)) : undefined;
-    if (!rest || rest.content === state.content) return false;
-    state = rest;
-    return true;
-  };
-  // What the held steps explain is no sign of any other.
-  for (const stretch of stretchesIn(held).reverse()) await takeOut(wholeOf(stretch));
   const back: FileStep[] = [];
-  for (const step of away.toReversed()) {
-    const isTelling = !(await hasChange(blobs, stateBefore(first.change), step.change));
-    if (isTelling && (await hasChange(blobs, state, step.change)) && (await takeOut(step.change)))
-      back.push(step);
+  for (const together of away.slice(-MOST_TRIED).reverse()) {
+    // Those that changed the lines of an earlier step are back if that is.
+    const unsure: FileStep[] = [];
+    for (const part of partsOf(together).reverse()) {
+      const change = wholeOf(part);
+      const { theirs: rest } = await mergeFile(blobs, stateAfter(change), state, stateBefore(change));
+      if (rest.content === state.content) continue;
+      const isWhole = (await withChange(blobs, rest, change))?.content === state.content;
+      if (!(await counts(part[0], isWhole))) continue;
+      state = rest;
+      unsure.push(...part);
+      const isNew = isWhole
+        ? !(await hasChange(blobs, last, change))
+        : (await stepsLackedBy(blobs, last, part)).length > 0;
+      if (isNew) back.push(...unsure.splice(0));
+    }
   }
   return back;
 }
 
-/** Those of `listed` that the file had lost by `then`, as on another git branch, and has again `now`. */
-export async function stepsAwayThen(
-  blobs: Blobs,
-  { then, now }: { then: FileState; now: FileState },
-  listed: FileStep[],
-): Promise<FileStep[]> {
-  const away: FileStep[] = [];
-  const stretches = stretchesIn(listed).slice(-MOST_TRIED);
-  for (const [index, stretch] of stretches.entries()) {
-    const next = stretches[index + 1]?.[0];
-    const [first, ...rest] = await stepsLackedBy(blobs, next ? stateBefore(next.change) : then, stretch);
-    const change = first && wholeOf([first, ...rest]);
-    if (change && (await hasChange(blobs, now, change)) && (await hasChange(blobs, then, reversed(change))))
-      away.push(first, ...rest);
-  }
-  return away;
-}
+/** The last steps one by one, and those before them in stretches. */
+const partsOf = (steps: FileStep[]): [FileStep, ...FileStep[]][] =>
+  [
+    ...stretchesIn(steps.slice(0, -MOST_TRIED)).slice(-MOST_TRIED),
+    ...steps.slice(-MOST_TRIED).map((step): [FileStep] => [step]),
+  ].filter((part) => isExact(wholeOf(part)));
