@@ -10,6 +10,7 @@ import { causeOf } from '../../tree/errors';
 import { SHARED_FOLDER, UNKNOWN } from '../../tree/file-change';
 import type { SnapshotEntry } from '../../tree/file-history';
 import { type Node, nodesOf } from '../../tree/turns';
+import { withDeletedTips } from '../../workspace/git/moves';
 import { FolderActivity } from '../../workspace/snapshot/activity';
 import { isOwn, needsSnapshot } from '../../workspace/snapshot/calls';
 import { NOTICE_MS, TICK_MS } from '../../workspace/snapshot/compare';
@@ -89,7 +90,10 @@ export class RunRecorder {
       if (event.type !== 'result' || !call || at === null) return;
       this.open.delete(call.id);
       if (this.busySince === undefined) return;
-      this.answered.push({ call, resultId: at });
+      this.answered.push({
+        call: { ...call, arguments: withDeletedTips(call.arguments, event.text) },
+        resultId: at,
+      });
       await this.step(at, event.otherCallBegan);
     });
   }

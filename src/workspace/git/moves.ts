@@ -43,6 +43,10 @@ const REBASE_PHASE = /^(?:pull|rebase)\b.*? \((start|pick|continue|finish|abort)
 /** These can take files from a commit and leave `HEAD` where it is. */
 const TAKES_FILES = /\bgit\b.*\b(checkout|restore|merge|cherry-pick|show|stash)\b/;
 
+/** A command's text, with the commits that git named as it deleted branches. The command may have taken files from those. */
+export const withDeletedTips = (command: string, output = ''): string =>
+  [...((/\bbranch\b/.test(command) && output.match(/\b[0-9a-f]{7,}(?=\)\.)/g)) || []), command].join(' ');
+
 /** `commands` is the text of those that ran meanwhile, as far as that is known, and `since` when that began. */
 export async function movesBetween(
   folder: string,
@@ -192,7 +196,8 @@ async function mergeBase(folder: string, a: string | null, b: string): Promise<s
 /** By id, a word of a command that names the commit. */
 async function commitsNamedIn(folder: string, commands: string): Promise<Map<string, string>> {
   const words = [...new Set(commands.match(/\w[\w./@{}~^-]{0,100}/g))].slice(0, 100);
-  const input = words.map((word) => `${word}^{commit} ${word}\n`).join('');
+  const names = [...words.map((word) => [word, word]), ...(await formerTips(folder, commands, words))];
+  const input = names.map(([commit, name]) => `${commit}^{commit} ${name}\n`).join('');
   const output = await git(folder, ['cat-file', '--batch-check=%(objectname) %(rest)'], { input }).catch(
     () => '',
   );
@@ -202,6 +207,15 @@ async function commitsNamedIn(folder: string, commands: string): Promise<Map<str
       name,
     ]),
   );
+}
+
+/** As `[commit, name]`: where `HEAD` left the branches that a command names, since it may have deleted them quietly. */
+async function formerTips(folder: string, commands: string, words: string[]): Promise<string[][]> {
+  if (!/\bbranch\b/.test(commands)) return [];
+  const reflog = await readFile(reflogOf(repositoryAround(folder) ?? folder), 'utf8').catch(() => '');
+  const left = reflog.matchAll(/^(\w+) .*\tcheckout: moving from (\S+) to /gm);
+  const tips = new Map([...left].map(([, commit = '', name = '']) => [name, commit]));
+  return [...tips].flatMap(([name, commit]) => (words.includes(name) ? [[commit, name]] : []));
 }
 
 async function summaryOf(folder: string, action: string, { from, to }: Range): Promise<string> {

@@ -7,6 +7,7 @@ import { DAY_MS } from '../../tree/durations';
 import { CoppiceError } from '../../tree/errors';
 import { UNKNOWN } from '../../tree/file-change';
 import { listingOf, snapshotFrom } from '../../tree/snapshot';
+import { withDeletedTips } from '../git/moves';
 import { pathWithin } from '../paths';
 import { FolderActivity } from '../snapshot/activity';
 import { type Observation, Recorder } from '../snapshot/recorder';
@@ -26,6 +27,8 @@ const hookEvent = z.object({
   tool_use_id: maybeText,
   tool_name: maybeText,
   tool_input: z.catch(z.object({ command: maybeText, file_path: maybeText }), {}),
+  /** Claude Code gives a command's output in parts, and Codex as one text. */
+  tool_response: z.catch(z.union([z.string(), z.object({ stdout: z.string() })]), ''),
   agent_id: maybeText,
 });
 type HookEvent = z.infer<typeof hookEvent>;
@@ -133,7 +136,9 @@ async function step(home: Home, event: HookEvent, latest: Latest, headStart?: He
   const [turns, activity, session] = [turnsIn(home), new FolderActivity(home), keyFor(event.session_id)];
   const { key, root, time: since, turnBegan } = latest;
   const callId = AFTER_CALL.includes(event.hook_event_name) ? event.tool_use_id : undefined;
-  const { command: commands, file_path: edited } = event.tool_input;
+  const [{ command, file_path: edited }, response] = [event.tool_input, event.tool_response];
+  const commands =
+    command && withDeletedTips(command, typeof response === 'string' ? response : response.stdout);
   const base = snapshotFrom([latest.listing]);
   const writings = (): ReturnType<FolderActivity['writingsSince']> =>
     activity.writingsSince(root, since, session);

@@ -2,6 +2,7 @@
 import { type Blobs, requireBlob } from '../../store/blobs';
 import type { FileChange, FileState } from '../../tree/entries';
 import { isSameState, stateAfter, stateBefore, UNKNOWN } from '../../tree/file-change';
+import { hasMarkers } from './conflicts';
 import { type Merged, mergeTexts } from './text';
 
 const OWNER_WRITE = 0o200;
@@ -87,7 +88,5 @@ export async function hasChange(blobs: Blobs, file: FileState, change: FileChang
 
 /** Whether a text has git's conflict markers, and had none before. */
 export async function gainsMarkers(blobs: Blobs, before: FileState, after: FileState): Promise<boolean> {
-  const hasMarkers = async (it: FileState): Promise<boolean> =>
-    /^<{7} [^]*^>{7} /m.test((await textOf(blobs, it)) ?? '');
-  return (await hasMarkers(after)) && !(await hasMarkers(before));
+  return hasMarkers(await textOf(blobs, after)) && !hasMarkers(await textOf(blobs, before));
 }

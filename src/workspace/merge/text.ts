@@ -10,7 +10,7 @@ export interface Merged<Version> {
   theirs: Version;
 }
 
-const hasCrlf = (text: string): boolean => text.includes('\r\n');
+export const hasCrlf = (text: string): boolean => text.includes('\r\n');
 
 export function mergeTexts(base: string, mine: string, theirs: string): Merged<string> {
   // An editor or git may have given my copy other line ends throughout.
@@ -68,41 +68,6 @@ function mergeLines(base: string[], mine: string[], theirs: string[]): Merged<st
 function movedBy({ lines, againstBase, hunks }: Side): string[] {
   const anchored = new Set(againstBase.anchors.map(([, at]) => lines[at]));
   return hunks.flatMap((hunk) => hunk.lines.filter((line) => anchored.has(line)));
-}
-
-/** One text with both versions of each place where the two differ, marked as git marks them. */
-export function withMarkers({ mine, theirs }: Merged<string>, names: Merged<string>): string {
-  const [lines, end] = [splitLines(mine), hasCrlf(mine) ? '\r\n' : '\n'];
-  const marked = hunksBetween(lines, splitLines(theirs)).map((hunk) => ({
-    ...hunk,
-    lines: [
-      [`<<<<<<< ${names.mine}${end}`],
-      lines.slice(hunk.start, hunk.end),
-      [`=======${end}`],
-      hunk.lines,
-      [`>>>>>>> ${names.theirs}${end}`],
-    ].flat(),
-  }));
-  return joinLines(withHunks(lines, marked));
-}
-
-/** The side `mine` of what `withMarkers` made. */
-export const mineIn = (marked: string): string =>
-  marked.replace(/^<{7} .*\r?\n([^]*?)^={7}\r?\n[^]*?^>{7} .*(?:\r?\n)?/gm, '$1');
-
-/** Their side of each conflict, with those of my lines there that `resolved` has kept. */
-export function withKeptLines({ mine, theirs }: Merged<string>, resolved: string): string {
-  const lines = splitLines(theirs);
-  const conflicts = hunksBetween(lines, splitLines(mine));
-  const kept = hunksBetween(lines, splitLines(resolved)).flatMap((edit) => {
-    const near = conflicts.filter(({ start, end }) => start <= edit.end && edit.start <= end);
-    const myLines = new Set(near.flatMap((conflict) => conflict.lines));
-    const own = edit.lines.filter((line) => myLines.has(line));
-    return own.length === 0
-      ? []
-      : { ...edit, end: own.length < edit.lines.length ? edit.start : edit.end, lines: own };
-  });
-  return joinLines(withHunks(lines, kept));
 }
 
 /** `edited` was made from `written`. This takes back its edits of the lines that `original` lacks. */

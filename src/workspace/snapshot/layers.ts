@@ -12,9 +12,10 @@ import {
   statusOf,
 } from '../../tree/file-change';
 import type { Incoming } from '../git/moves';
+import { withKeptLines } from '../merge/conflicts';
 import { hasChange, isClean, mergeFile, storeText, textOf, withChange } from '../merge/file';
 import { findRenames } from '../merge/renames';
-import { type Merged, withKeptLines } from '../merge/text';
+import type { Merged } from '../merge/text';
 
 /** A change that someone is known to have made. Git made its own to a commit; a `written` one was made on disk. */
 export interface Layer {

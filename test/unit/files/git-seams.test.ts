@@ -61,17 +61,62 @@ test('a submodule that a turn moved is named, and none of it is written', async 
   ]);
 });
 
-test.each([
-  ['restore', '--at', '1'],
-  ['revert', '2'],
-])('%s does not bring back the markers of a conflict that a turn resolved', async (...command) => {
+test('a revert does not bring back the markers of a conflict that a turn resolved', async () => {
   const it = await story({ a: numbered(4) });
   const pull = it.colleague('sed -i "2c kale" a');
   await it.turn('sed -i "2c beans" a; git commit -qam beans');
   await it.turn(pull, 'sed -i "/^[<=>]/d" a; git commit -qam both');
   const before = it.disk();
-  const { status, stdout, stderr } = await it.run(...command);
+  const { status, stdout, stderr } = await it.run('revert', '2');
   expect([status, stdout + stderr, it.disk()]).toEqual([1, expect.stringContaining('markers'), before]);
+});
+
+test.each([
+  ['in one command', ['sed -i -e "/^[<=>]/d" -e "s/line 9/two/" a']],
+  ['bit by bit', ['sed -i "/^[<=]/d" a', 'sed -i "s/line 9/two/" a', 'sed -i "/^>/d" a']],
+])('a conflict of a pull that a turn resolved %s stays resolved', async (_, commands) => {
+  const it = await story({ a: numbered(12) });
+  const pull = it.colleague('sed -i "1i kale" a');
+  await it.turn('sed -i "1i beans" a; git commit -qam beans');
+  await it.turn(pull, ...commands, 'git commit -qam both');
+  await it.turn('echo three >> a');
+  const latest = it.disk();
+  await it.json('restore', '--at', '1');
+  expect(it.disk().a).toBe(`beans\nkale\n${numbered(12)}`);
+  await it.json('restore', '--at', '0');
+  expect(it.disk().a).toBe(`kale\n${numbered(12)}`);
+  await it.json('restore', '--at', '3');
+  expect(it.disk()).toEqual(latest);
+});
+
+test('a function that a turn put back after taking the other side of a conflict is not that turn’s', async () => {
+  const block = (name: string) => `function ${name}(x) {\n  if (!x) {\n    return null;\n  }\n}\n\n`;
+  const it = await story({ a: block('first') });
+  const add = (name: string) => `printf '${block(name)}' >> a`;
+  const pull = it.colleague(add('theirs'));
+  await it.turn(`${add('mine')}; git commit -qam mine`);
+  await it.turn(`${pull}; git checkout --theirs a; ${add('mine')}; git commit -qam both; touch two`);
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: block('first') + block('theirs') + block('mine') });
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: block('first') + block('theirs') });
+});
+
+const WORK = 'echo mine > b; git add b; git commit -qm b';
+
+test.each([
+  ['quietly', `git checkout -qb f; ${WORK}; git checkout -q main`, 'git branch -qD f'],
+  [
+    'with its worktree',
+    `git worktree add -qb f w; cd w; ${WORK}; cd ..; git worktree remove w`,
+    'git branch -D f',
+  ],
+])('what a command squashes from a branch that it then deletes %s is git’s', async (_, work, deletion) => {
+  const it = await story({ a: 'a\n' });
+  it.you(work);
+  await it.turn(`git merge --squash f && git commit -qm f && ${deletion}; touch own`);
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual({ a: 'a\n', b: 'mine\n' });
 });
 
 test('what `git cherry-pick -n` brings is git’s', async () => {

@@ -19,7 +19,7 @@ const MOST_TRIED = 16;
 
 type Step = Pick<FileStep, 'change'>;
 
-const wholeOf = ([first, ...rest]: [Step, ...Step[]]): FileChange =>
+export const wholeOf = ([first, ...rest]: [Step, ...Step[]]): FileChange =>
   composed([first.change, ...rest.map(({ change }) => change)]);
 export const stretchesIn = <Item extends Step>(steps: Item[]): [Item, ...Item[]][] =>
   stretchesOf(steps, ({ change }) => change);
@@ -96,6 +96,7 @@ export async function stepsBack(
         ? !(await hasChange(blobs, last, change))
         : (await stepsLackedBy(blobs, last, part)).length > 0;
       if (isNew) back.push(...unsure.splice(0));
+      else last = (await withChange(blobs, last, reversed(change))) ?? last;
     }
   }
   return back;

@@ -4,9 +4,10 @@ import { without } from '../../../tree/collections';
 import type { FileChange, FileState } from '../../../tree/entries';
 import { isExact, reversed, stateAfter, UNKNOWN } from '../../../tree/file-change';
 import type { FileStep, FileTimeline, Restore } from '../../../tree/file-timeline';
+import { mineIn } from '../../../workspace/merge/conflicts';
 import { storeText, textOf } from '../../../workspace/merge/file';
-import { mineIn } from '../../../workspace/merge/text';
 import { stepsLackedBy, stretchesIn } from './present-steps';
+import { withoutResolutions } from './resolutions';
 
 /** Legs are merged in the order of `phase`, and then of `order`. Those of one `id` and phase are one change of several files. */
 export interface Leg {
@@ -63,7 +64,9 @@ export async function routeBetween(
     }));
   const reached = without(wanted, without(entered, route.in));
   const back = route.in.length > 0 ? file.wayBack(held, reached) : undefined;
-  route.ways.push([...legsOf(route.out, 0, -1), ...legsOf(route.in, 3, 1)]);
+  const stepsOn = (steps: FileStep[]): Promise<FileStep[]> =>
+    withoutResolutions(blobs, steps, [now, then ?? now]);
+  route.ways.push([...legsOf(await stepsOn(route.out), 0, -1), ...legsOf(await stepsOn(route.in), 3, 1)]);
   if (back?.restore.change) {
     const { id, time, change, isMarking } = back.restore;
     const written = isMarking ? await asResolvedToMine(blobs, change) : change;

@@ -15,8 +15,8 @@ import {
 import { DiskReader } from '../../../workspace/disk-reader';
 import { obstaclesTo, refusalOf } from '../../../workspace/disk-writer';
 import type { MergedFile } from '../../../workspace/merge/changes';
+import { withMarkers } from '../../../workspace/merge/conflicts';
 import { gainsMarkers, isClean, storeText, textOf } from '../../../workspace/merge/file';
-import { withMarkers } from '../../../workspace/merge/text';
 import { twinsAmong } from '../../../workspace/spelling';
 import { canBeWritten, type PlannedChange } from './types';
 
