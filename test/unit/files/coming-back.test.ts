@@ -1,5 +1,6 @@
 // Git takes a turn's work out of the folder and puts it back. A restore still gives the disk as it was at each turn.
 import { expect, test } from 'vitest';
+import { git, project, shell, snapshot } from './project';
 import { numbered, story } from './story';
 
 const COMMIT = 'git add -A && git commit -qm work';
@@ -95,6 +96,20 @@ test.each([
   it.you(`${COMMIT} && git stash pop -q`);
   await it.turn('sed -i "5c three" b');
   await it.visit(0, 3, 2, 3, 1, 3, 2, 1, 0, 3);
+});
+
+test('a move keeps an edit that a merged rename had carried to the new name', async () => {
+  const it = await project({ a: numbered(12) }, { isRepository: true });
+  const you = (...commands: string[]) => commands.map((command) => git(it.root, ...command.split(' ')));
+  you('branch -M main', 'checkout -qb f');
+  await it.turn(shell('git mv a b'));
+  you('commit -qam rename', 'checkout -q main');
+  const turn = await it.turn(shell('sed -i "9c two" a'));
+  you('commit -qam two', 'merge -q --no-edit f');
+  await it.turn(shell('sed -i "5c three" b'));
+  await it.window.run({ type: 'branch', turn });
+  await it.window.run({ type: 'bringFiles', afterMove: {} });
+  expect(snapshot(it.root)).toEqual({ a: numbered(12).replace('line 9', 'two') });
 });
 
 test.each([

@@ -2,9 +2,10 @@
 import { without } from '../../../tree/collections';
 import type { FileState } from '../../../tree/entries';
 import { compacted, isSameState } from '../../../tree/file-change';
-import type { FileStep, FileTimeline } from '../../../tree/file-timeline';
+import { byMoment, type FileStep, type FileTimeline } from '../../../tree/file-timeline';
 import type { OutsideChanges } from './outside-changes';
 import { stepsLackedBy } from './present-steps';
+import { isDeletion } from './rename-halves';
 import type { PlanGoal } from './types';
 
 export interface Differing {
@@ -45,6 +46,10 @@ export async function differenceOf(
   await outside.see({ file, state: now, time: Date.now(), seq: Infinity });
   const lacked = await stepsLackedBy(outside.blobs, now, file.heldNow).catch(() => []);
   const held = without(file.heldNow, lacked);
-  const lost = new Set([...file.discarded, ...lacked]);
+  // Where git has brought back a turn's rename, later edits of the old name have gone to the new one with it.
+  const deletion = now.content === null ? held.findLast(isDeletion) : undefined;
+  const lost = new Set(
+    [...file.discarded, ...lacked].filter((it) => !deletion || byMoment(it, deletion) < 0),
+  );
   return { file, now, then, isChangedOutside, held, wanted: wantedOf(held), lost };
 }

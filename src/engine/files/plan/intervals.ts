@@ -62,20 +62,15 @@ export class Intervals {
     return !!first && (!last || !!last.entry.git || stashesOf(first) !== stashesOf(last));
   }
 
-  /**
-   * Undefined before the first snapshot, and where the folder cannot be recorded now. What git did counts from the
-   * start of the interval at `gitSince`.
-   */
-  async at(time: number, path: string, gitSince = time): Promise<Interval | undefined> {
+  /** Undefined before the first snapshot, and where the folder cannot be recorded now. */
+  async at(time: number, path: string): Promise<Interval | undefined> {
     const [first, last] = this.around(time);
     const end = first && (last ? endingOf(last) : await (this.sinceLast ??= this.look(first)));
     if (!end) return undefined;
-    const [before, after] = [repositoriesOf(this.around(gitSince)[0] ?? first), end.repositories].map(
-      (all) => {
-        const byPath = new Map(all.map((it) => [it.path, it]));
-        return byPath.get(enclosing(byPath, path) ?? '');
-      },
-    );
+    const [before, after] = [repositoriesOf(first), end.repositories].map((all) => {
+      const byPath = new Map(all.map((it) => [it.path, it]));
+      return byPath.get(enclosing(byPath, path) ?? '');
+    });
     const made = async (): Promise<string[]> =>
       after ? commitsMadeBetween(join(this.contents.root, after.path), before, after) : [];
     const ofFile = (changes: FileChange[] = []): FileChange[] => changes.filter((it) => it.path === path);

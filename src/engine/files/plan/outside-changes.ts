@@ -3,14 +3,13 @@
 import type { Blobs } from '../../../store/blobs';
 import type { Home } from '../../../store/home';
 import { groupBy, without } from '../../../tree/collections';
-import type { FileChange, FileState } from '../../../tree/entries';
-import { ABSENT, isExact, stateAfter, stateBefore, statusOf, UNKNOWN } from '../../../tree/file-change';
-import type { SnapshotEntry } from '../../../tree/file-history';
+import type { FileChange } from '../../../tree/entries';
+import { isExact, stateAfter, stateBefore, statusOf, UNKNOWN } from '../../../tree/file-change';
 import { byMoment, type FileStep, type FileTimeline } from '../../../tree/file-timeline';
 import type { FolderTimeline, Sighting, View } from '../../../tree/folder-timeline';
-import { isSkipped } from '../../../tree/snapshot';
 import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Intervals, type PutAway } from './intervals';
+import { outsideViews } from './outside-views';
 import { stepsBack, stepsGone } from './present-steps';
 import { isCreation, RenameHalves } from './rename-halves';
 
@@ -21,7 +20,7 @@ export class OutsideChanges {
 
   constructor(
     home: Home,
-    contents: SnapshotContents,
+    private readonly contents: SnapshotContents,
     private readonly timeline: FolderTimeline,
   ) {
     this.blobs = contents.blobs;
@@ -31,7 +30,7 @@ export class OutsideChanges {
 
   /** Goes through the timeline again, with all that its snapshots and these views have seen. */
   async retrace(views: View[]): Promise<void> {
-    const all = [...views, ...this.timeline.snapshots.flatMap(({ entry }) => viewOf(entry))];
+    const all = [...views, ...(await outsideViews(this.timeline, this.contents))];
     for (const sighting of this.timeline.sightings(all)) await this.see(sighting);
   }
 
@@ -79,8 +78,7 @@ export class OutsideChanges {
   /** Whether its lines are here because another session wrote the same, or a colleague did while it lies in a stash. */
   private async isAnothers(step: FileStep, { file, time }: Sighting): Promise<boolean> {
     const path = file.pathAt(time);
-    // Snapshots do not list a file that only a commit has brought, so it may have come in any interval since.
-    const now = await this.intervals.at(time, path, file.leftAt.get(step));
+    const now = await this.intervals.at(time, path);
     if (!now || (await this.isMadeBy(now.user, step))) return false;
     // What this session and its forks have written meanwhile is listed among the others' too.
     if ((await this.isMadeBy(now.others, step)) && !this.timeline.hasWritten(path, now.since, now.until))
@@ -113,14 +111,4 @@ export class OutsideChanges {
       .filter(({ id, change }) => !own.has(id) && statusOf(change) === 'modified')
       .map((step) => ({ ...step, change: { ...step.change, path: file.path } }));
   }
-}
-
-/** Of the files that something other than the turn has changed. */
-function viewOf({ listing = {}, changes, git, user, others, time }: SnapshotEntry): View[] {
-  if (!(git ?? user ?? others)) return [];
-  const skipped = new Set(listing.skipped);
-  const states = new Map<string, FileState>(listing.files?.map((it) => [it.path, it]));
-  for (const path of listing.dropped ?? []) if (!isSkipped({ skipped }, path)) states.set(path, ABSENT);
-  for (const { path } of changes) states.delete(path);
-  return [{ time, seq: Infinity, states }];
 }

@@ -12,7 +12,7 @@ import {
 } from '../../../tree/file-change';
 import type { FileStep } from '../../../tree/file-timeline';
 import { hasChange, mergeFile, withChange } from '../../../workspace/merge/file';
-import { countLines, traceOf } from './line-counts';
+import { countLines, traceOf } from './traces';
 
 /** How far back a file is searched for the last change that it still has. */
 const MOST_TRIED = 16;
