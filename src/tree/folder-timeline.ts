@@ -37,6 +37,8 @@ export class FolderTimeline {
   /** Of the session's own entries that changed files. No later one is earlier, whatever their agent's clock said. */
   private readonly clock: { seq: number; time: number }[] = [];
   private readonly events: Event[];
+  /** As they were made, whatever has been forgotten. */
+  private readonly restores: HeadOf<'restore'>[];
   /** When a turn last went on, or looked at the folder. */
   private lastTurnTime = 0;
 
@@ -47,13 +49,13 @@ export class FolderTimeline {
     const seen = new Set<string>();
     const events = (this.events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen)));
     this.snapshots.sort((a, b) => a.entry.time - b.entry.time);
-    for (const { left = [] } of [tree, ...relatives].flatMap((it) => historyOf(it).restores)) {
+    this.restores = [tree, ...relatives].flatMap((it) => historyOf(it).restores);
+    for (const { left = [] } of this.restores) {
       const unseen = left.filter(({ id }) => !seen.has(id));
       for (const it of unseen) events.push({ ...it, seq: 0, step: { ...it, seq: 0, isAttempt: false } });
       for (const { id } of unseen) seen.add(id);
     }
-    for (const { renames = [], time } of [tree, ...relatives].flatMap((it) => historyOf(it).restores))
-      this.backdate(renames, time);
+    for (const { renames = [], time } of this.restores) this.backdate(renames, time);
     this.replay();
   }
 
@@ -74,10 +76,12 @@ export class FolderTimeline {
 
   /** Whether a turn or a restore changed a file between two times. */
   hasWritten(path: string, since: number, until: number): boolean {
-    return this.events.some((it) => {
-      const changes = 'step' in it ? [it.step.change] : 'restore' in it ? it.restore.changes : [];
-      return it.time > since && it.time <= until && changes.some((change) => change.path === path);
-    });
+    const steps = this.events.flatMap((it) =>
+      'step' in it ? { time: it.time, changes: [it.step.change] } : [],
+    );
+    return [...steps, ...this.restores].some(
+      ({ time, changes }) => time > since && time <= until && changes.some((it) => it.path === path),
+    );
   }
 
   /** Those that wrote files, oldest first. */
