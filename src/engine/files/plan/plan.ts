@@ -120,7 +120,9 @@ async function differingFiles(
       atTarget ||
       file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
     // What the user did to a file while it stood here is theirs, even where a later turn did the same.
-    if (isReturn && areSameSteps(file.heldNow, wantedOf(file.heldNow))) continue;
+    // But a fork has not stood here since its source went on, and git may have brought the source's work back.
+    const hasStoodHere = isReturn && (earlier.previous ?? [...file.discarded].every((it) => it.time <= time));
+    if (hasStoodHere && areSameSteps(file.heldNow, wantedOf(file.heldNow))) continue;
     const found = await differenceOf(outside, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }
