@@ -5,6 +5,14 @@ import { numbered, story } from './story';
 
 const COMMIT = 'git add -A && git commit -qm work';
 const FIRST = 'sed -i "1c one" a; echo new > added; rm removed';
+const AWAY_AND_BACK = [
+  ['a stash', 'git stash -qu', `${COMMIT} && git stash pop -q`],
+  [
+    'a merge',
+    `git checkout -qb f && ${COMMIT} && git checkout -q main`,
+    `${COMMIT} && git merge -q --no-edit f`,
+  ],
+];
 
 async function day() {
   const it = await story({ a: numbered(12), removed: 'old\n' });
@@ -21,14 +29,7 @@ async function day() {
   };
 }
 
-test.each([
-  ['a stash', 'git stash -qu', `${COMMIT} && git stash pop -q`],
-  [
-    'a merge',
-    `git checkout -qb f && ${COMMIT} && git checkout -q main`,
-    `${COMMIT} && git merge -q --no-edit f`,
-  ],
-])('turns that came back by %s', async (_, leave, comeBack) => {
+test.each(AWAY_AND_BACK)('turns that came back by %s', async (_, leave, comeBack) => {
   const it = await day();
   await it.turn(FIRST);
   await it.turn('sed -i "1c two" a');
@@ -112,14 +113,7 @@ test('a move keeps an edit that a merged rename had carried to the new name', as
   expect(snapshot(it.root)).toEqual({ a: numbered(12).replace('line 9', 'two') });
 });
 
-test.each([
-  ['a stash', 'git stash -q', `${COMMIT} && git stash pop -q`],
-  [
-    'a merge',
-    `git checkout -qb f && ${COMMIT} && git checkout -q main`,
-    `${COMMIT} && git merge -q --no-edit f`,
-  ],
-])('a turn of which only a part came back by %s', async (_, leave, comeBack) => {
+test.each(AWAY_AND_BACK)('a turn of which only a part came back by %s', async (_, leave, comeBack) => {
   const it = await day();
   await it.turn('sed -i "1c one" a; sed -i "5c dropped" a');
   it.you(leave);
