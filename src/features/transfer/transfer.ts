@@ -1,6 +1,7 @@
 // Planning a transfer against the disk, and carrying it out as one step.
 import type { SessionContext } from '../../engine/command';
 import { whyIncomplete } from '../../engine/files/changes';
+import { reverseOf } from '../../engine/files/plan/resolutions';
 import { planSeries } from '../../engine/files/plan/series';
 import type { Plan } from '../../engine/files/plan/types';
 import type { PlannedTransfer } from '../../engine/files/transfer/carry-out';
@@ -39,7 +40,7 @@ export async function planTransfer(
   for (const hash of source.isSaved ? [] : all.flat().flatMap(({ before, after }) => [before, after]))
     if (hash && hash !== UNKNOWN) await blobs.put(await source.blob(hash));
   const chosen = paths ? await onlyPaths(blobs, all, paths) : all;
-  const series = kind === 'revert' ? chosen.map((changes) => changes.map(reversed)).reverse() : chosen;
+  const series = kind === 'revert' ? await reverseOf(blobs, chosen) : chosen;
   const root = requireOwnFolder(engine.host, session);
   const planOf = (series: FileChange[][]): Promise<Plan> =>
     planSeries(engine.store, session, root, { series, blobs });

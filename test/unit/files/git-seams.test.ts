@@ -71,6 +71,18 @@ test('a revert does not bring back the markers of a conflict that a turn resolve
   expect([status, stdout + stderr, it.disk()]).toEqual([1, expect.stringContaining('markers'), before]);
 });
 
+test('a revert takes out a turn’s other work, and keeps how it resolved a conflict', async () => {
+  const it = await story({ a: numbered(12), b: numbered(2) });
+  const pull = it.colleague('sed -i "1i kale" a b');
+  await it.turn('sed -i "1i beans" a b; git commit -qam beans');
+  await it.turn(pull, 'sed -i -e "/^[<=>]/d" -e "s/line 9/two/" a b; touch c; git commit -qam both');
+  await it.turn('echo three >> a');
+  await it.json('revert', '2');
+  expect(it.disk()).toEqual({ a: `beans\nkale\n${numbered(12)}three\n`, b: `beans\nkale\n${numbered(2)}` });
+  await it.json('pick', '2');
+  expect(it.you('sed -n 11p a; ls')).toBe('two\na\nb\nc\n');
+});
+
 test.each([
   ['in one command', ['sed -i -e "/^[<=>]/d" -e "s/line 9/two/" a']],
   ['bit by bit', ['sed -i "/^[<=]/d" a', 'sed -i "s/line 9/two/" a', 'sed -i "/^>/d" a']],
