@@ -1,6 +1,6 @@
 // The timelines of all the files that a session and its relatives have changed in their folder.
 import { attemptOf } from './attempts';
-import { groupBy, without } from './collections';
+import { append, groupBy, without } from './collections';
 import type { FileState, HeadOf } from './entries';
 import { compacted, stateBefore, UNKNOWN } from './file-change';
 import { type FileHistory, historyOf, type SnapshotEntry } from './file-history';
@@ -27,9 +27,18 @@ export interface Sighting extends Moment {
   state: FileState;
 }
 
+export interface StepIn {
+  file: FileTimeline;
+  step: FileStep;
+}
+
 export class FolderTimeline {
   /** By the path that each has now. */
   readonly files = new Map<string, FileTimeline>();
+  /** By the id of the entry that made them. */
+  readonly steps = new Map<string, StepIn[]>();
+  /** A fork or its source has run a turn in the folder since this session's last. */
+  readonly hasRelativeGoneOn: boolean;
   /** Those of the folder itself, oldest first, each with the history that it belongs to. */
   readonly snapshots: { entry: SnapshotEntry; history: FileHistory }[] = [];
   /** By entry id, the git branch that its changes were made on. */
@@ -47,7 +56,9 @@ export class FolderTimeline {
     relatives: SessionTree[] = [],
   ) {
     const seen = new Set<string>();
-    const events = (this.events = [tree, ...relatives].flatMap((it) => this.eventsOf(it, seen)));
+    const [own, ownTurnTime] = [this.eventsOf(tree, seen), this.lastTurnTime];
+    const events = (this.events = [...own, ...relatives.flatMap((it) => this.eventsOf(it, seen))]);
+    this.hasRelativeGoneOn = this.lastTurnTime > ownTurnTime;
     this.snapshots.sort((a, b) => a.entry.time - b.entry.time);
     this.restores = [tree, ...relatives].flatMap((it) => historyOf(it).restores);
     for (const { left = [] } of this.restores) {
@@ -131,6 +142,7 @@ export class FolderTimeline {
   *sightings(views: View[] = []): Generator<Sighting> {
     const bare = [...this.files.values()].filter(({ steps }) => steps.length === 0);
     this.files.clear();
+    this.steps.clear();
     for (const event of [...this.events.sort(byMoment), ...views].sort(byMoment)) {
       if ('renames' in event) this.rename(event.renames, event.time);
       else if ('restore' in event) yield* this.addRestore(event.restore, event.tree);
@@ -141,6 +153,7 @@ export class FolderTimeline {
         const file = this.of(step.change.path);
         if (!step.isAttempt) yield* sight(file, stateBefore(step.change), step);
         file.addStep(step);
+        append(this.steps, step.id, { file, step });
       }
     }
     for (const { path } of bare) this.of(path);

@@ -13,7 +13,7 @@ export interface EarlierMoves {
   before: FolderNow;
   /** The restore before them, unless a turn came later. */
   previous: HeadOf<'restore'> | undefined;
-  /** Where there are any: the entry that the files stood at before them. */
+  /** Where there are any: the entry that the files stood at before them, unless that was a relative's. */
   start: string | null | undefined;
   /** Makes rows that were planned from there start from the disk. Resolves with the paths that go together. */
   fromDisk(rows: Map<string, PlannedChange>): Promise<[string, string][]>;
@@ -50,7 +50,7 @@ export function withoutEarlierMoves(
   return {
     before,
     previous: restores[first - 1],
-    start: moves.length > 0 ? placeAfter(first - 1) : undefined,
+    start: moves.length > 0 && (first > 0 || !timeline.hasRelativeGoneOn) ? placeAfter(first - 1) : undefined,
     async fromDisk(rows) {
       for (const path of states.keys()) {
         const row = rows.get(path);

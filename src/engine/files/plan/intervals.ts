@@ -71,8 +71,7 @@ export class Intervals {
       const byPath = new Map(all.map((it) => [it.path, it]));
       return byPath.get(enclosing(byPath, path) ?? '');
     });
-    const made = async (): Promise<string[]> =>
-      after ? commitsMadeBetween(join(this.contents.root, after.path), before, after) : [];
+    const made = (): Promise<string[]> => this.commitsMade(before, after);
     const ofFile = (changes: FileChange[] = []): FileChange[] => changes.filter((it) => it.path === path);
     const gained = (): Promise<string[]> => this.commitsBeyond(before, [after?.commit]);
     return {
@@ -109,6 +108,16 @@ export class Intervals {
     }
   }
 
+  private commitsMade(
+    before: RepositoryState | undefined,
+    after: RepositoryState | undefined,
+  ): Promise<string[]> {
+    if (!after) return Promise.resolve([]);
+    return this.listOnce([after.path, 'reflog', before?.reflog, after.reflog], () =>
+      commitsMadeBetween(join(this.contents.root, after.path), before, after),
+    );
+  }
+
   /** The commits that lead up to some of `tips` and that a repository did not have, as far as git still knows. */
   private commitsBeyond(
     had: RepositoryState | undefined,
@@ -124,13 +133,16 @@ export class Intervals {
       `^${had.commit}`,
       '--',
     ];
-    const list =
-      this.commitLists.get(asked.join()) ??
-      git(join(this.contents.root, had.path), asked).then(
-        (output) => output.match(/\w+/g) ?? [],
-        () => [],
-      );
-    this.commitLists.set(asked.join(), list);
+    return this.listOnce(asked, async () => {
+      const output = await git(join(this.contents.root, had.path), asked).catch(() => '');
+      return output.match(/\w+/g) ?? [];
+    });
+  }
+
+  /** Every file that changed in an interval asks the same. */
+  private listOnce(question: unknown[], ask: () => Promise<string[]>): Promise<string[]> {
+    const list = this.commitLists.get(question.join()) ?? ask();
+    this.commitLists.set(question.join(), list);
     return list;
   }
 }

@@ -11,20 +11,19 @@ import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Intervals, type PutAway } from './intervals';
 import { outsideViews } from './outside-views';
 import { stepsBack, stepsGone } from './present-steps';
-import { isCreation, RenameHalves } from './rename-halves';
+import { isCreation, type RenameHalves } from './rename-halves';
 
 export class OutsideChanges {
   readonly blobs: Blobs;
   private readonly intervals: Intervals;
-  private readonly halves: RenameHalves;
 
   constructor(
     home: Home,
     private readonly contents: SnapshotContents,
     private readonly timeline: FolderTimeline,
+    private readonly halves: RenameHalves,
   ) {
     this.blobs = contents.blobs;
-    this.halves = new RenameHalves(this.blobs, timeline);
     this.intervals = new Intervals(home, contents, timeline.snapshots);
   }
 

@@ -60,10 +60,10 @@ export async function pathNow(timeline: FolderTimeline, folder: FolderNow, path:
     passed.add(now);
     const file = timeline.files.get(now) ?? files.find((it) => it.pathAt(0) === now);
     const last = file?.heldNow.at(-1);
-    const together = files.flatMap(({ steps }) => steps.filter(({ id }) => id === last?.id));
+    const together = timeline.steps.get(last?.id ?? '') ?? [];
     const renames = await findRenames(
       folder.blobs,
-      together.map(({ change }) => change),
+      together.map(({ step }) => step.change),
     );
     now = [...renames].find(([, from]) => from === last?.change.path)?.[0] ?? file?.path ?? now;
   }

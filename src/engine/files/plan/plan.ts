@@ -22,6 +22,7 @@ import { type EarlierMoves, withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
 import { mergeRoutes } from './merge-routes';
 import { OutsideChanges } from './outside-changes';
+import { RenameHalves } from './rename-halves';
 import { editedSince, rescuesOf } from './rescue';
 import { type Route, routeBetween } from './route';
 import { changeOf, finished, FolderNow, holdIfMarked } from './rows';
@@ -69,7 +70,8 @@ export async function planFiles(
   const earlier = move && withoutEarlierMoves(timeline, onDisk, { branch, lastRunId: lastRun?.id ?? null });
   const folder = earlier?.before ?? onDisk;
   const planning = { tree, target, view, timeline, folder, contents, lastRun, left, entered, earlier };
-  const outside = new OutsideChanges(store.home, contents, timeline);
+  const halves = new RenameHalves(blobs, timeline);
+  const outside = new OutsideChanges(store.home, contents, timeline, halves);
   const deletedByUser = new Set(
     [...timeline.files.values()].flatMap(({ path, expected }) =>
       expected && folder.stateOf(path).content === null ? path : [],
@@ -90,7 +92,7 @@ export async function planFiles(
     const isAsThen = row && row.after === it.then?.content;
     if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
-  const pairs = await pairRenames({ ...planning, deletedByUser }, routes, rows);
+  const pairs = await pairRenames({ ...planning, halves, deletedByUser }, routes, rows);
   const otherBranch = holdOtherBranches(timeline, branch, routes, rows);
   const together = [...merged.renames, ...pairs, ...((await earlier?.fromDisk(rows)) ?? [])];
   const changes = await finished(onDisk, [...rows.values()], together);
@@ -120,9 +122,7 @@ async function differingFiles(
       atTarget ||
       file.steps.filter((step) => enteredIds.has(step.id) || (held.includes(step) && !leftIds.has(step.id)));
     // What the user did to a file while it stood here is theirs, even where a later turn did the same.
-    // But a fork has not stood here since its source went on, and git may have brought the source's work back.
-    const hasStoodHere = isReturn && (earlier.previous ?? [...file.discarded].every((it) => it.time <= time));
-    if (hasStoodHere && areSameSteps(file.heldNow, wantedOf(file.heldNow))) continue;
+    if (isReturn && areSameSteps(file.heldNow, wantedOf(file.heldNow))) continue;
     const found = await differenceOf(outside, sides, target.kind, wantedOf);
     if (found) differing.push(found);
   }

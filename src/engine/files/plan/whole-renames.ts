@@ -1,35 +1,34 @@
 // A rename is never half done. Where something else has changed one of its names, writing the other is a conflict.
 import type { Content } from '../../../tree/file-change';
 import type { FileTimeline } from '../../../tree/file-timeline';
-import type { FolderTimeline } from '../../../tree/folder-timeline';
+import type { StepIn } from '../../../tree/folder-timeline';
 import type { Differing } from './differing';
-import { type Half, isCreation, isDeletion, RenameHalves } from './rename-halves';
+import { isCreation, isDeletion, type RenameHalves } from './rename-halves';
 import type { Route } from './route';
 import type { FolderNow } from './rows';
 import type { PlanGoal, PlannedChange } from './types';
 
 interface Sight {
   folder: FolderNow;
-  timeline: FolderTimeline;
+  halves: RenameHalves;
   target: PlanGoal;
   deletedByUser: Set<string>;
 }
 
 /** Resolves with the paths that go together. */
 export async function pairRenames(
-  { folder, timeline, target, deletedByUser }: Sight,
+  { folder, halves, target, deletedByUser }: Sight,
   routes: Map<Differing, Route>,
   rows: Map<string, PlannedChange>,
 ): Promise<[string, string][]> {
   const pairs: [string, string][] = [];
   const out = new Set([...routes.values()].flatMap((route) => route.out));
-  const halves = new RenameHalves(folder.blobs, timeline);
 
   const contentAfter = ({ path }: FileTimeline): Content =>
     rows.has(path) ? (rows.get(path)?.after ?? null) : folder.stateOf(path).content;
 
   /** As after `git stash`. The new name may then hold the only copy of the user's lines. */
-  const isOldNameBack = ({ file, step }: Half): boolean =>
+  const isOldNameBack = ({ file, step }: StepIn): boolean =>
     !out.has(step) &&
     (rows.get(file.path)?.after ?? folder.stateOf(file.path).content) !== step.change.before;
 
