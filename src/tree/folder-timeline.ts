@@ -52,7 +52,7 @@ export class FolderTimeline {
   private lastTurnTime = 0;
 
   constructor(
-    private readonly tree: SessionTree,
+    readonly tree: SessionTree,
     relatives: SessionTree[] = [],
   ) {
     const seen = new Set<string>();

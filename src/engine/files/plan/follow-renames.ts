@@ -2,7 +2,7 @@ import type { Home } from '../../../store/home';
 import type { FileState } from '../../../tree/entries';
 import { UNKNOWN } from '../../../tree/file-change';
 import type { FileTimeline } from '../../../tree/file-timeline';
-import { snapshotOf } from '../../../tree/files-at';
+import { filesAt, snapshotOf } from '../../../tree/files-at';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import type { Snapshot } from '../../../tree/snapshot';
 import { git } from '../../../workspace/git/run';
@@ -55,7 +55,11 @@ async function followMissing(
     const since = Math.min(
       ...gone.filter(({ path }) => missing.has(path)).map(({ steps }) => steps.at(-1)?.time ?? Date.now()),
     );
-    const then = last ?? (await committedBefore(contents.root, snapshot, since));
+    // A session that began with a race has only the snapshots of its copies.
+    const then =
+      last ??
+      filesAt(timeline.tree, null).snapshot ??
+      (await committedBefore(contents.root, snapshot, since));
     const renames = timeline.follow(await renamesBetween(contents, then, snapshot, missing));
     await folder.read(renames.map(([, to]) => to));
     return renames;
