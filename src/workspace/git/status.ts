@@ -79,3 +79,8 @@ export function mergesUnderWay(top: string): Map<string, 'branch' | 'commit'> {
 export async function branchOf(folder: string): Promise<string | undefined> {
   return (await git(folder, ['symbolic-ref', '--short', '-q', 'HEAD']).catch(() => '')).trim() || undefined;
 }
+
+export async function branchesIn(folder: string): Promise<string[]> {
+  const said = await git(folder, ['for-each-ref', '--format=%(refname:short)', 'refs/heads']).catch(() => '');
+  return said.split('\n').filter(Boolean);
+}

@@ -222,6 +222,21 @@ test('work of another git branch is not written onto this one unasked', async ()
   expect(it.disk()).toEqual({ a: 'one\n' });
 });
 
+test.each([
+  ['renamed', 'git branch -m better'],
+  ['merged and deleted', 'git checkout -q main; git merge -q feature; git branch -qd feature'],
+])('work whose git branch was %s is restored where it is now', async (_, command) => {
+  const it = await story({ a: 'a\n' });
+  it.you('git checkout -qb feature');
+  await it.turn('echo one > a');
+  await it.turn('echo two > a; git commit -qam two');
+  it.you(command);
+  await it.json('restore', '--at', '1');
+  expect(it.disk()).toEqual({ a: 'one\n' });
+  await it.json('restore', '--at', '2');
+  expect(it.disk()).toEqual({ a: 'two\n' });
+});
+
 test('Keep brings an edit inside a submodule', async () => {
   const [it, library] = [await story({ a: 'a\n' }), await story({ lib: 'old\n' })];
   it.you(`git -c protocol.file.allow=always submodule -q add ${library.root} sub; git commit -qm sub`);

@@ -21,6 +21,7 @@ import { differenceOf, type Differing } from './differing';
 import { type EarlierMoves, withoutEarlierMoves } from './earlier-moves';
 import { followRenames } from './follow-renames';
 import { mergeRoutes } from './merge-routes';
+import { holdOtherBranches } from './other-branches';
 import { OutsideChanges } from './outside-changes';
 import { RenameHalves } from './rename-halves';
 import { editedSince, rescuesOf } from './rescue';
@@ -93,7 +94,7 @@ export async function planFiles(
     if (row) rows.set(row.path, { ...(isAsThen ? row : await holdIfMarked(blobs, row)), merged: steps });
   }
   const pairs = await pairRenames({ ...planning, halves, deletedByUser }, routes, rows);
-  const otherBranch = holdOtherBranches(timeline, branch, routes, rows);
+  const otherBranch = await holdOtherBranches({ root, branch }, timeline, routes, rows);
   const together = [...merged.renames, ...pairs, ...((await earlier?.fromDisk(rows)) ?? [])];
   const changes = await finished(onDisk, [...rows.values()], together);
   return { root, blobs, gap, renames, otherBranch, move, changes };
@@ -170,32 +171,6 @@ async function routesFor(
     }
   }
   return { routes, rows };
-}
-
-/** Holds back the rows with work of another git branch. Gives the sentence that says so. */
-function holdOtherBranches(
-  timeline: FolderTimeline,
-  branch: string | undefined,
-  routes: Map<Differing, Route>,
-  rows: Map<string, PlannedChange>,
-): string | undefined {
-  const last = timeline.snapshots.at(-1);
-  const lastBranch = last?.history.branches.get(last.entry.id);
-  let found: string | undefined;
-  for (const [{ file, wanted, lost }, route] of routes) {
-    const row = rows.get(file.path);
-    const other = (row?.isRescue ? wanted : [...without(file.heldNow, wanted), ...route.in])
-      // The session may itself have gone on in this branch, and taken its work along.
-      .filter((step) => branch !== lastBranch || (lost.has(step) && wanted.includes(step)))
-      .map(({ id }) => timeline.branches.get(id))
-      .find((it) => it !== undefined && it !== branch);
-    found = other ?? found;
-    if (row && other !== undefined) row.hold ??= 'branch';
-  }
-  return (
-    found &&
-    `This work was done on the git branch ${found}, and the folder is now on ${branch ?? 'no branch'}.`
-  );
 }
 
 /** Where a file is not merged: it is written as it was at the target, or it is unknown. */
