@@ -9,6 +9,7 @@ import { filesAt, GUESSED } from '../../tree/files-at';
 import { isSkipped, type Snapshot } from '../../tree/snapshot';
 import { codeBlock } from '../../tree/text';
 import type { Node } from '../../tree/turns';
+import { clear } from '../../workspace/copies/plain-copy';
 import type { ScratchCopy } from '../../workspace/copies/scratch-copy';
 import { moveHead } from '../../workspace/copies/worktree';
 import { writeState } from '../../workspace/disk-writer';
@@ -115,6 +116,15 @@ export class Checkout {
     // What the set-up installed stays out of sight, also under the ignore rules of an earlier turn.
     for (const path of snapshot.skipped) this.recorder.leftOut.add(path);
     return snapshot;
+  }
+
+  /** Removes the ignored files that some work makes, such as a build, which would be stale for other files. */
+  async withoutLeftovers<T>(work: () => Promise<T>): Promise<T> {
+    const before = await this.look();
+    const result = await work();
+    const { skipped } = (await this.recorder.take()).snapshot;
+    for (const path of skipped) if (!isSkipped(before, path)) await clear(this.job.copy.root, path);
+    return result;
   }
 
   /** Resolves with the files that are not known in it, which stay as they are. */

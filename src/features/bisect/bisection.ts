@@ -28,11 +28,16 @@ export type Finding =
   | { type: 'always fails' | 'passes'; tested: Candidate; untested: Candidate[] }
   | { type: 'untestable' };
 
+/** Tests that every point is checked with, as they were at one of them. */
+export interface Carried {
+  paths: string[];
+  from: Candidate;
+}
+
 export interface Bisected {
   finding: Finding;
   runs: number;
-  /** Files that the check names, and that were taken from the end of the path for every run. */
-  carried: string[];
+  carried?: Carried;
 }
 
 /** Of runs that look for a pass, between a start and an end that both fail. */

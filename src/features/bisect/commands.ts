@@ -11,6 +11,8 @@ import { culpritOf, describeFinding } from './finding';
 
 const UNRECORDED =
   'What commands changed on this path was not recorded, so those files stood as they do now.';
+const OUTSIDE =
+  'The session began in a subfolder, so the rest of the repository was not recorded, and stood as it does now.';
 
 export const bisect = sessionCommand({
   use: 'writes',
@@ -29,8 +31,9 @@ export const bisect = sessionCommand({
     return inCopy({ ...context, at }, { ...recipe, check }, async (job, run) => {
       const bisected = await bisectIn(job, run, at, check).finally(() => job.copy.remove());
       const { by, node, snapshot } = culpritOf(bisected.finding) ?? {};
+      const outside = job.copy.root === job.copy.top ? '' : ` ${OUTSIDE}`;
       const entry = {
-        message: `${describeFinding(bisected)} That took ${count(bisected.runs, 'run')}.${doubt}`,
+        message: `${describeFinding(bisected)} That took ${count(bisected.runs, 'run')}.${doubt}${outside}`,
         targetId: by === 'turn' || snapshot ? node?.id : undefined,
         mark:
           snapshot && (by === 'git' || by === 'user' || by === 'others')

@@ -13,8 +13,9 @@ export function describeFinding({ finding, carried }: Bisected): string {
     return 'No turn could be checked: its files are not known, or the check exited with 125.';
   if (finding.type === 'found') {
     const culprit = culpritOf(finding);
-    const tests =
-      carried.length > 0 ? ` Every turn was checked with the last version of ${someOf(carried)}.` : '';
+    const tests = carried
+      ? ` Each point was checked with ${someOf(carried.paths)} from ${nameOf(carried.from)}.`
+      : '';
     if (culprit) return `The check first fails ${describeCulprit(culprit)}.${tests}`;
     const { suspects } = finding;
     const where = suspects.every(({ by }) => by === 'turn')

@@ -6,6 +6,7 @@ import { Bisection, candidatesOn } from '../../../src/features/bisect/bisection'
 import { SessionTree } from '../../../src/tree/tree';
 import { entry, scratchFolder } from '../../support/sessions';
 import { create, shell } from '../files/project';
+import { story } from '../files/story';
 import { ClaudeCode } from '../files/transcripts';
 import { copiesOf, raceProject } from './race';
 
@@ -145,4 +146,48 @@ test('a path that changed no file has nothing to bisect', async () => {
   const { window } = await raceProject();
   await window.ask('hello');
   expect((await window.run({ type: 'bisect', check: 'true' })).message).toContain('nothing to bisect');
+});
+
+const SUITE = 'for t in tests/*; do sh $t || exit 1; done';
+const CASE = 'echo "grep -q fine a"';
+
+/** The commands that begin with `you:` are run between the turns. */
+async function bisected(steps: string[], check: string, files = {}) {
+  const it = await story({ a: 'fine\n', 'tests/old': 'true\n', ...files });
+  for (const step of steps) await (step.startsWith('you:') ? it.you(step.slice(4)) : it.turn(step));
+  return JSON.parse((await it.run('bisect', '--check', check, '--json')).stdout);
+}
+
+test.each([
+  ['in a new file', `${CASE} > tests/new`, SUITE, 'tests/new from turn 4'],
+  ['in an old file, with other work', `${CASE} >> tests/old; echo 4 > n`, SUITE, 'tests/old from turn 4'],
+  ['by hand', `you: ${CASE} > tests/new`, SUITE, 'tests/new from a change made since turn 3'],
+  ['by hand, and named', `you: ${CASE} > probe`, 'sh probe', 'probe from a change made since turn 3'],
+])('a test that was written later, %s, finds the turn that broke it', async (_, writing, check, carried) => {
+  const found = await bisected(['echo 1 > n', 'echo broken > a', 'echo 3 > n', writing], check);
+  expect(found).toMatchObject({ number: 2, message: expect.stringContaining(carried) });
+});
+
+test.each([
+  ['a test that never passed', ['echo 1 > n', 'echo false > tests/new']],
+  ['a test and the fault', ['echo 1 > n', `${CASE} > tests/new; echo broken > a`]],
+  [
+    'the fault, and a test that an earlier turn would fail',
+    [`echo other > a; echo "grep -q other a" > tests/old`, `echo broken > a; ${CASE} > tests/old`],
+  ],
+])('a turn that wrote %s is the one that is named', async (_, steps) => {
+  expect((await bisected([...steps, 'echo 3 > n'], SUITE)).number).toBe(2);
+});
+
+test('what one check has built is not there for the next', async () => {
+  const steps = ['echo 1 > n', 'echo fault > src/b', 'echo 3 > n'];
+  const check = 'mkdir -p dist; cp src/* dist; ! grep -r fault dist';
+  expect((await bisected(steps, check, { '.gitignore': 'dist\n', 'src/a': 'a\n' })).number).toBe(2);
+});
+
+test('a session in a subfolder says that the rest of the repository stood as it does now', async () => {
+  const it = await story({ 'app/a': 'a\n', lib: 'fine\n' }, { folder: 'app' });
+  await it.turn('echo 1 > n; echo broken > ../lib');
+  const { stdout } = await it.run('bisect', '--check', 'grep -q fine ../lib');
+  expect(stdout).toContain('the rest of the repository was not recorded');
 });
