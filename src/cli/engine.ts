@@ -3,15 +3,16 @@ import type { AgentDirectory } from '../agents/agent';
 import { NoAgentError } from '../agents/errors';
 import type { Caller, CommandUse, SessionContext } from '../engine/command';
 import { Engine } from '../engine/engine';
-import { folderFrom } from '../engine/host';
+import { folderFrom, ownFolder } from '../engine/host';
 import type { Session } from '../sessions/session';
 import { requestTakeOver } from '../store/lock';
 import { taskFolderOf } from '../workspace/copies/task-folder';
-import { repositoryAround } from '../workspace/git/layout';
+import { isInOtherWorktree, repositoryAround } from '../workspace/git/layout';
 import { pathWithin, real } from '../workspace/paths';
 import { learnProject } from '../workspace/projects';
 import { store, surroundings, withSession } from './command';
 import { hasFlag, TAKE_OVER } from './failure';
+import { say } from './output';
 
 const NO_AGENTS: AgentDirectory = {
   find: () => Promise.reject(new NoAgentError('Name a model with --with.')),
@@ -43,8 +44,11 @@ export function inSession<T>(
 ): Promise<T> {
   const start = async (session?: Session): Promise<T> => {
     if (session?.isSaved && use !== 'reads' && hasFlag(TAKE_OVER)) await takeOverFor(session);
-    const within = (engine: Engine): Promise<T> =>
-      engine.within({ sessionId: session?.id ?? null }, use, caller, work);
+    const within = (engine: Engine): Promise<T> => {
+      const folder = (use !== 'reads' && session && ownFolder(engine.host, session)) || null;
+      if (isInOtherWorktree(folder, process.cwd())) say(`This session works in ${folder}.`);
+      return engine.within({ sessionId: session?.id ?? null }, use, caller, work);
+    };
     return withEngine(within, { agents, workspace: await workspaceFor(session) });
   };
   return name === 'new' && use === 'starts' ? start() : withSession(name, start);

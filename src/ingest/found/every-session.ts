@@ -5,6 +5,7 @@ import type { SessionStore } from '../../sessions/session-store';
 import type { Home } from '../../store/home';
 import { paced } from '../../store/pace';
 import { CoppiceError } from '../../tree/errors';
+import { isInOtherWorktree } from '../../workspace/git/layout';
 import { inProjectAround, type SessionFolder } from '../../workspace/projects';
 import { noteHandBack, sourceNoteOf, sourceStampOf } from '../import/source-notes';
 import { Owners } from '../join/owners';
@@ -81,14 +82,18 @@ export async function listEverySession(
 export const isAhead = (home: Home, id: string, { path }: FoundSession): boolean =>
   sourceNoteOf(home, id, path)?.reading?.stamp !== sourceStampOf(path);
 
-/** By its id or a unique prefix of that. `last` is the latest of the project around `surroundings`. */
+/** By its id or a unique prefix of that. `last` is of the project around `surroundings`. */
 export async function findSession(
   store: SessionStore,
   surroundings: Surroundings,
   name: string,
 ): Promise<KnownSession | undefined> {
   const sessions = name ? await listEverySession(store, surroundings) : [];
-  if (name === 'last') return sessions.find(await inProjectAround(store.home, surroundings.workspace));
+  if (name === 'last') {
+    const own = sessions.filter(await inProjectAround(store.home, surroundings.workspace));
+    // Another worktree has other work, and a command on its session changes the files there.
+    return own.find(({ workspace }) => !isInOtherWorktree(workspace, surroundings.workspace)) ?? own[0];
+  }
   const matches = sessions.filter(({ id }) => id.startsWith(name));
   if (matches.length <= 1) return matches[0];
   throw new CoppiceError(`“${name}” fits ${matches.length} sessions. Give more of the id.`);

@@ -54,3 +54,9 @@ export function worktreesOf(top: string): string[] {
   );
   return [...new Set([...tops, top])];
 }
+
+/** Whether a folder lies in the same repository as `here`, but in another of its working trees. */
+export function isInOtherWorktree(folder: string | null, here: string): boolean {
+  const [own, top] = [folder, here].map((it) => it && existsSync(it) && repositoryAround(real(it)));
+  return !!own && !!top && own !== top && worktreesOf(top).includes(own);
+}

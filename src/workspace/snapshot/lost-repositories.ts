@@ -25,8 +25,8 @@ export function withLostRepositories(changes: FileChange[], base: Snapshot, now:
         }),
         changeBetween(path, unknownBecause(cause), ABSENT),
       ];
-    } else if (!changes.some((it) => liesIn(path, it)))
-      changes = [...changes, unknownAt(path, REPOSITORY_GONE)];
+    } else if (!changes.some((it) => liesIn(path, it) && it.after !== null))
+      changes = [...changes, changeBetween(path, unknownBecause(REPOSITORY_GONE), ABSENT)];
   }
   return changes;
 }

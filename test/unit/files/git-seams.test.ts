@@ -1,7 +1,9 @@
 // Ignore rules, submodules and merges that come into play between a turn and its restore.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/sessions';
-import { repository } from './project';
+import { openShell } from '../cli/shell';
+import { repository, shell, snapshot } from './project';
 import { numbered, story } from './story';
 
 test.each([
@@ -60,6 +62,25 @@ test('a submodule that a turn moved is named, and none of it is written', async 
     before,
   ]);
 });
+
+test.each([
+  ['true', {}],
+  ['echo mine >> inner/i', { 'inner/i': 'i\nmine\n' }],
+])(
+  'a repository that a turn deleted is named, and what was recorded of it comes back: %s',
+  async (edit, back) => {
+    const it = await story({ a: 'a\n' });
+    repository(join(it.root, 'inner'), { i: 'i\n', j: 'j\n' });
+    it.you(edit);
+    await it.turn('rm -rf inner');
+    const { status, stdout } = await it.run('restore', '--at', '0');
+    expect([status, stdout, it.disk()]).toEqual([
+      1,
+      expect.stringMatching(/unknown +inner: the repository that held it is gone/),
+      { a: 'a\n', ...back },
+    ]);
+  },
+);
 
 test('a revert does not bring back the markers of a conflict that a turn resolved', async () => {
   const it = await story({ a: numbered(4) });
@@ -180,7 +201,8 @@ test.each([
 test('Keep adds a file to its folder under the name that the user has given that', async () => {
   const it = await story({ 'src/a': numbered(5) });
   const { turnId } = await it.attempt('echo won >> src/a; echo new > src/b');
-  it.you('git mv src lib; git commit -qm moved');
+  // A commit's date does not tell whether it came before the attempt.
+  it.you('git mv src lib; GIT_COMMITTER_DATE=2020-01-01T00:00:00 git commit -qm moved');
   await it.json('keep', turnId);
   expect(it.disk()).toEqual({ 'lib/a': `${numbered(5)}won\n`, 'lib/b': 'new\n' });
   await it.json('restore', '--at', '0');
@@ -221,4 +243,27 @@ test('an empty file of the user’s is not taken for a turn’s that they delete
   it.you('rm -r cache; mkdir billing; touch billing/init');
   await it.json('restore', '--at', '0');
   expect(it.disk()).toEqual({ a: 'first\n', 'billing/init': '' });
+});
+
+test('`last` is the session of this worktree, and a command on another one names its folder', async () => {
+  const [it, other] = [await story({ a: 'a\n' }), scratchFolder()];
+  it.you(`git worktree add -q -b other ${other}`);
+  await it.turn('echo main > a');
+  const there = await openShell({ COPPICE_HOME: it.cli.env.COPPICE_HOME }, other);
+  it.model.steps = [shell('echo other > a')];
+  const { id } = await there.json(
+    'ask',
+    'new',
+    'go',
+    '--with',
+    'scripted',
+    '--endpoint',
+    it.model.baseUrl,
+    '--yes',
+  );
+
+  const own = await it.cli.run('restore', 'last', '--at', '0');
+  expect([own.stderr, it.disk().a, snapshot(other).a]).toEqual(['', 'a\n', 'other\n']);
+  const { stderr } = await it.cli.run('restore', id, '--at', '0');
+  expect([stderr, snapshot(other).a]).toEqual([`This session works in ${other}.\n`, 'a\n']);
 });
