@@ -51,6 +51,18 @@ test('turns that came back by a checkout after a restore', async () => {
   await it.visit(0, 2, 1, 2);
 });
 
+test('an edit that a stash brings back after a restore has undone its file’s rename', async () => {
+  const it = await day();
+  await it.turn('mv a b');
+  it.you(COMMIT);
+  await it.turn('echo two >> b');
+  it.you('git stash -q');
+  await it.turn('sed -i "5c three" b');
+  await it.visit(0);
+  it.you(`${COMMIT} && git stash pop -q`);
+  await it.visit(3, 2, 0, 1);
+});
+
 test('a turn that came back without the one before it', async () => {
   const it = await day();
   it.you('git checkout -qb f');

@@ -11,7 +11,7 @@ import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Intervals, type PutAway } from './intervals';
 import { outsideViews } from './outside-views';
 import { stepsBack, stepsGone } from './present-steps';
-import { isCreation, type RenameHalves } from './rename-halves';
+import { isCreation, isDeletion, type RenameHalves } from './rename-halves';
 
 export class OutsideChanges {
   readonly blobs: Blobs;
@@ -59,7 +59,7 @@ export class OutsideChanges {
     const isGits = stashes.length + commits.length > 0;
 
     const left = without([...file.leftAt.keys()], held).sort(byMoment);
-    const renamed = (await this.editsUnderOldName(file)).map((step) => ({ ...step, time }));
+    const renamed = (await this.editsUnderOtherName(file)).map((step) => ({ ...step, time }));
     const away = [...groupBy(left, (it) => file.leftAt.get(it)).values(), renamed];
     const counts = async (step: FileStep, isWhole: boolean): Promise<boolean> =>
       (await this.isTakenIn(step, sighting)) || (isWhole && !(await this.isAnothers(step, sighting)));
@@ -100,13 +100,16 @@ export class OutsideChanges {
     return false;
   }
 
-  /** Those that a turn's rename did not carry along, since one of the two was away. Git joins them when it is back. */
-  private async editsUnderOldName(file: FileTimeline): Promise<FileStep[]> {
-    const creation = file.steps.findLast(isCreation);
-    if (!creation) return [];
-    const old = (await this.halves.otherOf(creation))?.file;
+  /** Those that a turn's rename, or its undoing, did not carry along, since one of the two was away. Git joins them when it is back. */
+  private async editsUnderOtherName(file: FileTimeline): Promise<FileStep[]> {
+    const [creation, deletion] = [file.steps.findLast(isCreation), file.steps.findLast(isDeletion)];
+    const old = creation && (await this.halves.otherOf(creation))?.file;
+    const renamed = deletion && (await this.halves.otherOf(deletion))?.file;
     const own = new Set(file.steps.map(({ id }) => id));
-    return without(old?.steps, old?.heldAt(creation.time, creation.seq))
+    return [
+      ...without(old?.steps, creation && old?.heldAt(creation.time, creation.seq)),
+      ...(renamed?.discarded ?? []),
+    ]
       .filter(({ id, change }) => !own.has(id) && statusOf(change) === 'modified')
       .map((step) => ({ ...step, change: { ...step.change, path: file.path } }));
   }
