@@ -81,6 +81,9 @@ async function afterLayer(
   end: FileState,
 ): Promise<FileState> {
   if (extent === 'whole') return end;
+  // Git has no copy of a file that was removed or overwritten to make way for its own, as in `mv a b; git stash`.
+  const isReplaced = change.before === null && start.content !== null && change.after === end.content;
+  if (extent === 'possible' && isReplaced) return start;
   const merged = await mergeFile(blobs, stateBefore(change), start, stateAfter(change));
   if (extent === 'written') {
     const fits = isSameState(stateBefore(change), start);

@@ -267,3 +267,15 @@ test('`last` is the session of this worktree, and a command on another one names
   const { stderr } = await it.cli.run('restore', id, '--at', '0');
   expect([stderr, snapshot(other).a]).toEqual([`This session works in ${other}.\n`, 'a\n']);
 });
+
+test.each(['mv a b; git stash -q', 'rm a; git stash -q'])(
+  'your edit comes back after a turn’s `%s`',
+  async (command) => {
+    const it = await story({ a: numbered(5) });
+    it.you('echo mine >> a');
+    const before = it.disk();
+    await it.turn(command);
+    await it.json('restore', '--at', '0');
+    expect(it.disk()).toEqual(before);
+  },
+);
