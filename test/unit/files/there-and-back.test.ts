@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hashOf } from '../../../src/store/blobs';
-import { create, edit, project } from './project';
+import { create, edit, project, shell } from './project';
 
 async function threeTurns() {
   const it = await project({ f: 'a\nb\nc\nd\ne\nf\ng\n' }, { isRepository: true });
@@ -72,4 +72,13 @@ test('a file that a restore has brought back goes along with the next move', asy
   await it.window.run({ type: 'bringFiles', turn: '1' });
   expect(it.disk()).toEqual({ f: 'A1\nb\nc\nd\ne\nf\ng\n' });
   expect(await it.go(2)).toEqual({ ...left, f: left.f.replace('G3', 'g') });
+});
+
+test('a look at a file that you edited and a later turn deleted leaves nothing behind', async () => {
+  const it = await threeTurns();
+  it.byHand({ n: 'two\nmine\n' });
+  await it.turn(shell('rm n'));
+  const left = await it.go(1);
+  expect((await it.go(2)).n).toBe('two\nmine\n');
+  expect(await it.go(1)).toEqual(left);
 });

@@ -2,7 +2,7 @@
 // turns the user looked at on the way, and going there and back changes no byte.
 import { groupBy, without } from '../../../tree/collections';
 import type { FileState, HeadOf } from '../../../tree/entries';
-import { isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
+import { changesNothing, isSameState, stateAfter, stateBefore } from '../../../tree/file-change';
 import type { FolderTimeline } from '../../../tree/folder-timeline';
 import { findRenames } from '../../../workspace/merge/renames';
 import { changeOf, type FolderNow } from './rows';
@@ -15,8 +15,8 @@ export interface EarlierMoves {
   previous: HeadOf<'restore'> | undefined;
   /** Where there are any: the entry that the files stood at before them, unless that was a relative's. */
   start: string | null | undefined;
-  /** Makes rows that were planned from there start from the disk. Resolves with the paths that go together. */
-  fromDisk(rows: Map<string, PlannedChange>): Promise<[string, string][]>;
+  /** Makes rows that were planned from there start from the disk. Adds to the paths that go `together`. */
+  fromDisk(rows: Map<string, PlannedChange>, together: [string, string][]): Promise<[string, string][]>;
 }
 
 /** Takes them out of the timeline. `branch` is the folder's git branch, and `lastRunId` the end of its last turn. */
@@ -51,19 +51,22 @@ export function withoutEarlierMoves(
     before,
     previous: restores[first - 1],
     start: moves.length > 0 && (first > 0 || !timeline.hasRelativeGoneOn) ? placeAfter(first - 1) : undefined,
-    async fromDisk(rows) {
+    async fromDisk(rows, together) {
+      const tied = new Set(together.flat());
       for (const path of states.keys()) {
         const row = rows.get(path);
         const has = (merges.get(path) ?? []).reduce(withMerged, heldIn(path));
         const gets = withMerged(heldIn(path), row?.merged);
+        // A conflict on the way counts for nothing where the file ends as it began.
+        const isUnchanged = row && changesNothing(row) && !tied.has(path);
         rows.set(path, {
-          ...row,
+          ...(isUnchanged ? { refusal: row.refusal } : row),
           ...changeOf(path, folder.stateOf(path), row ? stateAfter(row) : before.stateOf(path)),
           merged: { out: without(has, gets), in: without(gets, has) },
         });
       }
       const renames = await Promise.all(moves.map(({ changes }) => findRenames(folder.blobs, changes)));
-      return renames.flatMap((it) => [...it]);
+      return [...together, ...renames.flatMap((it) => [...it])];
     },
   };
 }

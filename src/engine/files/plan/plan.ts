@@ -95,7 +95,8 @@ export async function planFiles(
   }
   const pairs = await pairRenames({ ...planning, halves, deletedByUser }, routes, rows);
   const otherBranch = await holdOtherBranches({ root, branch }, timeline, routes, rows);
-  const together = [...merged.renames, ...pairs, ...((await earlier?.fromDisk(rows)) ?? [])];
+  const renamed = [...merged.renames, ...pairs];
+  const together = (await earlier?.fromDisk(rows, renamed)) ?? renamed;
   const changes = await finished(onDisk, [...rows.values()], together);
   return { root, blobs, gap, renames, otherBranch, move, changes };
 }
