@@ -63,6 +63,16 @@ test('an edit that a stash brings back after a restore has undone its file’s r
   await it.visit(3, 2, 0, 1);
 });
 
+test('an edit that was stashed with its file’s rename, and never came back', async () => {
+  const it = await day();
+  await it.turn('sed -i "1c one" a');
+  await it.turn('mv a b');
+  it.you('git stash -qu; sed -i "9c mine" a');
+  await it.turn('sed -i "5c three" a');
+  await it.json('restore', '--at', '1');
+  expect(it.disk().a).toBe(numbered(12).replace('line 1', 'one').replace('line 9', 'mine'));
+});
+
 test('a turn that came back without the one before it', async () => {
   const it = await day();
   it.you('git checkout -qb f');

@@ -23,7 +23,7 @@ const GIT = [
 
 const turnsLines = (disk: Disk) => new Set([...linesOf(disk)].filter((line) => line[0] === 't'));
 
-test.each(seedsWith([26, 44, 47, 70, 115, 146, 160, 161, 229, 302, 304, 313, 406, 416, 577, 60324]))(
+test.each(seedsWith([26, 44, 47, 70, 115, 146, 160, 161, 229, 302, 304, 313, 406, 416, 577, 60324, 61333]))(
   `work that git puts away and back is restored, over ${SEEDS} walks: %i`,
   async (seed) => {
     const world = new World(seed, { hasGit: true });

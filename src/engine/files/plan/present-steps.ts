@@ -12,6 +12,7 @@ import {
 } from '../../../tree/file-change';
 import type { FileStep } from '../../../tree/file-timeline';
 import { hasChange, mergeFile, withChange } from '../../../workspace/merge/file';
+import { findRenames } from '../../../workspace/merge/renames';
 import { countLines, traceOf } from './traces';
 
 /** How far back a file is searched for the last change that it still has. */
@@ -56,7 +57,13 @@ export interface Sides {
 
 /** Those of `held` of which nothing is left, and the later steps that had only worked on their lines. */
 export async function stepsGone(blobs: Blobs, { last, state }: Sides, held: FileStep[]): Promise<FileStep[]> {
-  if (!held[0]) return [];
+  const newest = held.at(-1);
+  if (!held[0] || !newest) return [];
+  // A deleted file that is back may lack some of what it had until then.
+  if (last.content === null && (await isBack(blobs, newest.change, state))) {
+    const sides = { last: stateBefore(newest.change), state };
+    return [...(await stepsGone(blobs, sides, held.slice(0, -1))), newest];
+  }
   const [original, then, now] = await Promise.all([
     countLines(blobs, held[0].change.before),
     countLines(blobs, last.content),
@@ -69,6 +76,10 @@ export async function stepsGone(blobs: Blobs, { last, state }: Sides, held: File
   }
   return gone;
 }
+
+/** Whether a file is the one that a change deleted, and not another of its name. It is judged as a rename is. */
+const isBack = async (blobs: Blobs, deletion: FileChange, { content }: FileState): Promise<boolean> =>
+  (await findRenames(blobs, [deletion, { path: deletion.path, before: null, after: content }])).size > 0;
 
 /**
  * Each of `away` left the file together, and the newest come last. `counts` is asked of each step that shows in the
