@@ -61,6 +61,8 @@ export class FileTimeline {
   readonly discarded = new Set<FileStep>();
   /** When each last did so, whether or not it is back. */
   readonly leftAt = new Map<FileStep, number>();
+  /** When each last came back without a restore. */
+  readonly returnedAt = new Map<FileStep, number>();
   /** What a turn or a restore last wrote, and when. */
   last: { content: Content; time: number } | undefined;
   /** That, or what it was found to hold since. */
@@ -117,6 +119,7 @@ export class FileTimeline {
         this.discarded.add(step);
         this.leftAt.set(step, time);
       }
+      for (const step of without(this.heldNow, listOf(before))) this.returnedAt.set(step, time);
       for (const step of this.heldNow) this.discarded.delete(step);
     }
     this.seen = content;

@@ -95,6 +95,13 @@ export class FolderTimeline {
     );
   }
 
+  /** The files that restores wrote between two times. */
+  restoredBetween(since: number, until: number): string[] {
+    return this.restores.flatMap(({ time, changes }) =>
+      time > since && time <= until ? changes.map(({ path }) => path) : [],
+    );
+  }
+
   /** Those that wrote files, oldest first. */
   restoresSinceLastTurn(): HeadOf<'restore'>[] {
     return this.events

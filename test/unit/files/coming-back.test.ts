@@ -73,6 +73,44 @@ test('an edit that was stashed with its file’s rename, and never came back', a
   expect(it.disk().a).toBe(numbered(12).replace('line 1', 'one').replace('line 9', 'mine'));
 });
 
+test('a restore that was stashed, and came back', async () => {
+  const it = await day();
+  await it.turn('sed -i "1c one" a');
+  it.you(COMMIT);
+  await it.visit(0);
+  it.you('git stash -q');
+  await it.turn('sed -i "5c two" a');
+  it.you(`${COMMIT} && git stash pop -q`);
+  await it.visit(2);
+});
+
+test('a new file that a stash brought back after a restore had been undone', async () => {
+  const it = await day();
+  await it.turn('seq 4 > added');
+  await it.turn('echo 5 >> added');
+  it.you('git stash -qu');
+  await it.visit(1);
+  await it.json('restore', '--undo');
+  it.you('git stash pop -q');
+  await it.turn('touch three');
+  it.you('sed -i "1c mine" added');
+  await it.json('restore', '--at', '0', '--force');
+  expect(it.disk()).not.toHaveProperty('added');
+});
+
+test('an edit by hand does not count as a reverted turn that came back', async () => {
+  const it = await day();
+  await it.turn('sed -i "4c one" a');
+  await it.turn('sed -i "3c two" a');
+  it.you('sed -i "4a mine" a');
+  await it.json('revert', '1');
+  await it.json('restore', '--at', '0');
+  it.you('sed -i "9c mine too" a');
+  const edited = it.disk();
+  await it.json('restore', '--at', '0');
+  expect(it.disk()).toEqual(edited);
+});
+
 test('a turn that came back without the one before it', async () => {
   const it = await day();
   it.you('git checkout -qb f');

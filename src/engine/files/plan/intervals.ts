@@ -52,8 +52,8 @@ export class Intervals {
     private readonly snapshots: Taken[],
   ) {}
 
-  /** False where the snapshots alone tell that git took no work out of the folder. */
-  mayHavePutAway(time: number): boolean {
+  /** False where the snapshots alone tell that git neither put work away nor took any in. */
+  mayHaveMovedWork(time: number): boolean {
     const [first, last] = this.around(time);
     const stashesOf = (taken: Taken): string =>
       repositoriesOf(taken)

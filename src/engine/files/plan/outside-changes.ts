@@ -10,7 +10,7 @@ import type { FolderTimeline, Sighting, View } from '../../../tree/folder-timeli
 import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 import { Intervals, type PutAway } from './intervals';
 import { outsideViews } from './outside-views';
-import { stepsBack, stepsGone } from './present-steps';
+import { type Sides, stepsBack, stepsGone } from './present-steps';
 import { isCreation, isDeletion, type RenameHalves } from './rename-halves';
 
 export class OutsideChanges {
@@ -54,21 +54,33 @@ export class OutsideChanges {
   private async byLines(sighting: Sighting): Promise<FileStep[]> {
     const { file, state, time } = sighting;
     const [sides, held] = [{ last: { content: file.seen }, state }, file.heldNow];
-    const gone = this.intervals.mayHavePutAway(time) ? await stepsGone(this.blobs, sides, held) : [];
-    const { stashes, commits } = await this.putAwayAt(gone.length > 0 ? time : undefined, file);
-    const isGits = stashes.length + commits.length > 0;
-
     const left = without([...file.leftAt.keys()], held).sort(byMoment);
     const renamed = (await this.editsUnderOtherName(file)).map((step) => ({ ...step, time }));
     const away = [...groupBy(left, (it) => file.leftAt.get(it)).values(), renamed];
     const counts = async (step: FileStep, isWhole: boolean): Promise<boolean> =>
-      (await this.isTakenIn(step, sighting)) || (isWhole && !(await this.isAnothers(step, sighting)));
-    return [...without(held, isGits ? gone : []), ...(await stepsBack(this.blobs, sides, away, counts))];
+      (await this.isTakenIn(file.leftAt.get(step), sighting)) ||
+      (isWhole && !(await this.isAnothers(step, sighting)));
+    const gone = await this.removedByGit(sides, sighting);
+    return [...without(held, gone), ...(await stepsBack(this.blobs, sides, away, counts))];
   }
 
-  /** Whether git has just taken in what it put away when the step left. */
-  private async isTakenIn(step: FileStep, { file, time }: Sighting): Promise<boolean> {
-    const { stashes, commits } = await this.putAwayAt(file.leftAt.get(step), file);
+  /** Git has put them away, or has taken in their removal, as when a restore was stashed. */
+  private async removedByGit(sides: Sides, sighting: Sighting): Promise<FileStep[]> {
+    const { file, time } = sighting;
+    const gone = this.intervals.mayHaveMovedWork(time)
+      ? await stepsGone(this.blobs, sides, file.heldNow)
+      : [];
+    const { stashes, commits } = await this.putAwayAt(gone.length > 0 ? time : undefined, file);
+    if (stashes.length + commits.length > 0) return gone;
+    const removed: FileStep[] = [];
+    for (const step of gone)
+      if (await this.isTakenIn(file.returnedAt.get(step), sighting)) removed.push(step);
+    return removed;
+  }
+
+  /** Whether git has just taken in what it put away at an earlier time. */
+  private async isTakenIn(earlier: number | undefined, { file, time }: Sighting): Promise<boolean> {
+    const { stashes, commits } = await this.putAwayAt(earlier, file);
     const places = [...stashes, ...commits];
     const now = places.length > 0 ? await this.intervals.at(time, file.pathAt(time)) : undefined;
     return without(places, await now?.takenIn()).length < places.length;

@@ -1,4 +1,5 @@
-// How the turns' files stood at each snapshot that found a change by git, the user or others.
+// How the turns' files stood at each snapshot that followed a change by git, the user, others or a restore.
+import { without } from '../../../tree/collections';
 import type { FileState, SnapshotListing } from '../../../tree/entries';
 import { ABSENT } from '../../../tree/file-change';
 import { snapshotOf } from '../../../tree/files-at';
@@ -6,21 +7,32 @@ import type { FolderTimeline, View } from '../../../tree/folder-timeline';
 import { isSkipped } from '../../../tree/snapshot';
 import type { SnapshotContents } from '../../../workspace/snapshot/contents';
 
-/** What only a commit has is not listed, and takes git to read. That is done for so many of git's last moves. */
-const MOST_READ_WHOLE = 16;
+/** What only a commit has is not listed, and takes git to read. That is done for so many of the last moves and restores. */
+const MOST_READ = 16;
 
-export async function outsideViews(
-  { snapshots, files }: FolderTimeline,
-  contents: SnapshotContents,
-): Promise<View[]> {
-  const whole = new Set(snapshots.filter(({ entry }) => entry.git).slice(-MOST_READ_WHOLE));
+export async function outsideViews(timeline: FolderTimeline, contents: SnapshotContents): Promise<View[]> {
+  const { snapshots, files } = timeline;
+  const moved = new Set(snapshots.filter(({ entry }) => entry.git).slice(-MOST_READ));
+  // A snapshot finds no change in a file whose restore something has taken back.
+  const restored = new Map(
+    snapshots
+      .map((taken, index) => {
+        const since = snapshots[index - 1]?.entry.time ?? Infinity;
+        return [taken, timeline.restoredBetween(since, taken.entry.time)] as const;
+      })
+      .filter(([, paths]) => paths.length > 0)
+      .slice(-MOST_READ),
+  );
+  const pathsAt = (time: number): string[] =>
+    [...files.values()].flatMap((file) => ((file.steps[0]?.time ?? time) < time ? file.pathAt(time) : []));
   const views: View[] = [];
-  for (const taken of snapshots.filter(({ entry }) => entry.git ?? entry.user ?? entry.others)) {
-    const { listing, changes, time } = taken.entry;
-    const snapshot = whole.has(taken) && snapshotOf(taken.history, taken.entry);
-    const paths = (): string[] =>
-      [...files.values()].flatMap((file) => ((file.steps[0]?.time ?? time) < time ? file.pathAt(time) : []));
-    const states = snapshot ? await contents.statesIn(snapshot, paths()) : listedIn(listing);
+  for (const taken of snapshots) {
+    const { listing, changes, time, git, user, others } = taken.entry;
+    if (!(git ?? user ?? others ?? restored.get(taken))) continue;
+    const listed = listedIn(listing);
+    const unread = moved.has(taken) ? pathsAt(time) : without(restored.get(taken), listed.keys());
+    const snapshot = unread.length > 0 && snapshotOf(taken.history, taken.entry);
+    const states = new Map([...listed, ...(snapshot ? await contents.statesIn(snapshot, unread) : [])]);
     // The turn's own changes tell how those stood.
     for (const { path } of changes) states.delete(path);
     views.push({ time, seq: Infinity, states });

@@ -97,20 +97,29 @@ export async function stepsBack(
     const unsure: FileStep[] = [];
     for (const part of partsOf(together).reverse()) {
       const change = wholeOf(part);
-      const { theirs: rest } = await mergeFile(blobs, stateAfter(change), state, stateBefore(change));
-      if (rest.content === state.content) continue;
-      const isWhole = (await withChange(blobs, rest, change))?.content === state.content;
-      if (!(await counts(part[0], isWhole))) continue;
+      const { rest, isWhole } = await takeOut(blobs, state, change);
+      if (rest.content === state.content || !(await counts(part[0], isWhole))) continue;
       state = rest;
       unsure.push(...part);
       const isNew = isWhole
-        ? !(await hasChange(blobs, last, change))
+        ? !(await hasChange(blobs, last, change)) && !(await takeOut(blobs, last, change)).isWhole
         : (await stepsLackedBy(blobs, last, part)).length > 0;
       if (isNew) back.push(...unsure.splice(0));
       else last = (await withChange(blobs, last, reversed(change))) ?? last;
     }
   }
   return back;
+}
+
+/** The file without what it has of a change, and whether that is all of the change. */
+async function takeOut(
+  blobs: Blobs,
+  file: FileState,
+  change: FileChange,
+): Promise<{ rest: FileState; isWhole: boolean }> {
+  const { theirs: rest } = await mergeFile(blobs, stateAfter(change), file, stateBefore(change));
+  const again = rest.content === file.content ? undefined : await withChange(blobs, rest, change);
+  return { rest, isWhole: again?.content === file.content };
 }
 
 /** The last steps one by one, and those before them in stretches. */
