@@ -170,7 +170,19 @@ class Walk {
     const later = minus(linesOf(after), linesOf(this.copies.get(turn).after)).filter(
       (line) => line[0] === 't' && own.has(line),
     );
-    if (!this.hasSwitched) expect(later, 'lines of later turns').toEqual([]);
+    if (!this.hasSwitched)
+      expect(minus(later, this.linesOfRevivedFiles(turn, after)), 'lines of later turns').toEqual([]);
+  }
+
+  /** A file that the user had deleted by then, but has edited since it came back, stays as the turns up to then left it. */
+  linesOfRevivedFiles(id: string, after: Disk) {
+    const [then, lines] = [this.copies.get(id).after, new Set<string>()];
+    const isEdited = (path: string) => /^h\d+$/m.test(after[path]?.text ?? '');
+    for (let turn = this.window.session.tree.turns.find((it) => it.id === id); turn; turn = turn.parent)
+      for (const [path, file] of Object.entries(this.copies.get(turn.id)?.after ?? {}))
+        if (!then[path] && isEdited(path))
+          for (const line of linesOf({ [path]: file })) if (this.removedByHand.has(line)) lines.add(line);
+    return lines;
   }
 
   get hasSwitched() {
@@ -325,7 +337,7 @@ class Walk {
 const seeds = seedsWith([
   41, 45, 109, 405, 575, 719, 931, 975, 1036, 1056, 1075, 1124, 1171, 1191, 1359, 1511, 1603, 1624, 2051,
   3017, 3055, 3105, 3128, 4013, 4057, 4143, 6155, 7531, 8352, 11144, 21288, 30107, 31099, 31134, 32059, 32132,
-  33092, 33100, 40027, 41032, 50038, 60622, 60671, 61087, 61146, 61439,
+  33092, 33100, 40027, 41032, 50038, 60622, 60671, 61087, 61146, 61439, 61779,
 ]);
 
 test.each(seeds)(`the files are what was on disk, over ${SEEDS} walks: %i`, async (seed) => {
