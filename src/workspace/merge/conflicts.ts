@@ -1,7 +1,8 @@
 // Texts with git's conflict markers, and what someone made of a conflict.
 import { without } from '../../tree/collections';
 import { hunksBetween, joinLines, splitLines, withHunks } from './hunks';
-import { hasCrlf, type Merged } from './text';
+import { hasCrlf } from './saving';
+import type { Merged } from './text';
 
 export const hasMarkers = (text = ''): boolean => /^<{7} [^]*^>{7} /m.test(text);
 

@@ -3,6 +3,7 @@ import { parseJson } from '../../tree/json';
 import { type Hunk, hunksBetween, joinLines, splitLines, withHunks } from './hunks';
 import { inOneOrder, type Side } from './moved-lines';
 import { containing, overlapping } from './regions';
+import { savedAlike } from './saving';
 
 /** The two are the same unless changes overlap: there `mine` has my lines, and `theirs` has theirs. */
 export interface Merged<Version> {
@@ -10,20 +11,14 @@ export interface Merged<Version> {
   theirs: Version;
 }
 
-export const hasCrlf = (text: string): boolean => text.includes('\r\n');
-
+/** The texts are a file's bytes, read as Latin-1. */
 export function mergeTexts(base: string, mine: string, theirs: string): Merged<string> {
-  // An editor or git may have given my copy other line ends throughout.
-  if (hasCrlf(base) === hasCrlf(theirs) && hasCrlf(base) !== hasCrlf(mine) && mine.includes('\n')) {
-    const likeMine = (text: string): string => text.replace(/\r?\n/g, hasCrlf(mine) ? '\r\n' : '\n');
-    const myLines = new Set(splitLines(mine));
-    const isConverted = likeMine(mine) === mine && splitLines(likeMine(base)).some((it) => myLines.has(it));
-    if (isConverted) [base, theirs] = [likeMine(base), likeMine(theirs)];
-  }
-  const merged = mergeLines(splitLines(base), splitLines(mine), splitLines(theirs));
+  const { plain, save } = savedAlike([base, mine, theirs]);
+  const [from, my, their] = plain;
+  const merged = mergeLines(splitLines(from), splitLines(my), splitLines(their));
   // Whether a line needs its comma depends on the lines below it.
-  const breaksJson = merged.mine === merged.theirs && [mine, theirs].every(isJson) && !isJson(merged.mine);
-  return breaksJson ? { mine, theirs } : merged;
+  const breaksJson = merged.mine === merged.theirs && [my, their].every(isJson) && !isJson(merged.mine);
+  return { mine: save(breaksJson ? my : merged.mine), theirs: save(breaksJson ? their : merged.theirs) };
 }
 
 const isJson = (text: string): boolean => parseJson(text) !== undefined;
@@ -56,12 +51,10 @@ function mergeLines(base: string[], mine: string[], theirs: string[]): Merged<st
     };
   });
   const textOf = (side: keyof Merged<Hunk>): string =>
-    joinLines(
-      withHunks(
-        lines,
-        regions.map((region) => region[side]),
-      ),
-    );
+    withHunks(
+      lines,
+      regions.map((region) => region[side]),
+    ).join('');
   return { mine: textOf('mine'), theirs: textOf('theirs') };
 }
 

@@ -48,7 +48,7 @@ test('where git merges lines that are unique, the result is the same', () => {
 });
 
 test('a change that only one side made, or both alike, is taken whatever the lines', () => {
-  const text = fc.string({ unit: fc.constantFrom('a\n', 'b\n', '\n', 'c') });
+  const text = fc.string({ unit: fc.constantFrom('a\n', 'b\n', '\n', 'c', '\r') });
   fc.assert(
     fc.property(text, text, (base, changed) => {
       for (const [mine, theirs] of [
@@ -72,6 +72,28 @@ test('in a conflict each side keeps its line, and both have the other edits', ()
 
 test('a file whose line ends were converted is merged, and keeps them', () => {
   expect(mergeTexts('a\nb\nc\n', 'A\r\nb\r\nc\r\n', 'a\nb\nC\n')).toEqual(clean('A\r\nb\r\nC\r\n'));
+});
+
+test('a byte order mark or a last line end that one side adds or drops is no edit of a line', () => {
+  const style = fc.record({ bom: fc.boolean(), isEnded: fc.boolean() });
+  const saved = (text: string, { bom, isEnded }) =>
+    (bom ? '\xef\xbb\xbf' : '') + (isEnded ? text : text.trimEnd());
+  fc.assert(
+    fc.property(edits, style, style, fc.constantFrom('\n', '\r\n'), (all, old, changed, end) => {
+      const [base, mine, theirs, both] = [[], ['mine'], ['theirs'], ['mine', 'theirs']].map((sides) =>
+        textWith(all, sides, end),
+      );
+      for (const [my, their] of [
+        [old, changed],
+        [changed, old],
+      ])
+        expect(mergeTexts(saved(base, old), saved(mine, my), saved(theirs, their))).toEqual(
+          clean(saved(both, changed)),
+        );
+    }),
+    { numRuns: 500 },
+  );
+  expect(mergeTexts('a\n', '\xef\xbb\xbfa\n', 'top\na\n')).toEqual(clean('\xef\xbb\xbftop\na\n'));
 });
 
 const functionOf = (name: string, check = 'user') =>
