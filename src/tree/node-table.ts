@@ -18,8 +18,12 @@ export class NodeTable {
 
   get(id: string): Node | undefined {
     if (this.placed < this.nodes.length) this.placeRest();
-    const held = this.slots[this.slotFor(id)];
-    return held ? this.nodes[held - 1] : undefined;
+    const { slots, nodes } = this;
+    for (let slot = hashOf(id); ; slot++) {
+      const held = slots[slot & (slots.length - 1)];
+      const node = held ? nodes[held - 1] : undefined;
+      if (!node || node.id === id) return node;
+    }
   }
 
   /** Its id must be new. */
@@ -38,17 +42,18 @@ export class NodeTable {
       this.slots = new Int32Array(2 ** Math.ceil(Math.log2(2.5 * nodes.length)));
       this.placed = 0;
     }
-    for (let node; (node = nodes[this.placed]);) this.slots[this.slotFor(node.id)] = ++this.placed;
-  }
-
-  /** The slot that holds this id, or the free one that would. */
-  private slotFor(id: string): number {
-    const { slots, nodes } = this;
-    let hash = SEED;
-    for (let index = 0; index < id.length; index++) hash = Math.imul(hash ^ id.charCodeAt(index), FNV_PRIME);
-    for (let slot = hash ^ (hash >>> 15); ; slot++) {
-      const held = slots[(slot &= slots.length - 1)];
-      if (!held || nodes[held - 1]?.id === id) return slot;
+    const { slots } = this;
+    const mask = slots.length - 1;
+    for (let node; (node = nodes[this.placed]);) {
+      let slot = hashOf(node.id) & mask;
+      while (slots[slot]) slot = (slot + 1) & mask;
+      slots[slot] = ++this.placed;
     }
   }
+}
+
+function hashOf(id: string): number {
+  let hash = SEED;
+  for (let index = 0; index < id.length; index++) hash = Math.imul(hash ^ id.charCodeAt(index), FNV_PRIME);
+  return hash ^ (hash >>> 15);
 }

@@ -25,13 +25,14 @@ function opensTurn({ type }: Node): boolean {
   return type === 'prompt' || type === 'compaction' || type === 'branch_summary';
 }
 
+/** A prompt sent while another agent was still answering does not split that answer in two. */
+const isAnswerGoingOn = (node: Node, parent: Node): boolean =>
+  parent === parent.turn.last &&
+  (node.head.type !== 'note' || !!node.head.isSteer) &&
+  !isSummary(parent.turn);
+
 function turnToContinue(node: Node, parent: Node, turns: Turn[]): Turn | undefined {
-  // A prompt sent while another agent was still answering does not split that answer in two.
-  const isAnswerGoingOn = (): boolean =>
-    parent === parent.turn.last &&
-    (node.head.type !== 'note' || !!node.head.isSteer) &&
-    !isSummary(parent.turn);
-  if (parent.children > 1 && !isAnswerGoingOn()) return undefined;
+  if (parent.children > 1 && !isAnswerGoingOn(node, parent)) return undefined;
   if (!isSummary(parent.turn)) return parent.turn;
 
   // The answer goes on after a summary, so the summary was inside a turn and not between two.
