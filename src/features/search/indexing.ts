@@ -62,6 +62,7 @@ export async function updateIndex(
     // Nobody may still be writing when the lock goes.
     for (const result of await Promise.allSettled([own, ...helpers]))
       if (result.status === 'rejected') throw result.reason;
+    index.emptyLog();
     return index.sessions();
   } finally {
     await lock.close();

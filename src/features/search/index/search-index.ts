@@ -117,6 +117,11 @@ export class SearchIndex {
     this.database.exec('PRAGMA incremental_vacuum; COMMIT');
   }
 
+  /** A window keeps the index open, and with it a log as large as its last writes. */
+  emptyLog(): void {
+    this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
   close(): void {
     this.database.close();
   }
