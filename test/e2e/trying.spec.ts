@@ -110,6 +110,8 @@ test('bisect ends at the diff of the turn that broke it, and a turn opens in a w
   await graph.keys('Enter');
   await expect(graph.conversation).toContainText('The check first fails at turn 2, “two”.');
   await expect(workbench.activeTab).toContainText('limit.js (turn 2)');
+  const diff = workbench.page.locator('.editor-instance .monaco-diff-editor');
+  for (const line of ['fine', 'broken']) await expect(diff).toContainText(line);
   await expect(graph.turn('one')).toContainText('Passed');
   await picture(graph, 'bisected');
   await graph.button('Rewind to before this').click();
