@@ -62,7 +62,8 @@ export async function updateIndex(
     // Nobody may still be writing when the lock goes.
     for (const result of await Promise.allSettled([own, ...helpers]))
       if (result.status === 'rejected') throw result.reason;
-    index.emptyLog();
+    // That syncs and waits for readers, which the short log of a small update is not worth.
+    if (bytesOf(sessions) > BYTES_PER_THREAD) index.emptyLog();
     return index.sessions();
   } finally {
     await lock.close();
@@ -85,8 +86,11 @@ export async function workOff(
   index.commit();
 }
 
+const bytesOf = (sessions: KnownSession[]): number =>
+  sessions.reduce((sum, { stored, source }) => sum + (stored?.size ?? source?.bytes ?? 0), 0);
+
 function helpersFor(sessions: KnownSession[]): number {
-  const bytes = sessions.reduce((sum, { stored, source }) => sum + (stored?.size ?? source?.bytes ?? 0), 0);
+  const bytes = bytesOf(sessions);
   const threads = Math.min(MOST_THREADS, availableParallelism(), sessions.length, bytes / BYTES_PER_THREAD);
   return Math.max(0, Math.floor(threads) - 1);
 }
