@@ -64,13 +64,13 @@ export class OutsideChanges {
     return [...without(held, gone), ...(await stepsBack(this.blobs, sides, away, counts))];
   }
 
-  /** Git has put them away, or has taken in their removal, as when a restore was stashed. */
+  /** The steps that git has put away, or whose removal it has taken in, as when a stashed restore comes back. */
   private async removedByGit(sides: Sides, sighting: Sighting): Promise<FileStep[]> {
     const { file, time } = sighting;
-    const gone = this.intervals.mayHaveMovedWork(time)
-      ? await stepsGone(this.blobs, sides, file.heldNow)
-      : [];
-    const { stashes, commits } = await this.putAwayAt(gone.length > 0 ? time : undefined, file);
+    if (!this.intervals.mayHaveMovedWork(time)) return [];
+    const gone = await stepsGone(this.blobs, sides, file.heldNow);
+    if (gone.length === 0) return [];
+    const { stashes, commits } = await this.putAwayAt(time, file);
     if (stashes.length + commits.length > 0) return gone;
     const removed: FileStep[] = [];
     for (const step of gone)
