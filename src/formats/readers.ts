@@ -3,7 +3,7 @@ import { CoppiceError, NotASessionError } from '../tree/errors';
 import { LIMITS } from '../tree/limits';
 import { KNOWN_AGENTS } from './agents';
 import { withUsageOnce } from './common/usage';
-import { AGENT_FORMATS } from './formats';
+import { AGENT_FORMATS, formatOf } from './formats';
 import { withoutFalsePrompt } from './hand-back/notes';
 import type { ImportEvent, Reader, SourceFile } from './reader';
 import { isDatabase } from './source/database';
@@ -16,6 +16,8 @@ const LOOKS = [SAMPLE_BYTES, 16 * 1024 * 1024, LIMITS.lineBytes + 16 * 1024 * 10
 export interface ForeignOptions extends Omit<SourceOptions, 'onWarning'> {
   /** Spares reading the other sessions of a database. */
   isWanted?: (agent: string, id: string) => boolean;
+  /** Whose file it is, where a finder has said so. That spares a look at its content. */
+  agent?: string;
 }
 
 /** Tells a file's format by its content. Nothing more is read until the events are asked for. */
@@ -23,7 +25,7 @@ export async function openForeign(
   path: string,
   options: ForeignOptions = {},
 ): Promise<{ reader: Reader; events: AsyncIterable<ImportEvent> }> {
-  const { name = path, signal, isWanted = () => true } = options;
+  const { name = path, signal, agent, isWanted = () => true } = options;
   const keeper = (await isDatabase(path)) && AGENT_FORMATS.find((format) => format.readDatabase);
   if (keeper && keeper.readDatabase) {
     const events = keeper.readDatabase(path, (id) => isWanted(keeper.agent, id));
@@ -31,7 +33,7 @@ export async function openForeign(
   }
   const warnings = new Set<string>();
   const file = await openSource(path, { ...options, onWarning: (message) => warnings.add(message) });
-  const reader = await readerFor(file);
+  const reader = (agent && formatOf(agent)) || (await readerFor(file));
   const events = settled(reader.read(file), warnings, signal);
   return { reader, events: withTurns(events, reader, name) };
 }

@@ -1,4 +1,5 @@
 // A session's passages, a few at a time, so that its size does not count against memory.
+import type { FoundSession } from '../../formats/finder';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { ambiguousTurns } from '../../ingest/found/naming';
 import type { Blobs } from '../../store/blobs';
@@ -7,7 +8,7 @@ import { Journal } from '../../store/journal';
 import { type ConversationEntry, type Entry, isConversation } from '../../tree/entries';
 import { causeOf, CoppiceError } from '../../tree/errors';
 import { SessionTree } from '../../tree/tree';
-import { type Passage, passagesOf } from './index/passages';
+import { type Passage, passagesOf, type SearchedEntry } from './index/passages';
 import type { ReadSummary } from './index/search-index';
 
 const NO_BLOBS: Blobs = { put: () => Promise.resolve(''), find: () => Promise.resolve(undefined) };
@@ -19,7 +20,7 @@ export async function* readPassages(
   summary: ReadSummary,
 ): AsyncGenerator<Passage> {
   try {
-    const tree = yield* !stored && source ? fromAgent(source.path, id) : fromJournal(home, id);
+    const tree = yield* !stored && source ? fromAgent(source, id) : fromJournal(home, id);
     summary.ambiguousIds = [...ambiguousTurns(tree)].map((turn) => turn.id);
     summary.size = stored && tree.size;
   } catch (error) {
@@ -44,9 +45,9 @@ async function* fromJournal(home: Home, id: string): AsyncGenerator<Passage, Ses
   }
 }
 
-async function* fromAgent(path: string, id: string): AsyncGenerator<Passage, SessionTree> {
+async function* fromAgent({ agent, path }: FoundSession, id: string): AsyncGenerator<Passage, SessionTree> {
   const { readForeign } = await import('../../ingest/import/incoming');
-  for await (const { header, entries } of readForeign(path, NO_BLOBS, { only: id })) {
+  for await (const { header, entries } of readForeign(path, NO_BLOBS, { only: id, agent })) {
     if (header.id !== id) continue;
     const tree = new SessionTree();
     yield* passagesOf(tree, growing(tree, entries));
@@ -55,10 +56,10 @@ async function* fromAgent(path: string, id: string): AsyncGenerator<Passage, Ses
   throw new CoppiceError(`${path} no longer holds that session.`);
 }
 
-async function* growing(tree: SessionTree, entries: AsyncIterable<Entry>): AsyncGenerator<ConversationEntry> {
+async function* growing(tree: SessionTree, entries: AsyncIterable<Entry>): AsyncGenerator<SearchedEntry> {
   for await (const entry of entries) {
     const { body, ...head } = entry;
     tree.add(head);
-    if (body && isConversation(head)) yield { ...head, body };
+    if (body && isConversation(head)) yield { id: head.id, type: head.type, body };
   }
 }

@@ -68,12 +68,29 @@ const claudeLine = fields.transform((line) => {
   return Object.assign(line, { said: content === undefined ? undefined : readBlocks(content) });
 });
 
-export type Line = z.infer<typeof claudeLine>;
+export type Line = Pick<z.infer<typeof fields>, 'type'> & Partial<z.infer<typeof claudeLine>>;
 
 const lineSchema = compiledWhenBusy(claudeLine);
 
+/** Most lines of a long session report progress, and only their place in the chain counts. */
+const progressSchema = compiledWhenBusy(
+  fields.pick({
+    type: true,
+    uuid: true,
+    parentUuid: true,
+    logicalParentUuid: true,
+    sessionId: true,
+    isSidechain: true,
+    cwd: true,
+    gitBranch: true,
+  }),
+);
+
+const isProgress = (record: unknown): boolean => (record as { type?: unknown } | null)?.type === 'progress';
+
 /** Undefined for a record that is no line of Claude Code's. */
-export const lineOf = (record: unknown): Line | undefined => lineSchema().safeParse(record).data;
+export const lineOf = (record: unknown): Line | undefined =>
+  (isProgress(record) ? progressSchema() : lineSchema()).safeParse(record).data;
 
 export const linesAmong = (records: unknown[]): Line[] => records.flatMap((record) => lineOf(record) ?? []);
 

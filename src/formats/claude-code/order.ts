@@ -13,13 +13,15 @@ const LINES_AHEAD = 500;
 
 /** Lines and calls are both known by their ids. */
 function idsIn({ line }: NumberedLine): string[] {
-  const ids = line?.said?.toolCalls.map((call) => call.id) ?? [];
-  return line?.uuid === undefined ? ids : [line.uuid, ...ids];
+  const ids = line?.uuid === undefined ? [] : [line.uuid];
+  for (const { id } of line?.said?.toolCalls ?? []) ids.push(id);
+  return ids;
 }
 
 function idsBefore({ line }: NumberedLine): string[] {
   const ids = line?.said?.results.map((result) => result.callId) ?? [];
-  return typeof line?.parentUuid === 'string' ? [...ids, line.parentUuid] : ids;
+  if (typeof line?.parentUuid === 'string') ids.push(line.parentUuid);
+  return ids;
 }
 
 /** The file's lines in order, except that a parent comes before its child, and a call before its result. */

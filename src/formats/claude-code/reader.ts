@@ -72,7 +72,10 @@ async function* readLines(
       if (isMessage(line) && !thread.has(line.uuid)) namedLeaf = undefined;
       const canStartHere = line.type === 'user' && !isSubagent && queue.isEmpty && !subagents.unclaimedCount;
       const state = canStartHere ? { customTitle, aiTitle, hasAttachments: queue.hasAttachments } : undefined;
-      yield* thread.add({ uuid: line.uuid, line, number, native }, state);
+      const agentId = line.toolUseResult?.agentId;
+      if (agentId !== undefined) await subagents.prepare(agentId, line);
+      // `yield*` would wait a turn for each line, though most give nothing.
+      for (const event of thread.add({ uuid: line.uuid, line, number, native }, state)) yield event;
     }
   }
 

@@ -20,6 +20,7 @@ export class Subagents {
   private readonly runOfLine = new Map<string | null, SubagentStep[]>();
   private readonly unclaimed = new Set<SubagentStep[]>();
   private readonly promptOfCall = new Map<string, string>();
+  private readonly sideFiles = new WeakMap<Line, SubagentStep[] | 'missing'>();
 
   constructor(private readonly file: SourceFile) {}
 
@@ -41,8 +42,14 @@ export class Subagents {
     }
   }
 
+  /** Reads the side file that a result names, for `claim`. */
+  async prepare(agentId: string, result: Line): Promise<void> {
+    const steps = isPlainName(agentId) && (await this.readSideFile(agentId, result.sessionId));
+    this.sideFiles.set(result, steps || 'missing');
+  }
+
   /** The steps behind a result; `missing` when it names a side file that cannot be read. */
-  async claim(callId: string, result: Line): Promise<SubagentStep[] | 'missing' | undefined> {
+  claim(callId: string, result: Line): SubagentStep[] | 'missing' | undefined {
     const prompt = this.promptOfCall.get(callId);
     this.promptOfCall.delete(callId);
     const inline = prompt && [...this.unclaimed].find(([first]) => first?.text.trim() === prompt);
@@ -50,9 +57,7 @@ export class Subagents {
       this.unclaimed.delete(inline);
       return inline.splice(0);
     }
-    const agentId = result.toolUseResult?.agentId;
-    if (agentId === undefined) return undefined;
-    return (isPlainName(agentId) && (await this.readSideFile(agentId, result.sessionId))) || 'missing';
+    return this.sideFiles.get(result);
   }
 
   private async readSideFile(agentId: string, sessionId?: string): Promise<SubagentStep[] | undefined> {

@@ -20,7 +20,7 @@ export interface TreeLine {
 
 type Linked = TreeLine & { parentId: string | null };
 
-const KNOWN_TYPES = new Set(['user', 'assistant', 'attachment', 'system', 'progress']);
+const KNOWN_TYPES = new Set(['user', 'assistant', 'attachment', 'system']);
 
 /** Turns the lines of the main thread into entries. */
 export class ClaudeThread {
@@ -43,14 +43,14 @@ export class ClaudeThread {
   }
 
   /** `state` goes on the line's entry, if a reading could start with it. */
-  async *add(next: TreeLine, state?: object): AsyncGenerator<ImportEvent, void, void> {
-    const { uuid, line } = next;
+  *add({ uuid, line, number, native }: TreeLine, state?: object): Generator<ImportEvent, void, void> {
     if (this.has(uuid)) {
       this.links.repeat(uuid);
       if (this.replays.saysSomethingNew(line)) yield skipped('message with the id of another');
       return;
     }
-    const current = { ...next, parentId: this.links.follow(uuid, line) };
+    if (line.type === 'progress') return this.lineage.pass(uuid, this.links.follow(uuid, line));
+    const current = { uuid, line, number, native, parentId: this.links.follow(uuid, line) };
     const original = line.said && this.replays.originalOf(uuid, line, this.lineage.entryAt(current.parentId));
     if (original !== undefined) {
       const heirId = this.lineage.entryAt(original) ?? null;
@@ -80,7 +80,7 @@ export class ClaudeThread {
     const { uuid, line, parentId } = current;
     if (!KNOWN_TYPES.has(line.type)) yield skipped(line.type);
     else if (isMessage(line) && !line.said) yield unread(`${line.type} message`);
-    this.lineage.pass(uuid, parentId, line.type === 'progress' ? undefined : current);
+    this.lineage.pass(uuid, parentId, current);
   }
 
   /** Only what follows a slash command or a meta line shows that it reached the model. These now have. */
@@ -98,7 +98,7 @@ export class ClaudeThread {
     return since.filter(isCause);
   }
 
-  private async *enter(current: Linked, drafts: Draft[]): AsyncGenerator<ImportEvent> {
+  private *enter(current: Linked, drafts: Draft[]): Generator<ImportEvent> {
     const { uuid, line, number, native } = current;
     const { entryId, between } = this.lineage.resolve(current.parentId);
     const queued = isFromModel(line) ? this.queue.drain() : [];
@@ -112,14 +112,14 @@ export class ClaudeThread {
       if (draft.type === 'reply') this.subagents.addCalls(draft.toolCalls ?? []);
       else if (draft.type === 'compaction') draft.firstKeptId = this.firstPreserved(between);
       else if (draft.type === 'tool_result') {
-        const work = await this.subagents.claim(draft.callId, line);
+        const work = this.subagents.claim(draft.callId, line);
         if (work === 'missing') yield skipped('subagent whose file is missing');
         else draft.subagent = work;
       }
 
       const parentId = this.sequence.place(id, draft, previousId, roleOf(draft, line));
       const records = id === uuid ? [...between.map((passed) => passed.native), native] : [];
-      const entry = { ...draft, id, parentId, time: line.timestamp, line: number };
+      const entry = Object.assign(draft, { id, parentId, time: line.timestamp, line: number });
       yield { type: 'entry', entry: withNative(entry, records) };
       previousId = id;
     }

@@ -16,13 +16,14 @@ export const listOf = <Schema extends z.ZodType>(item: Schema): z.ZodType<z.outp
 
 /** No session is older than 1973 in milliseconds, or later than the year 5000 in seconds. */
 const SECONDS_BELOW = 1e11;
+/** The end of what a `Date` can hold. */
+const LAST_DATE = 8.64e15;
 
 /** Milliseconds since 1970, from an ISO date, seconds or milliseconds. */
 export function timeOf(value: unknown): number | undefined {
   const time = typeof value === 'string' ? Date.parse(value) : value;
   if (typeof time !== 'number' || !(time > 0)) return undefined;
-  const milliseconds = new Date(time < SECONDS_BELOW ? Math.round(time * 1000) : time).getTime();
-  return Number.isNaN(milliseconds) ? undefined : milliseconds;
+  return time > LAST_DATE ? undefined : time < SECONDS_BELOW ? Math.round(time * 1000) : Math.trunc(time);
 }
 
 export const maybeTime = z.unknown().optional().transform(timeOf);

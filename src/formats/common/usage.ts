@@ -37,9 +37,9 @@ export async function* withUsageOnce(events: AsyncIterable<ImportEvent>): AsyncG
     const next =
       entry?.type === 'reply' && (!entry.status || entry.text || entry.toolCalls?.length) ? entry : undefined;
     if (next || event.type === 'conversation') {
-      if (reply && next?.request !== undefined && next.request === reply.request) delete reply.usage;
+      if (reply && next?.request !== undefined && next.request === reply.request) reply.usage = undefined;
       charge(next ?? reply, early);
-      yield* held.splice(0);
+      for (const earlier of held.splice(0)) yield earlier;
       [reply, early] = [next, undefined];
     } else if (entry?.type === 'prompt') {
       charge(reply, early);

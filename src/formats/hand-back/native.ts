@@ -45,7 +45,7 @@ export function withNative(entry: ForeignEntry, records: unknown[]): ForeignEntr
       : []),
   ];
   const own = said.reduce((sum, text) => sum + text.length, 0);
-  if (own < WORTH_MOVING.characters) return { ...entry, native };
+  if (own < WORTH_MOVING.characters) return Object.assign(entry, { native });
   let repeated = 0;
   native = withStrings(native, (text) => {
     if (text === entry.text && text.length >= WORTH_MOVING.characters) return TEXT;
@@ -54,7 +54,7 @@ export function withNative(entry: ForeignEntry, records: unknown[]): ForeignEntr
   });
   // Half, as a character can take several bytes.
   const hasRoom = repeated < WORTH_MOVING.characters || own + repeated < LIMITS.lineBytes / 2;
-  return { ...entry, native: hasRoom ? native : undefined };
+  return Object.assign(entry, { native: hasRoom ? native : undefined });
 }
 
 export async function nativeRecordsOf({ body }: ConversationEntry, branch: Branch): Promise<unknown[]> {

@@ -122,5 +122,6 @@ export async function parseLong(pieces: Buffer[], signal?: AbortSignal): Promise
 function checkDepth(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
   checkNesting(depth);
-  for (const item of Array.isArray(value) ? value : Object.values(value)) checkDepth(item, depth + 1);
+  if (Array.isArray(value)) for (const item of value) checkDepth(item, depth + 1);
+  else for (const key in value) checkDepth((value as Record<string, unknown>)[key], depth + 1);
 }

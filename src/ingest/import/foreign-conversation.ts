@@ -1,6 +1,6 @@
 import type { ForeignAttachment, ForeignConversation, ForeignEntry, ImportEvent } from '../../formats/reader';
 import type { Blobs } from '../../store/blobs';
-import type { Attachment, Body, Entry } from '../../tree/entries';
+import type { Attachment, Entry } from '../../tree/entries';
 import { FORMAT_VERSION, type Header, header } from '../../tree/header';
 import { count, previewOf, storedPreview } from '../../tree/text';
 import { READERS_EDITION } from './edition';
@@ -126,47 +126,33 @@ export class EntryTranslator {
     this.time = finite(foreign.time) ?? this.time;
 
     const { text, line, native } = foreign;
-    const head = {
-      id,
-      parentId,
-      time: this.time,
-      imported: true,
-      preview: storedPreview(text),
-    } as const;
-    const body: Body = {
-      text,
-      attachments,
-      source: { agent: this.agent, id: foreign.id, line, edition: READERS_EDITION, native },
-    };
+    const source = { agent: this.agent, id: foreign.id, line, edition: READERS_EDITION, native };
+    const [time, imported, preview] = [this.time, true as const, storedPreview(text)];
+    // Written out, since spreading them in would take longer than all the rest.
     switch (foreign.type) {
-      case 'prompt':
-      case 'note':
-        return { type: foreign.type, ...head, body };
       case 'reply': {
-        const { model, status, edited, usage, reasoning, toolCalls, error } = foreign;
-        const facts = {
-          model,
-          status,
-          tools: orNone(toolCalls?.map((call) => call.name)),
-          usage,
-          edited: orNone(edited),
-        };
-        return {
-          type: 'reply',
-          ...head,
-          ...facts,
-          body: { ...body, reasoning, toolCalls: orNone(toolCalls), error },
-        };
+        const { type, model, status, usage, reasoning, error } = foreign;
+        const [toolCalls, edited] = [orNone(foreign.toolCalls), orNone(foreign.edited)];
+        const tools = toolCalls?.map((call) => call.name);
+        const body = { text, attachments, source, reasoning, toolCalls, error };
+        return { type, id, parentId, time, imported, preview, model, status, tools, usage, edited, body };
       }
       case 'tool_result': {
-        const { callId, isError, subagent } = foreign;
-        return { type: 'tool_result', ...head, body: { ...body, callId, isError, subagent } };
+        const { type, callId, isError, subagent } = foreign;
+        const body = { text, attachments, source, callId, isError, subagent };
+        return { type, id, parentId, time, imported, preview, body };
       }
-      case 'compaction':
-        return { type: 'compaction', ...head, firstKeptId: idOrNull(foreign.firstKeptId), body };
-      case 'branch_summary':
-        return { type: 'branch_summary', ...head, fromId: idOrNull(foreign.fromId), body };
+      default:
     }
+    const [head, body] = [
+      { id, parentId, time, imported, preview },
+      { text, attachments, source },
+    ];
+    if (foreign.type === 'compaction')
+      return { type: foreign.type, ...head, firstKeptId: idOrNull(foreign.firstKeptId), body };
+    if (foreign.type === 'branch_summary')
+      return { type: foreign.type, ...head, fromId: idOrNull(foreign.fromId), body };
+    return { type: foreign.type, ...head, body };
   }
 
   private async store(attachments: ForeignAttachment[]): Promise<Attachment[]> {

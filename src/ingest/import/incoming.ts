@@ -12,7 +12,7 @@ import { EntryTranslator, foreignHeader } from './foreign-conversation';
 import { importedSessionId } from './ids';
 
 export type ReadOptions = Pick<SourceOptions, 'signal' | 'onProgress'>;
-export interface NamedReadOptions extends ReadOptions, Pick<ForeignOptions, 'name' | 'isWanted'> {
+export interface NamedReadOptions extends ReadOptions, Pick<ForeignOptions, 'name' | 'isWanted' | 'agent'> {
   /** Of a file with several conversations, the id that the wanted one gets. Others may still be given. */
   only?: string;
 }

@@ -27,23 +27,19 @@ export interface EntryText {
 export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>): EntryText {
   const { text, reasoning, error, toolCalls = [], subagent = [], attachments = [] } = body;
   const isOutput = type === 'tool_result' || type === 'note';
-  const files: string[] = [];
-  if (isOutput && isRecallAnswer(text)) return { texts: [], files };
-  const texts: [Field, string | undefined][] = [
-    isOutput
-      ? ['output', text.replace(COLOUR, '')]
-      : [type === 'prompt' ? 'prompt' : 'reply', displayed(text)],
-    ['output', reasoning && displayed(reasoning)],
-    ['output', error],
-    ...attachments.map(({ name }): [Field, string] => ['call', name]),
-    ...toolCalls
-      .filter(({ name }) => !isRecallCall(name))
-      .map((call): [Field, string] => ['call', argumentsOf(call, files)]),
-    ...subagent
-      .filter((step) => !isRecallAnswer(step.text))
-      .map((step): [Field, string] => ['output', step.text]),
-  ];
-  return { texts: texts.flatMap(([field, it]) => (it ? [[field, withoutEncoded(it)]] : [])), files };
+  const found: EntryText = { texts: [], files: [] };
+  if (isOutput && isRecallAnswer(text)) return found;
+  const add = (field: Field, it: string | undefined): void => {
+    if (it) found.texts.push([field, withoutEncoded(it)]);
+  };
+  if (isOutput) add('output', text.replace(COLOUR, ''));
+  else add(type === 'prompt' ? 'prompt' : 'reply', text && displayed(text));
+  add('output', reasoning && displayed(reasoning));
+  add('output', error);
+  for (const { name } of attachments) add('call', name);
+  for (const call of toolCalls) if (!isRecallCall(call.name)) add('call', argumentsOf(call, found.files));
+  for (const step of subagent) if (!isRecallAnswer(step.text)) add('output', step.text);
+  return found;
 }
 
 /** Most texts have no room for it between their spaces, which is found out without reading them through. */

@@ -11,7 +11,8 @@ export const PART_START =
   `(?:(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=\\d\\d+(?![${IN_WORD}])))` +
   `(?=[${IN_WORD}]{1,64}(?![${IN_WORD}]))`;
 
-const BEYOND_ASCII = /[^\0-\x7f](?:\u3099|\u309a|\uff9e|\uff9f)?/gu;
+/** One character, with a kana's voicing mark. The `u` flag would make the search for it three times as slow. */
+const BEYOND_ASCII = /[^\0-\x7f](?:(?<=[\ud800-\udbff])[\udc00-\udfff])?(?:\u3099|\u309a|\uff9e|\uff9f)?/g;
 /** Not the voicing marks of kana nor the vowels of Indic scripts, which make other words. */
 const ACCENT =
   /(?=\p{M})[\p{sc=Inherited}\p{sc=Hebrew}\p{sc=Arabic}](?<!\u3099|\u309a)|\u00ad|\u200c|\u200d/gu;

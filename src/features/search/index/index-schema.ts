@@ -1,14 +1,13 @@
 // The index's tables, and how passages and terms are put for FTS5.
 import { createHash } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import * as z from 'zod';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { FIELDS } from './entry-text';
 import { fold, IN_WORD, PART_START } from './folding';
 import type { Passage } from './passages';
 import type { Term } from './query';
 
 /** It names the file. Raise it when the tables, the folding or the passages change. */
-export const INDEX_VERSION = 4;
+export const INDEX_VERSION = 5;
 
 /** A tenth of the text, in which most searches end. It is indexed a second time, as `said`, to be quick. */
 export const SAID = ['name', 'prompt', 'reply'] as const;
@@ -43,7 +42,7 @@ export const SCHEMA = `
 
 /** It starts with a plain class, which the engine skips to much faster than it tries lookarounds. */
 const PARTS = new RegExp(`[A-Z0-9](?<=${PART_START}.)(?=([${IN_WORD}]*))`, 'g');
-const TEXTS = z.record(z.enum(FIELDS), z.string());
+const PACKING = { params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 18 } };
 
 /** A value for each column of `words`, the first of which are those of `said`. The parts of identifiers have their own, so that they break no phrase. */
 function columnsOf({ texts }: Passage): string[] {
@@ -68,12 +67,22 @@ export function expressionFor(terms: Term[]): string {
 /** A passage as it is stored. `hash` tells whether the index has it, before the rest is worked out. */
 export function rowOf(passage: Passage): { hash: string; content(): { packed: Buffer; columns: string[] } } {
   const { texts, ...facts } = passage;
-  const json = Buffer.from(JSON.stringify(texts));
+  const bytes = bytesOf(texts);
   return {
-    hash: createHash('sha1').update(JSON.stringify(facts)).update(json).digest('base64url'),
-    content: () => ({ packed: deflateRawSync(json, { level: 1 }), columns: columnsOf(passage) }),
+    hash: createHash('sha1').update(JSON.stringify(facts)).update(bytes).digest('base64url'),
+    content: () => ({ packed: brotliCompressSync(bytes, PACKING), columns: columnsOf(passage) }),
   };
 }
 
-export const unpack = (packed: Uint8Array): Passage['texts'] =>
-  TEXTS.parse(JSON.parse(inflateRawSync(packed).toString()));
+/** It is in no UTF-8 text. */
+const SEPARATOR = Buffer.of(0xff);
+
+const bytesOf = (texts: Passage['texts']): Buffer =>
+  Buffer.concat(FIELDS.flatMap((field) => [Buffer.from(texts[field]), SEPARATOR]));
+
+export function unpack(packed: Uint8Array): Passage['texts'] {
+  const bytes = brotliDecompressSync(packed);
+  let end = -1;
+  const next = (): string => bytes.toString('utf8', end + 1, (end = bytes.indexOf(SEPARATOR, end + 1)));
+  return { name: next(), prompt: next(), reply: next(), call: next(), output: next() };
+}

@@ -24,6 +24,8 @@ export const PASSAGE_LENGTH = 200_000;
 /** A text that is cut repeats this much, so that no phrase is lost in the cut. */
 const OVERLAP = 2000;
 
+export type SearchedEntry = Pick<ConversationEntry, 'id' | 'type' | 'body'>;
+
 interface Draft {
   turn: Turn;
   texts: Record<Field, string>;
@@ -34,7 +36,7 @@ interface Draft {
 /** The tree has to know each entry by the time that it comes, but may still be growing. */
 export async function* passagesOf(
   tree: SessionTree,
-  entries: AsyncIterable<ConversationEntry>,
+  entries: AsyncIterable<SearchedEntry>,
 ): AsyncGenerator<Passage> {
   const { effects } = historyOf(tree);
   const named = new Map<string, string>();
@@ -67,8 +69,10 @@ export async function* passagesOf(
     }
     if (entry.type === 'reply' || !sources.has(turn)) sources.set(turn, programOf(entry.body));
     const { texts, files } = textOf(entry);
-    const changed = new Set(effects.get(entry.id)?.map(({ path }) => path));
-    for (const path of changed) if (!draft.files.has(path)) texts.push(['call', path]);
+    for (const path of effects.has(entry.id) ? new Set(effects.get(entry.id)?.map(({ path }) => path)) : []) {
+      if (!draft.files.has(path)) texts.push(['call', path]);
+      files.push(path);
+    }
     for (const [field, text] of texts) {
       for (let from = 0; from === 0 || from + OVERLAP < text.length; from += PASSAGE_LENGTH - OVERLAP) {
         const piece = text.slice(from, from + PASSAGE_LENGTH);
@@ -80,7 +84,7 @@ export async function* passagesOf(
         draft.length += piece.length;
       }
     }
-    for (const path of [...files, ...changed]) draft.files.add(path);
+    for (const path of files) draft.files.add(path);
   }
   if (draft) yield finish(draft);
 
