@@ -1,5 +1,5 @@
 // A generated turn as each agent writes it, with the fields that real files carry.
-import { hash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { MODEL } from './conversation';
 
 export interface Turn {
@@ -9,8 +9,8 @@ export interface Turn {
   index: number;
   time: number;
   prompt: string;
-  /** Each reads a file. */
-  steps: { text: string; file: string; output: string }[];
+  /** Each reads a file. Some say or think something first. */
+  steps: { text: string; isThought: boolean; file: string; output: string }[];
   /** It comes after the steps, and replaces a file's first line. */
   edit: { file: string; before: string; old: string; new: string };
   answer: string;
@@ -21,6 +21,9 @@ interface AgentFile {
   path(id: string, cwd: string): string;
   records(turn: Turn): object[];
 }
+
+/** A thought's signature is random, and so among the little that does not compress. */
+const SIGNATURE_BYTES = 500;
 
 const timeOf = ({ time }: Turn): string => new Date(time).toISOString();
 const slugOf = (cwd: string): string => cwd.replaceAll('/', '-');
@@ -46,19 +49,38 @@ function linked<Item>(
 }
 
 function claudeCode(turn: Turn): object[] {
-  const usage = { input_tokens: 9, cache_read_input_tokens: 20_000 + turn.index, output_tokens: 300 };
+  const usage = {
+    input_tokens: 9,
+    cache_creation_input_tokens: 800,
+    cache_read_input_tokens: 20_000 + turn.index,
+    cache_creation: { ephemeral_5m_input_tokens: 800, ephemeral_1h_input_tokens: 0 },
+    output_tokens: 300,
+    service_tier: 'standard',
+  };
+  const noise = (name: string, length: number): string =>
+    createHash('shake128', { outputLength: length }).update(`${turn.id} ${name}`).digest('base64');
   const reply = (request: string, block: object): object => ({
     type: 'assistant',
-    requestId: `req_${request}`,
+    requestId: `req_${noise(`request ${request}`, 18)}`,
     message: {
-      id: `msg_${request}`,
+      id: `msg_${noise(`message ${request}`, 18)}`,
       type: 'message',
       role: 'assistant',
       model: MODEL,
       content: [block],
+      stop_reason: null,
+      stop_sequence: null,
       usage,
     },
   });
+  const progress = (id: string, data: object): object => ({
+    type: 'progress',
+    toolUseID: id,
+    parentToolUseID: id,
+    data,
+  });
+  const hook = (id: string, hookEvent: string): object =>
+    progress(id, { type: 'hook_progress', hookEvent, hookName: `${hookEvent}:Read`, command: 'callback' });
   const editId = callId(turn, turn.steps.length);
   const edit = {
     file_path: `${turn.cwd}/${turn.edit.file}`,
@@ -69,27 +91,43 @@ function claudeCode(turn: Turn): object[] {
     { type: 'user', message: { role: 'user', content: turn.prompt } },
     ...turn.steps.flatMap((step, number) => {
       const [id, filePath] = [callId(turn, number), `${turn.cwd}/${step.file}`];
+      const [lines, tail] = [step.output.split('\n'), step.output.slice(-120)];
+      const numLines = lines.length;
+      // The arrow makes these lines slower to parse than plain ASCII.
+      const numbered = lines.map((line, index) => `${String(index + 1).padStart(6)}→${line}`).join('\n');
       return [
-        reply(id, text(step.text)),
-        reply(id, { type: 'tool_use', id, name: 'Read', input: { file_path: filePath } }),
-        {
-          type: 'progress',
-          toolUseID: id,
-          parentToolUseID: id,
-          data: {
-            type: 'bash_progress',
-            output: step.output.slice(-600),
-            fullOutput: step.output,
-            elapsedTimeSeconds: 2,
-          },
-        },
+        ...(step.isThought
+          ? [reply(id, { type: 'thinking', thinking: step.text, signature: noise(id, SIGNATURE_BYTES) })]
+          : step.text
+            ? [reply(id, text(step.text))]
+            : []),
+        reply(id, {
+          type: 'tool_use',
+          id,
+          name: 'Read',
+          input: { file_path: filePath },
+          caller: { type: 'direct' },
+        }),
+        hook(id, 'PreToolUse'),
+        progress(id, {
+          type: 'bash_progress',
+          output: tail,
+          fullOutput: tail,
+          elapsedTimeSeconds: 2,
+          totalLines: numLines,
+          timeoutMs: 120_000,
+        }),
+        hook(id, 'PostToolUse'),
         {
           type: 'user',
           message: {
             role: 'user',
-            content: [{ type: 'tool_result', tool_use_id: id, content: step.output }],
+            content: [{ type: 'tool_result', tool_use_id: id, content: numbered }],
           },
-          toolUseResult: { type: 'text', file: { filePath, content: step.output } },
+          toolUseResult: {
+            type: 'text',
+            file: { filePath, content: step.output, numLines, startLine: 1, totalLines: numLines },
+          },
         },
       ];
     }),
@@ -112,6 +150,7 @@ function claudeCode(turn: Turn): object[] {
     cwd: turn.cwd,
     sessionId: turn.id,
     version: '2.1.0',
+    slug: 'quiet-winding-path',
   };
   return linked(turn, lines).map(([line, uuid, parentUuid]) => ({
     parentUuid,
@@ -140,7 +179,7 @@ function codex(turn: Turn): object[] {
     item('message', { role: 'user', content: [text(prompt, 'input_text')] }),
     record('event_msg', { type: 'user_message', message: prompt }),
     ...turn.steps.flatMap(({ text, file, output }, step) => [
-      ...say(text),
+      ...(text ? say(text) : []),
       item('function_call', {
         name: 'exec_command',
         call_id: callId(turn, step),

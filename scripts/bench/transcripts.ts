@@ -12,7 +12,8 @@ export const RARE_WORD = 'zeppelin';
 const AGENTS: AgentName[] = [...Array<AgentName>(8).fill('claude-code'), 'codex', 'pi'];
 const PROJECTS = 40;
 const FILES_EDITED = 8;
-const EDITED_FILE_BYTES = 12_000;
+const EDITED_FILE_BYTES = 24_000;
+const STEPS = 10;
 /** Of a session's reads, one in this many is of a file that it has read before. */
 const READ_AGAIN_EVERY = 3;
 
@@ -51,11 +52,12 @@ export class Transcript {
     const { words, id, cwd } = this;
     const index = this.turns++;
     const rare = index === 0 && this.number % 100 === 0 ? `${RARE_WORD} ` : '';
-    const steps = Array.from({ length: 4 }, (_, step) => ({
-      text: words.prose(150),
-      ...this.read(4 * index + step),
+    const steps = Array.from({ length: STEPS }, (_, step) => ({
+      text: step % 5 < 2 ? words.prose(100) : '',
+      isThought: step % 5 === 0,
+      ...this.read(STEPS * index + step),
     }));
-    const [prompt, answer] = [rare + words.prose(250), words.prose(1200)];
+    const [prompt, answer] = [rare + words.prose(150), words.prose(500)];
     const turn: Turn = { id, cwd, index, time, prompt, steps, edit: this.edit(index), answer };
     return AGENT_FILES[this.agent]
       .records(turn)
@@ -89,7 +91,7 @@ export class Transcript {
         : undefined;
     const read = known ?? {
       file: `src/${words.word()}/${words.word()}.ts`,
-      output: words.code(number % 4 === 0 ? 3300 : 900),
+      output: words.code(number % 4 === 0 ? 2200 : 400),
     };
     if (!known) reads.push(read);
     return read;
@@ -97,7 +99,7 @@ export class Transcript {
 
   private edit(index: number): Turn['edit'] {
     const file = `module-${index % FILES_EDITED}.ts`;
-    const before = this.files.get(file) ?? `// As it began.\n${this.words.code(EDITED_FILE_BYTES)}`;
+    const before = this.files.get(file) ?? `// As it began…\n${this.words.code(EDITED_FILE_BYTES)}`;
     const edit = { file, before, old: before.slice(0, before.indexOf('\n')), new: `// Of turn ${index}.` };
     this.files.set(file, before.replace(edit.old, edit.new));
     return edit;

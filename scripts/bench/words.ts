@@ -1,4 +1,6 @@
 const VOCABULARY = 50_000;
+/** The share of a file's lines that it has had before, so that it compresses as code does. */
+const REPEATED_LINES = 0.5;
 const LOTS = 1 << 19;
 const COMMON =
   'the to a and of in is it that for this with file test function error value return request session should when because token cache index build type config user'.split(
@@ -28,16 +30,22 @@ export class Words {
   }
 
   code(bytes: number): string {
-    const name = (): string => identifierFrom(this.word());
-    let text = '';
-    for (let line = 1; text.length < bytes; line++) {
-      const kind = this.random();
-      if (kind < 0.4)
-        text += `${line}\t  const ${name()} = await ${this.word()}.${name()}("${this.word()}");\n`;
-      else if (kind < 0.6) text += `${line}\t  if (!${this.word()}_${this.word()}) return ${line * 7};\n`;
-      else text += `${line}\t  // ${this.prose(40)}\n`;
+    const lines: string[] = [];
+    for (let length = 0; length < bytes;) {
+      const again = this.random() < REPEATED_LINES && lines[Math.floor(this.random() * lines.length)];
+      const line = again || this.lineOfCode(lines.length);
+      length += line.length;
+      lines.push(line);
     }
-    return text;
+    return lines.join('');
+  }
+
+  private lineOfCode(number: number): string {
+    const name = (): string => identifierFrom(this.word());
+    const kind = this.random();
+    if (kind < 0.4) return `    const ${name()} = await ${this.word()}.${name()}("${this.word()}");\n`;
+    if (kind < 0.6) return `    if (!${this.word()}_${this.word()}) return ${number * 7};\n`;
+    return kind < 0.8 ? `    // ${this.prose(40)}\n` : '    });\n\n';
   }
 
   private random(): number {

@@ -13,8 +13,8 @@ import { alternate, median } from '../statistics';
 import { HISTORY, RARE_WORD, writeTranscripts } from '../transcripts';
 import { Words } from '../words';
 
-/** What version 0.1 makes of these transcripts. Of the real ones that they resemble, it made 45 MB. */
-const EARLIER_INDEX_BYTES = 103e6;
+/** What version 0.1 made of the real transcripts that these resemble. */
+const EARLIER_INDEX_BYTES = 45e6;
 
 export async function searchAll(lab: Lab): Promise<Section> {
   const [rg, probe] = [await ensureRipgrep(), await buildProbe(lab)];
