@@ -1,4 +1,6 @@
 const PREVIEW_LENGTH = 96;
+/** White space and control characters. The lookahead spares replacing every single space with itself. */
+const GAP = /(?! [!-~])[\s\0-\x1f\x7f-\x9f]+/g; // eslint-disable-line no-control-regex -- `\p{Cc}` is slower
 
 /** At most `length` UTF-16 units, never half of a character. */
 export function clip(text: string, length: number): string {
@@ -19,13 +21,7 @@ export function storedPreview(text: string): string | undefined {
 }
 
 function oneLine(text: string, length: number): string {
-  // The lookahead spares replacing every single space with itself.
-  const firstOf = (units: number): string =>
-    text
-      .trimStart()
-      .slice(0, units)
-      .replace(/(?! [!-~])[\s\p{Cc}]+/gu, ' ')
-      .trim();
+  const firstOf = (units: number): string => text.trimStart().slice(0, units).replace(GAP, ' ').trim();
   // Most texts fill a line from little more than its length.
   const line = firstOf(length + 24);
   return line.length > length + 8 ? line : firstOf(length * 8);

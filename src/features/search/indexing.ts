@@ -11,7 +11,7 @@ import type { IndexedSession, ReadSummary, SearchIndex } from './index/search-in
 import { resourceLimits } from './threads';
 
 const LOCK_POLL_MS = 200;
-/** A third of the work is writing, which one thread does at a time, so more would only wait. */
+/** Each takes about 100 MB of memory. */
 const MOST_THREADS = 3;
 /** Less is read sooner than a thread starts. */
 const BYTES_PER_THREAD = 8e6;

@@ -58,8 +58,10 @@ async function* fromAgent({ agent, path }: FoundSession, id: string): AsyncGener
 
 async function* growing(tree: SessionTree, entries: AsyncIterable<Entry>): AsyncGenerator<SearchedEntry> {
   for await (const entry of entries) {
-    const { body, ...head } = entry;
-    tree.add(head);
-    if (body && isConversation(head)) yield { id: head.id, type: head.type, body };
+    const { id, body } = entry;
+    // The tree would keep it.
+    entry.body = undefined;
+    tree.add(entry);
+    if (body && isConversation(entry)) yield { id, type: entry.type, body };
   }
 }

@@ -31,7 +31,8 @@ export async function* inCausalOrder(
   const given = new Set<string>();
   const waiting = new Set<NumberedLine>();
   const waitingById = new Map<string, NumberedLine>();
-  const awaited = (item: NumberedLine): string[] => idsBefore(item).filter((id) => !given.has(id));
+  const isGiven = (id: string): boolean => given.has(id);
+  const awaited = (item: NumberedLine): string[] => idsBefore(item).filter((id) => !isGiven(id));
 
   function* release(isEnd: boolean): Generator<NumberedLine> {
     for (const first of waiting) {
@@ -55,7 +56,7 @@ export async function* inCausalOrder(
 
   for await (const { value, line: number } of records) {
     const item = { line: lineOf(value), number, native: value };
-    if (waiting.size === 0 && awaited(item).length === 0) {
+    if (waiting.size === 0 && idsBefore(item).every(isGiven)) {
       for (const id of idsIn(item)) given.add(id);
       yield item;
       continue;

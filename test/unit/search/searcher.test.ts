@@ -122,7 +122,8 @@ test('any query finds just the turns that match it, and never fails', async () =
         files: '',
         source: 'coppice',
         time: 1,
-        texts: { name: '', prompt, reply: '', call: '', output: '' },
+        // Half a character is shown, and so found, as the replacement character.
+        texts: { name: '', prompt: prompt.toWellFormed(), reply: '', call: '', output: '' },
       };
       return prompt && judge(passage, {}, parseQuery(typed)) ? `p${index}` : [];
     });
@@ -187,6 +188,17 @@ test('a phrase is found wherever a long output is cut', async () => {
   writeJournal(store, lines(HEADER, prompt('p', null, 'dump everything'), result('t', 'p', text)));
   for (const typed of ['"across the cut"', 'finale dump', 'dump'])
     expect(await search(typed)).toHaveLength(1);
+});
+
+test('the numbers before the lines of a file that was read part no phrase, and are not found', async () => {
+  const { store, turns } = newMachine();
+  const text = '   403→function refill(\n   404→  bucket) {\n405\tin a table';
+  writeJournal(store, lines(HEADER, prompt('p', null, 'read it'), result('t', 'p', text)));
+  expect(await Promise.all(['"refill bucket"', '404', '405'].map((typed) => turns(typed)))).toEqual([
+    ['p'],
+    [],
+    ['p'],
+  ]);
 });
 
 test('a session that is not kept is searched as it grows, and once only when kept', async () => {

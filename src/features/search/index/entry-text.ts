@@ -13,6 +13,8 @@ const MARKUP =
 const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
 // eslint-disable-next-line no-control-regex -- a terminal's colours start with this character
 const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
+/** Claude Code puts one before each line that it reads, which would part a phrase, and match every number. */
+const LINE_NUMBER = /^ *\d+→/gm;
 const SHORTEST_ENCODED = 256;
 /** Base64, in which nobody looks for a word, and of which every scrap would be one. */
 const ENCODED = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${SHORTEST_ENCODED}}[A-Za-z0-9+/]*`, 'g');
@@ -30,9 +32,9 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
   const found: EntryText = { texts: [], files: [] };
   if (isOutput && isRecallAnswer(text)) return found;
   const add = (field: Field, it: string | undefined): void => {
-    if (it) found.texts.push([field, withoutEncoded(it)]);
+    if (it) found.texts.push([field, withoutEncoded(it).toWellFormed()]);
   };
-  if (isOutput) add('output', text.replace(COLOUR, ''));
+  if (isOutput) add('output', text.replace(COLOUR, '').replace(LINE_NUMBER, ''));
   else add(type === 'prompt' ? 'prompt' : 'reply', text && displayed(text));
   add('output', reasoning && displayed(reasoning));
   add('output', error);

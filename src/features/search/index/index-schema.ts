@@ -15,10 +15,10 @@ export const SAID = ['name', 'prompt', 'reply'] as const;
 export const SHORT_PREFIX = 3;
 
 export const SETTINGS = `
-  PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 0;`;
+  PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 0;`;
 
 /** FTS5 writes a segment whenever it holds this much. Merging small ones would be half of the work. */
-const SEGMENT_BYTES = 4 << 20;
+const SEGMENT_BYTES = 8 << 20;
 
 // Texts lie apart from what filters read, so that those rows are small.
 export const SCHEMA = `
@@ -45,11 +45,12 @@ const PARTS = new RegExp(`[A-Z0-9](?<=${PART_START}.)(?=([${IN_WORD}]*))`, 'g');
 const PACKING = { params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 18 } };
 
 /** A value for each column of `words`, the first of which are those of `said`. The parts of identifiers have their own, so that they break no phrase. */
-function columnsOf({ texts }: Passage): string[] {
+function columnsOf({ texts }: Passage): Buffer[] {
   const folded = FIELDS.map((field) => fold(texts[field]));
   const parts = new Set<string>();
   for (const text of folded) for (const [first, rest = ''] of text.matchAll(PARTS)) parts.add(first + rest);
-  return [...folded, [...parts].join(' ')];
+  // As bytes, they wait for their batch outside the heap.
+  return [...folded, [...parts].join(' ')].map((text) => Buffer.from(text));
 }
 
 /** It matches every passage that has the terms, and a few more. Words hold no quotes, so none is syntax. */
@@ -65,7 +66,7 @@ export function expressionFor(terms: Term[]): string {
 }
 
 /** A passage as it is stored. `hash` tells whether the index has it, before the rest is worked out. */
-export function rowOf(passage: Passage): { hash: string; content(): { packed: Buffer; columns: string[] } } {
+export function rowOf(passage: Passage): { hash: string; content(): { packed: Buffer; columns: Buffer[] } } {
   const { texts, ...facts } = passage;
   const bytes = bytesOf(texts);
   return {

@@ -50,7 +50,7 @@ export function parseQuery(typed: string, now = Date.now()): Query {
     if (words.length > 0) terms.push({ words, isPrefix, isPart: phrase === undefined });
     return piece;
   });
-  return { text: text.trim(), terms, filters };
+  return { text: text.trim().toWellFormed(), terms, filters };
 }
 
 function filterOf(name: string, value: string, now: number): Filters | undefined {

@@ -14,7 +14,7 @@ import type { Hit } from './ranking';
 import type { Database, OpenDatabase, Statement } from './sqlite';
 
 /** Each commit makes a segment that has to be merged, so commits are few. A crash loses only this much work. */
-const BATCH = { ms: 2000, characters: 2_000_000 };
+const BATCH = { ms: 2000, characters: 3_000_000 };
 
 const IDS_PER_DAY = 4096;
 /** A file may give any number for a time. */
