@@ -15,7 +15,7 @@ const LOAD_IN_STEPS = `
   }`;
 
 /** These take Node milliseconds to load, and most commands call none of their functions. */
-const LOADED_WHEN_USED = /(?:\brequire|\(0,\w+\.__require\))\("node:(child_process|v8)"\)/g;
+const LOADED_WHEN_USED = /(?:\brequire|\(0,\w+\.__require\))\("node:(child_process|crypto|v8)"\)/g;
 const whenUsed = (code) =>
   code.replace(LOADED_WHEN_USED, (loading) => `new Proxy({},{get:(_,name)=>${loading}[name]})`);
 

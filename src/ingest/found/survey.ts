@@ -14,6 +14,7 @@ import type { Home } from '../../store/home';
 import { paced } from '../../store/pace';
 import { groupBy } from '../../tree/collections';
 import { causeOf } from '../../tree/errors';
+import { SESSION_ID } from '../../tree/ids';
 import { parseJson } from '../../tree/json';
 import { READERS_EDITION } from '../import/edition';
 import { importedSessionId } from '../import/ids';
@@ -30,6 +31,8 @@ const row = z.object({
     z.object({
       agent: z.string(),
       id: z.string(),
+      /** Its id here. To derive it would load Node's `crypto`, which takes as long as a search does. */
+      sessionId: z.string().regex(SESSION_ID),
       path: z.string(),
       title: z.string(),
       workspace: z.string().optional(),
@@ -43,6 +46,7 @@ const row = z.object({
   ),
 });
 type Row = z.infer<typeof row>;
+type Surveyed = FoundSession & { sessionId: string };
 
 /** What each of the other agents' files holds. A file is looked into again only when it has changed. */
 export class TranscriptSurvey {
@@ -50,7 +54,7 @@ export class TranscriptSurvey {
   /** By path: why a file could not be read the last time. */
   readonly failures = new Map<string, string>();
   private readonly rows = new Map<string, Row>();
-  private readonly describing = new Map<string, Promise<FoundSession[]>>();
+  private readonly describing = new Map<string, Promise<Surveyed[]>>();
   private readonly limit = pLimit(FILES_AT_ONCE);
   private readonly loading: Promise<void>;
   private unsaved = 0;
@@ -86,7 +90,7 @@ export class TranscriptSurvey {
     await this.loading;
     const late = waitMs === undefined ? [] : [sleep(waitMs, undefined, { ref: false })];
     const [seen, newest] = [new Set<string>(), new Map<string, FoundSession>()];
-    const sessionsOf = async (file: AgentFile): Promise<FoundSession[]> => {
+    const sessionsOf = async (file: AgentFile): Promise<Surveyed[]> => {
       seen.add(file.path);
       const known = this.rows.get(file.path);
       if (known?.stamp === file.stamp) return known.sessions;
@@ -99,8 +103,7 @@ export class TranscriptSurvey {
     for (const [agent, own] of groupBy(files, (file) => file.agent)) {
       const complete = surroundings && (await knownAgent(agent)?.complete?.(surroundings));
       for await (const file of paced(own)) {
-        for (const session of await sessionsOf(file)) {
-          const id = importedSessionId(agent, session.id);
+        for (const { sessionId: id, ...session } of await sessionsOf(file)) {
           if ((newest.get(id)?.updatedAt ?? -1) < session.updatedAt)
             newest.set(id, complete?.(session) ?? session);
         }
@@ -108,8 +111,8 @@ export class TranscriptSurvey {
     }
     for (const { id, agent, path } of await this.home.keptFolders()) {
       for (const file of newest.has(id) ? [] : await logsIn(agent, path)) {
-        const session = (await sessionsOf(file)).find((it) => importedSessionId(agent, it.id) === id);
-        if (session) newest.set(id, session);
+        for (const { sessionId, ...session } of await sessionsOf(file))
+          if (sessionId === id) newest.set(id, session);
       }
     }
 
@@ -125,13 +128,14 @@ export class TranscriptSurvey {
     return rm(this.cache, { force: true });
   }
 
-  private describe(file: AgentFile): Promise<FoundSession[]> {
+  private describe(file: AgentFile): Promise<Surveyed[]> {
     const { path, stamp } = file;
     const describing =
       this.describing.get(path) ??
       this.limit(async () => {
         this.failures.delete(path);
-        const sessions = await sessionsIn(file).catch(
+        const sessions = await sessionsIn(file).then(
+          (found) => found.map((it) => ({ ...it, sessionId: importedSessionId(it.agent, it.id) })),
           (error: unknown) => void this.failures.set(path, causeOf(error)),
         );
         const before = this.rows.get(path);
@@ -155,8 +159,7 @@ export class TranscriptSurvey {
   /** A file with no sessions is left out, since another process may be able to read it. */
   private async save(paths: Set<string>): Promise<void> {
     this.unsaved = 0;
-    const isDeleted = ({ agent, id }: FoundSession): boolean =>
-      existsSync(this.home.deletionMark(importedSessionId(agent, id)));
+    const isDeleted = ({ sessionId }: Surveyed): boolean => existsSync(this.home.deletionMark(sessionId));
     const rows = [...this.rows.values()].filter(
       ({ path, sessions }) => paths.has(path) && sessions.length > 0 && !sessions.some(isDeleted),
     );
