@@ -41,7 +41,8 @@ export class Revisions {
   }
 
   isWithdrawn(id: string): boolean {
-    return this.successors.has(id);
+    // Even an empty map would hash the id.
+    return this.successors.size > 0 && this.successors.has(id);
   }
 
   replacedAt(seq: number): ConversationHead | undefined {

@@ -123,8 +123,8 @@ export class SessionTree {
   }
 
   /** Parents first, and otherwise in journal order. */
-  allNodes(first = 0): Node[] {
-    return this.nodes.all.slice(first);
+  allNodes(first = 0, end?: number): Node[] {
+    return this.nodes.all.slice(first, end);
   }
 
   has(id: string): boolean {

@@ -58,10 +58,10 @@ async function scanOf(tree: SessionTree): Promise<Scan> {
   const scan = known?.corrections === corrections ? known : new Scan(corrections);
   scans.set(tree, scan);
   const pace = new Pace();
-  for (const node of tree.allNodes(scan.length)) {
-    scan.add(node);
+  for (let nodes; (nodes = tree.allNodes(scan.length, scan.length + NODES_AT_ONCE)).length > 0;) {
+    scan.add(nodes);
     // The tree may change meanwhile.
-    if (scan.length % NODES_AT_ONCE === 0 && pace.isDue) return pace.pause().then(() => scanOf(tree));
+    if (pace.isDue) return pace.pause().then(() => scanOf(tree));
   }
   return scan;
 }
@@ -72,18 +72,23 @@ class Scan {
   firstCommand: Node | undefined;
   readonly delegations: Node[] = [];
   /** Their heads are unpacked only if a result or a note follows. */
-  private readonly replies: Node[] = [];
+  private replies: Node[] = [];
   private isEditing = false;
   private isDelegating = false;
 
   constructor(readonly corrections: number) {}
 
-  add(node: Node): void {
-    this.length++;
-    if (node.type === 'reply') return void this.replies.push(node);
-    if (node.type !== 'tool_result' && node.type !== 'note') return void (this.replies.length = 0);
+  add(nodes: Node[]): void {
+    this.length += nodes.length;
+    for (const node of nodes) {
+      const { type } = node;
+      if (type === 'tool_result' || type === 'note') this.addOutcome(node, this.replies);
+      if (type === 'reply') this.replies.push(node);
+      else this.replies = [];
+    }
+  }
 
-    const replies = this.replies.splice(0);
+  private addOutcome(node: Node, replies: Node[]): void {
     const heads = replies.map(({ head }) => head).filter((head) => head.type === 'reply');
     if (heads.length > 0) {
       const command = heads.find(({ imported, tools }) => imported && tools?.some(isCommandTool));
