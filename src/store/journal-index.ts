@@ -119,15 +119,14 @@ export class JournalIndex {
 
   /** Call when the file has no more bytes. The next `push` starts at `end`. */
   pause(): void {
-    this.takeRest();
+    this.unfinished = 0;
+    if (this.splitter.hasRest) this.takeRest();
     this.tree.settle();
   }
 
   private takeRest(): void {
     const rest = this.splitter.rest();
-    const isWhole = rest.length > 0 && (decodeObject(rest) !== undefined || isBlank(rest));
-    this.unfinished = isWhole ? 0 : rest.length;
-    if (!isWhole) return;
+    if (decodeObject(rest) === undefined && !isBlank(rest)) return void (this.unfinished = rest.length);
     this.take(rest, 0, rest.length);
     this.end += rest.length;
     this.needsLineEnd = true;

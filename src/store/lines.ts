@@ -25,6 +25,10 @@ export class LineSplitter {
     if (start < chunk.length) this.keep(chunk.subarray(start));
   }
 
+  get hasRest(): boolean {
+    return this.pendingBytes > 0;
+  }
+
   /** Takes the bytes after the last LF. */
   rest(): Buffer {
     const bytes = Buffer.concat(this.pending);

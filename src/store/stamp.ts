@@ -4,7 +4,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** The coarsest steps of a file system's clock: of one that keeps fractions of a second, and of one that does not. */
-const [TICK_MS, COARSE_TICK_MS] = [20, 2000];
+const [TICK_MS, COARSE_TICK_MS] = [process.platform === 'win32' ? 20 : 10, 2000];
 
 export interface Stamp {
   text: string;

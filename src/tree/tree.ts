@@ -164,7 +164,7 @@ export class SessionTree {
   /** The same as `add`, for a conversation entry that has a new id and changed no file. */
   addUnread(unread: Unread, id: string, parentId: string | null): void {
     const parent = parentId === this.newest?.id ? this.newest : this.node(parentId);
-    if (parentId !== null && (parent?.id !== parentId || this.isWithdrawn(parentId)))
+    if (parentId !== null && (parent?.id !== parentId || this.revisions.isWithdrawn(parentId)))
       this.add(unread.headAt(this.size));
     else this.hang(new Node(id, unread, this.heads.push(unread) - 1, parent));
   }
@@ -224,7 +224,7 @@ export class SessionTree {
 
   private hang(node: Node): void {
     this.nodes.add((this.newest = attach(node, this.turns)));
-    if (node.type === 'prompt') this.prompts++;
+    if (node.known.type === 'prompt') this.prompts++;
     this.moveLeaf(node.known, node);
   }
 

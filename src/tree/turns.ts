@@ -8,21 +8,18 @@ export const isSummary = (turn: Turn): boolean =>
 
 /** Puts a new node in the turn that it continues, or in a new one. */
 export function attach(node: Node, turns: Turn[]): Node {
-  const { parent } = node;
+  const { parent, type } = node;
   if (parent) parent.children++;
 
-  const continued = parent && !opensTurn(node) ? turnToContinue(node, parent, turns) : undefined;
+  const opensTurn = type === 'prompt' || type === 'compaction' || type === 'branch_summary';
+  const continued = parent && !opensTurn ? turnToContinue(node, parent, turns) : undefined;
   if (continued) {
     continued.last = node;
     continued.size++;
   }
-  node.turn = continued ?? openTurn(node);
+  node.turn = continued ?? openTurn(node, type);
   if (!continued) turns.push(node.turn);
   return node;
-}
-
-function opensTurn({ type }: Node): boolean {
-  return type === 'prompt' || type === 'compaction' || type === 'branch_summary';
 }
 
 /** A prompt sent while another agent was still answering does not split that answer in two. */
@@ -43,8 +40,7 @@ function turnToContinue(node: Node, parent: Node, turns: Turn[]): Turn | undefin
   return (parent.turn = before.turn);
 }
 
-function openTurn(node: Node): Turn {
-  const { type } = node;
+function openTurn(node: Node, type: Node['type']): Turn {
   const above = node.parent?.turn;
   const number = above?.number ?? 0;
   if (type === 'prompt') return newTurn(node, 'prompt', above, number + 1, node);
