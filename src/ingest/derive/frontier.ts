@@ -58,34 +58,34 @@ async function scanOf(tree: SessionTree): Promise<Scan> {
   const scan = known?.corrections === corrections ? known : new Scan(corrections);
   scans.set(tree, scan);
   const pace = new Pace();
-  for (let nodes; (nodes = tree.allNodes(scan.length, scan.length + NODES_AT_ONCE)).length > 0;) {
-    scan.add(nodes);
-    // The tree may change meanwhile.
-    if (pace.isDue) return pace.pause().then(() => scanOf(tree));
-  }
+  // The tree may change in a pause.
+  while (scan.goOn(tree)) if (pace.isDue) return pace.pause().then(() => scanOf(tree));
   return scan;
 }
 
 class Scan {
-  length = 0;
   last: Node | undefined;
   firstCommand: Node | undefined;
   readonly delegations: Node[] = [];
-  /** Their heads are unpacked only if a result or a note follows. */
-  private replies: Node[] = [];
+  private length = 0;
+  /** Where the last run of replies began. Their heads are unpacked only if a result or a note follows. */
+  private firstReply = 0;
   private isEditing = false;
   private isDelegating = false;
 
   constructor(readonly corrections: number) {}
 
-  add(nodes: Node[]): void {
-    this.length += nodes.length;
-    for (const node of nodes) {
+  /** Takes in the next few nodes, and returns whether there were any. */
+  goOn(tree: SessionTree): boolean {
+    const nodes = tree.allNodes(this.length, this.length + NODES_AT_ONCE);
+    nodes.forEach((node) => {
       const { type } = node;
-      if (type === 'tool_result' || type === 'note') this.addOutcome(node, this.replies);
-      if (type === 'reply') this.replies.push(node);
-      else this.replies = [];
-    }
+      if (type === 'tool_result' || type === 'note')
+        this.addOutcome(node, tree.allNodes(this.firstReply, this.length));
+      this.length++;
+      if (type !== 'reply') this.firstReply = this.length;
+    });
+    return nodes.length > 0;
   }
 
   private addOutcome(node: Node, replies: Node[]): void {
