@@ -7,9 +7,9 @@ import { UnsavedSession } from '../sessions/unsaved';
 import { keyFor } from '../store/json-folder';
 import { encodeAll } from '../store/line-codec';
 import type { Entry } from '../tree/entries';
-import { isExact } from '../tree/file-change';
 import { historyOf } from '../tree/file-history';
 import { lastToDerive } from './derive/frontier';
+import { noteAsked, unaskedWitnesses } from './derive/witnesses';
 
 export interface UpdateOptions {
   /** Where the session's folder is now, if it is the user's own. A file there may stand in for what a transcript lacks. */
@@ -55,17 +55,19 @@ async function derived(
   if (!through) return [];
   const { steps } = historyOf(session.tree);
   const isUntried = mayCopyDisk && !onlyNew && !triedWithDisk.has(session);
-  const mayLearn = isUntried && ![...steps.values()].flat().every((it) => isExact(it) && !it.isGuess);
+  const witnesses = isUntried ? await unaskedWitnesses(session, ownFolder) : undefined;
   if (isUntried) triedWithDisk.add(session);
-  if (steps.has(through.id) && !mayLearn) return [];
+  if (steps.has(through.id) && !witnesses) return [];
 
   const { deriveFiles, deriveTail } = await import('./derive/derive');
   const sources = { ownFolder, transcript };
-  const fromTail = mayLearn ? undefined : await deriveTail(session, through, sources);
+  const fromTail = witnesses ? undefined : await deriveTail(session, through, sources);
   if (fromTail) return fromTail;
   if (mayCopyDisk) triedWithDisk.add(session);
   else triedWithDisk.delete(session);
-  return deriveFiles(session, through, sources);
+  const entries = await deriveFiles(session, through, sources);
+  if (witnesses && entries.length === 0 && session.isSaved) await noteAsked(session, witnesses);
+  return entries;
 }
 
 async function joinRecords(store: SessionStore, session: Session): Promise<void> {

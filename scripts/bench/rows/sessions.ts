@@ -1,14 +1,17 @@
 // Work on one session, against pi.
-import { copyFile, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Home } from '../../../src/store/home';
 import { type Lab, SESSION_ID } from '../lab';
 import { type Cost, medianTime } from '../probes/meter';
 import { mb, ms, type Section, staysResponsive } from '../report';
 import { alternate } from '../statistics';
+import { Transcript } from '../transcripts';
 import { againstPi, heapOf, type Race, timeOf } from './against-pi';
 
 const LONG = { entries: 100_000, shape: 'chain' } as const;
+/** That many entries too. */
+const BYTES_OF_LONG_TRANSCRIPT = 75e6;
 
 export async function open(lab: Lab): Promise<Section> {
   const { home, journal, piFile } = await lab.stored(LONG);
@@ -28,6 +31,7 @@ export async function open(lab: Lab): Promise<Section> {
     timeOf('Open them the first time, with no index', { pi, coppice: unindexed }),
     heapOf('Heap kept for them', { pi, coppice }, 5),
     await moveLeaf(lab),
+    await moveLeafAmongEdits(lab),
     timeOf('Open 1,000 entries', await openBoth(lab, short.piFile, short.home, SESSION_ID), 1),
     ...(lab.sample ? [await openSample(lab, lab.sample)] : []),
   ]);
@@ -49,6 +53,27 @@ async function moveLeaf(lab: Lab): Promise<Race> {
   const [start, { pi, coppice }] = [await wholeTimes(100), await wholeTimes(LONG.entries)];
   const work = '`coppice branch` in 100,000 entries, less its start';
   return { work, pi: pi.ms - start.pi.ms, coppice: coppice.ms - start.coppice.ms, unit: ms, target: 5 };
+}
+
+/** Here Coppice also works out which files differ at that turn, which pi does not. */
+function moveLeafAmongEdits(lab: Lab): Promise<Race> {
+  return lab.inEmptyFolder(async (home) => {
+    const transcript = new Transcript(home, 'pi', 1);
+    await transcript.write(BYTES_OF_LONG_TRANSCRIPT);
+    const place = { home, cwd: transcript.cwd };
+    await mkdir(place.cwd, { recursive: true });
+    const id = (await lab.command(place, 'import', transcript.path)).output.trim();
+    let turn = 2000;
+    const coppice = (): Promise<{ ms: number }> => lab.command(place, 'branch', id, String(turn--));
+    // The first two derive its files, and hold them against the disk.
+    await coppice().then(coppice);
+    const times = await alternate(lab.rounds, {
+      pi: () => medianTime(1, () => lab.pi.moveLeaf(transcript.path)),
+      coppice,
+    });
+    const work = 'The same among tool calls and edits, with its start';
+    return { work, pi: times.pi.ms, coppice: times.coppice.ms, unit: ms };
+  });
 }
 
 /** Runs this short are cheap, and vary much. */

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -100,6 +101,38 @@ describe.each([ClaudeCode, Codex, Pi])('$name', (Agent) => {
     });
     expect(answers).toBeGreaterThan(0);
   });
+});
+
+test('a new process reads a session for its unsure changes only when the disk or git has news', async () => {
+  const agent = new Pi();
+  put(agent.root, { a: numbered('a'), other: '' });
+  agent.git(-60, 'init');
+  agent.prompt();
+  agent.edit('a', '<a.1>', 'new');
+  const edited = agent.text('a');
+  rmSync(join(agent.root, 'a'));
+  const id = await agent.import();
+  const isRead = () =>
+    agent.store.using(id, async (session) => {
+      const reading = vi.spyOn(session.source, 'entries');
+      await updateFiles(agent.store, session, { ownFolder: agent.root });
+      return reading.mock.calls.length > 0;
+    });
+  const settle = async () => {
+    const wasRead = await isRead();
+    await isRead();
+    expect(await isRead()).toBe(false);
+    return wasRead;
+  };
+  expect(await settle()).toBe(true);
+  agent.byHand({ other: 'changed' });
+  expect(await settle()).toBe(false);
+  agent.git(60, 'commit', '--allow-empty', '-m', 'Later');
+  expect(await settle()).toBe(true);
+  expect(await agent.turns()).toEqual([{ a: ['?', '?'] }]);
+
+  agent.byHand({ a: edited });
+  expect(await agent.turns()).toEqual([{ a: [numbered('a'), edited, 'guess'] }]);
 });
 
 test('a hook is noticed however far from the end of the transcript it ran', async () => {
