@@ -19,6 +19,14 @@ const LOADED_WHEN_USED = /(?:\brequire|\(0,\w+\.__require\))\("node:(child_proce
 const whenUsed = (code) =>
   code.replace(LOADED_WHEN_USED, (loading) => `new Proxy({},{get:(_,name)=>${loading}[name]})`);
 
+/** esbuild defines each export by a call and then copies it by another, which is a sixth of a command's loading. */
+const EXPORTS = /__export\(stdin_exports,\{([^{}]*)\}\);module\.exports=__toCommonJS\(stdin_exports\);/;
+const withPlainExports = (code) =>
+  code.replace(EXPORTS, (_, list) => {
+    const getters = list.replace(/([\w$]+):\(\)=>([^,]+)/g, 'get $1(){return $2}');
+    return `module.exports={__esModule:true,${getters}};`;
+  });
+
 /** A chunk and all that it imports, each after its own imports. */
 function needsOf(chunk, outputs, needs = new Set()) {
   const [, { imports }] = Object.entries(outputs).find(([path]) => basename(path) === basename(chunk));
@@ -50,7 +58,7 @@ export const asCommonJs = ({ loadsInSteps }) => ({
           minifyWhitespace,
           sourcemap,
         });
-        await writeFile(path, whenUsed(code));
+        await writeFile(path, whenUsed(withPlainExports(code)));
       }
     });
   },
