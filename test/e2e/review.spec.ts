@@ -92,4 +92,17 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
     git(editor.workspace, 'rev-parse', 'HEAD').slice(0, 7),
   );
   await workbench.screenshot(info.outputPath('committed.png'));
+
+  // It leaves no line by which to tell whether it is committed.
+  model.queue(call('run_command', { command: 'chmod +x beds' }), 'Done.');
+  const agent = ['--with', 'scripted', '--endpoint', model.baseUrl];
+  await editor.cliJson('--take-over', 'ask', id, 'Make it runnable', ...agent, '--yes');
+  await graph.expectReply('Done.');
+  await graph.choose(
+    graph.root.locator('.react-flow__node', { hasText: 'Make it runnable' }),
+    'Commit this turn…',
+  );
+  await workbench.screenshot(info.outputPath('mode.png'));
+  await quickInput.answer('Run the beds');
+  await expect.poll(() => git(editor.workspace, 'ls-tree', 'HEAD')).toMatch(/^100755/);
 });

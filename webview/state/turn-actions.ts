@@ -86,6 +86,9 @@ const isOnPath = (turn: OutlineTurn, { outline }: State): boolean => outline.isO
 const isElsewhere = (turn: OutlineTurn, state: State): boolean => !isOnPath(turn, state);
 const isAttempt = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.isAttempt ?? false;
 const hasFiles = ({ id }: OutlineTurn, { cards }: State): boolean => cards.get(id)?.files !== 0;
+/** A change of a mode, a name or white space leaves no lines to tell by. */
+const mayBeUncommitted = ({ id }: OutlineTurn, { fates }: State): boolean =>
+  fates.has(id) && (fates.get(id)?.state ?? 'uncommitted') === 'uncommitted';
 
 /** What one mostly wants of a turn like this one. */
 const FITTING: TurnAction[] = [
@@ -95,7 +98,7 @@ const FITTING: TurnAction[] = [
   { name: 'Revert this turn…', applies: isOnPath, run: asks('revert') },
   {
     name: 'Commit this turn…',
-    applies: (turn, state) => isOnPath(turn, state) && state.fates.get(turn.id)?.state === 'uncommitted',
+    applies: (turn, state) => isOnPath(turn, state) && mayBeUncommitted(turn, state),
     run: ({ id }) => act({ type: 'commit', message: '', turns: [id] }),
   },
   { name: 'Pick this turn into Current…', applies: isElsewhere, run: asks('pick') },

@@ -53,7 +53,9 @@ export async function fatesOf(folder: string, work: TurnWork[]): Promise<Map<str
     hunks: [{ added: texts.get(path)?.split('\n') ?? [], removed: [] }],
   });
   const credit = (patch: Patch, isWanted: (fate: Fate) => boolean = () => true): void => {
-    for (const { turnId } of matcher.turnsBehind(patch)) {
+    // Commits come first, so a turn that none of them holds is most likely still on disk.
+    const isExpected = ({ turnId }: TurnWork): boolean => !patch.commit && !fates.get(turnId)?.state;
+    for (const { turnId } of matcher.turnsBehind(patch, isExpected)) {
       const fate = fates.get(turnId);
       if (!fate || !isWanted(fate)) continue;
       if (patch.commit) fate.commits.unshift({ id: patch.commit, subject: patch.subject });

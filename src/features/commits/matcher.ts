@@ -73,8 +73,8 @@ export class Matcher<Turn extends Placed<TurnWork>> {
     return [path, ...(this.formerPaths.get(path) ?? [])];
   }
 
-  /** Oldest first. */
-  turnsBehind(patch: Patch): Turn[] {
+  /** Oldest first. Of a turn that is `expected`, all that it did to a file is evidence enough, however little. */
+  turnsBehind(patch: Patch, isExpected?: (turn: Turn) => boolean): Turn[] {
     const found = new Map<Claim<Turn>, { weight: number; inCompany: number; keys: Set<string> }>();
     for (const { paths, hunks } of newLinesIn(patch)) {
       const known = paths
@@ -110,7 +110,8 @@ export class Matcher<Turn extends Placed<TurnWork>> {
         return false;
       const [share, age] = [weight / claim.weight, patch.authoredAt - claim.turn.time];
       if (age > OLD_MS && patch.commit && weight < EVIDENCE.old) return false;
-      if (share === 1) return weight >= (age < DAY_MS ? EVIDENCE.whole : EVIDENCE.part);
+      if (share === 1)
+        return isExpected?.(claim.turn) || weight >= (age < DAY_MS ? EVIDENCE.whole : EVIDENCE.part);
       if (claim.turn.discarded) return share >= 0.5 && weight >= EVIDENCE.remnant;
       return (
         (share >= LEAST_SHARE && weight >= EVIDENCE.part) || (age < DAY_MS && inCompany >= EVIDENCE.remnant)

@@ -2,6 +2,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { workOf } from '../../../src/engine/authorship/work';
+import { fatesOf } from '../../../src/features/commits/fates';
+import { SessionStore } from '../../../src/sessions/session-store';
+import { Home } from '../../../src/store/home';
 import { numbered, story } from '../files/story';
 
 const FILE = numbered(30);
@@ -22,6 +26,19 @@ test.each([
     '',
     expect.stringMatching(/^100755 .*\n$/),
   ]);
+});
+
+test('a change of a few characters is uncommitted, until it is committed', async () => {
+  const it = await story({ a: 'x=1\n', b: '' });
+  await it.turn('echo x=2 > a');
+  await it.turn('echo y=3 > c');
+  const states = () =>
+    new SessionStore(new Home(it.cli.env.COPPICE_HOME), 'a test').using(it.id, async (session) =>
+      [...(await fatesOf(it.root, await workOf(session))).values()].map(({ state }) => state),
+    );
+  expect(await states()).toEqual(['uncommitted', 'uncommitted']);
+  it.you('git commit -qam Two && echo x=2 > b');
+  expect(await states()).toEqual([undefined, 'uncommitted']);
 });
 
 test('a turn whose revert was undone later is committed', async () => {
