@@ -94,6 +94,9 @@ async function list(options: Options & { all?: boolean; maxSessions?: string }):
       ]),
     ),
   );
+  for (const { id } of await store.home.keptFolders())
+    if (!all.some((it) => it.id === id))
+      say(`The kept files of ${id} cannot be read. \`coppice doctor\` says why.`);
   const hidden = all.length - rows.length;
   if (hidden > 0)
     say(

@@ -59,7 +59,8 @@ export function addStore(program: Command): void {
 }
 
 async function remove(name: string, options: Options & { forever?: boolean }): Promise<void> {
-  const found = store.has(name) ? name : (await findSession(store, surroundings(), name))?.id;
+  const isId = store.has(name) || (await store.home.isKept(name));
+  const found = isId ? name : (await findSession(store, surroundings(), name))?.id;
   const trashed = options.forever && found !== name ? await findTrashed(name) : undefined;
   if (found && trashed && found !== trashed)
     throw new CoppiceError(`“${name}” fits ${found}, and ${trashed} in the trash. Give more of the id.`);

@@ -63,7 +63,7 @@ export async function forkSession(
   }
   try {
     const fork = await store.create(header, lines());
-    return { type: 'branched', fork, notes: damageNotes(journal, 'fork') };
+    return { type: 'branched', fork, notes: damageNotes(source, 'fork') };
   } catch (error) {
     return { type: 'failed', cause: causeAt(error) };
   }

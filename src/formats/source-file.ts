@@ -21,7 +21,7 @@ const FIRST_RECORDS = 60;
 /** Holds nothing open: each reading opens the file, and closes it when its loop ends. */
 export async function openSource(path: string, options: SourceOptions = {}): Promise<SourceFile> {
   const { name = path, signal, onProgress, onWarning } = options;
-  const content = await contentOf(path, options.from?.offset).catch(refuse(name));
+  const content = await contentOf(path, options.from?.offset, onWarning).catch(refuse(name));
   let usualSample: Promise<Sample> | undefined;
   const sample = (bytes: number): Promise<Sample> => sampleContent(content, bytes).catch(refuse(name));
 

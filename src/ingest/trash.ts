@@ -75,9 +75,11 @@ export async function trashSession(
   sessionId: string,
 ): Promise<{ sessionId: string; title: string }> {
   const session = (await listEverySession(store, surroundings)).find(({ id }) => id === sessionId);
-  if (!session) throw new UnknownSessionError(sessionId);
-  if (!session.stored) await keep(store, session, {});
+  // Kept files that cannot be read are in no list.
+  if (!session && !(await store.home.isKept(sessionId))) throw new UnknownSessionError(sessionId);
+  if (session && !session.stored) await keep(store, session, {});
   await store.delete(sessionId);
+  if (!session) return { sessionId, title: UNREADABLE_TITLE };
   // With their owner gone, the sessions that it ran would be listed as their own.
   for (const { agent, id } of [...(session.stored?.agentSessions ?? []), ...session.handBacks])
     await writeWhole(store.home.deletionMark(importedSessionId(agent, id)), []);

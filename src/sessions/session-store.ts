@@ -162,7 +162,7 @@ export class SessionStore {
 
   /** Moves its journal and its kept files to the trash. Forks are self-contained, so this never harms one. */
   async delete(id: string): Promise<void> {
-    if (!this.has(id) && !(await this.home.keptFolders()).some((kept) => kept.id === id))
+    if (!this.has(id) && !(await this.home.isKept(id)))
       throw new CoppiceError(`There is no session “${previewOf(id)}”.`);
     await this.locked(id, () => moveToTrash(this.home, id));
   }

@@ -157,7 +157,10 @@ export class Session {
 
   /** Gives it a journal, if it has none yet. */
   async save(): Promise<void> {
-    if (this.source instanceof UnsavedSession) await this.source.save();
+    const { source } = this;
+    if (!(source instanceof UnsavedSession)) return;
+    await source.save();
+    this.importWarnings = source.warnings;
   }
 
   /** For the store, which calls it when the journal has come to exist. */

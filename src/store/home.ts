@@ -183,6 +183,10 @@ export class Home {
     });
   }
 
+  async isKept(id: string): Promise<boolean> {
+    return (await this.keptFolders()).some((kept) => kept.id === id);
+  }
+
   lockFile(id: string, kind: LockFileKind): string {
     return join(this.locks, `${checked(id, SESSION_ID)}.${kind}`);
   }

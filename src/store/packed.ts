@@ -1,9 +1,10 @@
 // A file that is stored compressed, and can still grow: one line of JSON, then frames of brotli.
 import { fstatSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { finished } from 'node:stream/promises';
+import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants, crc32, createBrotliDecompress } from 'node:zlib';
+import { slices } from './pace';
 import { readAgain, readChunks, readRange } from './read';
 
 /** Releases that read only format 1 refuse it by this line. */
@@ -15,9 +16,11 @@ const HEAD_BYTES = 12;
 export const FRAME_BYTES = 4 << 20;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LGWIN]: 22 };
 
-const SALVAGE_STEP = 1024;
+const SALVAGE_STEP = 256;
 /** It is no JSON, so whoever reads the lines reports it. */
 const DAMAGE_MARK = Buffer.from('\n(damaged)\n');
+
+export const ALTERED_CONTENT = 'Its compressed copy is damaged, so some of it may be missing or altered.';
 
 export interface Frame {
   /** Where its compressed bytes lie in the file. */
@@ -55,11 +58,12 @@ export async function unpackFrame(file: FileHandle, { from, to, sum }: Frame): P
 }
 
 /** The content from an offset on. Of a frame that is damaged or cut short, it is what can be saved. */
-export async function* unpacked(file: FileHandle, start = 0): AsyncGenerator<Buffer> {
+export async function* unpacked(file: FileHandle, start = 0, onDamage?: () => void): AsyncGenerator<Buffer> {
   const frames = framesIn(file);
   for (const frame of frames.filter(({ end }) => end > start)) {
-    const bytes = (await unpackFrame(file, frame)) ?? (await salvage(file, frame.from, frame.to));
-    yield bytes.subarray(Math.max(0, start - frame.start));
+    const bytes = await unpackFrame(file, frame);
+    if (!bytes) onDamage?.();
+    yield (bytes ?? (await salvage(file, frame.from, frame.to))).subarray(Math.max(0, start - frame.start));
   }
   const [end, { size }] = [frames.at(-1)?.to ?? OPENING_BYTES, fstatSync(file.fd)];
   if (end < size) yield await salvage(file, Math.min(end + HEAD_BYTES, size), size);
@@ -71,11 +75,15 @@ async function salvage(file: FileHandle, from: number, to: number): Promise<Buff
     chunkSize: SALVAGE_STEP,
   });
   const pieces: Buffer[] = [];
+  let bytes = 0;
   // A fault drops what has not been taken yet, so each piece is taken as it comes.
-  decoder.on('data', (piece: Buffer) => pieces.push(piece) * SALVAGE_STEP > FRAME_BYTES && decoder.destroy());
-  await finished(decoder.end(await readRange(file, from, Math.min(to, from + FRAME_BYTES)))).catch(
-    () => undefined,
-  );
+  decoder.on('data', (piece: Buffer) => {
+    pieces.push(piece);
+    if ((bytes += piece.length) > FRAME_BYTES) decoder.destroy();
+  });
+  // It gives out what it has only when its input runs dry, so it is fed in small steps.
+  const steps = slices(await readRange(file, from, Math.min(to, from + FRAME_BYTES)), SALVAGE_STEP);
+  await pipeline(steps, decoder).catch(() => undefined);
   return Buffer.concat([...pieces, DAMAGE_MARK]);
 }
 
@@ -89,6 +97,16 @@ export async function damageIn(file: FileHandle, mayGrow = false): Promise<strin
   return mayGrow || (frames.at(-1)?.to ?? OPENING_BYTES) === fstatSync(file.fd).size
     ? undefined
     : 'It is cut short.';
+}
+
+/** Whether a file is packed, and some of it unpacks to other bytes than were stored. */
+export async function isAltered(path: string): Promise<boolean> {
+  const file = await open(path, 'r');
+  try {
+    return isPacked(file) && (await damageIn(file, true)) !== undefined;
+  } finally {
+    await file.close();
+  }
 }
 
 /** Bytes to append to a packed file. */
@@ -120,10 +138,10 @@ export async function* packed(chunks: AsyncIterable<Buffer> | Buffer[]): AsyncGe
 }
 
 /** A file's content from an offset on, whether it is packed or not. A chunk is valid until the next. */
-export async function* contentIn(path: string, start = 0): AsyncGenerator<Buffer> {
+export async function* contentIn(path: string, start = 0, onDamage?: () => void): AsyncGenerator<Buffer> {
   const file = await open(path, 'r');
   try {
-    yield* isPacked(file) ? unpacked(file, start) : readChunks(file, start);
+    yield* isPacked(file) ? unpacked(file, start, onDamage) : readChunks(file, start);
   } finally {
     await file.close();
   }

@@ -28,6 +28,8 @@ export function openMenu(event: MouseEvent, turnId: string): void {
 
 export function TurnMenu(): ReactElement | null {
   const menu = useNavigator((state) => state.menu);
+  // Git may answer after the menu has opened, and decides whether Commit is in it.
+  useNavigator((state) => state.fates);
   const turn = getState().outline.get(menu?.turnId);
   return menu && turn ? <Menu key={turn.id} at={menu} turn={turn} /> : null;
 }

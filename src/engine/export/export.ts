@@ -67,7 +67,7 @@ export async function exportContent(
   const writer = writerOf(format);
   if (!writer) {
     const notes = async (): Promise<string[]> => [
-      ...damageNotes(journal, 'export'),
+      ...damageNotes(session, 'export'),
       ...(await lost.inJournal(journal)),
     ];
     const { header, tree, home } = session;
@@ -89,7 +89,7 @@ export async function exportContent(
   return {
     chunks: records.map((record) => `${JSON.stringify(record)}\n`),
     notes: async () => [
-      ...damageNotes(journal, 'export'),
+      ...damageNotes(session, 'export'),
       ...(await lost.attachedTo(journal, branch.entries)),
       ...conversions,
     ],

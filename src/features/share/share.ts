@@ -55,7 +55,7 @@ export async function prepareShare(
   const secrets = await secretsIn(entries, blobs, privacy);
   const isElsewhere = !files.rules && header.workspace && entries.some(({ body }) => body?.toolCalls);
   const unseen = [...privacy.notes, ...(isElsewhere ? [ELSEWHERE] : [])];
-  const losses = [...(await new LostBlobs(blobs).inJournal(journal)), ...damageNotes(journal, 'export')];
+  const losses = [...(await new LostBlobs(blobs).inJournal(journal)), ...damageNotes(session, 'export')];
 
   const maskedCopy = async (kept: ReadonlySet<string>): Promise<{ title: string; masked: Masked }> => {
     const leftOut = new LeftOut(files, kept);

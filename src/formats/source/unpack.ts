@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { paced, slices } from '../../store/pace';
-import { contentIn, contentSizeOf, OPENING_BYTES, startsPacked } from '../../store/packed';
+import { ALTERED_CONTENT, contentIn, contentSizeOf, OPENING_BYTES, startsPacked } from '../../store/packed';
 import { CoppiceError, NotASessionError } from '../../tree/errors';
 import { checkSize, type Chunks, counted, meter, type OnProgress } from './chunks';
 
@@ -26,7 +26,11 @@ const ZSTD_HEADER_BYTES = 18;
 const READ_BYTES = 256 * 1024;
 
 /** `offset` is where a plain file's readings start. */
-export async function contentOf(path: string, offset = 0): Promise<Content> {
+export async function contentOf(
+  path: string,
+  offset = 0,
+  onWarning?: (message: string) => void,
+): Promise<Content> {
   const stats = await stat(path);
   if (stats.isDirectory()) throw new CoppiceError('It is a folder, not a session file.');
   if (!stats.isFile()) throw new CoppiceError('It is not a regular file.');
@@ -34,7 +38,7 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   checkSize(stats.size, 'The file is');
 
   const start = await buffer(createReadStream(path, { end: OPENING_BYTES - 1 }));
-  if (startsPacked(start)) return packedContent(path, offset);
+  if (startsPacked(start)) return packedContent(path, offset, () => onWarning?.(ALTERED_CONTENT));
   const magic = start.toString('hex');
   if (UTF_16.test(magic)) throw new CoppiceError('The file is UTF-16 text. Save it as UTF-8.');
   if (ZIP.test(magic)) {
@@ -58,11 +62,11 @@ export async function contentOf(path: string, offset = 0): Promise<Content> {
   };
 }
 
-async function packedContent(path: string, offset: number): Promise<Content> {
+async function packedContent(path: string, offset: number, onDamage: () => void): Promise<Content> {
   const size = await contentSizeOf(path);
   checkSize(size, 'Unpacked, the file is');
   async function* bytes(): Chunks {
-    for await (const frame of contentIn(path, offset)) yield* slices(frame, READ_BYTES);
+    for await (const frame of contentIn(path, offset, onDamage)) yield* slices(frame, READ_BYTES);
   }
   return {
     isPlain: true,

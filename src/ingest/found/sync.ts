@@ -4,6 +4,7 @@ import type { Surroundings } from '../../formats/reader';
 import { stateOf } from '../../formats/source/file-state';
 import type { SessionStore } from '../../sessions/session-store';
 import { lockFile } from '../../store/file-lock';
+import { isAltered } from '../../store/packed';
 import { BusyError, causeOf, NotASessionError } from '../../tree/errors';
 import { learnProject } from '../../workspace/projects';
 import type { ImportOptions, ImportReport } from '../import/import';
@@ -102,7 +103,10 @@ export async function keep(
   const isLog = source && canBeKept(source) && (isKept || !stored);
   let isCopied = isLog && !hasAll(keptPathOf(store.home, source), source);
   if (isLog && isCopied)
-    await keepFiles(store.home, source, (copy) => importing(copy).then(() => importing(source.path)));
+    await keepFiles(store.home, source, async (copy) => {
+      if (!stored || !(await isAltered(copy))) await importing(copy);
+      await importing(source.path);
+    });
   else if (isLog) isCopied = await keepLateSideFiles(store.home, source);
   if (isLog && isKept && isCopied) await importIfLost(store, id, source.path, options);
   if (source && !isLog && !stored && (await importing(source.path)).length === 0)

@@ -1,5 +1,7 @@
 import type { Session } from '../../sessions/session';
 import type { SessionStore } from '../../sessions/session-store';
+import { isAltered } from '../../store/packed';
+import { CoppiceError } from '../../tree/errors';
 import { canJoin, join } from '../join/join';
 import { importFile } from './import';
 import type { ForeignIncoming, ReadOptions } from './incoming';
@@ -19,6 +21,11 @@ export async function takeInNew(
     const reading = sourceNoteOf(store.home, session.id, path)?.reading;
     if (reading && reading.stamp === stamp) return reading.warnings;
 
+    // It may read as other turns than those that the journal has.
+    if (await isAltered(path).catch(() => false))
+      throw new CoppiceError(
+        `${path} is damaged, so nothing is taken from it. Repair it with “Coppice: Check Sessions” or “coppice doctor --repair”.`,
+      );
     await session.claim();
     const tail = await readTail(path, reading?.bookmark, session.blobs, options);
     if (!tail || !(await takeIn(session, tail))) return undefined;

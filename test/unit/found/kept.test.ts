@@ -1,4 +1,5 @@
 // Kept files and compressed journals, when their sources change or they are damaged.
+import { hash } from 'node:crypto';
 import {
   readdirSync,
   readFileSync,
@@ -15,6 +16,7 @@ import { shrink } from '../../../src/features/doctor/shrink';
 import { importFile } from '../../../src/ingest/import/import';
 import { openSession, withKnownSession } from '../../../src/ingest/open';
 import { said, scratchFolder } from '../../support/sessions';
+import { openShell } from '../cli/shell';
 import { claude } from '../formats/agent-records';
 import { jsonLines, writeFixture } from '../formats/fixtures';
 import { say } from '../join/terminal';
@@ -135,7 +137,64 @@ test('the only copy of a session, cut short, opens with what is left and says so
   truncateSync(copy, statSync(copy).size - 10);
   expect((await inSession(it, said)).slice(0, 4)).toEqual(TWO_TURNS);
   expect(await inSession(it, ({ warnings }) => warnings)).not.toEqual([]);
-  expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ isRepairable: false }]);
+  expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ repaired: true }]);
+  expect((await inSession(it, said)).slice(0, 4)).toEqual(TWO_TURNS);
+  expect((await checkSessions(it.store, false, it)).damaged).toEqual([]);
+});
+
+describe('the only copy, with a byte overwritten', () => {
+  const PROMPTS = Array.from({ length: 40 }, (_, index) => hash('sha512', `${index}`).repeat(3));
+
+  async function onlyCopy() {
+    const it = machine();
+    const path = it.add('pi', 'one');
+    for (const prompt of PROMPTS) say('pi', path, prompt, { reply: hash('sha512', prompt) });
+    await it.sync();
+    rmSync(path);
+    const [copy, [{ id }]] = [await keptFile(it), await it.list()];
+    const bytes = readFileSync(copy);
+    const hit = (at) => writeFileSync(copy, bytes.with(at, bytes[at] ^ 0x55));
+    const cli = await openShell({ COPPICE_HOME: it.store.home.root });
+    return { ...it, id, copy, hit, cli, size: bytes.length, whole: await inSession(it, said) };
+  }
+
+  test('has the turns before that byte, and says that it is damaged', async () => {
+    const it = await onlyCopy();
+    for (let at = Math.floor(it.size * 0.7); at < it.size - 8; at += 53) {
+      it.hit(at);
+      const [texts, warnings] = await inSession(it, async (session) => [
+        (await session.read(session.tree.allNodes())).map(({ body }) => body.text),
+        session.warnings,
+      ]);
+      expect(texts.slice(0, 30)).toEqual(it.whole.slice(0, 30));
+      expect(warnings.join()).toContain('damaged');
+    }
+    expect((await it.cli.run('fork', it.id)).stderr).toContain('is damaged');
+  });
+
+  test('adds nothing to a journal, and a repair puts it aside', async () => {
+    const it = await onlyCopy();
+    await importFile(it.store, it.copy);
+    const journal = readFileSync(it.store.home.journal(it.id));
+    for (let at = Math.floor(it.size / 2); at < it.size - 8; at += 211) {
+      it.hit(at);
+      expect((await it.sync()).failures).toMatchObject([{ message: expect.stringContaining('damaged') }]);
+    }
+    const damaged = readFileSync(it.copy);
+    expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ repaired: true }]);
+    expect((await it.sync()).failures).toEqual([]);
+    expect(readFileSync(it.store.home.journal(it.id))).toEqual(journal);
+    expect((await it.store.home.damagedFiles(it.id)).map((path) => readFileSync(path))).toEqual([damaged]);
+  });
+
+  test('at its start is named by the list, and can be deleted', async () => {
+    const it = await onlyCopy();
+    it.hit(3);
+    expect((await it.cli.run('list')).stderr).toContain(`${it.id} cannot be read`);
+    expect((await checkSessions(it.store, true, it)).damaged).toMatchObject([{ isRepairable: false }]);
+    await it.cli.json('delete', it.id, '--forever');
+    expect([await it.store.home.keptFolders(), await it.store.home.trashedFiles()]).toEqual([[], []]);
+  });
 });
 
 test('a compressed journal that is cut short opens, and its backup makes it whole', async () => {

@@ -190,15 +190,17 @@ test('a phrase is found wherever a long output is cut', async () => {
     expect(await search(typed)).toHaveLength(1);
 });
 
-test('the numbers before the lines of a file that was read part no phrase, and are not found', async () => {
+test.each([
+  ['   403→refill(\n   404→  bucket) {', '404', true],
+  ['Edited:\n   403\trefill(\r\n   404\t  bucket) {', '404', true],
+  ['1\trefill(\n2\t  bucket) {', '2', true],
+  ['403\trefill\n404\tbucket', '404', false],
+  ['  2019→refill\n  4471→bucket', '4471', false],
+])('in the output %j, whether %s only numbers a line is %s', async (text, number, isLineNumber) => {
   const { store, turns } = newMachine();
-  const text = '   403→function refill(\n   404→  bucket) {\n405\tin a table';
   writeJournal(store, lines(HEADER, prompt('p', null, 'read it'), result('t', 'p', text)));
-  expect(await Promise.all(['"refill bucket"', '404', '405'].map((typed) => turns(typed)))).toEqual([
-    ['p'],
-    [],
-    ['p'],
-  ]);
+  const found = [await turns('"refill bucket"'), await turns(number)];
+  expect(found).toEqual(isLineNumber ? [['p'], []] : [[], ['p']]);
 });
 
 test('a session that is not kept is searched as it grows, and once only when kept', async () => {

@@ -13,8 +13,8 @@ const MARKUP =
 const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
 // eslint-disable-next-line no-control-regex -- a terminal's colours start with this character
 const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
-/** Claude Code puts one before each line that it reads, which would part a phrase, and match every number. */
-const LINE_NUMBER = /^ *\d+→/gm;
+/** Two lines as Claude Code reads them. A table has numbers before tabs too, but seldom padded or from 1. */
+const NUMBERED_LINES = /^ *(\d+)→.*\r?\n *(\d+)→|^(?: +|(?<![^])(?=1\t))(\d+)\t.*\r?\n *(\d+)\t/m;
 const SHORTEST_ENCODED = 256;
 /** Base64, in which nobody looks for a word, and of which every scrap would be one. */
 const ENCODED = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${SHORTEST_ENCODED}}[A-Za-z0-9+/]*`, 'g');
@@ -34,7 +34,7 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
   const add = (field: Field, it: string | undefined): void => {
     if (it) found.texts.push([field, withoutEncoded(it).toWellFormed()]);
   };
-  if (isOutput) add('output', text.replace(COLOUR, '').replace(LINE_NUMBER, ''));
+  if (isOutput) add('output', withoutLineNumbers(text.replace(COLOUR, '')));
   else add(type === 'prompt' ? 'prompt' : 'reply', text && displayed(text));
   add('output', reasoning && displayed(reasoning));
   add('output', error);
@@ -42,6 +42,14 @@ export function textOf({ type, body }: Pick<ConversationEntry, 'type' | 'body'>)
   for (const call of toolCalls) if (!isRecallCall(call.name)) add('call', argumentsOf(call, found.files));
   for (const step of subagent) if (!isRecallAnswer(step.text)) add('output', step.text);
   return found;
+}
+
+/** They would part a phrase, and match every number. */
+function withoutLineNumbers(text: string): string {
+  const [, ...groups] = (NUMBERED_LINES.exec(text) ?? []) as (string | undefined)[];
+  const [first, second] = groups.filter(Boolean).map(Number);
+  if (first === undefined || second !== first + 1) return text;
+  return text.replace(groups[0] ? /^ *\d+→/gm : /^ *\d+\t/gm, '');
 }
 
 /** Most texts have no room for it between their spaces, which is found out without reading them through. */

@@ -109,7 +109,9 @@ export class BestHits {
   }
 
   ranked(): Hit[] {
-    return [...this.hits.values()].sort((a, b) => b.score - a.score || b.time - a.time).slice(0, this.limit);
+    return [...this.hits.values()]
+      .sort((a, b) => b.score - a.score || b.time - a.time || b.turn - a.turn)
+      .slice(0, this.limit);
   }
 }
 
