@@ -55,15 +55,14 @@ async function list(options: Options & { all?: boolean; maxSessions?: string }):
     listed,
     async ({ session, archived }) => {
       const { id, title, workspace, updatedAt, stored } = session;
+      const { turns, forkedFrom } = stored ?? (await summaryOf(store, session));
       const {
-        turns,
         pinned = false,
-        spawnDepth = 0,
+        spawnDepth = forkedFrom ? 1 : 0,
         damaged = false,
         error,
-        forkedFrom,
         holder,
-      } = stored ?? { turns: (await summaryOf(store, session)).turns };
+      } = stored ?? {};
       const state = states.get(id)?.state ?? 'idle';
       return {
         id,

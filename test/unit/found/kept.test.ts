@@ -113,6 +113,23 @@ describe.each([
   });
 });
 
+test('a kept fork is listed as one, as it is once it has a journal', async () => {
+  const it = machine();
+  const forkedFrom = { sessionId: crypto.randomUUID() };
+  const records = [claude.user('u', null, 'one', { forkedFrom }), claude.reply('a', 'u', 'ok')];
+  const path = writeFixture(
+    jsonLines(...records),
+    join(it.home, `.claude/projects/p/${crypto.randomUUID()}.jsonl`),
+  );
+  await it.sync();
+  const cli = await openShell({ COPPICE_HOME: it.store.home.root });
+  const listed = async () => (await cli.json('list')).map((row) => [row.spawnDepth, row.forkedFrom]);
+  const kept = await listed();
+  await importFile(it.store, path);
+  expect(kept).toEqual([[1, expect.anything()]]);
+  expect(await listed()).toEqual(kept);
+});
+
 test('a repair copies a damaged kept file again', async () => {
   const it = machine();
   const path = it.add('claude-code', 'one');
