@@ -18,7 +18,7 @@ const params = { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LG
 
 const SALVAGE_STEP = 256;
 /** It is no JSON, so whoever reads the lines reports it. */
-const DAMAGE_MARK = Buffer.from('\n(damaged)\n');
+export const DAMAGE_MARK = Buffer.from('\n(damaged)\n');
 
 export const ALTERED_CONTENT = 'Its compressed copy is damaged, so some of it may be missing or altered.';
 

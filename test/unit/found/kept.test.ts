@@ -1,5 +1,5 @@
 // Kept files and compressed journals, when their sources change or they are damaged.
-import { hash } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import {
   readdirSync,
   readFileSync,
@@ -10,11 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { checkSessions } from '../../../src/features/doctor/doctor';
 import { shrink } from '../../../src/features/doctor/shrink';
 import { importFile } from '../../../src/ingest/import/import';
 import { openSession, withKnownSession } from '../../../src/ingest/open';
+import { contentIn, DAMAGE_MARK } from '../../../src/store/packed';
 import { said, scratchFolder } from '../../support/sessions';
 import { openShell } from '../cli/shell';
 import { claude } from '../formats/agent-records';
@@ -128,6 +130,20 @@ test('a kept fork is listed as one, as it is once it has a journal', async () =>
   await importFile(it.store, path);
   expect(kept).toEqual([[1, expect.anything()]]);
   expect(await listed()).toEqual(kept);
+});
+
+test('a frame that a kill has torn reads as far as it goes, and the next sync makes it whole', async () => {
+  const it = machine();
+  const path = it.add('claude-code', 'one');
+  await it.sync();
+  say('claude-code', path, randomBytes(20_000).toString('hex'));
+  await it.sync();
+  const [copy, source] = [await keptFile(it), readFileSync(path)];
+  truncateSync(copy, 8192);
+  const left = (await buffer(contentIn(copy))).subarray(0, -DAMAGE_MARK.length);
+  expect([left.length > 8192, left.equals(source.subarray(0, left.length))]).toEqual([true, true]);
+  expect(await it.sync()).toMatchObject({ failed: 0, updated: 1 });
+  expect((await buffer(contentIn(copy))).equals(source)).toBe(true);
 });
 
 test('a repair copies a damaged kept file again', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import type { SessionStore } from '../../../src/sessions/session-store';
 import { hashOf } from '../../../src/store/blobs';
 import { Home } from '../../../src/store/home';
-import { contentIn } from '../../../src/store/packed';
+import { contentIn, contentSizeOf, DAMAGE_MARK } from '../../../src/store/packed';
 import { keptPathOf } from '../../../src/ingest/found/kept';
 import { findSessions } from '../../support/found';
 import { numbered, story } from '../files/story';
@@ -89,8 +89,13 @@ test(
       const [found] = await findSessions(surroundings);
       const kept = () => buffer(contentIn(keptPathOf(store.home, found)));
 
-      const [source, left] = [readFileSync(path), await kept()];
-      expect(left.length).toBeGreaterThanOrEqual(Number(reports.at(-1).kept));
+      // A kill can end a write between two pages. What is saved of that frame ends in a mark of damage.
+      const inWholeFrames = await contentSizeOf(keptPathOf(store.home, found));
+      const [source, all] = [readFileSync(path), await kept()];
+      const isTorn = all.length > inWholeFrames;
+      if (isTorn) expect(all.subarray(-DAMAGE_MARK.length)).toEqual(DAMAGE_MARK);
+      const left = isTorn ? all.subarray(0, -DAMAGE_MARK.length) : all;
+      expect(inWholeFrames).toBeGreaterThanOrEqual(Number(reports.at(-1).kept));
       expect(left.equals(source.subarray(0, left.length))).toBe(true);
       expect(await sync()).toMatchObject({ failed: 0 });
       expect((await kept()).equals(source)).toBe(true);
