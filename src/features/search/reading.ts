@@ -2,6 +2,7 @@
 import type { FoundSession } from '../../formats/finder';
 import type { KnownSession } from '../../ingest/found/every-session';
 import { ambiguousTurns } from '../../ingest/found/naming';
+import { importedEntryId } from '../../ingest/import/ids';
 import type { Blobs } from '../../store/blobs';
 import type { Home } from '../../store/home';
 import { Journal } from '../../store/journal';
@@ -20,8 +21,11 @@ export async function* readPassages(
   summary: ReadSummary,
 ): AsyncGenerator<Passage> {
   try {
-    const tree = yield* !stored && source ? fromAgent(source, id) : fromJournal(home, id);
-    summary.ambiguousIds = [...ambiguousTurns(tree)].map((turn) => turn.id);
+    const isSkimmed = !stored && source;
+    const tree = yield* isSkimmed ? fromAgent(source, id) : fromJournal(home, id);
+    summary.ambiguousIds = [...ambiguousTurns(tree)].map((turn) =>
+      isSkimmed ? importedEntryId(turn.id) : turn.id,
+    );
     summary.size = stored && tree.size;
   } catch (error) {
     summary.problem = causeOf(error);
@@ -47,10 +51,15 @@ async function* fromJournal(home: Home, id: string): AsyncGenerator<Passage, Ses
 
 async function* fromAgent({ agent, path }: FoundSession, id: string): AsyncGenerator<Passage, SessionTree> {
   const { readForeign } = await import('../../ingest/import/incoming');
-  for await (const { header, entries } of readForeign(path, NO_BLOBS, { only: id, agent })) {
+  for await (const { header, entries } of readForeign(path, NO_BLOBS, {
+    only: id,
+    agent,
+    isSkimming: true,
+  })) {
     if (header.id !== id) continue;
     const tree = new SessionTree();
-    yield* passagesOf(tree, growing(tree, entries));
+    for await (const passage of passagesOf(tree, growing(tree, entries)))
+      yield { ...passage, turnId: importedEntryId(passage.turnId) };
     return tree;
   }
   throw new CoppiceError(`${path} no longer holds that session.`);

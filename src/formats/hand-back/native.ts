@@ -27,7 +27,7 @@ const withStrings = (records: unknown[], change: (text: string) => string): unkn
     rewritten(record, (value) => (typeof value === 'string' ? change(value) : undefined)),
   );
 
-/** Records that would take the entry past the limit of a line are left out, and it travels converted. */
+/** Gives the entry its records. Those that would take the entry past the limit of a line are left out, and it travels converted. */
 export function withNative(entry: ForeignEntry, records: unknown[]): ForeignEntry {
   let native = records;
   for (const { bytes } of entry.attachments ?? []) {
@@ -38,14 +38,9 @@ export function withNative(entry: ForeignEntry, records: unknown[]): ForeignEntr
     );
   }
 
-  const said = [
-    entry.text,
-    ...(entry.type === 'reply'
-      ? [entry.reasoning ?? '', ...(entry.toolCalls ?? []).map((call) => call.arguments)]
-      : []),
-  ];
-  const own = said.reduce((sum, text) => sum + text.length, 0);
-  if (own < WORTH_MOVING.characters) return Object.assign(entry, { native });
+  entry.native = native;
+  const own = lengthOf(entry);
+  if (own < WORTH_MOVING.characters) return entry;
   let repeated = 0;
   native = withStrings(native, (text) => {
     if (text === entry.text && text.length >= WORTH_MOVING.characters) return TEXT;
@@ -54,7 +49,14 @@ export function withNative(entry: ForeignEntry, records: unknown[]): ForeignEntr
   });
   // Half, as a character can take several bytes.
   const hasRoom = repeated < WORTH_MOVING.characters || own + repeated < LIMITS.lineBytes / 2;
-  return Object.assign(entry, { native: hasRoom ? native : undefined });
+  entry.native = hasRoom ? native : undefined;
+  return entry;
+}
+
+function lengthOf(entry: ForeignEntry): number {
+  if (entry.type !== 'reply') return entry.text.length;
+  const { text, reasoning = '', toolCalls = [] } = entry;
+  return toolCalls.reduce((sum, call) => sum + call.arguments.length, text.length + reasoning.length);
 }
 
 export async function nativeRecordsOf({ body }: ConversationEntry, branch: Branch): Promise<unknown[]> {

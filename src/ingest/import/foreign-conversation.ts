@@ -41,14 +41,16 @@ export class EntryTranslator {
   private previousSourceId: string | null = null;
   private leaf: string | null | undefined;
   private bridged: number;
+  private readonly isSkimming: boolean;
 
   constructor(
     private readonly agent: string,
     private readonly blobs: Blobs,
     /** Entries with no time of their own take that of the one before. */
     private time: number,
-    earlier?: Faults,
+    { earlier, isSkimming = false }: { earlier?: Faults; isSkimming?: boolean } = {},
   ) {
+    this.isSkimming = isSkimming;
     this.skipped = new Map(earlier?.skipped);
     this.said = new Set(earlier?.said);
     this.bridged = earlier?.bridged ?? 0;
@@ -60,7 +62,7 @@ export class EntryTranslator {
 
   /** Whether the source's id is that of an entry met so far. */
   has(id: string | null): boolean {
-    return id !== null && this.known.has(importedEntryId(id));
+    return id !== null && this.known.has(this.idOf(id));
   }
 
   get warnings(): string[] {
@@ -83,12 +85,12 @@ export class EntryTranslator {
       );
     }
     if (event.type === 'title') this.title = previewOf(event.title, 200);
-    else if (event.type === 'label') this.labels.set(importedEntryId(event.targetId), event.label);
-    else if (event.type === 'leaf') this.leaf = event.id === null ? null : importedEntryId(event.id);
+    else if (event.type === 'label') this.labels.set(this.idOf(event.targetId), event.label);
+    else if (event.type === 'leaf') this.leaf = this.idOrNull(event.id);
     else if (event.type === 'skipped') this.skip(event.what);
     else if (event.type === 'warning') this.said.add(event.message);
     else if (event.type === 'retraction')
-      this.retractions.set(importedEntryId(event.id), idOrNull(event.heirId));
+      this.retractions.set(this.idOf(event.id), this.idOrNull(event.heirId));
     return undefined;
   }
 
@@ -109,14 +111,23 @@ export class EntryTranslator {
     yield { type: 'move', id: uniqueEntryId(), ...stamp, to, reason: 'import' };
   }
 
+  private idOf(sourceId: string): string {
+    return this.isSkimming ? sourceId : importedEntryId(sourceId);
+  }
+
+  private idOrNull(sourceId: string | null): string | null {
+    return sourceId === null ? null : this.idOf(sourceId);
+  }
+
   private skip(what: string): void {
     this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
   }
 
   private translate(foreign: ForeignEntry, attachments: Attachment[] | undefined): Entry | undefined {
-    const id = importedEntryId(foreign.id);
+    const id = this.idOf(foreign.id);
     if (this.known.has(id)) return void this.skip('repeated record');
-    let parentId = foreign.parentId === this.previousSourceId ? this.previous : idOrNull(foreign.parentId);
+    let parentId =
+      foreign.parentId === this.previousSourceId ? this.previous : this.idOrNull(foreign.parentId);
     if (parentId !== null && !this.known.has(parentId)) {
       parentId = this.previous;
       this.bridged++;
@@ -127,7 +138,9 @@ export class EntryTranslator {
 
     const { text, line, native } = foreign;
     const source = { agent: this.agent, id: foreign.id, line, edition: READERS_EDITION, native };
-    const [time, imported, preview] = [this.time, true as const, storedPreview(text)];
+    const [time, imported] = [this.time, true as const];
+    const isInTurn = foreign.type === 'reply' || foreign.type === 'tool_result';
+    const preview = this.isSkimming && isInTurn ? undefined : storedPreview(text);
     // Written out, since spreading them in would take longer than all the rest.
     switch (foreign.type) {
       case 'reply': {
@@ -149,9 +162,9 @@ export class EntryTranslator {
       { text, attachments, source },
     ];
     if (foreign.type === 'compaction')
-      return { type: foreign.type, ...head, firstKeptId: idOrNull(foreign.firstKeptId), body };
+      return { type: foreign.type, ...head, firstKeptId: this.idOrNull(foreign.firstKeptId), body };
     if (foreign.type === 'branch_summary')
-      return { type: foreign.type, ...head, fromId: idOrNull(foreign.fromId), body };
+      return { type: foreign.type, ...head, fromId: this.idOrNull(foreign.fromId), body };
     return { type: foreign.type, ...head, body };
   }
 
@@ -162,7 +175,5 @@ export class EntryTranslator {
     return stored;
   }
 }
-
-const idOrNull = (id: string | null): string | null => (id === null ? null : importedEntryId(id));
 
 const orNone = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);

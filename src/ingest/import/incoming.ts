@@ -15,6 +15,11 @@ export type ReadOptions = Pick<SourceOptions, 'signal' | 'onProgress'>;
 export interface NamedReadOptions extends ReadOptions, Pick<ForeignOptions, 'name' | 'isWanted' | 'agent'> {
   /** Of a file with several conversations, the id that the wanted one gets. Others may still be given. */
   only?: string;
+  /**
+   * For a reading that stores nothing, which is then a sixth quicker. Entries keep their source's ids, replies
+   * and results get no preview, and there is no bookmark.
+   */
+  isSkimming?: boolean;
 }
 
 interface Common<Line extends EntryLink> {
@@ -64,10 +69,10 @@ export async function* readForeign(
   blobs: Blobs,
   options: NamedReadOptions,
 ): AsyncGenerator<ForeignIncoming, void> {
-  const { only } = options;
+  const { only, isSkimming } = options;
   const { isWanted = (agent, id) => only === undefined || importedSessionId(agent, id) === only } = options;
-  const bookmarker = new Bookmarker();
-  const { reader, events } = await openForeign(path, { ...options, isWanted, onLine: bookmarker.onLine });
+  const bookmarker = isSkimming ? undefined : new Bookmarker();
+  const { reader, events } = await openForeign(path, { ...options, isWanted, onLine: bookmarker?.onLine });
   const iterator = events[Symbol.asyncIterator]();
   let event: ImportEvent | undefined;
   const advance = async (): Promise<ImportEvent | undefined> => {
@@ -77,7 +82,7 @@ export async function* readForeign(
 
   async function* entriesOf(translator: EntryTranslator): AsyncGenerator<Entry> {
     for (let next = await advance(); next && next.type !== 'conversation'; next = await advance()) {
-      if (next.type === 'entry') bookmarker.see(next.entry, translator);
+      if (next.type === 'entry') bookmarker?.see(next.entry, translator);
       const entry = await translator.take(next);
       if (entry) yield entry;
     }
@@ -90,7 +95,7 @@ export async function* readForeign(
       const opening = event;
       if (opening.type === 'conversation') {
         const header = foreignHeader(reader.agent, options.name ?? path, opening);
-        const translator = new EntryTranslator(reader.agent, blobs, header.time);
+        const translator = new EntryTranslator(reader.agent, blobs, header.time, { isSkimming });
         yield {
           source: reader.agent,
           header,
@@ -98,7 +103,7 @@ export async function* readForeign(
           entries: entriesOf(translator),
           retractions: translator.retractions,
           warnings: () => translator.warnings,
-          bookmark: () => bookmarker.finish(path, reader.agent, opening),
+          bookmark: async () => bookmarker?.finish(path, reader.agent, opening),
         };
       }
       // Entries that were not asked for are passed over.

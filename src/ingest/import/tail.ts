@@ -43,7 +43,7 @@ async function readOn(
   const reader = formatOf(agent);
   if (!reader) return undefined;
   const header = foreignHeader(agent, path, conversation);
-  const translator = new EntryTranslator(agent, blobs, header.time, start.faults);
+  const translator = new EntryTranslator(agent, blobs, header.time, { earlier: start.faults });
   const bookmarker = new Bookmarker(start);
   const place = { state: start.state, isHandBack: conversation.origin !== undefined };
 
