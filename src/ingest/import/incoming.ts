@@ -16,7 +16,7 @@ export interface NamedReadOptions extends ReadOptions, Pick<ForeignOptions, 'nam
   /** Of a file with several conversations, the id that the wanted one gets. Others may still be given. */
   only?: string;
   /**
-   * For a reading that stores nothing, which is then a sixth quicker. Entries keep their source's ids, replies
+   * For a reading that stores nothing, which is then an eighth quicker. Entries keep their source's ids, replies
    * and results get no preview, and there is no bookmark.
    */
   isSkimming?: boolean;
