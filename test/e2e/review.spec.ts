@@ -93,8 +93,8 @@ test('changes are reviewed: a hunk is rejected, comments are sent, and the rest 
   );
   await workbench.screenshot(info.outputPath('committed.png'));
 
-  // It leaves no line by which to tell whether it is committed.
-  model.queue(call('run_command', { command: 'chmod +x beds' }), 'Done.');
+  // It leaves no line by which to tell whether it is committed, and the window sees its prompt long before its end.
+  model.queue(call('run_command', { command: 'sleep 2; chmod +x beds' }), 'Done.');
   const agent = ['--with', 'scripted', '--endpoint', model.baseUrl];
   await editor.cliJson('--take-over', 'ask', id, 'Make it runnable', ...agent, '--yes');
   await graph.expectReply('Done.');
