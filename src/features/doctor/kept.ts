@@ -4,8 +4,6 @@ import { open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Surroundings } from '../../formats/reader';
 import { listEverySession } from '../../ingest/found/every-session';
-import { copyAgain, keptPathOf } from '../../ingest/found/kept';
-import { importFile } from '../../ingest/import/import';
 import type { SessionStore } from '../../sessions/session-store';
 import { writeWhole } from '../../store/durable';
 import { lockFile } from '../../store/file-lock';
@@ -41,6 +39,8 @@ export async function checkKept(
   try {
     const copies = [...damaged.keys()].map((name) => join(path, name));
     for (const copy of copies) await writeWhole(home.damaged(id, 'original'), createReadStream(copy));
+    const { copyAgain, keptPathOf } = await import('../../ingest/found/kept');
+    const { importFile } = await import('../../ingest/import/import');
     if (hasOwn) await copyAgain(home, source, copies);
     const left = [...(await damagedFilesIn(path)).keys()].map((name) => join(path, name));
     if (left.length === 0)
