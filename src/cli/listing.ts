@@ -93,9 +93,9 @@ async function list(options: Options & { all?: boolean; maxSessions?: string }):
       ]),
     ),
   );
+  const readable = new Set(all.map(({ id }) => id));
   for (const { id } of await store.home.keptFolders())
-    if (!all.some((it) => it.id === id))
-      say(`The kept files of ${id} cannot be read. \`coppice doctor\` says why.`);
+    if (!readable.has(id)) say(`The kept files of ${id} cannot be read. \`coppice doctor\` says why.`);
   const hidden = all.length - rows.length;
   if (hidden > 0)
     say(

@@ -1,15 +1,15 @@
 // Holding unsure changes against the disk and git takes a reading of the whole session. Each command is a new
 // process, so a note says when those had nothing more to tell.
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../../package.json';
 import { stateOf } from '../../formats/source/file-state';
 import type { Session } from '../../sessions/session';
-import { ensureFolder, PRIVATE_FILE } from '../../store/durable';
 import { keyFor } from '../../store/json-folder';
 import { isExact } from '../../tree/file-change';
 import { historyOf } from '../../tree/file-history';
 import { reflogOf, repositoryAround } from '../../workspace/git/layout';
+import { writeNote } from '../import/source-notes';
 
 const noteOf = ({ home, id }: Session): string => join(home.notes(id), 'witnesses.txt');
 
@@ -27,9 +27,5 @@ export async function unaskedWitnesses(session: Session, folder: string): Promis
   return stamp === (await readFile(noteOf(session), 'utf8').catch(() => '')) ? undefined : stamp;
 }
 
-/** Never rejects: without the note, they are only asked again. */
-export async function noteAsked(session: Session, stamp: string): Promise<void> {
-  await ensureFolder(session.home.notes(session.id))
-    .then(() => writeFile(noteOf(session), stamp, { mode: PRIVATE_FILE }))
-    .catch(() => undefined);
-}
+export const noteAsked = (session: Session, stamp: string): Promise<void> =>
+  writeNote(noteOf(session), stamp);

@@ -141,26 +141,21 @@ export class EntryTranslator {
     const [time, imported] = [this.time, true as const];
     const isInTurn = foreign.type === 'reply' || foreign.type === 'tool_result';
     const preview = this.isSkimming && isInTurn ? undefined : storedPreview(text);
-    // Written out, since spreading them in would take longer than all the rest.
-    switch (foreign.type) {
-      case 'reply': {
-        const { type, model, status, usage, reasoning, error } = foreign;
-        const [toolCalls, edited] = [orNone(foreign.toolCalls), orNone(foreign.edited)];
-        const tools = toolCalls?.map((call) => call.name);
-        const body = { text, attachments, source, reasoning, toolCalls, error };
-        return { type, id, parentId, time, imported, preview, model, status, tools, usage, edited, body };
-      }
-      case 'tool_result': {
-        const { type, callId, isError, subagent } = foreign;
-        const body = { text, attachments, source, callId, isError, subagent };
-        return { type, id, parentId, time, imported, preview, body };
-      }
-      default:
+    // The two common kinds are written out, since spreading their fields in would take longer than all the rest.
+    if (foreign.type === 'reply') {
+      const { type, model, status, usage, reasoning, error } = foreign;
+      const [toolCalls, edited] = [orNone(foreign.toolCalls), orNone(foreign.edited)];
+      const tools = toolCalls?.map((call) => call.name);
+      const body = { text, attachments, source, reasoning, toolCalls, error };
+      return { type, id, parentId, time, imported, preview, model, status, tools, usage, edited, body };
     }
-    const [head, body] = [
-      { id, parentId, time, imported, preview },
-      { text, attachments, source },
-    ];
+    if (foreign.type === 'tool_result') {
+      const { type, callId, isError, subagent } = foreign;
+      const body = { text, attachments, source, callId, isError, subagent };
+      return { type, id, parentId, time, imported, preview, body };
+    }
+    const head = { id, parentId, time, imported, preview };
+    const body = { text, attachments, source };
     if (foreign.type === 'compaction')
       return { type: foreign.type, ...head, firstKeptId: this.idOrNull(foreign.firstKeptId), body };
     if (foreign.type === 'branch_summary')

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { stateOf } from '../../formats/source/file-state';
 import { ensureFolder, PRIVATE_FILE } from '../../store/durable';
@@ -31,12 +31,15 @@ const notePath = (home: Home, id: string, path: string): string =>
 
 export const sourceStampOf = (path: string): string | undefined => stateOf(path)?.stamp;
 
-/** Never rejects: without the note, the file is only read again. */
-export async function noteSource(home: Home, id: string, note: SourceNote): Promise<void> {
-  await ensureFolder(home.notes(id))
-    .then(() => writeFile(notePath(home, id, note.path), JSON.stringify(note), { mode: PRIVATE_FILE }))
+/** Never rejects: without the note, the work that it spares is only done again. */
+export async function writeNote(path: string, text: string): Promise<void> {
+  await ensureFolder(dirname(path))
+    .then(() => writeFile(path, text, { mode: PRIVATE_FILE }))
     .catch(() => undefined);
 }
+
+export const noteSource = (home: Home, id: string, note: SourceNote): Promise<void> =>
+  writeNote(notePath(home, id, note.path), JSON.stringify(note));
 
 /** Has whoever opens the session take in what is new in a hand-back's file. */
 export async function noteHandBack(home: Home, id: string, path: string): Promise<void> {
